@@ -2,10 +2,18 @@
 // It has no clock and does no I/O but on the reader it is given, and it never decides a grade.
 package evidence
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // MaxBytes is the size limit of an evidence file, also after decompression.
 const MaxBytes = 64 << 20
+
+const (
+	maxDepth = 64 // levels of nesting, in XML and JSON
+	maxNotes = 20 // entries of File.Broken, and of File.Warnings
+)
 
 // Format names a kind of evidence file.
 type Format string
@@ -73,15 +81,15 @@ type File struct {
 	// Statements are the results of Assent's own format.
 	Statements []Statement
 	Warnings   []string
+
+	// suiteFailed is set when Broken holds a reported error, and not only signs of an unfinished run.
+	suiteFailed bool
 }
 
-// Summary is a file in a few numbers, as `assent evidence inspect` prints it.
-type Summary struct {
-	Format  Format `json:"format"`
-	Passed  int    `json:"passed"`
-	Failed  int    `json:"failed"`
-	Skipped int    `json:"skipped"`
-	// Flaky counts those of the passed cases that needed a retry.
-	Flaky   int     `json:"flaky"`
-	Verdict Verdict `json:"verdict"`
+// addNote appends to a list of messages, unless it is full or already says so.
+func addNote(notes []string, note string) []string {
+	if len(notes) == maxNotes || slices.Contains(notes, note) {
+		return notes
+	}
+	return append(notes, note)
 }

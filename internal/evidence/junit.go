@@ -1,0 +1,111 @@
+package evidence
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/transform"
+)
+
+var xmlDeclaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*\?>`)
+
+// readJUnit streams one well-formed XML document with a JUnit root into a report.
+func readJUnit(text *bufio.Reader) (*File, error) {
+	decoder, err := newXMLDecoder(text)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		report junitReport
+		depth  int
+		rooted bool
+	)
+	for {
+		line, _ := decoder.InputPos()
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) && rooted {
+			return report.finish(), nil
+		}
+		if err != nil {
+			return nil, malformedXML(decoder, err)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			depth++
+			name := strings.ToLower(token.Name.Local)
+			switch {
+			case depth > maxDepth:
+				return nil, tooDeep(line)
+			case depth == 1 && rooted:
+				return nil, unreadable(line, "A second document starts here. Upload each report as a file of its own.")
+			case depth == 1 && !isSuite(name):
+				return nil, unreadable(line, "The XML's root element is %s, where a JUnit report has testsuites or testsuite.", quote(token.Name.Local))
+			}
+			rooted = true
+			report.open(element{name: name, attrs: token.Attr, depth: depth, line: line})
+		case xml.EndElement:
+			report.close(depth)
+			depth--
+		case xml.CharData:
+			if depth > 0 {
+				report.text(token)
+			} else if stray := plain(string(token)); stray != "" {
+				line += lineAt(token, len(token)-len(bytes.TrimLeft(token, " \t\n"))) - 1
+				return nil, unreadable(line, "The text %s is outside the report. Have the tool write its report to a file of its own.", quote(stray))
+			}
+		case xml.Directive:
+			if rooted {
+				return nil, unreadable(line, "The XML is not well formed: a <! declaration follows the start of the report.")
+			}
+		}
+	}
+}
+
+// newXMLDecoder leaves out the declaration, but for its line ends: the text is already decoded, and
+// encoding/xml would refuse version 1.1. The decoder knows only XML's five entities and fetches nothing.
+func newXMLDecoder(text *bufio.Reader) (*xml.Decoder, error) {
+	declaration := xmlDeclaration.Find(head(text))
+	lineEnds := strings.NewReader(strings.Repeat("\n", bytes.Count(declaration, []byte("\n"))))
+	if _, err := text.Discard(len(declaration)); err != nil {
+		return nil, err
+	}
+	decoder := xml.NewDecoder(io.MultiReader(lineEnds, transform.NewReader(text, xmlChars{})))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	return decoder, nil
+}
+
+func malformedXML(decoder *xml.Decoder, err error) error {
+	line, _ := decoder.InputPos()
+	cause := err.Error()
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		cause = syntax.Msg
+	}
+	if errors.Is(err, io.EOF) || strings.HasPrefix(cause, "unexpected EOF") {
+		return unreadable(line, "The XML is cut off here. Check that the test run finished writing it.")
+	}
+	return unreadable(line, "The XML is not well formed: %s.", shorten(plain(cause), 200))
+}
+
+// element is an opening tag. Its name is in lower case, without a namespace.
+type element struct {
+	name        string
+	attrs       []xml.Attr
+	depth, line int
+}
+
+// attr returns the value of an attribute that has no namespace, or "".
+func (e element) attr(name string) string {
+	for _, a := range e.attrs {
+		if a.Name.Space == "" && strings.EqualFold(a.Name.Local, name) {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+func isSuite(name string) bool { return name == "testsuite" || name == "testsuites" }

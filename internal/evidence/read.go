@@ -1,0 +1,137 @@
+package evidence
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+
+	"assent/internal/problem"
+)
+
+// headBytes is how much of a file's start decides its format.
+const headBytes = 4096
+
+// formats is tried in order, on the start of the text less its leading white space.
+var formats = []struct {
+	opening string
+	read    func(text *bufio.Reader) (*File, error)
+}{
+	{"<", readJUnit},
+	{"{", readAssent},
+}
+
+// knownFormats ends every refusal of a file as a whole.
+const knownFormats = `Assent reads JUnit XML and its own JSON ({"results": [...]}), plain or gzipped.`
+
+// Read reads a whole evidence file, finding its format from its content. It refuses a file with a
+// *problem.Error, Invalid or TooLarge, and never returns part of one. An error of r is returned wrapped.
+func Read(r io.Reader) (*File, error) {
+	src := &source{r: r}
+	file, err := parse(bufio.NewReader(src))
+	// A file that is too large or that did not arrive is refused for that, whatever its start looked like.
+	if _, srcErr := io.Copy(io.Discard, src); srcErr != nil {
+		return nil, srcErr
+	}
+	return file, err
+}
+
+func parse(raw *bufio.Reader) (*File, error) {
+	if bytes.HasPrefix(head(raw), []byte("\x1f\x8b")) {
+		unpacked, err := gunzip(raw)
+		if err != nil {
+			return nil, err
+		}
+		raw = bufio.NewReader(unpacked)
+	}
+	text, err := decode(raw)
+	if err != nil {
+		return nil, err
+	}
+	whole := head(text)
+	start := bytes.TrimLeft(whole, " \t\r\n")
+	for _, format := range formats {
+		if bytes.HasPrefix(start, []byte(format.opening)) {
+			return format.read(text)
+		}
+	}
+	switch {
+	case len(start) == 0 && len(whole) < headBytes:
+		return nil, unreadable(1, "The file is empty. Check that the tool ran and wrote its report.")
+	case bytes.IndexByte(start, 0) >= 0:
+		return nil, unreadable(1, "The file is not text, or its encoding is neither UTF-8 nor UTF-16 with a byte-order mark.")
+	default:
+		return nil, unreadable(lineAt(whole, len(whole)-len(start)), "The file starts with %s, which is no known format.", quote(string(start)))
+	}
+}
+
+// gunzip unpacks twice: first only to measure, so that an oversized or damaged archive is refused before any parsing.
+func gunzip(r io.Reader) (io.Reader, error) {
+	damaged := unreadable(1, "The gzip data is damaged or cut off. Compress the report again.")
+	packed, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		return nil, damaged
+	}
+	size, err := io.Copy(io.Discard, io.LimitReader(unpacked, MaxBytes+1))
+	if size > MaxBytes {
+		return nil, tooLarge()
+	}
+	if err != nil {
+		return nil, damaged
+	}
+	return unpacked, unpacked.Reset(bytes.NewReader(packed))
+}
+
+// head returns the start of r without consuming it. A read error is left for Read to find in its source.
+func head(r *bufio.Reader) []byte {
+	start, _ := r.Peek(headBytes)
+	return start
+}
+
+// source enforces MaxBytes and repeats its first error, so that no layer above can lose that error
+// or report it as a fault of the file.
+type source struct {
+	r    io.Reader
+	size int
+	err  error
+}
+
+func (s *source) Read(p []byte) (int, error) {
+	if s.err != nil {
+		return 0, s.err
+	}
+	n, err := s.r.Read(p)
+	s.size += n
+	switch {
+	case s.size > MaxBytes:
+		s.err = tooLarge()
+	case err == io.EOF:
+		s.err = io.EOF
+	case err != nil:
+		s.err = fmt.Errorf("read evidence: %w", err)
+	}
+	return n, s.err
+}
+
+func tooLarge() error {
+	return problem.New(problem.TooLarge,
+		"An evidence file may hold at most %d MiB, also after decompression. Leave the tests' output out of it, or upload it in shards.", MaxBytes>>20)
+}
+
+func tooDeep(line int) error {
+	return problem.Line(line, "An evidence file may have at most %d levels of nesting.", maxDepth)
+}
+
+// unreadable refuses a file as a whole, and says what Assent can read instead.
+func unreadable(line int, format string, args ...any) *problem.Error {
+	return problem.Line(line, "%s %s", fmt.Sprintf(format, args...), knownFormats)
+}
+
+func lineAt(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:min(offset, len(text))], []byte("\n"))
+}
