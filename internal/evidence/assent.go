@@ -25,7 +25,7 @@ func readAssent(text *bufio.Reader) (*File, error) {
 		return nil, err
 	}
 	if len(r.file.Statements) == 0 {
-		refusal := unreadable(r.line(), "The file must list at least one result here.")
+		refusal := unreadable(1, "This list is missing or empty: the file must give at least one result.")
 		refusal.Field = "results"
 		return nil, refusal
 	}

@@ -51,19 +51,18 @@ func parse(raw *bufio.Reader) (*File, error) {
 	}
 	whole := head(text)
 	start := bytes.TrimLeft(whole, " \t\r\n")
+	if bytes.IndexByte(start[:min(len(start), 8)], 0) >= 0 {
+		return nil, unreadable(1, "The file is not text, or its encoding is neither UTF-8 nor UTF-16 with a byte-order mark.")
+	}
 	for _, format := range formats {
 		if bytes.HasPrefix(start, []byte(format.opening)) {
 			return format.read(text)
 		}
 	}
-	switch {
-	case len(start) == 0 && len(whole) < headBytes:
+	if len(start) == 0 && len(whole) < headBytes {
 		return nil, unreadable(1, "The file is empty. Check that the tool ran and wrote its report.")
-	case bytes.IndexByte(start, 0) >= 0:
-		return nil, unreadable(1, "The file is not text, or its encoding is neither UTF-8 nor UTF-16 with a byte-order mark.")
-	default:
-		return nil, unreadable(lineAt(whole, len(whole)-len(start)), "The file starts with %s, which is no known format.", quote(string(start)))
 	}
+	return nil, unreadable(lineAt(whole, len(whole)-len(start)), "The file starts with %s, which is no known format.", quote(string(start)))
 }
 
 // gunzip unpacks twice: first only to measure, so that an oversized or damaged archive is refused before any parsing.
