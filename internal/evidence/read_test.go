@@ -27,7 +27,7 @@ second</failure></testcase>
 `
 	sampleJSON = `{"results": [
 {"contract": "reports", "check": "account", "verdict": "satisfies", "summary": "größe",
- "cases": [{"name": "second page", "status": "passed"}]}]}
+ "valid_until": "2027-01-01T00:00:00Z", "cases": [{"name": "second page", "status": "passed"}]}]}
 `
 )
 
@@ -60,6 +60,7 @@ func TestHowAFileIsSavedChangesNothing(t *testing.T) {
 		"JSON, byte-order mark":    {sampleJSON, "\ufeff" + sampleJSON},
 		"JSON, UTF-16":             {sampleJSON, encoded(t, utf16, sampleJSON)},
 		"JSON, CRLF":               {sampleJSON, strings.ReplaceAll(sampleJSON, "\n", "\r\n")},
+		"JSON, space in a time":    {sampleJSON, strings.Replace(sampleJSON, "01T00", "01 00", 1)},
 		"JSON, escapes":            {sampleJSON, strings.Replace(sampleJSON, "second", `\u001b[32msecond`, 1)},
 	} {
 		t.Run(name, func(t *testing.T) {
