@@ -1,0 +1,17 @@
+//go:build !linux && !darwin
+
+package private
+
+import (
+	"context"
+	"log/slog"
+	"runtime"
+
+	"assent/internal/problem"
+)
+
+func start(context.Context, string, *slog.Logger) (*Server, error) {
+	return nil, problem.New(problem.Unavailable,
+		"Assent cannot run a PostgreSQL of its own on %s. Start PostgreSQL 15 or later yourself, and give its address with --database-url.",
+		runtime.GOOS)
+}
