@@ -1,0 +1,183 @@
+package api
+
+import (
+	"io"
+
+	"assent/internal/access"
+	"assent/internal/evidence"
+	"assent/internal/gate"
+	"assent/internal/record"
+)
+
+// NewCandidate submits a revision. Capabilities and assumptions that are left out are those of the
+// revision's newest candidate.
+type NewCandidate struct {
+	InProject
+	Revision     string            `json:"revision"`
+	Contracts    Names             `json:"contracts,omitempty" doc:"Each a key, for its latest version, or key@2."`
+	Authors      Names             `json:"authors,omitempty"`
+	Capabilities Names             `json:"capabilities,omitzero"`
+	Assumptions  map[string]string `json:"assumptions,omitzero"`
+	Subject      string            `json:"subject,omitempty"`
+	URL          string            `json:"url,omitempty"`
+}
+
+// Candidate is a revision with the capabilities it asks for and its execution assumptions.
+type Candidate struct {
+	ID       string `json:"id"`
+	Revision string `json:"revision"`
+	// Contracts holds the revision's claims as key@version, and Claims the same with their titles.
+	Contracts    []string          `json:"contracts"`
+	Claims       []Claim           `json:"claims"`
+	Authors      []string          `json:"authors"`
+	Capabilities []string          `json:"capabilities"`
+	Assumptions  map[string]string `json:"assumptions"`
+	Subject      string            `json:"subject,omitempty"`
+	// URL is the submitter's link to the revision, and Page the candidate's own page.
+	URL  string `json:"url,omitempty"`
+	Page string `json:"page"`
+	Act
+}
+
+// Claim is a version that a revision claims.
+type Claim struct {
+	record.Claim
+	Title string `json:"title"`
+}
+
+// CandidateDetail is a candidate with all that is known of it.
+type CandidateDetail struct {
+	Candidate
+	// Environments holds a dry run of the gate for each.
+	Environments []Evaluation        `json:"environments"`
+	Evidence     []Evidence          `json:"evidence"`
+	Transitions  []TransitionSummary `json:"transitions"`
+	Lineage      Lineage             `json:"lineage"`
+	CanAttest    Permit              `json:"can_attest"`
+}
+
+// ListCandidates asks for candidates, newest first.
+type ListCandidates struct {
+	ListIn
+	Revision string `query:"revision" json:"-"`
+}
+
+// NewStrike takes a mistaken author or claim off a candidate's revision.
+type NewStrike struct {
+	ByID
+	Author   string `json:"author,omitempty"`
+	Contract string `json:"contract,omitempty" doc:"A key, for the version now claimed, or key@2."`
+	Reason   string `json:"reason"`
+}
+
+// InEnvironment addresses a candidate in one environment.
+type InEnvironment struct {
+	ByID
+	Environment string `query:"environment" json:"-" required:"true"`
+}
+
+// DryRun asks what the gate would say, and records nothing.
+type DryRun struct {
+	InEnvironment
+	Artifacts []string `query:"artifact" json:"-" doc:"NAME=DIGEST. Unless given, those of the candidate's held transition or active release."`
+}
+
+// Evaluation is a dry run of the gate.
+type Evaluation struct {
+	gate.Evaluation
+	Candidate   string `json:"candidate"`
+	Revision    string `json:"revision"`
+	Environment string `json:"environment"`
+	// Transition is the held or admitted one whose reviews were counted.
+	Transition string `json:"transition,omitempty"`
+	URL        string `json:"url"`
+	CanRequest Permit `json:"can_request"`
+}
+
+// Upload posts a file of evidence.
+type Upload struct {
+	ByID
+	Name        string `query:"name" json:"-"`
+	Environment string `query:"environment" json:"-"`
+	Check       string `query:"check" json:"-" doc:"contract/check"`
+	Variant     string `query:"variant" json:"-"`
+	Shard       string `query:"shard" json:"-" doc:"Such as 2/4."`
+	Grade       string `query:"grade" json:"-" doc:"Ignored, with a warning: a grade follows from the producer."`
+	// File is the request's body, or a form's part named file.
+	File io.Reader `json:"-"`
+}
+
+// NewAttestation is a person's word on one review check. It is stored as evidence in Assent's JSON.
+type NewAttestation struct {
+	ByID
+	Check       string           `json:"check" doc:"contract/check"`
+	Verdict     evidence.Verdict `json:"verdict"`
+	Summary     string           `json:"summary,omitempty"`
+	Environment string           `json:"environment,omitempty"`
+}
+
+// Evidence is an upload, and what it was found to say.
+type Evidence struct {
+	ID        string          `json:"id"`
+	Candidate string          `json:"candidate"`
+	Revision  string          `json:"revision"`
+	Name      string          `json:"name,omitempty"`
+	Format    evidence.Format `json:"format"`
+	// Grade is that in the environment it names, or else the highest that it has in any.
+	Grade       access.Grade     `json:"grade"`
+	Environment string           `json:"environment,omitempty"`
+	Variant     string           `json:"variant,omitempty"`
+	Shard       string           `json:"shard,omitempty"`
+	Digest      string           `json:"digest"`
+	Size        int64            `json:"size"`
+	Summary     evidence.Summary `json:"summary"`
+	Results     []Result         `json:"results"`
+	// Failures holds the first 200 failing cases, and Broken says why the run was cut short.
+	Failures        []Failure        `json:"failures,omitempty"`
+	Broken          []string         `json:"broken,omitempty"`
+	Classifications []Classification `json:"classifications"`
+	// Void is set once its producer's token was revoked as compromised.
+	Void        bool     `json:"void,omitempty"`
+	Warnings    []string `json:"warnings"`
+	CanClassify Permit   `json:"can_classify"`
+	URL         string   `json:"url"`
+	Act
+}
+
+// Result is what evidence says about one check.
+type Result struct {
+	Contract string           `json:"contract"`
+	Check    string           `json:"check"`
+	Verdict  evidence.Verdict `json:"verdict"`
+	Passed   int              `json:"passed"`
+	Failed   int              `json:"failed"`
+	Summary  string           `json:"summary,omitempty"`
+	URL      string           `json:"url,omitempty"`
+}
+
+// Failure is a failing case.
+type Failure struct {
+	Name    string `json:"name"`
+	Message string `json:"message,omitempty"`
+	// Unmatched is set if no check matches the case, so that it holds nothing.
+	Unmatched bool `json:"unmatched,omitempty"`
+}
+
+// NewClassification says what caused a failure, or a run that was cut short.
+type NewClassification struct {
+	ByID
+	Class  record.Class `json:"class"`
+	Reason string       `json:"reason"`
+	Cases  []string     `json:"cases,omitempty" doc:"Names of failing cases. None is all of the evidence."`
+}
+
+// Classification is a classification.
+type Classification struct {
+	ID        string       `json:"id"`
+	Evidence  string       `json:"evidence"`
+	Class     record.Class `json:"class"`
+	Reason    string       `json:"reason"`
+	Cases     []string     `json:"cases,omitempty"`
+	SetsAside bool         `json:"sets_aside"`
+	Act
+}

@@ -1,0 +1,30 @@
+package api
+
+import (
+	"net/url"
+	"strconv"
+)
+
+// ProjectPath returns the path of a project's page, or of what lies under it.
+func ProjectPath(project string, parts ...string) string {
+	path := "/projects/" + url.PathEscape(project)
+	for _, part := range parts {
+		path += "/" + url.PathEscape(part)
+	}
+	return path
+}
+
+// VersionPath returns the path of the page on which a version of a contract is accepted.
+func VersionPath(project, key string, version int) string {
+	return ProjectPath(project, "contracts", key, "versions", strconv.Itoa(version))
+}
+
+// ShortRevision returns a revision as people quote it: a commit's hash is cut to eight characters.
+func ShortRevision(revision string) string {
+	if len(revision) == 40 || len(revision) == 64 {
+		if _, err := strconv.ParseUint(revision[:8], 16, 32); err == nil {
+			return revision[:8]
+		}
+	}
+	return revision
+}

@@ -1,0 +1,157 @@
+package api
+
+import (
+	"encoding/json"
+	"time"
+
+	"assent/internal/access"
+)
+
+// Me is the caller.
+type Me struct {
+	Who
+	// Admin is set for those who may create projects, and are admins in all of them.
+	Admin bool `json:"admin"`
+}
+
+// NewProject creates a project.
+type NewProject struct {
+	Key  string `json:"key"`
+	Name string `json:"name,omitempty"`
+}
+
+// Project is a project, as the caller sees it.
+type Project struct {
+	Key   string        `json:"key"`
+	Name  string        `json:"name"`
+	Roles []access.Role `json:"roles" doc:"The caller's own."`
+	// Environments is left out of lists.
+	Environments []string `json:"environments,omitempty"`
+	URL          string   `json:"url"`
+}
+
+// NewGrant gives one role to whoever has every one of the claims.
+type NewGrant struct {
+	InProject
+	Role         access.Role       `json:"role"`
+	Claims       map[string]string `json:"claims"`
+	Issuer       string            `json:"issuer,omitempty"`
+	Environments Names             `json:"environments,omitempty"`
+	Areas        Names             `json:"areas,omitempty"`
+	Grade        access.Grade      `json:"grade,omitempty"`
+	Aliases      Names             `json:"aliases,omitempty"`
+	ExpiresAt    *time.Time        `json:"expires_at,omitempty"`
+}
+
+// Tenure is the state of a grant or a token.
+type Tenure string
+
+// The states of a grant or a token.
+const (
+	Active      Tenure = "active"
+	Expired     Tenure = "expired"
+	Revoked     Tenure = "revoked"
+	Compromised Tenure = "compromised"
+)
+
+// Grant is a grant.
+type Grant struct {
+	ID string `json:"id"`
+	NewGrant
+	Status Tenure `json:"status"`
+	Act
+}
+
+// NewToken makes a machine.
+type NewToken struct {
+	InProject
+	Name         string        `json:"name"`
+	Roles        []access.Role `json:"roles"`
+	Grade        access.Grade  `json:"grade,omitempty"`
+	Environments Names         `json:"environments,omitempty"`
+	Owner        string        `json:"owner,omitempty"`
+	ExpiresAt    *time.Time    `json:"expires_at,omitempty"`
+}
+
+// Token is a service token.
+type Token struct {
+	ID string `json:"id"`
+	NewToken
+	Token  string `json:"token,omitempty" doc:"The secret, shown only when the token is made."`
+	Status Tenure `json:"status"`
+	Act
+}
+
+// RevokeToken ends a token.
+type RevokeToken struct {
+	ByID
+	Compromised bool `query:"compromised" json:"-" doc:"Also void its passes and classifications."`
+}
+
+// GetPolicy asks for a version of the policy.
+type GetPolicy struct {
+	InProject
+	Version int `query:"version" json:"-" doc:"The latest unless given."`
+}
+
+// NewPolicy replaces the policy.
+type NewPolicy struct {
+	InProject
+	Base     int      `json:"base"`
+	Document Document `json:"document"`
+}
+
+// Policy is one version of a project's policy.
+type Policy struct {
+	Version  int      `json:"version"`
+	Latest   int      `json:"latest"`
+	Document Document `json:"document"`
+	YAML     string   `json:"yaml"`
+	Act
+}
+
+// Entry is one record, as the ledger keeps it.
+type Entry struct {
+	ID     string          `json:"id"`
+	Kind   string          `json:"kind"`
+	Record json.RawMessage `json:"record"`
+	Act
+}
+
+// InboxKind is what an inbox item asks for.
+type InboxKind string
+
+// The kinds of inbox item.
+const (
+	ToAnswer InboxKind = "question"
+	ToAccept InboxKind = "acceptance"
+	ToReview InboxKind = "review"
+	ToClose  InboxKind = "residual"
+	ToBuild  InboxKind = "work"
+)
+
+// InboxItem is something that waits for somebody.
+type InboxItem struct {
+	Kind        InboxKind `json:"kind"`
+	Project     string    `json:"project"`
+	ProjectName string    `json:"project_name"`
+	ID          string    `json:"id"`
+	Title       string    `json:"title"`
+	// Detail is a sentence on what is asked, and of whom.
+	Detail string `json:"detail"`
+	URL    string `json:"url"`
+	// Blocking is set if a release is held for it.
+	Blocking bool `json:"blocking"`
+	// Act says who is waiting, and since when.
+	Act
+}
+
+// Inbox lists what the caller can act on now, the most blocking first.
+type Inbox struct {
+	List[InboxItem]
+	// Waiting is what others must act on, in the caller's projects.
+	Waiting  []InboxItem `json:"waiting"`
+	Projects []Project   `json:"projects"`
+	// Ask lists whom to ask for a grant, for a caller who has none.
+	Ask []string `json:"ask,omitempty"`
+}

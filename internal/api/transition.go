@@ -1,0 +1,197 @@
+package api
+
+import (
+	"time"
+
+	"assent/internal/contract"
+	"assent/internal/gate"
+	"assent/internal/reason"
+	"assent/internal/record"
+)
+
+// NewTransition asks to release a candidate to an environment.
+type NewTransition struct {
+	InProject
+	Candidate   string            `json:"candidate"`
+	Environment string            `json:"environment"`
+	Artifacts   map[string]string `json:"artifacts,omitempty"`
+}
+
+// ListTransitions asks for transitions, newest first.
+type ListTransitions struct {
+	ListIn
+	Environment string        `query:"environment" json:"-"`
+	Status      record.Status `query:"status" json:"-"`
+}
+
+// TransitionSummary is a transition, in brief.
+type TransitionSummary struct {
+	ID          string            `json:"id"`
+	Status      record.Status     `json:"status"`
+	Basis       string            `json:"basis"`
+	Reasons     []reason.Reason   `json:"reasons"`
+	Environment string            `json:"environment"`
+	Candidate   string            `json:"candidate"`
+	Revision    string            `json:"revision"`
+	Subject     string            `json:"subject,omitempty"`
+	Artifacts   map[string]string `json:"artifacts"`
+	// SelfReview is set if an author's approval was counted.
+	SelfReview bool   `json:"self_review"`
+	URL        string `json:"url"`
+	// Act says who first asked, and when.
+	Act
+}
+
+// Transition is a transition with all that its reviewer needs. Once it has ended, its Reasons are
+// those of its last decision, while Checks and Evidence show things as they are now.
+type Transition struct {
+	TransitionSummary
+	Risk      contract.Risk     `json:"risk"`
+	Approvals gate.Approvals    `json:"approvals"`
+	Checks    []gate.CheckState `json:"checks"`
+	Authors   []string          `json:"authors"`
+	Claims    []Claim           `json:"claims"`
+	Evidence  []Evidence        `json:"evidence"`
+	Reviews   []Review          `json:"reviews"`
+	Lineage   Lineage           `json:"lineage"`
+	ExpiresAt *time.Time        `json:"expires_at,omitempty"`
+	// Ended is set if it was cancelled, superseded or expired, and Override if the glass was broken.
+	Ended    *Note  `json:"ended,omitempty"`
+	Override *Note  `json:"override,omitempty"`
+	Release  string `json:"release,omitempty"`
+	// AfterApproval lists the ids of the reasons that would still hold it if the caller approved now,
+	// waiving nothing. It is set only if they may.
+	AfterApproval []string `json:"after_approval,omitzero"`
+	CanApprove    Permit   `json:"can_approve"`
+	CanReject     Permit   `json:"can_reject"`
+	CanRetract    Permit   `json:"can_retract"`
+	CanOverride   Permit   `json:"can_override"`
+	CanCancel     Permit   `json:"can_cancel"`
+	CanAttest     Permit   `json:"can_attest"`
+}
+
+// NewReview approves or rejects a held transition, as its reviewer saw it.
+type NewReview struct {
+	ByID
+	Basis    string      `json:"basis"`
+	Decision record.Vote `json:"decision"`
+	Comment  string      `json:"comment,omitempty"`
+	Waive    []string    `json:"waive,omitempty" doc:"Reason ids."`
+}
+
+// Review is a reviewer's word.
+type Review struct {
+	ID       string      `json:"id"`
+	Decision record.Vote `json:"decision"`
+	Waive    []string    `json:"waive,omitempty"`
+	// Stands is unset once it was taken back or, on a held transition, has stopped counting.
+	Stands    bool `json:"stands"`
+	Retracted bool `json:"retracted"`
+	Note
+}
+
+// NewOverride breaks the glass on a held release.
+type NewOverride struct {
+	ByID
+	Basis   string `json:"basis"`
+	Comment string `json:"comment"`
+}
+
+// Decision is a stored evaluation.
+type Decision struct {
+	ID         string          `json:"id"`
+	Status     record.Status   `json:"status"`
+	Basis      string          `json:"basis"`
+	Reasons    []reason.Reason `json:"reasons"`
+	SelfReview bool            `json:"self_review"`
+	Act
+}
+
+// ListReleases asks for releases, newest first.
+type ListReleases struct {
+	ListIn
+	Environment string `query:"environment" json:"-"`
+}
+
+// ReleaseStatus is the state of a release.
+type ReleaseStatus string
+
+// The states of a release.
+const (
+	ReleaseActive     ReleaseStatus = "active"
+	ReleaseSuperseded ReleaseStatus = "superseded"
+	ReleaseWithdrawn  ReleaseStatus = "withdrawn"
+)
+
+// DeploymentOutcome is what a deployer reported. A release reads Cleared until one does.
+type DeploymentOutcome string
+
+// The outcomes of a deployment.
+const (
+	Cleared   DeploymentOutcome = "cleared"
+	Succeeded DeploymentOutcome = "succeeded"
+	Failed    DeploymentOutcome = "failed"
+)
+
+// Release is a candidate that was let into an environment.
+type Release struct {
+	ID          string            `json:"id"`
+	Candidate   string            `json:"candidate"`
+	Revision    string            `json:"revision"`
+	Subject     string            `json:"subject,omitempty"`
+	Artifacts   map[string]string `json:"artifacts"`
+	Environment string            `json:"environment"`
+	Status      ReleaseStatus     `json:"status"`
+	Deployment  DeploymentOutcome `json:"deployment"`
+	Deployments []Deployment      `json:"deployments"`
+	Transition  string            `json:"transition"`
+	// Waivers counts the reasons that were waived. Overridden marks broken glass, for good.
+	Waivers     int    `json:"waivers"`
+	Overridden  bool   `json:"overridden"`
+	Withdrawn   *Note  `json:"withdrawn,omitempty"`
+	CanDeploy   Permit `json:"can_deploy"`
+	CanWithdraw Permit `json:"can_withdraw"`
+	URL         string `json:"url"`
+	Act
+}
+
+// NewDeployment reports how deploying a release went.
+type NewDeployment struct {
+	ByID
+	Outcome DeploymentOutcome `json:"outcome"`
+}
+
+// Deployment is a deployer's report.
+type Deployment struct {
+	ID      string            `json:"id"`
+	Outcome DeploymentOutcome `json:"outcome"`
+	Act
+}
+
+// ResidualStatus is the state of a residual.
+type ResidualStatus string
+
+// The states of a residual.
+const (
+	ResidualOpen   ResidualStatus = "open"
+	ResidualClosed ResidualStatus = "closed"
+)
+
+// Residual is what a waiver or an override left for a reviewer to look into.
+type Residual struct {
+	ID     string         `json:"id"`
+	Owner  string         `json:"owner" doc:"The email, or else the name, of the last to waive, or of who broke the glass."`
+	Status ResidualStatus `json:"status"`
+	// Override is set if the glass was broken. Otherwise Reasons holds the one that was waived.
+	Override    bool            `json:"override"`
+	Reasons     []reason.Reason `json:"reasons"`
+	Environment string          `json:"environment"`
+	Revision    string          `json:"revision"`
+	Transition  string          `json:"transition"`
+	Release     string          `json:"release"`
+	Closed      *Note           `json:"closed,omitempty"`
+	CanClose    Permit          `json:"can_close"`
+	URL         string          `json:"url"`
+	// Note is the owner's, as they wrote it then.
+	Note
+}

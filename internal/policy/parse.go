@@ -1,0 +1,115 @@
+package policy
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/contract"
+	"assent/internal/document"
+	"assent/internal/pattern"
+	"assent/internal/problem"
+	"assent/internal/reason"
+	"assent/internal/valid"
+)
+
+// Proposal is a policy that was read and found well formed.
+type Proposal struct {
+	JSON json.RawMessage
+	YAML string
+}
+
+// Parse reads a policy from YAML or JSON.
+func Parse(data []byte) (*Proposal, error) {
+	var doc Document
+	source, err := document.Decode(data, &doc)
+	if err != nil {
+		return nil, err
+	}
+	if err := doc.policy().validate(); err != nil {
+		return nil, source.Locate(err)
+	}
+	text, err := source.YAML()
+	return &Proposal{JSON: source.JSON, YAML: text}, err
+}
+
+// Load reads a stored policy. It checks nothing, so that what was once stored always opens.
+func Load(stored json.RawMessage) (*Policy, error) {
+	var doc Document
+	if err := json.Unmarshal(stored, &doc); err != nil {
+		return nil, fmt.Errorf("reading a stored policy: %w", err)
+	}
+	return doc.policy(), nil
+}
+
+func (p *Policy) validate() error {
+	if len(p.Names) == 0 || len(p.Names) > valid.MaxList {
+		return problem.Field("environments", "a policy needs at least one environment, and may have 1,000")
+	}
+	for _, name := range p.Names {
+		field := "environments." + name
+		if err := valid.First(valid.Name(field, name), p.environments[name].validate(field), p.validAfter(field, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Environment) validate(field string) error {
+	for _, risk := range slices.Sorted(maps.Keys(e.ByRisk)) {
+		at := field + ".by_risk." + string(risk)
+		if err := valid.First(valid.OneOf(at, risk, contract.Risks()...), validCount(at, e.ApprovalsFor(risk))); err != nil {
+			return err
+		}
+	}
+	rules := map[string]bool{}
+	return valid.First(
+		valid.OneOf(field+".min_grade", e.MinGrade, access.Grades()...),
+		validCount(field, *e.Approvals),
+		valid.OneOf(field+".unclaimed_risk", e.UnclaimedRisk, contract.Risks()...),
+		valid.Pairs(field+".attributes", e.Attributes),
+		valid.Each(field+".waivable", e.Waivable, func(_, codes string) error { return validCodes(field+".waivable", codes) }),
+		valid.Each(field+".capabilities", e.Capabilities, func(field string, c Capability) error { return valid.Line(field, c.Name) }),
+		valid.Each(field+".rules", e.Rules, func(field string, rule Rule) error {
+			if rules[rule.Name] {
+				return problem.Field(field+".name", "another rule here has the name %q", rule.Name)
+			}
+			rules[rule.Name] = true
+			return rule.validate(field)
+		}),
+	)
+}
+
+func validCount(field string, approvals int) error {
+	if approvals < 0 {
+		return problem.Field(field+".approvals", "this must be 0 or more")
+	}
+	return nil
+}
+
+func validCodes(field, codes string) error {
+	if !slices.ContainsFunc(reason.Codes(), func(code reason.Code) bool { return pattern.Match(codes, string(code)) }) {
+		return problem.Field(field, "%q matches no reason's code; a usual choice is evidence_*, contract_superseded", codes)
+	}
+	return nil
+}
+
+// validAfter follows an environment's `after` to its end.
+func (p *Policy) validAfter(field, name string) error {
+	next := p.environments[name].After
+	if next != "" && p.environments[next] == nil {
+		return problem.Field(field+".after", "the policy has no environment %q", next)
+	}
+	for range p.Names {
+		if next == name {
+			return problem.Field(field+".after", "this leads back to %s, so nothing could ever be released there", name)
+		}
+		if p.environments[next] == nil {
+			break
+		}
+		next = p.environments[next].After
+	}
+	return nil
+}

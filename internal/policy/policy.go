@@ -1,0 +1,135 @@
+// Package policy reads a project's policy, and says what each environment asks of a release.
+// It does no I/O and reads no clock.
+package policy
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/contract"
+	"assent/internal/digest"
+	"assent/internal/duration"
+	"assent/internal/pattern"
+	"assent/internal/reason"
+	"assent/internal/valid"
+)
+
+// Default is the policy of a new project.
+const Default = `environments:
+  staging:
+    min_grade: self_reported
+    approvals: 0
+    waivable: [evidence_*, contract_superseded, scope_violation]
+  production:
+    min_grade: deterministic
+    approvals: 1
+    by_risk: {low: {approvals: 0}, high: {approvals: 2}}
+    waivable: [evidence_*, contract_superseded, scope_violation]
+    break_glass: true
+`
+
+// Document is a policy as it is written.
+type Document struct {
+	Environments map[string]Settings `json:"environments"`
+}
+
+// Settings is what one environment asks. A digest is taken over this JSON, so a new field must be
+// left out when it is empty.
+type Settings struct {
+	MinGrade      access.Grade             `json:"min_grade"`
+	Approvals     *int                     `json:"approvals"`
+	ByRisk        map[contract.Risk]ByRisk `json:"by_risk,omitempty"`
+	Waivable      []string                 `json:"waivable,omitempty"`
+	BreakGlass    bool                     `json:"break_glass,omitempty"`
+	Capabilities  []Capability             `json:"capabilities,omitempty"`
+	Attributes    map[string]string        `json:"attributes,omitempty"`
+	After         string                   `json:"after,omitempty"`
+	UnclaimedRisk contract.Risk            `json:"unclaimed_risk"`
+	SelfReview    bool                     `json:"self_review,omitempty"`
+	ApprovalTTL   duration.Duration        `json:"approval_ttl"`
+	HoldTTL       duration.Duration        `json:"hold_ttl"`
+	Rules         []Rule                   `json:"rules,omitempty"`
+}
+
+// ByRisk is what an environment asks instead at one risk.
+type ByRisk struct {
+	Approvals *int `json:"approvals"`
+}
+
+// Capability is something that an environment can enforce.
+type Capability struct {
+	Name       string `json:"name"`
+	EnforcedBy string `json:"enforced_by,omitempty"`
+}
+
+// UnmarshalJSON also reads the short form, which is the name alone.
+func (c *Capability) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, &c.Name)
+	}
+	type fields Capability
+	return json.Unmarshal(data, (*fields)(c))
+}
+
+// Environment is the effective policy of one environment: its settings, with the defaults filled in.
+type Environment struct {
+	Name string `json:"name"`
+	Settings
+	// Digest is what approvals are bound to, and AttributesDigest what evidence is bound to.
+	Digest           string `json:"digest"`
+	AttributesDigest string `json:"attributes_digest"`
+}
+
+func effective(name string, s Settings) Environment {
+	s.MinGrade = cmp.Or(s.MinGrade, access.Deterministic)
+	s.Approvals = cmp.Or(s.Approvals, new(1))
+	s.UnclaimedRisk = cmp.Or(s.UnclaimedRisk, contract.Standard)
+	s.ApprovalTTL = cmp.Or(s.ApprovalTTL, 7*duration.Day)
+	s.HoldTTL = cmp.Or(s.HoldTTL, 30*duration.Day)
+	s.Waivable = valid.Set(s.Waivable)
+	attributes := map[string]string{}
+	maps.Copy(attributes, s.Attributes)
+	return Environment{Name: name, Settings: s, Digest: digest.Of(s), AttributesDigest: digest.Of(attributes)}
+}
+
+// ApprovalsFor returns how many reviewers must approve at a risk.
+func (s *Settings) ApprovalsFor(risk contract.Risk) int {
+	return *cmp.Or(s.ByRisk[risk].Approvals, s.Approvals, new(1))
+}
+
+// Waives reports whether reviewers may waive a reason here.
+func (s *Settings) Waives(code reason.Code) bool {
+	return code.TakesWaiver() && pattern.Any(s.Waivable, string(code))
+}
+
+// Enforces reports whether the environment lists a capability.
+func (s *Settings) Enforces(capability string) bool {
+	return slices.ContainsFunc(s.Capabilities, func(c Capability) bool { return c.Name == capability })
+}
+
+// Policy is one version of a project's policy. It is immutable, and shared.
+type Policy struct {
+	// Names lists the environments, the least strict first, which is how releases tend to travel.
+	Names        []string
+	environments map[string]*Environment
+}
+
+// Environment returns an environment's effective policy, or nil if there is no such environment.
+func (p *Policy) Environment(name string) *Environment { return p.environments[name] }
+
+func (d Document) policy() *Policy {
+	p := &Policy{environments: map[string]*Environment{}}
+	for name, settings := range d.Environments {
+		p.environments[name] = new(effective(name, settings))
+	}
+	grades := access.Grades()
+	p.Names = slices.SortedFunc(maps.Keys(p.environments), func(a, b string) int {
+		x, y := p.environments[a], p.environments[b]
+		return cmp.Or(cmp.Compare(*x.Approvals, *y.Approvals),
+			cmp.Compare(slices.Index(grades, x.MinGrade), slices.Index(grades, y.MinGrade)), cmp.Compare(a, b))
+	})
+	return p
+}

@@ -1,0 +1,77 @@
+// Package reason is the vocabulary of the gate: why a transition is held or rejected. The page, the
+// API, the command line and the ledger all show these same values.
+package reason
+
+import "assent/internal/access"
+
+// Code is the kind of a reason.
+type Code string
+
+// The codes that the gate gives.
+const (
+	EvidenceViolated      Code = "evidence_violated"
+	ReviewerRejected      Code = "reviewer_rejected"
+	NoContract            Code = "no_contract"
+	QuestionOpen          Code = "question_open"
+	ClauseUnaccepted      Code = "clause_unaccepted"
+	CapabilityUnsupported Code = "capability_unsupported"
+	AuthorityLapsed       Code = "authority_lapsed"
+	ApprovalRequired      Code = "approval_required"
+	ContractSuperseded    Code = "contract_superseded"
+	EvidenceConflict      Code = "evidence_conflict"
+	EvidenceGradeLow      Code = "evidence_grade_low"
+	EvidenceUnresolved    Code = "evidence_unresolved"
+	EvidenceStale         Code = "evidence_stale"
+	EvidenceMissing       Code = "evidence_missing"
+	PriorEnvironment      Code = "prior_environment"
+	RuleFailed            Code = "rule_failed"
+)
+
+// ScopeViolation may be listed in a policy's `waivable`. No rule gives it.
+const ScopeViolation Code = "scope_violation"
+
+// Codes lists every code that a policy may name.
+func Codes() []Code {
+	return []Code{
+		EvidenceViolated, ReviewerRejected, NoContract, QuestionOpen, ClauseUnaccepted, CapabilityUnsupported,
+		AuthorityLapsed, ApprovalRequired, ContractSuperseded, EvidenceConflict, EvidenceGradeLow,
+		EvidenceUnresolved, EvidenceStale, EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
+	}
+}
+
+// Rejects reports whether the reason ends a transition, where others only hold it.
+func (c Code) Rejects() bool { return c == EvidenceViolated || c == ReviewerRejected }
+
+// TakesWaiver reports whether any policy can let reviewers waive the reason.
+func (c Code) TakesWaiver() bool {
+	switch c {
+	case ContractSuperseded, EvidenceConflict, EvidenceGradeLow, EvidenceUnresolved, EvidenceStale,
+		EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation:
+		return true
+	default:
+		return false
+	}
+}
+
+// Reason is one thing that stands in a transition's way.
+type Reason struct {
+	// ID stays the same for as long as the reason says the same thing about the same facts.
+	ID         string `json:"id"`
+	Code       Code   `json:"code"`
+	Contract   string `json:"contract,omitempty"`
+	Version    int    `json:"version,omitempty"`
+	Obligation string `json:"obligation,omitempty"`
+	Clause     string `json:"clause,omitempty"`
+	Check      string `json:"check,omitempty"`
+	Question   string `json:"question,omitempty"`
+	// Evidence lists the failing or cut-short evidence that a classification could set aside.
+	Evidence []string `json:"evidence,omitempty"`
+	// Message says what is wrong, for someone who is no engineer. Remedy says how to clear it.
+	Message   string      `json:"message"`
+	ClearedBy access.Role `json:"cleared_by"`
+	Remedy    string      `json:"remedy"`
+	Waivable  bool        `json:"waivable"`
+	Waived    bool        `json:"waived"`
+	// Waivers names the reviews that waive it, oldest first. It is Waived once there are enough.
+	Waivers []string `json:"waivers,omitempty"`
+}

@@ -1,0 +1,116 @@
+package record
+
+import (
+	"fmt"
+	"time"
+
+	"assent/internal/access"
+	"assent/internal/evidence"
+)
+
+// Candidate is a revision with the capabilities it asks for and its execution assumptions.
+type Candidate struct {
+	Header
+	Revision     string            `json:"revision"`
+	Capabilities []string          `json:"capabilities,omitempty"`
+	Assumptions  map[string]string `json:"assumptions,omitempty"`
+	Digest       string            `json:"digest"`
+}
+
+// Submission adds claims and authors to a revision.
+type Submission struct {
+	Header
+	Revision  string  `json:"revision"`
+	Candidate string  `json:"candidate"`
+	Claims    []Claim `json:"claims,omitempty"`
+	// Authors holds the listed emails and, for an implementer, its own names and its owner.
+	Authors []string `json:"authors,omitempty"`
+	Subject string   `json:"subject,omitempty"`
+	URL     string   `json:"url,omitempty"`
+}
+
+// Strike takes a mistaken author or claim off a revision, for good.
+type Strike struct {
+	Header
+	Revision string `json:"revision"`
+	Author   string `json:"author,omitempty"`
+	Claim    *Claim `json:"claim,omitempty"`
+	Reason   string `json:"reason"`
+}
+
+// Evidence is an upload, with its producer's rights at the time.
+type Evidence struct {
+	Header
+	Revision    string           `json:"revision"`
+	Candidate   string           `json:"candidate"`
+	Assumptions string           `json:"assumptions"` // digest
+	Rights      access.Rights    `json:"rights"`
+	Name        string           `json:"name,omitempty"`
+	File        string           `json:"file"` // digest
+	Size        int64            `json:"size"`
+	Summary     evidence.Summary `json:"summary"`
+	Environment string           `json:"environment,omitempty"`
+	Check       string           `json:"check,omitempty"`
+	Variant     string           `json:"variant,omitempty"`
+	Shard       Shard            `json:"shard,omitzero"`
+	// Fingerprint is the digest of all that makes another upload a repeat of this one.
+	Fingerprint string `json:"fingerprint"`
+}
+
+// Reading is what evidence was found to say, on arrival or when it was repeated.
+type Reading struct {
+	Header
+	Revision string `json:"revision"`
+	Evidence string `json:"evidence"`
+	// Attests is set if a result is for a review check, and so may bear on later revisions.
+	Attests bool     `json:"attests"`
+	Results []Result `json:"results"`
+}
+
+// Classification says what caused a failure or a run that was cut short.
+type Classification struct {
+	Header
+	Revision string        `json:"revision"`
+	Evidence string        `json:"evidence"`
+	Class    Class         `json:"class"`
+	Reason   string        `json:"reason"`
+	Cases    []string      `json:"cases,omitempty"` // none is all of the evidence
+	Rights   access.Rights `json:"rights"`
+}
+
+// Claim names a version of a contract.
+type Claim struct {
+	Contract string `json:"contract"`
+	Version  int    `json:"version"`
+}
+
+func (c Claim) String() string { return fmt.Sprintf("%s@%d", c.Contract, c.Version) }
+
+// Shard is an upload's place among the parts of one run. The zero value is a whole run.
+type Shard struct {
+	Index int `json:"index"`
+	Of    int `json:"of"`
+}
+
+func (s Shard) String() string {
+	if s.Of == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d/%d", s.Index, s.Of)
+}
+
+// Result is what one upload says about one check. Its lists of cases are sorted and distinct.
+type Result struct {
+	Contract   string           `json:"contract"`
+	Check      string           `json:"check"`
+	Digest     string           `json:"digest"`               // of the check
+	Attributes string           `json:"attributes,omitempty"` // digest, if the upload named an environment
+	Verdict    evidence.Verdict `json:"verdict"`
+	Passed     []string         `json:"passed,omitempty"`
+	Failed     []string         `json:"failed,omitempty"`
+	Flaky      []string         `json:"flaky,omitempty"`
+	CutShort   bool             `json:"cut_short,omitempty"`
+	// Silent marks a shard that had nothing on the check. It shows only that the shard arrived.
+	Silent     bool       `json:"silent,omitempty"`
+	ValidUntil *time.Time `json:"valid_until,omitempty"`
+}

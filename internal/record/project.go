@@ -1,0 +1,79 @@
+package record
+
+import (
+	"encoding/json"
+	"time"
+
+	"assent/internal/access"
+)
+
+// Project is a project's founding. Its id is its key.
+type Project struct {
+	Header
+	Name string `json:"name"`
+}
+
+// Policy is one version of a project's policy.
+type Policy struct {
+	Header
+	Version  int             `json:"version"`
+	Document json.RawMessage `json:"document,omitempty"`
+	Source   string          `json:"source,omitempty"`
+}
+
+// Grant gives one role to whoever matches an issuer and claims.
+type Grant struct {
+	Header
+	Role         access.Role       `json:"role"`
+	Issuer       string            `json:"issuer"`
+	Claims       map[string]string `json:"claims"`
+	Environments []string          `json:"environments,omitempty"`
+	Areas        []string          `json:"areas,omitempty"`
+	Grade        access.Grade      `json:"grade,omitempty"`
+	Aliases      []string          `json:"aliases,omitempty"`
+	ExpiresAt    *time.Time        `json:"expires_at,omitempty"`
+}
+
+// Token is a machine with its roles. Its secret is no part of the record.
+type Token struct {
+	Header
+	Name         string        `json:"name"`
+	Roles        []access.Role `json:"roles"`
+	Grade        access.Grade  `json:"grade,omitempty"`
+	Environments []string      `json:"environments,omitempty"`
+	Owner        string        `json:"owner,omitempty"`
+	ExpiresAt    *time.Time    `json:"expires_at,omitempty"`
+}
+
+// Revocation ends a grant or a token.
+type Revocation struct {
+	Header
+	Subject string `json:"subject"`
+	// Compromised voids the token's passes and classifications.
+	Compromised bool `json:"compromised,omitempty"`
+}
+
+// Refusal is an attempt at an authority that its maker did not have.
+type Refusal struct {
+	Header
+	Operation string `json:"operation"`
+	Message   string `json:"message"`
+}
+
+// Right returns what the grant gives.
+func (r *Grant) Right() access.Right {
+	return access.Right{Grant: r.ID, Role: r.Role, Grade: r.Grade, Environments: r.Environments, Areas: r.Areas, ExpiresAt: r.ExpiresAt}
+}
+
+// Member returns the machine that the token stands for.
+func (r *Token) Member() access.Member {
+	member := access.Member{Actor: access.Actor{ID: r.ID, Kind: access.Machine, Name: r.Name, Owner: r.Owner}}
+	for _, role := range r.Roles {
+		right := access.Right{Grant: r.ID, Role: role, Environments: r.Environments, ExpiresAt: r.ExpiresAt}
+		if role == access.Verifier {
+			right.Grade = r.Grade
+		}
+		member.Rights = append(member.Rights, right)
+	}
+	return member
+}

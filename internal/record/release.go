@@ -1,0 +1,55 @@
+package record
+
+import (
+	"assent/internal/access"
+	"assent/internal/reason"
+)
+
+// Release is an admitted transition's effect.
+type Release struct {
+	Header
+	Revision    string            `json:"revision"`
+	Transition  string            `json:"transition"`
+	Candidate   string            `json:"candidate"`
+	Environment string            `json:"environment"`
+	Artifacts   map[string]string `json:"artifacts,omitempty"`
+	Waivers     int               `json:"waivers,omitempty"`
+	Overridden  bool              `json:"overridden,omitempty"`
+}
+
+// Deployment is a deployer's report on a release.
+type Deployment struct {
+	Header
+	Revision  string `json:"revision"`
+	Release   string `json:"release"`
+	Succeeded bool   `json:"succeeded"`
+}
+
+// Withdrawal takes a release back. Its promises stand.
+type Withdrawal struct {
+	Header
+	Revision string `json:"revision"`
+	Release  string `json:"release"`
+	Comment  string `json:"comment"`
+}
+
+// Residual is what a waiver or an override left for someone to look into.
+type Residual struct {
+	Header
+	Revision    string `json:"revision"`
+	Transition  string `json:"transition"`
+	Release     string `json:"release"`
+	Environment string `json:"environment"`
+	// Override is set if the glass was broken. Its Owner broke it, and may not close it.
+	Override bool            `json:"override,omitempty"`
+	Owner    access.Actor    `json:"owner"`
+	Comment  string          `json:"comment"`
+	Reasons  []reason.Reason `json:"reasons"`
+}
+
+// Resolution closes a residual.
+type Resolution struct {
+	Header
+	Residual string `json:"residual"`
+	Comment  string `json:"comment"`
+}
