@@ -1,0 +1,44 @@
+// Package web renders Assent's pages from the replies of package api. It reads no database and
+// decides nothing: a reply's permits say what the viewer may do, and why not.
+package web
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"assent/internal/api"
+)
+
+// Env is what every page needs besides its reply.
+type Env struct {
+	Me *api.Me // nil when nobody is signed in
+	// Project is set on every page under /projects/{project}.
+	Project *api.Project
+	// Path is this page's local path and query: the forms' _page, and the base of paging links.
+	Path    string
+	Now     time.Time
+	BaseURL string
+	Builtin bool   // the built-in provider is on
+	Notice  string // the receipt of the act just done
+	Form    *Form  // set when a refused form is shown again
+}
+
+// Form is a form that was posted and refused.
+type Form struct {
+	Action  string // the path it was posted to
+	Values  url.Values
+	Problem api.Problem
+}
+
+type envKey struct{}
+
+// WithEnv returns the context in which pages are rendered.
+func WithEnv(ctx context.Context, env Env) context.Context {
+	return context.WithValue(ctx, envKey{}, env)
+}
+
+func envOf(ctx context.Context) Env {
+	env, _ := ctx.Value(envKey{}).(Env)
+	return env
+}
