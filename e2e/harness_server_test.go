@@ -1,0 +1,207 @@
+package e2e
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"assent/internal/auth/authtest"
+)
+
+// operatorEmail is the --admin of every server that has a test provider.
+const operatorEmail = "operator@example.test"
+
+// server is one `assent serve`. Its address, flags and data outlive a restart.
+type server struct {
+	url      string
+	dataDir  string
+	provider *authtest.Provider // nil if it was given none
+	flags    []string
+
+	logPath string
+	process *exec.Cmd
+	exited  chan struct{}
+}
+
+// startServer runs a further server, on the shared provider, until the test ends.
+func startServer(t testing.TB, flags ...string) *server {
+	t.Helper()
+	return startServerWith(t, shared.provider, flags...)
+}
+
+// startServerWith is startServer on another provider or, with nil, on none and without --admin.
+func startServerWith(t testing.TB, provider *authtest.Provider, flags ...string) *server {
+	t.Helper()
+	dir, err := reachableTempDir()
+	noError(t, err)
+	t.Cleanup(func() { noError(t, os.RemoveAll(dir)) })
+	s, err := launchServer(dir, provider, flags)
+	noError(t, err)
+	t.Cleanup(func() {
+		if err := s.shutDown(); err != nil {
+			t.Error(err)
+		} else if t.Failed() {
+			t.Logf("the log of the server at %s:\n%s", s.url, s.log())
+		}
+	})
+	return s
+}
+
+func launchServer(dir string, provider *authtest.Provider, flags []string) (*server, error) {
+	address, err := unusedAddress()
+	if err != nil {
+		return nil, err
+	}
+	s := &server{url: "http://" + address, dataDir: filepath.Join(dir, "data"), provider: provider, logPath: filepath.Join(dir, "serve.log")}
+	s.flags = []string{"--listen", address, "--data-dir", s.dataDir}
+	if provider != nil {
+		s.flags = append(s.flags, "--admin", operatorEmail, "--oidc-issuer", provider.Issuer,
+			"--oidc-client-id="+provider.ClientID, "--oidc-client-secret="+provider.ClientSecret)
+	}
+	if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "--rate-limit") }) {
+		s.flags = append(s.flags, "--rate-limit", "0")
+	}
+	s.flags = append(s.flags, flags...)
+	return s, s.run()
+}
+
+var portsTried atomic.Int64
+
+// unusedAddress picks a port below those that the system hands to outgoing connections, so that none
+// of them takes it before the server listens, or during a restart.
+func unusedAddress() (address string, err error) {
+	for range 100 {
+		address = fmt.Sprintf("127.0.0.1:%d", 20000+(int64(os.Getpid())*64+portsTried.Add(1))%12000)
+		var listener net.Listener
+		if listener, err = net.Listen("tcp", address); err == nil {
+			return address, listener.Close()
+		}
+	}
+	return "", err
+}
+
+// assentCommand prepares a run of the binary, without the ASSENT_* variables of whoever runs the tests.
+func assentCommand(args ...string) *exec.Cmd {
+	command := exec.Command(binary, args...)
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "ASSENT_") })
+	command.SysProcAttr = tiedToTests()
+	return command
+}
+
+// run starts the process, and returns once it is ready.
+func (s *server) run() error {
+	log, err := os.OpenFile(s.logPath, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	process, exited := assentCommand(append([]string{"serve"}, s.flags...)...), make(chan struct{})
+	process.Stdout, process.Stderr = log, log
+	if err := errors.Join(process.Start(), log.Close()); err != nil {
+		return err
+	}
+	s.process, s.exited = process, exited
+	go func() {
+		_ = process.Wait() // the result stays in ProcessState
+		close(exited)
+	}()
+	for deadline := time.After(patience); !s.ready(); {
+		select {
+		case <-exited:
+			return fmt.Errorf("the server ended before it was ready (%s):\n%s", process.ProcessState, s.log())
+		case <-deadline:
+			return errors.Join(fmt.Errorf("the server never became ready:\n%s", s.log()), s.end(syscall.SIGKILL))
+		case <-time.After(pollInterval):
+		}
+	}
+	return nil
+}
+
+func (s *server) ready() bool {
+	response, err := apiClient.Get(s.url + "/readyz")
+	return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
+}
+
+// end signals the process and waits for it.
+func (s *server) end(signal os.Signal) error {
+	process := s.process.Process
+	s.process = nil
+	if err := process.Signal(signal); err != nil {
+		return fmt.Errorf("the server had ended by itself: %w\n%s", err, s.log())
+	}
+	select {
+	case <-s.exited:
+		return nil
+	case <-time.After(patience):
+		return errors.Join(fmt.Errorf("the server did not end on %s:\n%s", signal, s.log()), process.Kill())
+	}
+}
+
+// shutDown ends a server that was not yet stopped or killed, and requires it to exit 0.
+func (s *server) shutDown() error {
+	process := s.process
+	if process == nil {
+		return nil
+	}
+	if err := s.end(syscall.SIGTERM); err != nil {
+		return err
+	}
+	if !process.ProcessState.Success() {
+		return fmt.Errorf("the server did not stop cleanly (%s):\n%s", process.ProcessState, s.log())
+	}
+	return nil
+}
+
+// stop sends SIGTERM, and requires a clean exit.
+func (s *server) stop(t testing.TB) {
+	t.Helper()
+	noError(t, s.shutDown())
+}
+
+// kill ends the server as a crash would.
+func (s *server) kill(t testing.TB) {
+	t.Helper()
+	noError(t, s.end(syscall.SIGKILL))
+}
+
+// restart stops the server if it runs, and starts it again with its present flags.
+func (s *server) restart(t testing.TB) {
+	t.Helper()
+	s.stop(t)
+	noError(t, s.run())
+}
+
+// log returns all that the server has printed, over all its runs.
+func (s *server) log() string {
+	text, err := os.ReadFile(s.logPath)
+	if err != nil {
+		return err.Error()
+	}
+	return string(text)
+}
+
+// databaseURL names the server's private database.
+func (s *server) databaseURL() string {
+	return "postgres:///assent?user=assent&port=5432&host=" + filepath.Join(s.dataDir, "postgres")
+}
+
+// sql connects to the private database, as its superuser, until the test ends.
+func (s *server) sql(t testing.TB) *pgx.Conn {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), s.databaseURL())
+	noError(t, err)
+	t.Cleanup(func() { _ = conn.Close(context.Background()) }) // fails if the test stopped the server
+	return conn
+}

@@ -1,0 +1,67 @@
+package e2e
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"assent/internal/auth/authtest"
+)
+
+var (
+	// binary is the path of the assent program, built from this checkout.
+	binary string
+	// shared serves every test that needs no flags of its own. No test may stop it or its provider.
+	shared *server
+)
+
+func TestMain(m *testing.M) {
+	code, err := runSuite(m)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "e2e:", err)
+		code = 1
+	}
+	os.Exit(code)
+}
+
+func runSuite(m *testing.M) (code int, err error) {
+	// These tests mostly wait, so more run at once than there are cores, unless -parallel is given.
+	if err := flag.Set("test.parallel", "8"); err != nil {
+		return 0, err
+	}
+	dir, err := reachableTempDir()
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+
+	binary = filepath.Join(dir, "assent")
+	if out, err := exec.Command("go", "build", "-o", binary, "assent/cmd/assent").CombinedOutput(); err != nil {
+		return 0, fmt.Errorf("building assent: %w\n%s", err, out)
+	}
+	provider, err := authtest.New()
+	if err != nil {
+		return 0, err
+	}
+	defer provider.Close()
+
+	if shared, err = launchServer(dir, provider, nil); err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, shared.shutDown()) }()
+	return m.Run(), nil
+}
+
+// reachableTempDir makes a folder whose path is short enough for a Unix socket, and which
+// PostgreSQL's own account can enter when the tests run as root.
+func reachableTempDir() (string, error) {
+	dir, err := os.MkdirTemp("", "assent-e2e-")
+	if err != nil {
+		return "", err
+	}
+	return dir, os.Chmod(dir, 0o755)
+}
