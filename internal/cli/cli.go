@@ -1,0 +1,109 @@
+// Package cli is the command line. It is a client of the JSON API and holds no rules: it reads
+// files and the checkout, asks the server, prints the answer and turns it into an exit code.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	"github.com/alecthomas/kong"
+
+	"assent/internal/problem"
+)
+
+// The exit codes.
+const (
+	exitOK        = 0
+	exitWrongCall = 1
+	exitRefused   = 2
+	exitHeld      = 3
+	exitNoAnswer  = 4
+)
+
+// exitError ends a command with a code, once all that there is to say was printed.
+type exitError int
+
+func (e exitError) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
+
+const description = `Assent gates releases on accepted commitments and evidence.
+
+Commands that talk to a server read ASSENT_URL, ASSENT_PROJECT and ASSENT_TOKEN (or ASSENT_TOKEN_FILE).
+"assent --version" prints the version.`
+
+type commands struct {
+	Contract struct {
+		Push pushCommand `cmd:"" help:"Propose a file as a contract's next version."`
+		Pull pullCommand `cmd:"" help:"Write a contract's latest version into the checkout."`
+		Lint lintCommand `cmd:"" help:"Check a contract's file, without a server."`
+	} `cmd:"" help:"Work with contracts."`
+	Submit   submitCommand `cmd:"" help:"Submit the checkout as a candidate, with its authors and claims."`
+	Evidence struct {
+		Add     addCommand     `cmd:"" help:"Post test reports or other evidence on the checkout's revision."`
+		Inspect inspectCommand `cmd:"" help:"Show what an evidence file says, without a server."`
+	} `cmd:"" help:"Work with evidence."`
+	Gate gateCommand `cmd:"" help:"Ask to release the checkout, and exit 0 only if it is admitted."`
+}
+
+// Run runs a command line and returns its exit code. A command that options add may take the
+// context and the *Console as arguments of its Run method.
+func Run(ctx context.Context, args []string, console *Console, options ...kong.Option) int {
+	// This is no flag, or "assent gate --version 1.2" would exit 0 without a verdict.
+	if slices.Equal(args, []string{"--version"}) {
+		console.say("assent %s", version())
+		return exitOK
+	}
+	helped := false
+	parser := kong.Must(&commands{}, append(options,
+		kong.Name("assent"), kong.Description(description),
+		kong.Writers(console.Out, console.Err), kong.Exit(func(int) { helped = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 100}),
+		kong.NamedMapper("once", kong.MapperFunc(decodeOnce)),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(console),
+	)...)
+	call, err := parser.Parse(args)
+	if helped {
+		return exitOK
+	}
+	if err != nil {
+		console.note("assent: %v", err)
+		console.note("Run %q to see how to call it.", helpFor(err))
+		return exitWrongCall
+	}
+	err = call.Run()
+	if err == nil {
+		err = console.failed
+	}
+	return exitCode(err, console)
+}
+
+func exitCode(err error, console *Console) int {
+	if err == nil {
+		return exitOK
+	}
+	if code, ok := errors.AsType[exitError](err); ok {
+		return int(code)
+	}
+	console.explain(err)
+	if problem.Is(err, problem.Unavailable) {
+		return exitNoAnswer
+	}
+	return exitWrongCall
+}
+
+// helpFor returns the command that shows the help nearest to a wrong call.
+func helpFor(err error) string {
+	if wrong, ok := errors.AsType[*kong.ParseError](err); ok && wrong.Context != nil && wrong.Context.Selected() != nil {
+		return wrong.Context.Selected().FullPath() + " --help"
+	}
+	return "assent --help"
+}
+
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		return build.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// Console is a command's standard streams.
+type Console struct {
+	In       io.Reader
+	Out, Err io.Writer
+	failed   error // of a write to Out
+}
+
+// say prints one line of a command's result.
+func (c *Console) say(format string, args ...any) { c.write(line(format, args...)) }
+
+// note prints one line beside the result.
+func (c *Console) note(format string, args ...any) {
+	_, _ = c.Err.Write(line(format, args...)) // there is nowhere left to report a failure
+}
+
+func (c *Console) warn(format string, args ...any) { c.note("warning: "+format, args...) }
+
+// explain prints an error, and on a line of its own any advice that comes with it.
+func (c *Console) explain(err error) {
+	c.note("assent: %v", err)
+	if advice := adviceOn(err); advice != "" {
+		c.note("%s", advice)
+	}
+}
+
+// reply prints JSON on one line, and changes nothing in it but the space between its tokens.
+func (c *Console) reply(raw json.RawMessage) error {
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, raw); err != nil {
+		return err
+	}
+	c.write(append(compact.Bytes(), '\n'))
+	return nil
+}
+
+func replyWith[T any](c *Console, value T) error {
+	raw, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return c.reply(raw)
+}
+
+func (c *Console) write(text []byte) {
+	if _, err := c.Out.Write(text); err != nil {
+		c.failed = err
+	}
+}
+
+// CI runners obey a line that starts with "::", and "##name[" anywhere in a line.
+var (
+	leadingCommand = regexp.MustCompile(`^([\s\p{Z}\p{Cf}]*):(:)`)
+	inlineCommand  = regexp.MustCompile(`#(#\w*\[)`)
+)
+
+// line formats one line that neither a terminal nor a CI runner will take for a command.
+func line(format string, args ...any) []byte {
+	text := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r):
+			return -1
+		}
+		return r
+	}, fmt.Sprintf(format, args...))
+	text = leadingCommand.ReplaceAllString(text, "$1: $2")
+	return []byte(inlineCommand.ReplaceAllString(text, "# $1") + "\n")
+}
+
+// count writes a number with its noun.
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// some lists the first few of many items.
+func some(items []string) string {
+	const most = 5
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	}
+	return strings.Join(items, ", ")
+}
+
+// words turns a code such as self_reported into plain words.
+func words[T ~string](code T) string { return strings.ReplaceAll(string(code), "_", " ") }

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/checkout"
+	"assent/internal/contract"
+	"assent/internal/problem"
+	"assent/internal/valid"
+)
+
+type pushCommand struct {
+	File string `arg:"" help:"A contract in YAML or JSON, or - for standard input."`
+	Key  string `type:"once" placeholder:"KEY" help:"The contract's key. Unless given, the file's name less its extension."`
+	Remote
+}
+
+func (pushCommand) Help() string {
+	return `Proposes the file as the next version, or as a new contract. It binds nobody until a requester accepts it. A file that equals the latest version makes no new one.
+
+Example:
+
+	assent contract push .assent/contracts/reports.yaml`
+}
+
+func (c *pushCommand) Run(ctx context.Context, console *Console) error {
+	key, err := c.key()
+	if err != nil {
+		return err
+	}
+	file, err := readDraft(console, c.File)
+	if err != nil {
+		return err
+	}
+	server, err := c.connect()
+	if err != nil {
+		return err
+	}
+	base := 0
+	if latest, err := server.Contract(ctx, key); err == nil {
+		base = latest.Value.Version
+	} else if !problem.Is(err, problem.NotFound) {
+		return err
+	}
+	reply, err := server.Propose(ctx, key, base, file.text)
+	if problem.Is(err, problem.Stale) {
+		return problem.New(problem.Stale, "Someone changed %s a moment ago, so nothing was proposed. Read their version, then push again.", key)
+	} else if err != nil {
+		return inFile(c.File, err)
+	}
+	for _, warning := range file.Warnings() {
+		console.warn("%s", warning)
+	}
+	if c.JSON {
+		return console.reply(reply.Raw)
+	}
+	if reply.Value.Version == base {
+		console.say("Nothing changed: the file equals version %d of %s.", base, key)
+	} else {
+		console.say("Proposed version %d of %s: %s", reply.Value.Version, key, reply.Value.Title)
+	}
+	sayWhatWaits(console, reply.Value)
+	console.say("Open %s", reply.Value.URL)
+	return nil
+}
+
+func (c *pushCommand) key() (string, error) {
+	if c.Key != "" {
+		return c.Key, valid.Name("--key", c.Key)
+	}
+	if c.File == standardInput {
+		return "", problem.New(problem.Invalid, "Standard input has no name to take a key from. Give one with --key.")
+	}
+	key, _ := checkout.KeyOf(c.File)
+	if err := valid.Name("", key); err != nil {
+		return "", problem.New(problem.Invalid, "The file's name is no key: %v. Rename it, or give --key.", err)
+	}
+	return key, nil
+}
+
+func sayWhatWaits(console *Console, version api.Contract) {
+	for _, question := range version.Questions {
+		if question.Status == contract.Open {
+			console.say("  Waits for a requester to answer: %s", question.Text)
+		}
+	}
+	switch {
+	case version.Accepted:
+		console.say("  It is accepted.")
+		return
+	case version.Draft:
+		console.say("  It is a draft. Add an obligation, so that it can be accepted.")
+		return
+	}
+	for _, clause := range version.Clauses {
+		switch {
+		case clause.Accepted:
+		case clause.Declined != nil:
+			console.say("  %s declined %s: %s", clause.Declined.By.Name, clause.ID, clause.Declined.Comment)
+		case len(clause.Areas) > 0:
+			console.say("  Waits for a requester for %s to accept: %s", strings.Join(clause.Areas, " and "), clause.ID)
+		default:
+			console.say("  Waits for a requester to accept: %s", clause.ID)
+		}
+	}
+}

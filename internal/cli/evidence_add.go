@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+
+	"assent/internal/api"
+	"assent/internal/client"
+	"assent/internal/evidence"
+)
+
+type addCommand struct {
+	Files       []string `arg:"" name:"file" sep:"none" help:"JUnit XML or Assent's JSON, plain or gzipped, or - for standard input."`
+	Check       string   `type:"once" placeholder:"CONTRACT/CHECK" help:"The one check that the files speak to."`
+	Environment string   `type:"once" placeholder:"NAME" help:"The environment that was examined. The evidence then applies only there."`
+	Variant     string   `type:"once" placeholder:"NAME" help:"Which of a check's variants ran, such as pg17."`
+	Shard       string   `type:"once" placeholder:"I/N" help:"Which part of a split run this is, such as 2/4."`
+	Source
+	Remote
+}
+
+func (addCommand) Help() string {
+	return `Checks every file, submits the checkout, and posts the files. A report of failures is evidence too, and exits 0: post it, and let the gate decide.
+
+Example:
+
+	assent evidence add junit.xml --variant pg17 --shard 2/4`
+}
+
+func (c *addCommand) Run(ctx context.Context, console *Console) error {
+	server, err := c.connect()
+	if err != nil {
+		return err
+	}
+	kept := make([][]byte, len(c.Files))
+	for i, name := range c.Files {
+		if kept[i], err = checkEvidence(console, name); err != nil {
+			return inFile(name, err)
+		}
+	}
+	here, err := c.read(ctx, console)
+	if err != nil {
+		return err
+	}
+	prepared, err := here.prepare(ctx, console, server, nil)
+	if err != nil {
+		return err
+	}
+	candidate, err := prepared.candidate(ctx, server)
+	if err != nil {
+		return err
+	}
+	for i, name := range c.Files {
+		reply, err := c.upload(ctx, server, candidate.ID, name, kept[i])
+		if err != nil {
+			if len(c.Files) > 1 {
+				console.warn("Not posted: %s.", some(c.Files[i:]))
+			}
+			return inFile(name, err)
+		}
+		if err := c.report(console, name, reply); err != nil {
+			return err
+		}
+	}
+	if !c.JSON {
+		console.say("Open %s", candidate.Page)
+	}
+	return nil
+}
+
+// checkEvidence reads a file through. It returns the bytes of a pipe, which cannot be read again.
+func checkEvidence(console *Console, name string) ([]byte, error) {
+	info, err := os.Stat(name)
+	onDisk := name != standardInput && err == nil && info.Mode().IsRegular()
+	return reading(console, name, func(r io.Reader) ([]byte, error) {
+		var kept bytes.Buffer
+		if !onDisk {
+			r = io.TeeReader(r, &kept)
+		}
+		_, err := evidence.Read(r)
+		return kept.Bytes(), err
+	})
+}
+
+func (c *addCommand) upload(ctx context.Context, server *client.Client, candidate, name string, kept []byte) (*client.Reply[api.Evidence], error) {
+	in := api.Upload{ByID: api.ByID{ID: candidate}, Name: filepath.Base(label(name)),
+		Environment: c.Environment, Check: c.Check, Variant: c.Variant, Shard: c.Shard}
+	if kept != nil {
+		return server.Upload(ctx, in, io.NewSectionReader(bytes.NewReader(kept), 0, int64(len(kept))))
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return server.Upload(ctx, in, io.NewSectionReader(file, 0, info.Size()))
+}
+
+func (c *addCommand) report(console *Console, name string, reply *client.Reply[api.Evidence]) error {
+	posted := reply.Value
+	for _, warning := range posted.Warnings {
+		console.warn("%s: %s", label(name), warning)
+	}
+	if c.JSON {
+		return console.reply(reply.Raw)
+	}
+	verb := "Added"
+	if !reply.Created {
+		verb = "Already had"
+	}
+	console.say("%s %s for %s: %s. Grade: %s.", verb, label(name), api.ShortRevision(posted.Revision), tally(posted.Summary), words(posted.Grade))
+	for _, result := range posted.Results {
+		console.say("  %s/%s: %s", result.Contract, result.Check, result.Verdict)
+	}
+	return nil
+}

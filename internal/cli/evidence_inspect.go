@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"fmt"
+
+	"assent/internal/evidence"
+)
+
+type inspectCommand struct {
+	File string `arg:"" help:"JUnit XML or Assent's JSON, plain or gzipped, or - for standard input."`
+	JSON bool   `help:"Print the result as JSON."`
+}
+
+func (inspectCommand) Help() string {
+	return `Reads the file as the server would, and counts its cases. Exits 0 if it could be read, whatever it says.
+
+Example:
+
+	assent evidence inspect junit.xml`
+}
+
+func (c *inspectCommand) Run(console *Console) error {
+	file, err := reading(console, c.File, evidence.Read)
+	if err != nil {
+		return inFile(c.File, err)
+	}
+	for _, why := range file.Broken {
+		console.warn("The run was cut short: %s", why)
+	}
+	for _, warning := range file.Warnings {
+		console.warn("%s", warning)
+	}
+	summary := file.Summary()
+	if c.JSON {
+		return replyWith(console, summary)
+	}
+	console.say("Format: %s", summary.Format)
+	console.say("Cases: %s", tally(summary))
+	console.say("Verdict: %s", summary.Verdict)
+	return nil
+}
+
+func tally(summary evidence.Summary) string {
+	flaky := ""
+	if summary.Flaky > 0 {
+		flaky = fmt.Sprintf(" (%d flaky)", summary.Flaky)
+	}
+	return fmt.Sprintf("%d passed%s, %d failed, %d skipped", summary.Passed, flaky, summary.Failed, summary.Skipped)
+}

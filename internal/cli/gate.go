@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"assent/internal/api"
+	"assent/internal/client"
+	"assent/internal/duration"
+	"assent/internal/problem"
+	"assent/internal/valid"
+)
+
+type gateCommand struct {
+	Environment string            `required:"" type:"once" placeholder:"NAME" help:"Where the revision is to be released."`
+	Artifact    []string          `sep:"none" placeholder:"NAME=DIGEST" help:"Something built from the revision, to which approval is then bound. May be repeated."`
+	Wait        duration.Duration `xor:"wait" placeholder:"30m" help:"While the release is held, wait this long for a verdict."`
+	DryRun      bool              `xor:"wait" help:"Show what the gate would say, and ask for no release."`
+	Source
+	Remote
+}
+
+func (gateCommand) Help() string {
+	return `Submits the checkout, asks to release it, and prints the verdict with each reason and who can clear it. Unless --base is given, the authors are those of every commit since the environment's last release.
+
+Exit codes:
+
+	0  admitted
+	1  a wrong call, or unreadable input
+	2  rejected, cancelled, superseded or expired
+	3  held
+	4  no verdict could be had
+
+Example:
+
+	assent gate --environment production --artifact image=sha256:4be1 --wait 30m && ./deploy`
+}
+
+func (c *gateCommand) Run(ctx context.Context, console *Console) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	last, err := c.ask(ctx, console)
+	if ctx.Err() != nil {
+		return problem.New(problem.Unavailable, "Interrupted, so there is no verdict. Run the same command to ask again.")
+	} else if err != nil {
+		return err
+	}
+	if c.JSON {
+		if err := console.reply(last.raw); err != nil {
+			return err
+		}
+	}
+	return last.exit()
+}
+
+// ask returns the last verdict, having printed it unless the caller wants JSON.
+func (c *gateCommand) ask(ctx context.Context, console *Console) (verdict, error) {
+	artifacts, err := pairs("--artifact", c.Artifact)
+	if err := valid.First(err, valid.Name("--environment", c.Environment)); err != nil {
+		return verdict{}, err
+	}
+	server, err := c.connect()
+	if err != nil {
+		return verdict{}, err
+	}
+	candidate, err := c.submit(ctx, console, server)
+	if err != nil {
+		return verdict{}, err
+	}
+	request := api.NewTransition{Candidate: candidate.ID, Environment: c.Environment, Artifacts: artifacts}
+	out := &verdictPrinter{say: console.say, revision: api.ShortRevision(candidate.Revision), environment: c.Environment}
+	if c.JSON {
+		out.say = console.note
+	}
+	if c.DryRun {
+		reply, err := server.DryRun(ctx, request)
+		if err != nil {
+			return verdict{}, err
+		}
+		return out.print(ofDryRun(reply)), nil
+	}
+	reply, err := server.Request(ctx, request)
+	if err != nil {
+		return verdict{}, err
+	}
+	out.print(ofTransition(reply))
+	if c.Wait > 0 {
+		err = wait(ctx, console, server, out, reply.Value, c.Wait)
+	}
+	return out.last, err
+}
+
+func (c *gateCommand) submit(ctx context.Context, console *Console, server *client.Client) (api.Candidate, error) {
+	here, err := c.read(ctx, console)
+	if err != nil {
+		return api.Candidate{}, err
+	}
+	var released []string
+	if here.commit != "" && here.base == "" {
+		if released, err = c.released(ctx, server, here.revision); err != nil {
+			return api.Candidate{}, err
+		}
+	}
+	prepared, err := here.prepare(ctx, console, server, released)
+	if err != nil {
+		return api.Candidate{}, err
+	}
+	return prepared.candidate(ctx, server)
+}
+
+// released returns the newest other revisions that were released here and not withdrawn, newest first.
+func (c *gateCommand) released(ctx context.Context, server *client.Client, own string) (revisions []string, _ error) {
+	for cursor := new(""); cursor != nil && len(revisions) == 0; {
+		list, err := server.Releases(ctx, c.Environment, *cursor)
+		if err != nil {
+			return nil, err
+		}
+		for _, release := range list.Value.Items {
+			if release.Status != api.ReleaseWithdrawn && release.Revision != own {
+				revisions = append(revisions, release.Revision)
+			}
+		}
+		cursor = list.Value.Next
+	}
+	return revisions, nil
+}

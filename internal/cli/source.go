@@ -1,0 +1,175 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+
+	"assent/internal/api"
+	"assent/internal/checkout"
+	"assent/internal/problem"
+	"assent/internal/valid"
+)
+
+// Source holds the flags of a command that submits the checkout.
+type Source struct {
+	Revision string   `group:"Checkout" type:"once" placeholder:"REV" help:"The revision. Unless given, the checkout's HEAD."`
+	Base     string   `group:"Checkout" type:"once" placeholder:"REF" help:"Count the authors of every commit since this one."`
+	Assume   []string `group:"Checkout" sep:"none" placeholder:"NAME=VALUE" help:"An execution assumption, such as a model or toolchain. May be repeated."`
+}
+
+// local is what is known of a revision before the server is asked.
+type local struct {
+	revision    string
+	assumptions map[string]string
+	// Outside a checkout repo is nil. For a revision that git does not know, commit is empty.
+	repo         *checkout.Checkout
+	commit, base checkout.Commit
+	contracts    []keyedDraft
+}
+
+type keyedDraft struct {
+	key string
+	draft
+}
+
+// read finds the revision and its contracts, and refuses whatever is wrong with them.
+func (s Source) read(ctx context.Context, console *Console) (*local, error) {
+	assumptions, err := pairs("--assume", s.Assume)
+	if err := valid.First(err, valid.Optional("--revision", s.Revision, valid.Line), valid.Optional("--base", s.Base, valid.Line)); err != nil {
+		return nil, err
+	}
+	l := &local{revision: s.Revision, assumptions: assumptions}
+	l.repo, err = checkout.Find(ctx, ".")
+	if errors.Is(err, checkout.ErrNone) {
+		return l, s.withoutCheckout(console)
+	} else if err != nil {
+		return nil, err
+	}
+	if err := s.resolve(ctx, console, l); err != nil {
+		return nil, err
+	}
+	files, err := l.files(ctx, console)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		parsed, err := parseDraft(file.Name(), file.Data)
+		if err != nil {
+			return nil, err
+		}
+		l.contracts = append(l.contracts, keyedDraft{file.Key, parsed})
+	}
+	return l, nil
+}
+
+func (s Source) withoutCheckout(console *Console) error {
+	switch {
+	case s.Revision == "":
+		return problem.New(problem.Invalid, "This folder is in no git checkout. Run the command in one, or name the revision with --revision.")
+	case s.Base != "":
+		return problem.New(problem.Invalid, "This folder is in no git checkout, so the commits since --base cannot be read. Run the command in one.")
+	}
+	console.warn("This folder is in no git checkout, so no authors and no files in %s are submitted.", checkout.Folder)
+	return nil
+}
+
+func (s Source) resolve(ctx context.Context, console *Console, l *local) (err error) {
+	if l.commit, err = l.repo.Resolve(ctx, cmp.Or(s.Revision, "HEAD")); err != nil {
+		return err
+	}
+	switch {
+	case l.commit != "":
+		l.revision = string(l.commit)
+	case s.Revision == "":
+		return problem.New(problem.Invalid, "This checkout has no commit yet. Commit your work, or name the revision with --revision.")
+	case s.Base != "":
+		return problem.New(problem.Invalid, "Git does not know the revision %q, so the commits since --base cannot be read. Fetch it first.", s.Revision)
+	default:
+		console.warn("Git does not know the revision %q. It is sent as given, with the working tree's contracts and no authors.", s.Revision)
+	}
+	if s.Base == "" {
+		return nil
+	}
+	if l.base, err = l.repo.Resolve(ctx, s.Base); l.base == "" && err == nil {
+		return problem.New(problem.Invalid, "Git does not have the base %q, so the authors since then cannot be told. "+
+			"Fetch it with \"git fetch origin\" (add --unshallow in a shallow clone); a fetched branch is named like origin/main.", s.Base)
+	}
+	return err
+}
+
+// files returns the contracts that travel with the revision.
+func (l *local) files(ctx context.Context, console *Console) ([]checkout.File, error) {
+	if nested := l.repo.Nested(); nested != "" {
+		console.warn("%s is not read. Contracts belong in %s at the root of the checkout.", nested, checkout.Folder)
+	}
+	head, err := l.repo.Resolve(ctx, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	if l.commit != "" && l.commit != head {
+		return l.repo.Contracts(ctx, l.commit)
+	}
+	files, differ, err := l.repo.WorkingContracts(ctx, head)
+	if err != nil {
+		return nil, err
+	}
+	if len(differ) > 0 {
+		console.warn("Changes to contracts are not committed: %s. Each is claimed as it is on disk or, if it is gone, as it was committed.", some(differ))
+	}
+	modified, err := l.repo.Modified(ctx)
+	if modified && l.commit != "" {
+		console.warn("Tracked files have uncommitted changes. Evidence and approval are bound to the commit %s, which lacks them.", l.short())
+	}
+	return files, err
+}
+
+func (l *local) short() string { return api.ShortRevision(l.revision) }
+
+// history reads the commits since --base. Without one it reads those since the first of the
+// released revisions that git has, and with none of those, just the revision's own.
+func (l *local) history(ctx context.Context, console *Console, released []string) (history checkout.History, err error) {
+	switch {
+	case l.commit == "":
+	case l.base != "":
+		if history, err = l.repo.Since(ctx, l.base, l.commit); history.Cut {
+			err = problem.New(problem.Invalid, "This clone is shallow, and lacks some of the commits since --base, so their authors cannot be told. %s", fetchAll)
+		}
+	case len(released) > 0:
+		history, err = l.sinceRelease(ctx, console, released)
+	default:
+		history, err = l.repo.Only(ctx, l.commit)
+	}
+	if err == nil && len(history.Unusable) > 0 {
+		for i, text := range history.Unusable {
+			history.Unusable[i] = strconv.Quote(text)
+		}
+		console.warn("Left out of the authors, for being no email address: %s.", some(history.Unusable))
+	}
+	return history, err
+}
+
+const fetchAll = `Fetch the whole history with "git fetch --unshallow", or "fetch-depth: 0" in GitHub Actions.`
+
+func (l *local) sinceRelease(ctx context.Context, console *Console, released []string) (history checkout.History, err error) {
+	var since string
+	for _, since = range released {
+		if l.base, err = l.repo.Resolve(ctx, since); err != nil {
+			return history, err
+		} else if l.base != "" {
+			break
+		}
+	}
+	history, err = l.repo.Since(ctx, l.base, l.commit)
+	last := api.ShortRevision(released[0])
+	switch {
+	case history.Cut:
+		console.warn("This clone is shallow, so some authors since the last release (%s) may be missing, and could approve their own work. %s", last, fetchAll)
+	case l.base == "":
+		console.warn("Git does not have the last release (%s), so everyone in this history counts as an author. Fetch it, or give --base.", last)
+	case since != released[0]:
+		console.warn("Git does not have the last release (%s), so authors are counted since an earlier one (%s).", last, api.ShortRevision(since))
+	}
+	return history, err
+}

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/client"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/valid"
+)
+
+// submission is all that a checkout tells the server about a revision.
+type submission struct {
+	*local
+	subject string
+	authors []string
+	claims  []record.Claim
+}
+
+// prepare gathers the authors, and finds or proposes the version that each contract's file stands
+// for. See history for released.
+func (l *local) prepare(ctx context.Context, console *Console, server *client.Client, released []string) (*submission, error) {
+	history, err := l.history(ctx, console, released)
+	if err != nil {
+		return nil, err
+	}
+	s := &submission{local: l, subject: history.Subject, authors: history.Authors}
+	for _, file := range l.contracts {
+		reply, err := server.Match(ctx, file.key, file.text)
+		if problem.Is(err, problem.Forbidden) {
+			return nil, s.needsSubmitter(file.name + " equals no version of its contract")
+		} else if err != nil {
+			return nil, inFile(file.name, err)
+		}
+		found := reply.Value
+		if found.Proposed {
+			console.note("Proposed %s as version %d of %s.", file.name, found.Version, found.Key)
+		}
+		if found.Retired {
+			console.warn("The contract %s is retired, and is not claimed. Delete %s.", found.Key, file.name)
+		}
+		if found.Claim {
+			s.claims = append(s.claims, record.Claim{Contract: found.Key, Version: found.Version})
+		}
+	}
+	return s, nil
+}
+
+// send submits the revision, with whatever else in holds. Authors and claims only grow, so long
+// lists can go in parts.
+func (s *submission) send(ctx context.Context, server *client.Client, in api.NewCandidate) (*client.Reply[api.Candidate], error) {
+	in.Revision, in.Subject, in.Assumptions = s.revision, s.subject, s.assumptions
+	authors, claims := s.authors, slices.Clone(in.Contracts)
+	for _, claim := range s.claims {
+		claims = append(claims, claim.String())
+	}
+	for {
+		in.Authors, authors = part(authors)
+		in.Contracts, claims = part(claims)
+		reply, err := server.Submit(ctx, in)
+		if err != nil || len(authors)+len(claims) == 0 {
+			return reply, err
+		}
+	}
+}
+
+func part(items []string) (first, rest []string) {
+	n := min(len(items), valid.MaxList)
+	return items[:n], items[n:]
+}
+
+// candidate submits the revision. A caller who may not gets its newest candidate instead, but only
+// if submitting would have added nothing.
+func (s *submission) candidate(ctx context.Context, server *client.Client) (api.Candidate, error) {
+	submitted, err := s.send(ctx, server, api.NewCandidate{})
+	if err == nil {
+		return submitted.Value, nil
+	} else if !problem.Is(err, problem.Forbidden) {
+		return api.Candidate{}, err
+	}
+	list, err := server.Candidates(ctx, s.revision)
+	if err != nil {
+		return api.Candidate{}, err
+	}
+	lacks := "Nobody has submitted " + s.short()
+	for _, existing := range list.Value.Items {
+		if s.assumptions != nil && !maps.Equal(s.assumptions, existing.Assumptions) {
+			lacks = "Nobody has submitted " + s.short() + " with these assumptions"
+			continue
+		}
+		missing := s.missingFrom(existing)
+		if len(missing) == 0 {
+			return existing, nil
+		}
+		lacks = fmt.Sprintf("Revision %s was submitted without %s", s.short(), some(missing))
+		break
+	}
+	return api.Candidate{}, s.needsSubmitter(lacks)
+}
+
+func (s *submission) missingFrom(existing api.Candidate) (missing []string) {
+	for _, claim := range s.claims {
+		if !slices.ContainsFunc(existing.Claims, func(has api.Claim) bool { return has.Contract == claim.Contract && has.Version >= claim.Version }) {
+			missing = append(missing, "the claim "+claim.String())
+		}
+	}
+	for _, author := range s.authors {
+		if !slices.ContainsFunc(existing.Authors, func(has string) bool { return strings.EqualFold(has, author) }) {
+			missing = append(missing, "the author "+author)
+		}
+	}
+	return missing
+}
+
+func (s *submission) needsSubmitter(lacks string) error {
+	command := "assent submit --revision " + s.revision
+	if s.base != "" {
+		command += " --base " + string(s.base)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.assumptions)) {
+		command += fmt.Sprintf(" --assume %q", name+"="+s.assumptions[name])
+	}
+	return problem.New(problem.Forbidden, "%s, and this token may not submit. An implementer or a verifier must first run: %s", lacks, command)
+}

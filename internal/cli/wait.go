@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"assent/internal/api"
+	"assent/internal/client"
+	"assent/internal/duration"
+	"assent/internal/problem"
+	"assent/internal/record"
+)
+
+const (
+	firstPoll   = 250 * time.Millisecond
+	slowestPoll = 5 * time.Second
+	// renewalGrace is how long a token in a file may stay refused, while something else renews it.
+	renewalGrace = time.Minute
+)
+
+// wait polls a held transition until it ends or the time is up, when it looks once more. If that
+// last look fails it returns the failure, since an earlier "held" may no longer be true.
+func wait(ctx context.Context, console *Console, server *client.Client, out *verdictPrinter, held api.TransitionSummary, limit duration.Duration) error {
+	if held.Status != record.Held {
+		return nil
+	}
+	console.note("Waiting up to %s for a verdict.", limit)
+	deadline, answered := time.Now().Add(time.Duration(limit)), time.Now()
+	var failure error
+	for pause := firstPoll; time.Now().Before(deadline); pause = min(pause*3/2, slowestPoll) {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(min(pause, time.Until(deadline))):
+		}
+		reply, err := server.Refresh(ctx, held)
+		if err != nil {
+			if ctx.Err() != nil || !mayPass(err, time.Since(answered)) {
+				return err
+			}
+			if failure == nil {
+				console.warn("%v Still waiting.", err)
+			}
+			if failure = err; problem.Is(err, problem.Unavailable) {
+				answered = time.Now() // an outage does not use up the grace
+			}
+			continue
+		}
+		if failure != nil {
+			console.note("The server answers again.")
+		}
+		failure, answered = nil, time.Now()
+		if out.print(ofTransition(reply)).status != record.Held {
+			return nil
+		}
+	}
+	if failure == nil {
+		out.say("Still held after %s. Run the same command to go on waiting.", limit)
+	}
+	return failure
+}
+
+// mayPass reports whether a failure that has lasted so long may yet end by itself.
+func mayPass(err error, lasted time.Duration) bool {
+	renewable := os.Getenv(tokenFileVariable) != "" && lasted < renewalGrace
+	return problem.Is(err, problem.Unavailable) || renewable && problem.Is(err, problem.Unauthenticated)
+}

@@ -1,0 +1,56 @@
+// Package client is a typed client of the JSON API. It holds no rules, follows no redirect, and
+// returns no reply that fails to answer what was asked.
+//
+// Every error is a *problem.Error. Its code is problem.Unavailable if no answer could be had, and
+// otherwise that of the server's refusal.
+package client
+
+import (
+	"encoding/json"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"assent/internal/api"
+)
+
+// connectTimeout bounds the wait for a host that does not answer at all.
+const connectTimeout = 3 * time.Second
+
+// Config says where a client calls, and as whom.
+type Config struct {
+	// URL is the server's base address.
+	URL     string
+	Project string
+	// Token is asked for each request, so that a short-lived one can be renewed.
+	Token func() (string, error)
+	// Timeout bounds one request. An upload gets more time, by its size.
+	Timeout time.Duration
+}
+
+// Client calls one project of one server.
+type Client struct {
+	config Config
+	http   *http.Client
+}
+
+// New returns a client. It honours the usual proxy variables.
+func New(config Config) *Client {
+	config.URL = strings.TrimSuffix(strings.TrimRight(config.URL, "/"), api.Prefix)
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.DialContext = (&net.Dialer{Timeout: connectTimeout}).DialContext
+	return &Client{config: config, http: &http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Reply is the server's answer.
+type Reply[T any] struct {
+	Value T
+	// Raw is the body, as it arrived.
+	Raw json.RawMessage
+	// Created is set if the request made something.
+	Created bool
+}

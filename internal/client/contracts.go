@@ -1,0 +1,36 @@
+package client
+
+import (
+	"context"
+	"strconv"
+
+	"assent/internal/api"
+)
+
+// Contract returns a contract's latest version.
+func (c *Client) Contract(ctx context.Context, key string) (*Reply[api.Contract], error) {
+	return call(ctx, c, get(nil, "contracts", key), isContract(key))
+}
+
+// Version returns one version of a contract.
+func (c *Client) Version(ctx context.Context, key string, version int) (*Reply[api.Contract], error) {
+	return call(ctx, c, get(nil, "contracts", key, "versions", strconv.Itoa(version)), isContract(key))
+}
+
+// Propose proposes a text as the version after base. Base 0 creates the contract.
+func (c *Client) Propose(ctx context.Context, key string, base int, text string) (*Reply[api.Contract], error) {
+	body := api.NewVersion{Base: base, Document: api.TextDocument(text)}
+	return call(ctx, c, post(body, "contracts", key, "versions"), isContract(key))
+}
+
+// Match returns the newest version that equals a text, and proposes it if there is none.
+func (c *Client) Match(ctx context.Context, key, text string) (*Reply[api.FoundVersion], error) {
+	body := api.FindVersion{Document: api.TextDocument(text)}
+	return call(ctx, c, post(body, "contracts", key, "match"), func(found api.FoundVersion) bool {
+		return found.Key == key && found.Version > 0
+	})
+}
+
+func isContract(key string) func(api.Contract) bool {
+	return func(got api.Contract) bool { return got.Key == key && got.Version > 0 && got.YAML != "" }
+}

@@ -1,0 +1,147 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"time"
+
+	"assent/internal/api"
+	"assent/internal/problem"
+)
+
+const (
+	maxReply      = 128 << 20
+	slowestUpload = 100 << 10 // bytes a second
+
+	maxAttempts = 4
+	firstPause  = 200 * time.Millisecond
+	// No retry starts later than this after the first attempt did.
+	patienceWhenDown = 2500 * time.Millisecond
+	patienceWhenBusy = 15 * time.Second
+)
+
+// request is one call. It is a POST if it has a body.
+type request struct {
+	path        []string // under the project
+	query       url.Values
+	body        *io.SectionReader
+	contentType string
+	key         string // the same for every attempt
+}
+
+// response is a whole HTTP reply.
+type response struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func get(query url.Values, path ...string) request { return request{path: path, query: query} }
+
+func post[T any](value T, path ...string) request {
+	body, _ := json.Marshal(value) // the API's requests always encode
+	return request{path: path, contentType: "application/json", key: rand.Text(),
+		body: io.NewSectionReader(bytes.NewReader(body), 0, int64(len(body)))}
+}
+
+// call makes a request, and returns its reply only if answers finds it to be what was asked for.
+func call[T any](ctx context.Context, c *Client, req request, answers func(T) bool) (*Reply[T], error) {
+	res, err := c.send(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if res.status != http.StatusOK && res.status != http.StatusCreated {
+		return nil, c.refusal(res)
+	}
+	reply := &Reply[T]{Raw: res.body, Created: res.status == http.StatusCreated}
+	if json.Unmarshal(res.body, &reply.Value) != nil || !answers(reply.Value) {
+		return nil, problem.New(problem.Unavailable, "The reply from %s is not the answer that Assent gives. "+
+			"Check the address, that no sign-in page stands before it, and that this program is as new as the server.", c.config.URL)
+	}
+	return reply, nil
+}
+
+// send tries a few times while the server cannot be reached, is unavailable or is busy.
+func (c *Client) send(ctx context.Context, req request) (*response, error) {
+	start := time.Now()
+	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
+		token, err := c.config.Token()
+		if err != nil {
+			return nil, err
+		}
+		res, err := c.attempt(ctx, req, token)
+		wait, patience := pause, patienceWhenDown
+		switch {
+		case err != nil:
+			err = c.unreachable(err)
+		case res.status == http.StatusTooManyRequests:
+			wait, patience = max(pause, retryAfter(res.header)), patienceWhenBusy
+		case res.status == http.StatusServiceUnavailable:
+			wait = max(pause, retryAfter(res.header))
+		default:
+			return res, nil
+		}
+		if attempt == maxAttempts || wait > patience-time.Since(start) {
+			return res, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, c.unreachable(ctx.Err())
+		case <-time.After(wait):
+		}
+	}
+}
+
+func (c *Client) attempt(ctx context.Context, req request, token string) (*response, error) {
+	method, timeout := http.MethodGet, c.config.Timeout
+	var body io.Reader
+	if req.body != nil {
+		method, body = http.MethodPost, io.NewSectionReader(req.body, 0, req.body.Size())
+		timeout += time.Duration(req.body.Size()/slowestUpload) * time.Second
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	out, err := http.NewRequestWithContext(ctx, method, c.config.URL+api.Prefix+api.ProjectPath(c.config.Project, req.path...), body)
+	if err != nil {
+		return nil, err
+	}
+	out.URL.RawQuery = req.query.Encode()
+	out.Header.Set("Authorization", "Bearer "+token)
+	out.Header.Set("Accept", "application/json")
+	out.Header.Set("User-Agent", "assent")
+	if req.body != nil {
+		out.ContentLength = req.body.Size()
+		out.Header.Set("Content-Type", req.contentType)
+		out.Header.Set("Idempotency-Key", req.key)
+	}
+	if out.ContentLength > slowestUpload {
+		// A refusal of a large body would otherwise arrive as a broken connection.
+		out.Header.Set("Expect", "100-continue")
+	}
+	in, err := c.http.Do(out)
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(http.MaxBytesReader(nil, in.Body, maxReply))
+	if err := errors.Join(err, in.Body.Close()); err != nil {
+		return nil, err
+	}
+	return &response{status: in.StatusCode, header: in.Header, body: data}, nil
+}
+
+// retryAfter returns how long the server asks to be left alone, or nothing.
+func retryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if at, err := http.ParseTime(value); err == nil {
+		return time.Until(at)
+	}
+	seconds, _ := strconv.ParseUint(value, 10, 32) // zero if it is no number
+	return time.Duration(seconds) * time.Second
+}
