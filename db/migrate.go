@@ -1,0 +1,65 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+	"github.com/riverqueue/river/rivermigrate"
+
+	"assent/migrations"
+)
+
+// migrate applies Assent's migrations and River's, one server at a time.
+func migrate(ctx context.Context, pool *pgxpool.Pool) (err error) {
+	// The lock has a connection of its own, and goes with it whatever happens.
+	guard, err := pgx.ConnectConfig(ctx, pool.Config().ConnConfig)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, guard.Close(context.WithoutCancel(ctx))) }()
+	lock, err := guard.Begin(ctx)
+	if err == nil {
+		err = New(lock).LockExclusive(ctx, "migrations")
+	}
+	if err != nil {
+		return err
+	}
+	if err := migrateOwn(ctx, pool); err != nil {
+		return err
+	}
+	jobs, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	if err == nil {
+		_, err = jobs.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	}
+	if err != nil {
+		return fmt.Errorf("migrating the job tables: %w", err)
+	}
+	return nil
+}
+
+func migrateOwn(ctx context.Context, pool *pgxpool.Pool) (err error) {
+	provider, err := goose.NewProvider(goose.DialectPostgres, stdlib.OpenDBFromPool(pool), migrations.Files)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, provider.Close()) }()
+	stored, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return fmt.Errorf("reading the schema's version: %w", err)
+	}
+	if stored > known {
+		return fmt.Errorf("This database has schema version %d, from a newer Assent; this one knows up to %d. "+
+			"Nothing was changed. Run that newer Assent, or restore a backup from before the upgrade", stored, known)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("migrating the database: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,209 @@
+package facts
+
+import (
+	"maps"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/contract"
+	"assent/internal/digest"
+	"assent/internal/gate"
+	"assent/internal/pattern"
+	"assent/internal/policy"
+	"assent/internal/record"
+)
+
+// Subject is what the gate is asked about.
+type Subject struct {
+	record.ReleaseSubject
+	Environment string
+	// Transition is the one whose reviews count, if any.
+	Transition string
+	// DryRun leaves out the transition's requester and its override.
+	DryRun bool
+	// Live is set if the candidate is the environment's active release.
+	Live bool
+}
+
+// SubjectOf returns what a transition asks about.
+func SubjectOf(transition *record.Transition) Subject {
+	return Subject{ReleaseSubject: transition.Release, Environment: transition.Environment, Transition: transition.ID}
+}
+
+// Digest returns the digest of a set of names and values, for which nil and empty are the same.
+func Digest(pairs map[string]string) string {
+	filled := map[string]string{}
+	maps.Copy(filled, pairs)
+	return digest.Of(filled)
+}
+
+// Build returns the gate's facts about a candidate. An environment that the policy lacks gives
+// facts in which nothing governs, and those hold.
+func (p *Project) Build(subject Subject) *gate.Facts {
+	revision := p.Revision(subject.Revision)
+	candidate := record.Find(revision.Candidates, subject.Candidate)
+	f := &gate.Facts{
+		Version: gate.RulesVersion, Candidate: revision.forRules(candidate), Assumptions: Digest(candidate.Assumptions),
+		Artifacts: subject.Artifacts, Environment: policy.Environment{Name: subject.Environment}, Live: subject.Live,
+	}
+	if environment := p.Policy.Environment(subject.Environment); environment != nil {
+		f.Environment = *environment
+		f.Contracts = revision.contracts(subject.Environment)
+	}
+	f.Questions = revision.questions(subject.Environment)
+	f.Bindings = record.Bindings{
+		Candidate: candidate.Digest, Artifacts: Digest(subject.Artifacts), Clauses: clausesDigest(f.Contracts), Policy: f.Environment.Digest,
+	}
+	for _, release := range revision.Releases {
+		if revision.Withdrawal(release.ID) == nil && !slices.Contains(f.AdmittedTo, release.Environment) {
+			f.AdmittedTo = append(f.AdmittedTo, release.Environment)
+		}
+	}
+	revision.addReviews(f, subject)
+	if !subject.DryRun && subject.Transition != "" {
+		revision.addRequest(f, subject)
+	}
+	return f
+}
+
+func (r *Revision) forRules(candidate *record.Candidate) policy.Candidate {
+	return policy.Candidate{
+		ID: candidate.ID, Revision: r.Name, Subject: r.Subject, URL: r.URL, Contracts: slices.Sorted(maps.Keys(r.claims)),
+		Capabilities: candidate.Capabilities, Assumptions: candidate.Assumptions,
+		Authors: slices.DeleteFunc(r.Authors(), func(author string) bool { _, isID := r.Submitter(author); return isID }),
+	}
+}
+
+func (r *Revision) contracts(environment string) []gate.Contract {
+	var contracts []gate.Contract
+	results := r.results(environment)
+	for _, g := range r.Governing(environment) {
+		definition := g.Definition(g.Number)
+		c := gate.Contract{
+			Key: g.Key, Title: definition.Title, Version: g.Number, Risk: definition.Risk,
+			Capabilities: definition.Capabilities, Claimed: g.Claimed, Draft: definition.Draft(),
+		}
+		if g.Claimed {
+			c.New, c.SupersededBy = g.IsNew(g.Number, environment, r.Name), g.Superseded(g.Number, environment)
+		}
+		for _, clause := range g.Clauses(g.Number) {
+			c.Clauses = append(c.Clauses, g.clause(clause))
+		}
+		for _, check := range g.Checks() {
+			c.Checks = append(c.Checks, gate.Check{
+				ID: check.ID, Obligation: check.Obligation.ID, Statement: check.Obligation.Statement, Strength: check.Obligation.Strength,
+				Method: check.Method, Digest: check.Digest, MinCases: check.Cases(), Variants: check.Variants,
+				PerEnvironment: check.PerEnvironment, MaxAge: check.MaxAge, Results: results.of(check),
+			})
+		}
+		contracts = append(contracts, c)
+	}
+	return contracts
+}
+
+func (g Governor) clause(clause contract.Clause) gate.Clause {
+	c := gate.Clause{ID: clause.ID, Kind: clause.Kind, Digest: clause.Digest, Accepted: clause.Accepted}
+	if clause.Obligation != nil {
+		c.Obligation, c.Statement = clause.Obligation.ID, clause.Obligation.Statement
+	}
+	if !clause.Accepted {
+		c.Declined, c.Areas = g.Declined(g.Number, clause) != nil, g.Remit(g.Number, clause).Areas
+	}
+	return c
+}
+
+// clausesDigest covers what the governing versions promise. It leaves out removals, which stop
+// being clauses when they are accepted, and changes nothing that was promised.
+func clausesDigest(contracts []gate.Contract) string {
+	promised := map[string]string{}
+	for _, c := range contracts {
+		for _, clause := range c.Clauses {
+			if clause.Kind != contract.RemovalClause {
+				promised[c.Key+"/"+clause.ID] = clause.Digest
+			}
+		}
+	}
+	return digest.Of(promised)
+}
+
+// questions returns the open, consequential questions that apply to a claimed version or name the
+// revision, and affect the environment.
+func (r *Revision) questions(environment string) []gate.Question {
+	var open []gate.Question
+	for _, history := range r.project.Contracts() {
+		claim := r.claims[history.Key]
+		governing := history.Governing(claim, environment)
+		for _, q := range history.Questions {
+			bears := q.Revision == r.Name || claim > 0 && governing >= q.Version
+			if !bears || !q.Consequential || history.Retired() || !pattern.Within(q.Environments, environment) {
+				continue
+			}
+			version := governing
+			if version == 0 {
+				version = history.Latest()
+			}
+			if asked := history.Asked(q, version); asked.Status == contract.Open {
+				open = append(open, gate.Question{ID: q.ID, Contract: history.Key, Text: q.Text, Late: asked.Late})
+			}
+		}
+	}
+	return open
+}
+
+func (r *Revision) addReviews(f *gate.Facts, subject Subject) {
+	for _, review := range r.Reviews {
+		switch {
+		case review.Environment != subject.Environment || r.Retracted(review.ID):
+		case review.Decision != record.Approve:
+			f.Rejections = append(f.Rejections, gate.Rejection{Review: review.ID, Name: review.By.Name, Comment: review.Comment})
+		case review.Transition == subject.Transition:
+			f.Approvals = append(f.Approvals, r.Approval(review))
+		}
+	}
+}
+
+// Approval returns an approving review as the gate takes it.
+func (r *Revision) Approval(review *record.Review) gate.Approval {
+	return gate.Approval{
+		Review: review.ID, Person: review.By.ID, Author: r.WrittenBy(review.By), At: review.At,
+		Tenure: r.project.tenure(review.Rights), Bindings: review.Bindings, Saw: review.Saw, Waives: review.Waives,
+	}
+}
+
+func (r *Revision) addRequest(f *gate.Facts, subject Subject) {
+	requester := r.Requester(subject.Transition)
+	f.Requester = &gate.Requester{ID: requester.ID, Name: requester.Name, Tenure: r.project.tenure(requester.Rights)}
+	for _, override := range r.Overrides {
+		if override.Transition == subject.Transition {
+			f.Override = override.Basis
+		}
+	}
+}
+
+// Requester returns whoever last asked for a transition, with the rights under which they did.
+func (r *Revision) Requester(transition string) access.Member {
+	for _, request := range slices.Backward(r.Requests) {
+		if request.Transition == transition {
+			return access.Member{Actor: request.By, Rights: request.Rights}
+		}
+	}
+	first := record.Find(r.Transitions, transition)
+	return access.Member{Actor: first.By, Rights: first.Rights}
+}
+
+// Read lists the ledger entries from which a revision's facts are built.
+func (p *Project) Read(name string) []int64 {
+	r := p.Revision(name)
+	read := slices.Concat(p.Records.Entries, r.Entries)
+	for _, history := range p.Contracts() {
+		asked := slices.ContainsFunc(history.Questions, func(q *record.Question) bool { return q.Revision == name })
+		if r.claims[history.Key] > 0 || len(history.Promises) > 0 || asked {
+			read = append(read, history.Entries...)
+		}
+	}
+	for _, other := range p.attested(name) {
+		read = append(read, other.Entries...)
+	}
+	slices.Sort(read)
+	return read
+}

@@ -1,0 +1,137 @@
+package facts
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/contract"
+	"assent/internal/record"
+)
+
+// Revision is what the records of one revision add up to, as they were when it was made.
+type Revision struct {
+	*record.Revision
+	Name string
+	// Subject and URL are the latest that were given.
+	Subject, URL string
+
+	project *Project
+	claims  map[string]int
+	authors map[string]bool
+}
+
+// Revision returns a revision, which is empty if nobody has submitted it.
+func (p *Project) Revision(name string) *Revision {
+	r := &Revision{Revision: cmp.Or(p.Records.Revisions[name], &record.Revision{}), Name: name,
+		project: p, claims: map[string]int{}, authors: map[string]bool{}}
+	for _, submission := range r.Submissions {
+		r.Subject, r.URL = cmp.Or(submission.Subject, r.Subject), cmp.Or(submission.URL, r.URL)
+		for _, claim := range submission.Claims {
+			if !r.struck(claim) {
+				r.claims[claim.Contract] = max(r.claims[claim.Contract], claim.Version)
+			}
+		}
+		for _, author := range submission.Authors {
+			r.authors[author] = true
+		}
+	}
+	for _, strike := range r.Strikes {
+		delete(r.authors, strike.Author)
+	}
+	return r
+}
+
+func (r *Revision) struck(claim record.Claim) bool {
+	return slices.ContainsFunc(r.Strikes, func(s *record.Strike) bool { return s.Claim != nil && *s.Claim == claim })
+}
+
+// Adds reports whether a submission says anything that the revision's others have not.
+func (r *Revision) Adds(s *record.Submission) bool {
+	return len(r.Submissions) == 0 ||
+		s.Subject != "" && s.Subject != r.Subject || s.URL != "" && s.URL != r.URL ||
+		slices.ContainsFunc(s.Claims, func(c record.Claim) bool { return c.Version > r.claims[c.Contract] && !r.struck(c) }) ||
+		slices.ContainsFunc(s.Authors, func(author string) bool {
+			return !r.authors[author] && !slices.ContainsFunc(r.Strikes, func(s *record.Strike) bool { return s.Author == author })
+		})
+}
+
+// Claim returns the version of a contract that the revision claims, or 0.
+func (r *Revision) Claim(key string) int { return r.claims[key] }
+
+// Claims returns each contract that the revision claims, at the latest version named.
+func (r *Revision) Claims() []record.Claim {
+	var claims []record.Claim
+	for _, key := range slices.Sorted(maps.Keys(r.claims)) {
+		claims = append(claims, record.Claim{Contract: key, Version: r.claims[key]})
+	}
+	return claims
+}
+
+// Authors returns the emails of the revision's authors, and the ids of the implementers among them.
+func (r *Revision) Authors() []string { return slices.Sorted(maps.Keys(r.authors)) }
+
+// Submitter returns the actor with the given id who submitted the revision, if one did.
+func (r *Revision) Submitter(id string) (access.Actor, bool) {
+	for _, submission := range r.Submissions {
+		if submission.By.ID == id {
+			return submission.By, true
+		}
+	}
+	return access.Actor{}, false
+}
+
+// WrittenBy reports whether an actor is one of the revision's authors.
+func (r *Revision) WrittenBy(actor access.Actor) bool {
+	return slices.ContainsFunc(r.project.names(actor), func(name string) bool { return r.authors[name] })
+}
+
+// Newest returns the candidate that was made last, or nil.
+func (r *Revision) Newest() *record.Candidate {
+	if len(r.Candidates) == 0 {
+		return nil
+	}
+	return r.Candidates[len(r.Candidates)-1]
+}
+
+// Governor is a version that governs a revision.
+type Governor struct {
+	*contract.History
+	Number  int
+	Claimed bool
+}
+
+// Governing returns the versions that govern the revision in any of the environments, by key.
+func (r *Revision) Governing(environments ...string) []Governor {
+	var governors []Governor
+	for _, history := range r.project.Contracts() {
+		var seen []int
+		for _, environment := range environments {
+			claim := r.claims[history.Key]
+			if version := history.Governing(claim, environment); version > 0 && !slices.Contains(seen, version) {
+				governors, seen = append(governors, Governor{history, version, claim > 0}), append(seen, version)
+			}
+		}
+	}
+	return governors
+}
+
+// Check is a check of a governing version.
+type Check struct {
+	contract.Check
+	Contract   string
+	Obligation *contract.Obligation
+	Digest     string
+}
+
+// Checks returns the checks of the version's obligations, in the document's order.
+func (g Governor) Checks() []Check {
+	var checks []Check
+	for _, clause := range g.Clauses(g.Number) {
+		for i, digest := range clause.Checks {
+			checks = append(checks, Check{clause.Obligation.Checks[i], g.Key, clause.Obligation, digest})
+		}
+	}
+	return checks
+}

@@ -1,0 +1,259 @@
+package facts
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"assent/internal/contract"
+	"assent/internal/evidence"
+	"assent/internal/pattern"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/valid"
+)
+
+// maxMatched bounds the bytes of case names that one upload may store, each name counted once for
+// each check that it matches.
+const maxMatched = evidence.MaxBytes
+
+// Findings is what an upload says about the checks that govern its revision.
+type Findings struct {
+	Results []record.Result
+	// Attests is set if a result is for a review check, and Verifies if one is for any other.
+	Attests, Verifies bool
+	Warnings          []string
+
+	upload     *record.Evidence
+	attributes string
+	maxAges    map[string]time.Duration // the shortest, by check digest
+	matched    int
+}
+
+// Interpret turns a file into results: one for each check that it speaks to, among the versions
+// that govern the revision in any environment.
+func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Findings, error) {
+	f := &Findings{upload: upload, maxAges: map[string]time.Duration{}}
+	if upload.Environment != "" {
+		f.attributes = r.project.Policy.Environment(upload.Environment).AttributesDigest
+	}
+	checks := r.checks(f.maxAges)
+	if err := governs(checks, file.Statements); err != nil {
+		return nil, err
+	}
+	checks, err := only(checks, upload.Check, file.Format)
+	if err != nil {
+		return nil, err
+	}
+	var cases []namedCase
+	for _, c := range file.Cases {
+		cases = append(cases, namedCase{c.FullName(), c.Name, c.Status, c.Flaky})
+	}
+	statements := map[checkKey][]evidence.Statement{}
+	for _, s := range file.Statements {
+		key := checkKey{s.Contract, s.Check}
+		statements[key] = append(statements[key], s)
+	}
+	for _, check := range checks {
+		if file.Format == evidence.Assent {
+			f.readStatements(check, statements[checkKey{check.Contract, check.ID}])
+		} else if check.Method == contract.Test {
+			f.readCases(check, cases, len(file.Broken) > 0)
+		}
+		if f.matched > maxMatched {
+			return nil, problem.New(problem.TooLarge, "The names of the cases that one upload matches, added up over all checks, may be at most 64 MiB. Narrow the checks' patterns, or split the report into shards.")
+		}
+	}
+	if !slices.ContainsFunc(f.Results, func(r record.Result) bool { return !r.Silent }) {
+		f.Warnings = append(f.Warnings, unheard(checks))
+	}
+	return f, nil
+}
+
+// checks returns the distinct checks that govern the revision anywhere.
+func (r *Revision) checks(maxAges map[string]time.Duration) []Check {
+	var checks []Check
+	seen := map[[2]string]bool{}
+	for _, governor := range r.Governing(r.project.Policy.Names...) {
+		for _, check := range governor.Checks() {
+			if age := time.Duration(check.MaxAge); age > 0 {
+				maxAges[check.Digest] = min(age, cmp.Or(maxAges[check.Digest], age))
+			}
+			if key := [2]string{check.Contract, check.Digest}; !seen[key] {
+				checks, seen[key] = append(checks, check), true
+			}
+		}
+	}
+	return checks
+}
+
+func governs(checks []Check, statements []evidence.Statement) error {
+	known := map[checkKey]bool{}
+	for _, check := range checks {
+		known[checkKey{check.Contract, check.ID}] = true
+	}
+	for i, s := range statements {
+		if !known[checkKey{s.Contract, s.Check}] {
+			return ungoverned(fmt.Sprintf("results[%d].check", i), s.Contract+"/"+s.Check, checks)
+		}
+	}
+	return nil
+}
+
+// only narrows the checks to the one that an upload names, as contract/check or by its id alone.
+func only(checks []Check, name string, format evidence.Format) ([]Check, error) {
+	if name == "" {
+		return checks, nil
+	}
+	named := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Contract+"/"+c.ID != name && c.ID != name })
+	switch {
+	case len(named) == 0:
+		return nil, ungoverned("check", name, checks)
+	case named[0].Contract != named[len(named)-1].Contract:
+		return nil, problem.Field("check", "several contracts have a check %q; name it as contract/check", name)
+	case format != evidence.Assent && !slices.ContainsFunc(named, func(c Check) bool { return c.Method == contract.Test }):
+		return nil, problem.Field("check", "%s is a check of method %s, and a test report speaks only to test checks", name, named[0].Method)
+	}
+	return named, nil
+}
+
+func ungoverned(field, name string, checks []Check) error {
+	if len(checks) == 0 {
+		return problem.Field(field, "no check %.200q governs this candidate, nor does any other; submit it with its contract first", name)
+	}
+	return problem.Field(field, "no check %.200q governs this candidate; those that do include %s", name, sample(checks))
+}
+
+func unheard(checks []Check) string {
+	if len(checks) == 0 {
+		return "This evidence was kept, but speaks to no check, because no contract governs this candidate. Submit it with its contract, and post the file again."
+	}
+	return "This evidence was kept, but speaks to no check. Compare its cases' names with the methods and match patterns of " + sample(checks) + "."
+}
+
+func sample(checks []Check) string {
+	var names []string
+	for _, check := range checks[:min(len(checks), 5)] {
+		names = append(names, check.Contract+"/"+check.ID)
+	}
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+type namedCase struct {
+	full, name string
+	status     evidence.Status
+	flaky      bool
+}
+
+func (f *Findings) readCases(check Check, cases []namedCase, broken bool) {
+	result, spoke := record.Result{CutShort: broken}, broken
+	for _, c := range cases {
+		if len(check.Match) == 0 || pattern.Any(check.Match, c.full) || pattern.Any(check.Match, c.name) {
+			count(&result, c)
+			spoke = true
+		}
+	}
+	f.add(check, result, spoke)
+}
+
+func (f *Findings) readStatements(check Check, statements []evidence.Statement) {
+	var result record.Result
+	spoke := len(statements) > 0
+	for _, s := range statements {
+		failures := len(result.Failed)
+		for _, c := range s.Cases {
+			count(&result, namedCase{full: c.FullName(), status: c.Status})
+		}
+		switch {
+		case s.Verdict == evidence.Unresolved:
+			result.CutShort = true
+		case s.Verdict == evidence.Violates && len(result.Failed) == failures:
+			result.Failed = append(result.Failed, check.ID)
+		case s.Verdict == evidence.Satisfies && len(s.Cases) == 0:
+			result.Passed = append(result.Passed, check.ID)
+		}
+		if later(result.ValidUntil, s.ValidUntil) {
+			result.ValidUntil = s.ValidUntil
+		}
+	}
+	if spoke {
+		f.Attests = f.Attests || check.Method == contract.Review
+		f.Verifies = f.Verifies || check.Method != contract.Review
+	}
+	f.add(check, result, spoke)
+}
+
+func count(result *record.Result, c namedCase) {
+	switch c.status {
+	case evidence.Passed:
+		result.Passed = append(result.Passed, c.full)
+		if c.flaky {
+			result.Flaky = append(result.Flaky, c.full)
+		}
+	case evidence.Failed:
+		result.Failed = append(result.Failed, c.full)
+	case evidence.Skipped:
+	}
+}
+
+// add finishes a result. Within one file, a name that fails anywhere has failed.
+func (f *Findings) add(check Check, result record.Result, spoke bool) {
+	if !spoke && f.upload.Shard.Of == 0 {
+		return
+	}
+	result.Failed = valid.Set(result.Failed)
+	failed := func(name string) bool { _, found := slices.BinarySearch(result.Failed, name); return found }
+	result.Passed = slices.DeleteFunc(valid.Set(result.Passed), failed)
+	result.Flaky = slices.DeleteFunc(valid.Set(result.Flaky), failed)
+	result.Contract, result.Check, result.Digest, result.Attributes = check.Contract, check.ID, check.Digest, f.attributes
+	result.Silent = !spoke
+	switch {
+	case len(result.Failed) > 0:
+		result.Verdict = evidence.Violates
+	case result.CutShort || len(result.Passed) == 0:
+		result.Verdict = evidence.Unresolved
+	default:
+		result.Verdict = evidence.Satisfies
+	}
+	for _, name := range slices.Concat(result.Passed, result.Failed) {
+		f.matched += len(name) + len(`"",`)
+	}
+	f.Results = append(f.Results, result)
+}
+
+// Repeated returns the earlier evidence that an upload repeats, with the results that it has yet to
+// get. It returns nil if there is none, or if that has expired or been set aside.
+func (r *Revision) Repeated(f *Findings, now time.Time) (*record.Evidence, []record.Result) {
+	var first *record.Evidence
+	for _, earlier := range r.Evidence {
+		if earlier.Fingerprint == f.upload.Fingerprint {
+			first = earlier
+		}
+	}
+	if first == nil || r.SetAside(first) || slices.ContainsFunc(f.Results, func(result record.Result) bool {
+		age := f.maxAges[result.Digest]
+		return age > 0 && !now.Before(first.At.Add(age)) || result.ValidUntil != nil && !now.Before(*result.ValidUntil)
+	}) {
+		return nil, f.Results
+	}
+	has := map[[3]string]bool{}
+	for _, result := range r.ResultsOf(first) {
+		has[[3]string{result.Contract, result.Digest, result.Attributes}] = true
+	}
+	return first, slices.DeleteFunc(slices.Clone(f.Results), func(result record.Result) bool {
+		return has[[3]string{result.Contract, result.Digest, result.Attributes}]
+	})
+}
+
+// ResultsOf returns all the stored results of an upload, oldest first.
+func (r *Revision) ResultsOf(upload *record.Evidence) []record.Result {
+	var results []record.Result
+	for _, reading := range r.Readings {
+		if reading.Evidence == upload.ID {
+			results = append(results, reading.Results...)
+		}
+	}
+	return results
+}

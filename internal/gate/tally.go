@@ -1,0 +1,215 @@
+package gate
+
+import (
+	"slices"
+	"time"
+
+	"assent/internal/access"
+	"assent/internal/contract"
+	"assent/internal/reason"
+)
+
+// Misfit says why a result does not apply.
+type Misfit int
+
+// The ways in which a result can fail to apply. Where several results do, the last of these is told.
+const (
+	Fits Misfit = iota
+	OtherWording
+	OtherEnvironment
+	NoEnvironment
+	OtherAttributes
+	OtherAssumptions
+	Expired
+)
+
+// Misfit says whether a result of one of the facts' checks applies, and if not, why.
+func (f *Facts) Misfit(check *Check, r *Result, now time.Time) Misfit {
+	switch {
+	case r.Check != check.Digest:
+		return OtherWording
+	case r.Environment == "" && check.PerEnvironment:
+		return NoEnvironment
+	case r.Environment != "" && r.Environment != f.Environment.Name:
+		return OtherEnvironment
+	case r.Environment != "" && r.Attributes != f.Environment.AttributesDigest:
+		return OtherAttributes
+	case r.Assumptions != f.Assumptions:
+		return OtherAssumptions
+	case r.ValidUntil != nil && !now.Before(*r.ValidUntil), check.MaxAge > 0 && check.MaxAge.Passed(r.At, now):
+		return Expired
+	default:
+		return Fits
+	}
+}
+
+// KeepsFailures reports whether a result's failures count: they do under any assumptions, and
+// never expire.
+func (m Misfit) KeepsFailures() bool { return m == Fits || m == OtherAssumptions || m == Expired }
+
+// testCase is a case of one upload.
+type testCase struct{ name, variant, evidence string }
+
+// tally is what the results of one check add up to, in whichever order they came.
+type tally struct {
+	contract *Contract
+	check    *Check
+	required access.Grade
+
+	whole    []*Result // apply, and are not cut short
+	short    []*Result // apply, and are cut short
+	excused  bool      // some were cut short, and set aside
+	failed   []testCase
+	setAside []testCase
+	misfit   Misfit
+
+	status reason.Code
+	grade  access.Grade // the highest at which the results are enough
+}
+
+func (t *trial) tallyChecks() {
+	count := 0
+	for i := range t.Contracts {
+		count += len(t.Contracts[i].Checks)
+	}
+	t.tallies = make([]tally, 0, count)
+	for i := range t.Contracts {
+		for j := range t.Contracts[i].Checks {
+			c := tally{contract: &t.Contracts[i], check: &t.Contracts[i].Checks[j], required: t.Environment.MinGrade}
+			if method := c.check.Method; (method == contract.Review || method == contract.Judgment) && c.required != access.SelfReported {
+				c.required = access.SeparateContext
+			}
+			c.collect(t)
+			c.judge()
+			t.tallies = append(t.tallies, c)
+		}
+	}
+}
+
+func (c *tally) collect(t *trial) {
+	var applying []*Result
+	for i := range c.check.Results {
+		r := &c.check.Results[i]
+		misfit := t.Misfit(c.check, r, t.now)
+		if misfit.KeepsFailures() {
+			c.failed, c.setAside = appendCases(c.failed, r, r.Failed), appendCases(c.setAside, r, r.SetAside)
+		}
+		if misfit == Fits {
+			applying = append(applying, r)
+		} else if !r.Silent && r.AttestedOn == "" {
+			c.misfit = max(c.misfit, misfit)
+		}
+	}
+	arrived := arrivals(applying)
+	c.whole = applying[:0]
+	for _, r := range applying {
+		short := r.CutShort || r.Shard.Of > 0 && !arrived.all(r)
+		switch {
+		case r.Silent, r.AttestedOn != "" && len(c.failed) > 0:
+		case short && r.Excused:
+			c.excused = true
+		case short:
+			c.short = append(c.short, r)
+		default:
+			c.whole = append(c.whole, r)
+		}
+	}
+}
+
+func appendCases(cases []testCase, r *Result, names []string) []testCase {
+	for _, name := range names {
+		cases = append(cases, testCase{name, r.Variant, r.Evidence})
+	}
+	return cases
+}
+
+// judge takes the first line of the design's table that fits.
+func (c *tally) judge() {
+	for _, grade := range [...]access.Grade{access.Deterministic, access.SeparateContext, access.SelfReported} {
+		if len(c.failed) == 0 && c.enough(grade) {
+			c.grade = grade
+			break
+		}
+	}
+	switch {
+	case len(c.neverPassed()) > 0:
+		c.status = reason.EvidenceViolated
+	case len(c.failed) > 0:
+		c.status = reason.EvidenceConflict
+	case c.enough(c.required):
+		c.status = Satisfied
+	case c.grade != "" && !c.grade.Meets(c.required):
+		c.status = reason.EvidenceGradeLow
+	case len(c.whole)+len(c.short)+len(c.setAside) > 0 || c.excused:
+		c.status, c.grade = reason.EvidenceUnresolved, ""
+	case c.misfit != Fits:
+		c.status = reason.EvidenceStale
+	default:
+		c.status = reason.EvidenceMissing
+	}
+}
+
+func (c *tally) independent() bool { return c.grade.Meets(access.SeparateContext) }
+
+// neverPassed returns the failed cases that no result at the required grade shows passing.
+func (c *tally) neverPassed() []testCase {
+	return slices.DeleteFunc(slices.Clone(c.failed), func(failed testCase) bool {
+		return passed(c.whole, failed, c.required) || passed(c.short, failed, c.required)
+	})
+}
+
+// enough reports whether the results at a grade satisfy the check, failures aside.
+func (c *tally) enough(grade access.Grade) bool {
+	return len(c.cutShort(grade)) == 0 && len(c.notRerun(grade)) == 0 && len(c.tooFew(grade)) == 0
+}
+
+func (c *tally) cutShort(grade access.Grade) []*Result {
+	return slices.DeleteFunc(slices.Clone(c.short), func(r *Result) bool { return !r.Grade.Meets(grade) })
+}
+
+// notRerun returns the cases that were set aside, and have not passed since or before.
+func (c *tally) notRerun(grade access.Grade) []testCase {
+	return slices.DeleteFunc(slices.Clone(c.setAside), func(aside testCase) bool { return passed(c.whole, aside, grade) })
+}
+
+// tooFew returns the listed variants in which too few distinct cases passed. A check that lists
+// none has the one variant "", which takes the cases of all.
+func (c *tally) tooFew(grade access.Grade) []string {
+	if len(c.check.Variants) == 0 {
+		if c.passes("", grade) < max(c.check.MinCases, 1) {
+			return []string{""}
+		}
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(c.check.Variants), func(variant string) bool {
+		return c.passes(variant, grade) >= max(c.check.MinCases, 1)
+	})
+}
+
+// passes counts the distinct cases that passed, up to as many as the check needs.
+func (c *tally) passes(variant string, grade access.Grade) int {
+	need := max(c.check.MinCases, 1)
+	var distinct map[testCase]bool
+	for _, r := range c.whole {
+		if !r.Grade.Meets(grade) || variant != "" && r.Variant != variant {
+			continue
+		}
+		if len(r.Passed) >= need {
+			return need
+		}
+		if distinct == nil {
+			distinct = map[testCase]bool{}
+		}
+		for _, name := range r.Passed {
+			distinct[testCase{name: name, variant: r.Variant}] = true
+		}
+	}
+	return min(len(distinct), need)
+}
+
+func passed(results []*Result, c testCase, grade access.Grade) bool {
+	return slices.ContainsFunc(results, func(r *Result) bool {
+		_, found := slices.BinarySearch(r.Passed, c.name)
+		return found && r.Variant == c.variant && r.Grade.Meets(grade)
+	})
+}

@@ -1,0 +1,16 @@
+package record
+
+// Remarks are the words in an evidence file that people read and no rule does. They are kept
+// beside the records, so that the gate never loads them.
+type Remarks struct {
+	Failures []Remark `json:"failures,omitempty"` // named by case
+	Results  []Remark `json:"results,omitempty"`  // named as contract/check
+	Broken   []string `json:"broken,omitempty"`
+}
+
+// Remark is what a file says about one case or check.
+type Remark struct {
+	Name string `json:"name"`
+	Text string `json:"text,omitempty"`
+	URL  string `json:"url,omitempty"`
+}

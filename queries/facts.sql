@@ -1,0 +1,28 @@
+-- name: LoadProject :many
+-- What every operation needs: the policy, and who may do what.
+(SELECT p.entry, 'policy'::text AS kind, p.head::jsonb AS body FROM policies p WHERE p.project = @project ORDER BY p.version DESC LIMIT 1)
+UNION ALL SELECT g.entry, 'grant', g.record FROM grants g WHERE g.project = @project
+UNION ALL SELECT r.entry, 'revocation', r.record FROM revocations r WHERE r.project = @project
+ORDER BY 1;
+
+-- name: LoadRecords :many
+-- The records of some contracts and revisions, and all else that the gate reads about those revisions.
+WITH keys AS (
+    SELECT unnest(@contracts::text[]) AS contract
+    UNION SELECT c.contract FROM claims c WHERE c.project = @project AND c.revision = ANY(@revisions::text[])
+    UNION SELECT q.contract FROM questions q WHERE q.project = @project AND q.revision = ANY(@revisions::text[])
+    UNION SELECT p.contract FROM promises p WHERE p.project = @project AND cardinality(@revisions::text[]) > 0
+), attested AS (
+    SELECT DISTINCT a.revision FROM readings a
+    WHERE a.project = @project AND a.attests AND a.revision <> ALL(@revisions::text[]) AND cardinality(@revisions::text[]) > 0
+)
+SELECT c.entry, c.kind, c.record::jsonb AS body FROM contract_records c
+WHERE c.project = @project AND c.contract = ANY(ARRAY(SELECT contract FROM keys))
+UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
+WHERE r.project = @project AND r.revision = ANY(@revisions::text[])
+UNION ALL SELECT o.entry, o.kind, o.record FROM revision_records o
+WHERE o.project = @project AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM attested))
+ORDER BY 1;
+
+-- name: LoadVersions :many
+SELECT record FROM versions WHERE id = ANY(@ids::text[]);

@@ -1,0 +1,20 @@
+-- name: Now :one
+SELECT clock_timestamp()::timestamptz;
+
+-- name: LockExclusive :exec
+SELECT pg_advisory_xact_lock(hashtextextended(@name::text, 0));
+
+-- name: LockShared :exec
+SELECT pg_advisory_xact_lock_shared(hashtextextended(@name::text, 0));
+
+-- name: TryLock :one
+SELECT pg_try_advisory_xact_lock(hashtextextended(@name::text, 0))::boolean;
+
+-- name: GetReply :one
+SELECT fingerprint, made, reply FROM replies WHERE key = @key;
+
+-- name: InsertReply :exec
+INSERT INTO replies (key, fingerprint, made, reply, at) VALUES (@key, @fingerprint, @made, @reply, @at);
+
+-- name: PruneReplies :exec
+DELETE FROM replies WHERE at < now() - interval '24 hours';

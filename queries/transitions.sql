@@ -1,0 +1,76 @@
+-- name: InsertTransition :exec
+INSERT INTO transitions (entry, record) VALUES (@entry, @record);
+
+-- name: InsertRequest :exec
+INSERT INTO requests (entry, record) VALUES (@entry, @record);
+
+-- name: InsertReview :exec
+INSERT INTO reviews (entry, record) VALUES (@entry, @record);
+
+-- name: InsertRetraction :exec
+INSERT INTO retractions (entry, record) VALUES (@entry, @record);
+
+-- name: InsertOverride :exec
+INSERT INTO overrides (entry, record) VALUES (@entry, @record);
+
+-- name: InsertDecision :exec
+INSERT INTO decisions (entry, record) VALUES (@entry, @record);
+
+-- name: InsertEnding :exec
+INSERT INTO endings (entry, record) VALUES (@entry, @record);
+
+
+-- name: InsertReleaseSubject :exec
+INSERT INTO release_subjects (transition, project, revision, candidate) VALUES (@transition, @project, @revision, @candidate);
+
+-- name: InsertTransitionStatus :exec
+INSERT INTO transition_status (transition, project, subject, status) VALUES (@transition, @project, @subject, 'held');
+
+-- name: SetTransitionStatus :execrows
+-- Only a held transition ever changes.
+UPDATE transition_status SET status = @status, decision = coalesce(sqlc.narg(decision), decision)
+WHERE transition = @transition AND status = 'held';
+
+-- name: AnyHeld :one
+SELECT EXISTS (SELECT FROM transition_status WHERE project = @project AND status = 'held')::boolean;
+
+-- name: ListProjectsWithHeld :many
+SELECT DISTINCT project FROM transition_status WHERE status = 'held';
+
+-- name: GetTransition :one
+SELECT t.entry, t.record AS transition, s.status, d.head AS decision, e.record AS ending
+FROM transition_status s
+JOIN transitions t ON t.id = s.transition
+LEFT JOIN decisions d ON d.id = s.decision
+LEFT JOIN endings e ON e.transition = s.transition
+WHERE s.project = @project AND s.transition = @id;
+
+-- name: ListHeldTransitions :many
+SELECT t.entry, t.record AS transition, s.status, d.head AS decision, e.record AS ending
+FROM transition_status s
+JOIN transitions t ON t.id = s.transition
+LEFT JOIN decisions d ON d.id = s.decision
+LEFT JOIN endings e ON e.transition = s.transition
+WHERE s.project = @project AND s.status = 'held' ORDER BY t.entry;
+
+-- name: ListCandidateTransitions :many
+SELECT t.entry, t.record AS transition, s.status, d.head AS decision, e.record AS ending
+FROM transition_status s
+JOIN transitions t ON t.id = s.transition
+LEFT JOIN decisions d ON d.id = s.decision
+LEFT JOIN endings e ON e.transition = s.transition
+JOIN release_subjects r ON r.transition = s.transition
+WHERE r.candidate = @candidate ORDER BY t.entry DESC;
+
+-- name: ListTransitions :many
+SELECT t.entry, t.record AS transition, s.status, d.head AS decision, e.record AS ending
+FROM transition_status s
+JOIN transitions t ON t.id = s.transition
+LEFT JOIN decisions d ON d.id = s.decision
+LEFT JOIN endings e ON e.transition = s.transition
+WHERE t.project = @project AND t.entry < @before
+    AND (@environment::text = '' OR t.environment = @environment) AND (@status::text = '' OR s.status = @status)
+ORDER BY t.entry DESC LIMIT @most;
+
+-- name: ListDecisions :many
+SELECT head FROM decisions WHERE transition = @transition ORDER BY entry DESC;

@@ -1,0 +1,52 @@
+version: "2"
+sql:
+  - engine: postgresql
+    schema: migrations
+    queries: queries
+    gen:
+      go:
+        package: db
+        out: db
+        sql_package: pgx/v5
+        omit_unused_structs: true
+        emit_pointers_for_null_types: true
+        query_parameter_limit: 3
+        overrides:
+          - {db_type: timestamptz, go_type: time.Time}
+          - {db_type: pg_catalog.timestamptz, go_type: time.Time}
+          - {db_type: pg_catalog.int4, go_type: int}
+          - {column: sessions.identity, go_type: assent/internal/access.Identity}
+          - {column: evidence_remarks.remarks, go_type: assent/internal/record.Remarks}
+          - {column: decisions.head, go_type: "*assent/internal/record.Decision"}
+          - {column: projects.record, go_type: "*assent/internal/record.Project"}
+          - {column: policies.record, go_type: "*assent/internal/record.Policy"}
+          - {column: grants.record, go_type: "*assent/internal/record.Grant"}
+          - {column: tokens.record, go_type: "*assent/internal/record.Token"}
+          - {column: revocations.record, go_type: "*assent/internal/record.Revocation"}
+          - {column: versions.record, go_type: "*assent/internal/record.Version"}
+          - {column: questions.record, go_type: "*assent/internal/record.Question"}
+          - {column: answers.record, go_type: "*assent/internal/record.Answer"}
+          - {column: closures.record, go_type: "*assent/internal/record.Closure"}
+          - {column: commitments.record, go_type: "*assent/internal/record.Commitment"}
+          - {column: declines.record, go_type: "*assent/internal/record.Decline"}
+          - {column: agreements.record, go_type: "*assent/internal/record.Agreement"}
+          - {column: retirements.record, go_type: "*assent/internal/record.Retirement"}
+          - {column: candidates.record, go_type: "*assent/internal/record.Candidate"}
+          - {column: submissions.record, go_type: "*assent/internal/record.Submission"}
+          - {column: strikes.record, go_type: "*assent/internal/record.Strike"}
+          - {column: evidence.record, go_type: "*assent/internal/record.Evidence"}
+          - {column: readings.record, go_type: "*assent/internal/record.Reading"}
+          - {column: classifications.record, go_type: "*assent/internal/record.Classification"}
+          - {column: transitions.record, go_type: "*assent/internal/record.Transition"}
+          - {column: requests.record, go_type: "*assent/internal/record.Request"}
+          - {column: reviews.record, go_type: "*assent/internal/record.Review"}
+          - {column: retractions.record, go_type: "*assent/internal/record.Retraction"}
+          - {column: overrides.record, go_type: "*assent/internal/record.Override"}
+          - {column: decisions.record, go_type: "*assent/internal/record.Decision"}
+          - {column: endings.record, go_type: "*assent/internal/record.Ending"}
+          - {column: releases.record, go_type: "*assent/internal/record.Release"}
+          - {column: promises.record, go_type: "*assent/internal/record.Promise"}
+          - {column: deployments.record, go_type: "*assent/internal/record.Deployment"}
+          - {column: withdrawals.record, go_type: "*assent/internal/record.Withdrawal"}
+          - {column: residuals.record, go_type: "*assent/internal/record.Residual"}
+          - {column: resolutions.record, go_type: "*assent/internal/record.Resolution"}
