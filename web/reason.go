@@ -1,0 +1,122 @@
+package web
+
+import (
+	"context"
+	"slices"
+
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/gate"
+	"assent/internal/reason"
+	"assent/internal/record"
+)
+
+// A situation is a candidate before one environment's gate, with what its reasons refer to.
+type situation struct {
+	candidate, environment string
+	checks                 []gate.CheckState
+	reviews                []api.Review
+	canAttest              api.Permit
+	// ended is set when the reasons are history, so that there is nothing left to clear.
+	ended bool
+}
+
+func situationOf(t api.Transition) situation {
+	return situation{t.Candidate, t.Environment, t.Checks, t.Reviews, t.CanAttest, t.Status != record.Held && t.Status != record.Rejected}
+}
+
+// check returns the check that a reason is about, or the zero value.
+func (s situation) check(r reason.Reason) gate.CheckState {
+	if i := slices.IndexFunc(s.checks, func(c gate.CheckState) bool { return c.Contract == r.Contract && c.Check == r.Check }); i >= 0 {
+		return s.checks[i]
+	}
+	return gate.CheckState{}
+}
+
+func (s situation) waivers(r reason.Reason) []api.Review {
+	return only(s.reviews, func(review api.Review) bool { return slices.Contains(r.Waivers, review.ID) })
+}
+
+// ways lists the pages on which a reason can be understood or cleared.
+func (s situation) ways(ctx context.Context, r reason.Reason) []link {
+	switch {
+	case r.Question != "":
+		return []link{{"Open the question", at(ctx, "questions", r.Question)}}
+	case r.Code == reason.ClauseUnaccepted:
+		return []link{{"See what is to be accepted", api.VersionPath(projectOf(ctx).Key, r.Contract, r.Version)}}
+	case len(r.Evidence) > 0:
+		links := make([]link, len(r.Evidence))
+		for i, id := range r.Evidence {
+			links[i] = link{"See the evidence and its cause" + ordinal(i, len(links)), at(ctx, "evidence", id)}
+		}
+		return links
+	case r.Code == reason.NoContract:
+		return []link{{"See the requests", at(ctx, "contracts")}}
+	case r.Code == reason.ContractSuperseded:
+		return []link{{"See the request", at(ctx, "contracts", r.Contract)}}
+	case r.Code == reason.CapabilityUnsupported, r.Code == reason.RuleFailed:
+		return []link{{"See the policy", at(ctx, "policy")}}
+	case r.Code == reason.PriorEnvironment, r.Check != "" && s.check(r).Method != contract.Review:
+		return []link{{"See the candidate", at(ctx, "candidates", s.candidate)}}
+	default:
+		return nil
+	}
+}
+
+// blocking returns the reasons that are not waived: failures first, and the approval last.
+func blocking(reasons []reason.Reason) []reason.Reason {
+	rank := func(r reason.Reason) int {
+		switch {
+		case r.Code.Rejects():
+			return 0
+		case codes.of(r.Code).tone == bad:
+			return 1
+		default:
+			return either(r.Code == reason.ApprovalRequired, 3, 2)
+		}
+	}
+	open := only(reasons, func(r reason.Reason) bool { return !r.Waived })
+	slices.SortStableFunc(open, func(a, b reason.Reason) int { return rank(a) - rank(b) })
+	return open
+}
+
+func waived(reasons []reason.Reason) []reason.Reason {
+	return only(reasons, func(r reason.Reason) bool { return r.Waived })
+}
+
+// verdict says in one sentence what became of a transition.
+func verdict(t api.Transition) (tone, string) {
+	open, to := blocking(t.Reasons), " to "+t.Environment
+	switch t.Status {
+	case record.Admitted:
+		if t.Override != nil {
+			return caution, "Released" + to + " by emergency override, in spite of what held it."
+		}
+		if n := len(waived(t.Reasons)); n > 0 {
+			return caution, "Released" + to + ", with " + count(n, "requirement") + " waived and not met."
+		}
+		return good, "Released" + to + ": everything required was in place."
+	case record.Rejected:
+		failed := slices.ContainsFunc(open, func(r reason.Reason) bool { return r.Code == reason.EvidenceViolated })
+		return bad, "Rejected: this was not released" + to + ", because " + either(failed, "a check failed.", "a reviewer said no.")
+	case record.Cancelled:
+		return quiet, "Cancelled: this was not released" + to + "."
+	case record.Superseded:
+		return quiet, "Overtaken: something newer was released" + to + " first."
+	case record.Expired:
+		return quiet, "Expired: this was held too long, and was not released" + to + "."
+	default:
+		if len(open) == 1 && open[0].Code == reason.ApprovalRequired {
+			return waiting, "Held: this release" + to + " is waiting only for approval."
+		}
+		return waiting, "Held: " + count(len(open), "thing") + " must be settled before this goes" + to + "."
+	}
+}
+
+// transitionState marks an admission that left reasons unmet, so that it never reads as a clean one.
+func transitionState(status record.Status, reasons []reason.Reason) term {
+	if status == record.Admitted && len(reasons) > 0 {
+		return term{words: either(len(blocking(reasons)) > 0, "Admitted by override", "Admitted with waivers"), tone: caution}
+	}
+	return statuses.of(status)
+}

@@ -1,0 +1,71 @@
+package web
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/a-h/templ"
+)
+
+// state is what a page learns while its body is rendered, and needs above it.
+type state struct {
+	forms        int
+	refusedShown bool  // the refused form is on the page
+	fault        *link // to its field at fault
+}
+
+type stateKey struct{}
+
+func stateOf(ctx context.Context) *state {
+	if s, ok := ctx.Value(stateKey{}).(*state); ok {
+		return s
+	}
+	return &state{}
+}
+
+func takeChildren(ctx context.Context) (context.Context, templ.Component) {
+	children := templ.GetChildren(ctx)
+	return templ.ClearChildren(ctx), children
+}
+
+// around renders its children first, so that their frame can depend on whether the refused form was
+// among them.
+func around(frame func(body templ.Component, refused bool) templ.Component) templ.Component {
+	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) error {
+		ctx, children := takeChildren(ctx)
+		s := stateOf(ctx)
+		ctx = context.WithValue(ctx, stateKey{}, s)
+		before := s.refusedShown
+		var body strings.Builder
+		if err := children.Render(ctx, &body); err != nil {
+			return err
+		}
+		return frame(templ.Raw(body.String()), s.refusedShown && !before).Render(ctx, w)
+	})
+}
+
+// A width is the measure of a page's body.
+type width string
+
+const (
+	narrow width = "narrow" // one thing to read or decide
+	wide   width = "wide"
+)
+
+// page is a whole document around its children.
+func page(title string, w width) templ.Component {
+	return around(func(body templ.Component, _ bool) templ.Component { return document(title, w, body) })
+}
+
+// fold hides its children behind a summary, unless the refused form is among them.
+func fold(summary string) templ.Component { return foldOpen(summary, false) }
+
+func foldOpen(summary string, open bool) templ.Component {
+	return around(func(body templ.Component, refused bool) templ.Component {
+		return details(summary, open || refused, body)
+	})
+}
+
+// technical holds the digests, codes and YAML that a requester need never meet.
+func technical() templ.Component { return fold("Technical details") }
