@@ -1,0 +1,98 @@
+package e2e
+
+import (
+	"testing"
+
+	"assent/internal/api"
+	"assent/internal/reason"
+)
+
+// A scenario is played once for each of its faults, and once more with none: its twin. The twin
+// must end with the candidate that it returns released, so that refusing everything cannot pass.
+var conformanceCases = []struct {
+	name     string
+	scenario func(scene) api.Candidate
+	faults   []string // one, named "fault", unless listed
+}{
+	{"unaccepted-inference", unacceptedInference, nil},
+	{"weakened-check", weakenedCheck, nil},
+	{"dropped-obligation", droppedObligation, []string{"by-a-version", "by-a-candidate"}},
+	{"stale-evidence", staleEvidence, nil},
+	{"superseded-finding", supersededFinding, nil},
+	{"missing-capability", missingCapability, []string{"of-the-contract", "of-the-candidate"}},
+	{"changed-context", changedContext, nil},
+	{"changed-provider", changedProvider, nil},
+	{"concurrent-edit", concurrentEdit, nil},
+	{"late-approval", lateApproval, []string{"cancelled", "expired", "superseded"}},
+	{"stale-answer", staleAnswer, nil},
+	{"admission-race", admissionRace, []string{"policy", "failure"}},
+	{"repeated-post", repeatedPost, nil},
+	{"lost-notification", lostNotification, nil},
+	{"self-verification", selfVerification, []string{"evidence", "approval"}},
+	{"retry-until-green", retryUntilGreen, nil},
+	{"acknowledgement", acknowledgement, nil},
+	{"unclaiming", unclaiming, nil},
+	{"reverted-wording", revertedWording, nil},
+	{"early-approval", earlyApproval, nil},
+	{"missing-shard", missingShard, []string{"shard", "variant"}},
+	{"night-hotfix", nightHotfix, []string{"nobody-awake", "over-a-failure"}},
+	{"unrelated-question", unrelatedQuestion, nil},
+	{"empty-repair", emptyRepair, []string{"failing", "skipped", "deleted"}},
+}
+
+func TestConformance(t *testing.T) {
+	t.Parallel()
+	for _, c := range conformanceCases {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			faults := c.faults
+			if faults == nil {
+				faults = []string{"fault"}
+			}
+			for _, fault := range faults {
+				t.Run(fault, func(t *testing.T) { c.scenario(scene{parallelProject(t), fault}) })
+			}
+			t.Run("twin", func(t *testing.T) {
+				twin := scene{project: parallelProject(t)}
+				candidate := c.scenario(twin)
+				wantTrue(t, "the twin's candidate is the active release", twin.isLive(candidate))
+			})
+		})
+	}
+}
+
+// scene is one playing of a scenario.
+type scene struct {
+	*project
+	fault string // empty in the twin
+}
+
+func (s scene) faulty() bool { return s.fault != "" }
+
+// either returns the sound value in the twin, and the wrong one otherwise.
+func either[T any](s scene, sound, wrong T) T {
+	if s.faulty() {
+		return wrong
+	}
+	return sound
+}
+
+// attempt has CI ask for production and the reviewer approve. That releases the twin, and leaves
+// a fault held for exactly these reasons.
+func (s scene) attempt(c api.Candidate, heldFor ...reason.Code) api.Transition {
+	s.t.Helper()
+	if !s.faulty() {
+		return s.ship(c)
+	}
+	asked := s.ci.request(c, production).held(append(heldFor, reason.ApprovalRequired)...)
+	held := s.reviewer.approve(asked).held(heldFor...)
+	wantTrue(s.t, "a held candidate is not released", !s.isLive(c))
+	return held
+}
+
+// isLive reports whether a candidate is production's active release.
+func (p *project) isLive(c api.Candidate) bool {
+	p.t.Helper()
+	releases := p.releases(production)
+	return len(releases) > 0 && releases[0].Candidate == c.ID && releases[0].Status == api.ReleaseActive
+}
