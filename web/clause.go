@@ -26,7 +26,7 @@ func clauseTitle(c api.Clause) string {
 	case contract.RemovalClause:
 		return "No longer promised: " + c.Obligation.Statement
 	default:
-		return "The request itself, and its limits"
+		return "The general terms of the request"
 	}
 }
 
