@@ -48,7 +48,7 @@ func (q *Queries) LoadProject(ctx context.Context, project string) ([]LoadProjec
 const loadRecords = `-- name: LoadRecords :many
 WITH keys AS (
     SELECT unnest($1::text[]) AS contract
-    UNION SELECT c.contract FROM claims c WHERE c.project = $2 AND c.revision = ANY($3::text[])
+    UNION SELECT c.contract FROM claims c WHERE c.project = $2 AND c.revision = ANY($3::text[] || $4::text[])
     UNION SELECT q.contract FROM questions q WHERE q.project = $2 AND q.revision = ANY($3::text[])
     UNION SELECT p.contract FROM promises p WHERE p.project = $2 AND cardinality($3::text[]) > 0
 ), attested AS (
@@ -61,8 +61,17 @@ UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
 WHERE r.project = $2 AND r.revision = ANY($3::text[])
 UNION ALL SELECT o.entry, o.kind, o.record FROM revision_records o
 WHERE o.project = $2 AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM attested))
+UNION ALL SELECT l.entry, l.kind, l.record FROM revision_records l
+WHERE l.project = $2 AND l.kind IN ('submission', 'strike', 'deployment', 'withdrawal') AND l.revision = ANY($4::text[])
 ORDER BY 1
 `
+
+type LoadRecordsParams struct {
+	Contracts []string
+	Project   string
+	Revisions []string
+	Outlines  []string
+}
 
 type LoadRecordsRow struct {
 	Entry int64
@@ -71,8 +80,14 @@ type LoadRecordsRow struct {
 }
 
 // The records of some contracts and revisions, and all else that the gate reads about those revisions.
-func (q *Queries) LoadRecords(ctx context.Context, contracts []string, project string, revisions []string) ([]LoadRecordsRow, error) {
-	rows, err := q.db.Query(ctx, loadRecords, contracts, project, revisions)
+// Of the outlines, only what a list shows. A record may come twice.
+func (q *Queries) LoadRecords(ctx context.Context, arg LoadRecordsParams) ([]LoadRecordsRow, error) {
+	rows, err := q.db.Query(ctx, loadRecords,
+		arg.Contracts,
+		arg.Project,
+		arg.Revisions,
+		arg.Outlines,
+	)
 	if err != nil {
 		return nil, err
 	}

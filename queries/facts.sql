@@ -7,9 +7,10 @@ ORDER BY 1;
 
 -- name: LoadRecords :many
 -- The records of some contracts and revisions, and all else that the gate reads about those revisions.
+-- Of the outlines, only what a list shows. A record may come twice.
 WITH keys AS (
     SELECT unnest(@contracts::text[]) AS contract
-    UNION SELECT c.contract FROM claims c WHERE c.project = @project AND c.revision = ANY(@revisions::text[])
+    UNION SELECT c.contract FROM claims c WHERE c.project = @project AND c.revision = ANY(@revisions::text[] || @outlines::text[])
     UNION SELECT q.contract FROM questions q WHERE q.project = @project AND q.revision = ANY(@revisions::text[])
     UNION SELECT p.contract FROM promises p WHERE p.project = @project AND cardinality(@revisions::text[]) > 0
 ), attested AS (
@@ -22,6 +23,8 @@ UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
 WHERE r.project = @project AND r.revision = ANY(@revisions::text[])
 UNION ALL SELECT o.entry, o.kind, o.record FROM revision_records o
 WHERE o.project = @project AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM attested))
+UNION ALL SELECT l.entry, l.kind, l.record FROM revision_records l
+WHERE l.project = @project AND l.kind IN ('submission', 'strike', 'deployment', 'withdrawal') AND l.revision = ANY(@outlines::text[])
 ORDER BY 1;
 
 -- name: LoadVersions :many

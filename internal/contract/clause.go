@@ -159,3 +159,15 @@ func (h *History) Declined(version int, clause Clause) *record.Decline {
 	}
 	return nil
 }
+
+// AcceptedRemovals returns the digests of the removals that were accepted on a version.
+func (h *History) AcceptedRemovals(version int) (digests []string) {
+	for _, commitment := range h.Commitments {
+		for _, accepted := range commitment.Clauses {
+			if commitment.Version == version && strings.HasPrefix(accepted.ID, removedPrefix) {
+				digests = append(digests, accepted.Digest)
+			}
+		}
+	}
+	return digests
+}

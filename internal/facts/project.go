@@ -78,5 +78,8 @@ func (p *Project) tenure(rights access.Rights) gate.Tenure {
 	return tenure
 }
 
+// Lasts reports whether any of some rights is still held.
+func (p *Project) Lasts(rights access.Rights, now time.Time) bool { return p.tenure(rights).Lasts(now) }
+
 // later compares two ends, where nil is never.
 func later(a, b *time.Time) bool { return b != nil && (a == nil || a.After(*b)) }

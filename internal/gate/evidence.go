@@ -68,13 +68,13 @@ var gradeWords = map[access.Grade]string{
 	access.SeparateContext: "A second opinion",
 }
 
-var misfitWords = map[Misfit]string{
-	OtherWording:     "the commitment, its check or an answer has changed since",
-	OtherEnvironment: "it was gathered in another environment",
-	NoEnvironment:    "it does not say in which environment it was gathered",
-	OtherAttributes:  "the environment has changed since",
-	OtherAssumptions: "it was gathered with another model or other tools",
-	Expired:          "it has expired",
+var misfitWords = map[mismatch]string{
+	otherWording:     "the commitment, its check or an answer has changed since",
+	otherEnvironment: "it was gathered in another environment",
+	noEnvironment:    "it does not say in which environment it was gathered",
+	otherAttributes:  "the environment has changed since",
+	otherAssumptions: "it was gathered with another model or other tools",
+	expired:          "it has expired",
 }
 
 // gaps says what an unresolved check lacks, as sentences and as the facts that they state.

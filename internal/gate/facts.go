@@ -131,7 +131,10 @@ type Tenure struct {
 	Until   *time.Time `json:"until,omitempty"`
 }
 
-func (t Tenure) lasts(now time.Time) bool { return t.Granted && (t.Until == nil || now.Before(*t.Until)) }
+// Lasts reports whether the grants still give anything.
+func (t Tenure) Lasts(now time.Time) bool {
+	return t.Granted && (t.Until == nil || now.Before(*t.Until))
+}
 
 // Requester is whoever last asked for the transition.
 type Requester struct {

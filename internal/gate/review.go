@@ -41,7 +41,7 @@ func (t *trial) lapse(a *Approval) string {
 		return "its reviewer is one of the change's authors"
 	case a.Bindings != t.Bindings:
 		return "the commitments or the environment's policy have changed since"
-	case !a.Tenure.lasts(t.now):
+	case !a.Tenure.Lasts(t.now):
 		return "its reviewer's grant has ended"
 	case t.Environment.ApprovalTTL.Passed(a.At, t.now):
 		return "it is too old"

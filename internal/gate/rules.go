@@ -102,7 +102,7 @@ func capabilityUnsupported(t *trial) (reasons []reason.Reason) {
 }
 
 func authorityLapsed(t *trial) []reason.Reason {
-	if t.Requester == nil || t.Requester.Tenure.lasts(t.now) {
+	if t.Requester == nil || t.Requester.Tenure.Lasts(t.now) {
 		return nil
 	}
 	return []reason.Reason{identified(reason.Reason{

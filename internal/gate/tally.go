@@ -2,50 +2,11 @@ package gate
 
 import (
 	"slices"
-	"time"
 
 	"assent/internal/access"
 	"assent/internal/contract"
 	"assent/internal/reason"
 )
-
-// Misfit says why a result does not apply.
-type Misfit int
-
-// The ways in which a result can fail to apply. Where several results do, the last of these is told.
-const (
-	Fits Misfit = iota
-	OtherWording
-	OtherEnvironment
-	NoEnvironment
-	OtherAttributes
-	OtherAssumptions
-	Expired
-)
-
-// Misfit says whether a result of one of the facts' checks applies, and if not, why.
-func (f *Facts) Misfit(check *Check, r *Result, now time.Time) Misfit {
-	switch {
-	case r.Check != check.Digest:
-		return OtherWording
-	case r.Environment == "" && check.PerEnvironment:
-		return NoEnvironment
-	case r.Environment != "" && r.Environment != f.Environment.Name:
-		return OtherEnvironment
-	case r.Environment != "" && r.Attributes != f.Environment.AttributesDigest:
-		return OtherAttributes
-	case r.Assumptions != f.Assumptions:
-		return OtherAssumptions
-	case r.ValidUntil != nil && !now.Before(*r.ValidUntil), check.MaxAge > 0 && check.MaxAge.Passed(r.At, now):
-		return Expired
-	default:
-		return Fits
-	}
-}
-
-// KeepsFailures reports whether a result's failures count: they do under any assumptions, and
-// never expire.
-func (m Misfit) KeepsFailures() bool { return m == Fits || m == OtherAssumptions || m == Expired }
 
 // testCase is a case of one upload.
 type testCase struct{ name, variant, evidence string }
@@ -61,7 +22,7 @@ type tally struct {
 	excused  bool      // some were cut short, and set aside
 	failed   []testCase
 	setAside []testCase
-	misfit   Misfit
+	misfit   mismatch
 
 	status reason.Code
 	grade  access.Grade // the highest at which the results are enough
@@ -90,11 +51,11 @@ func (c *tally) collect(t *trial) {
 	var applying []*Result
 	for i := range c.check.Results {
 		r := &c.check.Results[i]
-		misfit := t.Misfit(c.check, r, t.now)
-		if misfit.KeepsFailures() {
+		misfit := t.misfit(c.check, r, t.now)
+		if misfit.keepsFailures() {
 			c.failed, c.setAside = appendCases(c.failed, r, r.Failed), appendCases(c.setAside, r, r.SetAside)
 		}
-		if misfit == Fits {
+		if misfit == fits {
 			applying = append(applying, r)
 		} else if !r.Silent && r.AttestedOn == "" {
 			c.misfit = max(c.misfit, misfit)
@@ -142,7 +103,7 @@ func (c *tally) judge() {
 		c.status = reason.EvidenceGradeLow
 	case len(c.whole)+len(c.short)+len(c.setAside) > 0 || c.excused:
 		c.status, c.grade = reason.EvidenceUnresolved, ""
-	case c.misfit != Fits:
+	case c.misfit != fits:
 		c.status = reason.EvidenceStale
 	default:
 		c.status = reason.EvidenceMissing

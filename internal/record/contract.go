@@ -119,3 +119,13 @@ type Accepted struct {
 	Role    access.Role `json:"role"`
 	Grants  []string    `json:"grants"`
 }
+
+// Label returns the words of one of the question's options, or nothing.
+func (r *Question) Label(option string) string {
+	for _, offered := range r.Options {
+		if offered.ID == option {
+			return offered.Label
+		}
+	}
+	return ""
+}

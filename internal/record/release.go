@@ -43,6 +43,7 @@ type Residual struct {
 	// Override is set if the glass was broken. Its Owner broke it, and may not close it.
 	Override bool            `json:"override,omitempty"`
 	Owner    access.Actor    `json:"owner"`
+	Rights   access.Rights   `json:"rights"` // the owner's, at the time
 	Comment  string          `json:"comment"`
 	Reasons  []reason.Reason `json:"reasons"`
 }

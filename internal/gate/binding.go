@@ -1,0 +1,57 @@
+package gate
+
+import "time"
+
+// mismatch says why a result does not apply.
+type mismatch int
+
+// The ways in which a result can fail to apply. Where several results do, the last of these is told.
+const (
+	fits mismatch = iota
+	otherWording
+	otherEnvironment
+	noEnvironment
+	otherAttributes
+	otherAssumptions
+	expired
+)
+
+// misfit says whether a result of one of the facts' checks applies, and if not, why.
+func (f *Facts) misfit(check *Check, r *Result, now time.Time) mismatch {
+	switch {
+	case r.Check != check.Digest:
+		return otherWording
+	case r.Environment == "" && check.PerEnvironment:
+		return noEnvironment
+	case r.Environment != "" && r.Environment != f.Environment.Name:
+		return otherEnvironment
+	case r.Environment != "" && r.Attributes != f.Environment.AttributesDigest:
+		return otherAttributes
+	case r.Assumptions != f.Assumptions:
+		return otherAssumptions
+	case r.ValidUntil != nil && !now.Before(*r.ValidUntil), check.MaxAge > 0 && check.MaxAge.Passed(r.At, now):
+		return expired
+	default:
+		return fits
+	}
+}
+
+// keepsFailures reports whether a result's failures count: they do under any assumptions, and
+// never expire.
+func (m mismatch) keepsFailures() bool { return m == fits || m == otherAssumptions || m == expired }
+
+// Counting returns the results that bear on a check now: those that apply, and failures.
+func (f *Facts) Counting(now time.Time) (counting []*Result) {
+	for i := range f.Contracts {
+		for j := range f.Contracts[i].Checks {
+			check := &f.Contracts[i].Checks[j]
+			for k := range check.Results {
+				r := &check.Results[k]
+				if misfit := f.misfit(check, r, now); misfit == fits || misfit.keepsFailures() && len(r.Failed) > 0 {
+					counting = append(counting, r)
+				}
+			}
+		}
+	}
+	return counting
+}

@@ -1,0 +1,145 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// Grant gives a role.
+func (o Ops) Grant(ctx context.Context, caller service.Caller, in api.NewGrant) (api.Grant, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Grant, error) {
+		if err := valid.First(tx.Require("grant a role", access.Admin), o.validGrant(in, tx.Now)); err != nil {
+			return api.Grant{}, err
+		}
+		grant := &record.Grant{
+			Role: in.Role, Issuer: o.Issuer, Claims: in.Claims, Environments: in.Environments, Areas: in.Areas,
+			Grade: verifierGrade(in.Grade, in.Role), Aliases: service.Map(in.Aliases, access.FoldEmail), ExpiresAt: utc(in.ExpiresAt),
+		}
+		err := tx.Make(ctx, grant)
+		return grantView(tx, grant), err
+	})
+}
+
+func (o Ops) validGrant(in api.NewGrant, now time.Time) error {
+	switch {
+	case len(in.Claims) == 0:
+		return problem.Field("claims", "say whom the role is for, by at least one claim, such as an email")
+	case in.Issuer != "" && strings.TrimSuffix(in.Issuer, "/") != strings.TrimSuffix(o.Issuer, "/"):
+		return problem.Field("issuer", "this server takes identities only from %s; for a machine, make a token", o.Issuer)
+	case in.Role == access.Admin && len(in.Environments) > 0:
+		return problem.Field("environments", "an admin acts on the whole project, and cannot be limited to environments")
+	}
+	return valid.First(
+		valid.OneOf("role", in.Role, access.Roles()...),
+		valid.Pairs("claims", in.Claims),
+		valid.Optional("claims.email", in.Claims["email"], valid.Email),
+		valid.Each("areas", in.Areas, valid.Line),
+		valid.Each("aliases", in.Aliases, valid.Email),
+		validLimits(in.Environments, in.Grade, in.ExpiresAt, now),
+	)
+}
+
+func validLimits(environments []string, grade access.Grade, expires *time.Time, now time.Time) error {
+	if expires != nil && (!expires.After(now) || expires.UTC().Year() > 9999) {
+		return problem.Field("expires_at", "this must be in the future")
+	}
+	return valid.First(
+		valid.Each("environments", environments, valid.Pattern),
+		valid.OneOf("grade", cmp.Or(grade, access.SeparateContext), access.Grades()...),
+	)
+}
+
+// verifierGrade returns the grade to store. Only a verifier has one.
+func verifierGrade(grade access.Grade, roles ...access.Role) access.Grade {
+	if !slices.Contains(roles, access.Verifier) {
+		return ""
+	}
+	return cmp.Or(grade, access.SeparateContext)
+}
+
+func utc(t *time.Time) *time.Time {
+	if t == nil {
+		return nil
+	}
+	return new(t.UTC())
+}
+
+// RevokeGrant ends a grant at once. What was done under it still stands, but for approvals.
+func (o Ops) RevokeGrant(ctx context.Context, caller service.Caller, in api.ByID) (api.None, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.None, error) {
+		if err := tx.Require("revoke a grant", access.Admin); err != nil {
+			return api.None{}, err
+		}
+		if record.Find(tx.Records.Grants, in.ID) == nil {
+			return api.None{}, service.Missing("grant", in.ID)
+		}
+		return api.None{}, revoke(ctx, tx, in.ID, false)
+	})
+}
+
+func revoke(ctx context.Context, tx *service.Tx, id string, compromised bool) error {
+	if tx.Records.Compromised(id) || tx.Records.Revoked(id) && !compromised {
+		return nil
+	}
+	return tx.Append(ctx, &record.Revocation{Subject: id, Compromised: compromised})
+}
+
+// GetGrant returns a grant.
+func (o Ops) GetGrant(ctx context.Context, caller service.Caller, in api.ByID) (api.Grant, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Grant, error) {
+		grant := record.Find(tx.Records.Grants, in.ID)
+		if grant == nil {
+			return api.Grant{}, service.Missing("grant", in.ID)
+		}
+		return grantView(tx, grant), nil
+	})
+}
+
+// Grants lists the grants, ended ones too.
+func (o Ops) Grants(ctx context.Context, caller service.Caller, in api.ListIn) (api.List[api.Grant], error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Grant], error) {
+		grants, next, err := service.Page(in.Paging, func(w service.Window) (grants []*record.Grant, _ error) {
+			for _, grant := range slices.Backward(tx.Records.Grants) {
+				if grant.Entry < w.Before && len(grants) < int(w.Most) {
+					grants = append(grants, grant)
+				}
+			}
+			return grants, nil
+		}, func(grant *record.Grant) int64 { return grant.Entry })
+		items := service.Map(grants, func(grant *record.Grant) api.Grant { return grantView(tx, grant) })
+		return api.List[api.Grant]{Items: items, Next: next}, err
+	})
+}
+
+func grantView(tx *service.Tx, g *record.Grant) api.Grant {
+	return api.Grant{
+		ID: g.ID, Status: tenure(tx, g.Right()), Act: service.Act(g),
+		NewGrant: api.NewGrant{
+			Role: g.Role, Claims: g.Claims, Issuer: g.Issuer, Environments: g.Environments, Areas: g.Areas,
+			Grade: g.Grade, Aliases: g.Aliases, ExpiresAt: g.ExpiresAt,
+		},
+	}
+}
+
+func tenure(tx *service.Tx, right access.Right) api.Tenure {
+	switch {
+	case tx.Records.Compromised(right.Grant):
+		return api.Compromised
+	case tx.Records.Revoked(right.Grant):
+		return api.Revoked
+	case right.Expired(tx.Now):
+		return api.Expired
+	default:
+		return api.Active
+	}
+}

@@ -1,0 +1,57 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/digest"
+	"assent/internal/policy"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// Policy returns a version of the policy.
+func (o Ops) Policy(ctx context.Context, caller service.Caller, in api.GetPolicy) (api.Policy, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Policy, error) {
+		if in.Version < 0 || in.Version > tx.Records.Policy.Version {
+			return api.Policy{}, service.Missing("policy version", strconv.Itoa(in.Version))
+		}
+		stored, err := tx.Q.GetPolicy(ctx, tx.Key, cmp.Or(in.Version, tx.Records.Policy.Version))
+		if err != nil {
+			return api.Policy{}, err
+		}
+		return policyView(tx, stored), nil
+	})
+}
+
+// SetPolicy stores the next version of the policy, unless the document equals the latest.
+func (o Ops) SetPolicy(ctx context.Context, caller service.Caller, in api.NewPolicy) (api.Policy, error) {
+	proposal, invalid := service.ParseDocument(in.Document, policy.Parse)
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Policy, error) {
+		if err := valid.First(tx.Require("change the policy", access.Admin), invalid); err != nil {
+			return api.Policy{}, err
+		}
+		latest, err := tx.Q.GetPolicy(ctx, tx.Key, tx.Records.Policy.Version)
+		switch {
+		case err != nil:
+			return api.Policy{}, err
+		case digest.Of(latest.Document) == digest.Of(proposal.JSON):
+			return policyView(tx, latest), nil
+		case in.Base != latest.Version:
+			return api.Policy{}, problem.New(problem.Stale, "The policy is now at version %d, by %s, and your change is based on version %d. "+
+				"Read the latest, and make your change to that.", latest.Version, latest.By.Name, in.Base)
+		}
+		next := &record.Policy{Version: latest.Version + 1, Document: proposal.JSON, Source: proposal.YAML}
+		err = tx.Make(ctx, next)
+		return policyView(tx, next), err
+	})
+}
+
+func policyView(tx *service.Tx, p *record.Policy) api.Policy {
+	return api.Policy{Version: p.Version, Latest: tx.Records.Policy.Version, Document: api.Document(p.Document), YAML: p.Source, Act: service.Act(p)}
+}

@@ -1,0 +1,101 @@
+// Package admin holds the operations on projects, grants, tokens and the policy.
+package admin
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"strings"
+	"time"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/policy"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// Ops is the area's operations.
+type Ops struct{ *service.Service }
+
+var projectKey = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,62}$`)
+
+// Me returns the caller.
+func (o Ops) Me(_ context.Context, caller service.Caller, _ api.None) (api.Me, error) {
+	return api.Me{Who: service.Who(caller.Actor()), Admin: o.IsAdmin(caller)}, nil
+}
+
+// CreateProject founds a project, with the default policy.
+func (o Ops) CreateProject(ctx context.Context, caller service.Caller, in api.NewProject) (api.Project, error) {
+	if !o.IsAdmin(caller) {
+		return api.Project{}, problem.New(problem.Forbidden, "Only those whom the server's operator named with --admin may create projects.")
+	}
+	if !projectKey.MatchString(in.Key) {
+		return api.Project{}, problem.Field("key", "this must be up to 63 small letters, digits and . _ -, such as service-reports")
+	}
+	project := &record.Project{Header: record.Header{ID: in.Key}, Name: cmp.Or(strings.TrimSpace(in.Name), in.Key)}
+	first, err := policy.Parse([]byte(policy.Default))
+	if err = valid.First(err, valid.Line("name", project.Name)); err != nil {
+		return api.Project{}, err
+	}
+	return service.WriteWith(ctx, o.Service, caller, in.Key, service.Options{Founding: true}, func(tx *service.Tx) (api.Project, error) {
+		if tx.Records.Policy != nil {
+			return api.Project{}, &problem.Error{Code: problem.Conflict, Field: "key", Message: "there is already a project with this key"}
+		}
+		err := tx.Make(ctx, project, &record.Policy{Version: 1, Document: first.JSON, Source: first.YAML})
+		return projectView(o.Service, project, tx.Member.Rights), err
+	})
+}
+
+// Project returns a project.
+func (o Ops) Project(ctx context.Context, caller service.Caller, in api.InProject) (api.Project, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Project, error) {
+		project, err := tx.Q.GetProject(ctx, in.Project)
+		if err != nil {
+			return api.Project{}, err
+		}
+		view := projectView(o.Service, project, tx.Member.Rights)
+		view.Environments = tx.Policy.Names
+		return view, nil
+	})
+}
+
+// Projects lists the projects in which the caller has a role.
+func (o Ops) Projects(ctx context.Context, caller service.Caller, _ api.None) (api.List[api.Project], error) {
+	projects, err := ProjectsOf(ctx, o.Service, caller)
+	return api.Whole(projects), err
+}
+
+// ProjectsOf finds the projects in which a caller has a role. What they may do in each is checked
+// again there.
+func ProjectsOf(ctx context.Context, s *service.Service, caller service.Caller) ([]api.Project, error) {
+	q, keys, rights := s.Queries(), []string{}, map[string]access.Rights{}
+	if caller.Token != nil {
+		keys, rights[caller.Token.Project] = append(keys, caller.Token.Project), caller.Token.Member().Rights
+	}
+	if caller.Person != nil {
+		grants, err := q.ListUnrevokedGrants(ctx, caller.Person.Issuer)
+		if err != nil {
+			return nil, err
+		}
+		for _, grant := range grants {
+			if caller.Person.Matches(grant.Issuer, grant.Claims) && !grant.Right().Expired(time.Now()) {
+				keys, rights[grant.Project] = append(keys, grant.Project), append(rights[grant.Project], grant.Right())
+			}
+		}
+	}
+	admin := s.IsAdmin(caller)
+	projects, err := q.ListProjects(ctx, admin, keys)
+	return service.Map(projects, func(project *record.Project) api.Project {
+		if admin {
+			rights[project.ID] = append(rights[project.ID], service.OperatorRight())
+		}
+		return projectView(s, project, rights[project.ID])
+	}), err
+}
+
+func projectView(s *service.Service, project *record.Project, rights access.Rights) api.Project {
+	return api.Project{Key: project.ID, Name: project.Name, Roles: rights.Roles(), URL: s.BaseURL + api.ProjectPath(project.ID)}
+}

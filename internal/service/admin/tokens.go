@@ -1,0 +1,93 @@
+package admin
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"assent/db"
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// CreateToken makes a machine, and returns its secret this once.
+func (o Ops) CreateToken(ctx context.Context, caller service.Caller, in api.NewToken) (api.Token, error) {
+	return service.WriteWith(ctx, o.Service, caller, in.Project, service.Options{Secret: true}, func(tx *service.Tx) (api.Token, error) {
+		if err := valid.First(tx.Require("make a token", access.Admin), validToken(in, tx.Now)); err != nil {
+			return api.Token{}, err
+		}
+		token := &record.Token{
+			Name: strings.TrimSpace(in.Name), Roles: valid.Set(in.Roles), Grade: verifierGrade(in.Grade, in.Roles...),
+			Environments: in.Environments, Owner: access.FoldEmail(in.Owner), ExpiresAt: utc(in.ExpiresAt),
+		}
+		err := tx.Make(ctx, token)
+		view := tokenView(tx, token)
+		if err == nil {
+			view.Token, err = tx.NewTokenSecret(ctx, token)
+		}
+		return view, err
+	})
+}
+
+func validToken(in api.NewToken, now time.Time) error {
+	if len(in.Roles) == 0 {
+		return problem.Field("roles", "give the token at least one role")
+	}
+	return valid.First(
+		valid.Line("name", in.Name),
+		valid.Each("roles", in.Roles, func(field string, role access.Role) error {
+			if role.NeedsPerson() {
+				return problem.Field(field, "only a person can be a %s; give them a grant instead", role)
+			}
+			return valid.OneOf(field, role, access.Viewer, access.Implementer, access.Verifier, access.Deployer)
+		}),
+		valid.Optional("owner", in.Owner, valid.Email),
+		validLimits(in.Environments, in.Grade, in.ExpiresAt, now),
+	)
+}
+
+// RevokeToken ends a token at once. One that was already revoked can still be marked compromised.
+func (o Ops) RevokeToken(ctx context.Context, caller service.Caller, in api.RevokeToken) (api.None, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.None, error) {
+		if err := tx.Require("revoke a token", access.Admin); err != nil {
+			return api.None{}, err
+		}
+		if _, err := tx.Q.GetToken(ctx, tx.Key, in.ID); err != nil {
+			return api.None{}, service.Found(err, "token", in.ID)
+		}
+		return api.None{}, revoke(ctx, tx, in.ID, in.Compromised)
+	})
+}
+
+// Token returns a token, without its secret.
+func (o Ops) Token(ctx context.Context, caller service.Caller, in api.ByID) (api.Token, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Token, error) {
+		token, err := tx.Q.GetToken(ctx, tx.Key, in.ID)
+		if err != nil {
+			return api.Token{}, service.Found(err, "token", in.ID)
+		}
+		return tokenView(tx, token), nil
+	})
+}
+
+// Tokens lists the tokens, ended ones too.
+func (o Ops) Tokens(ctx context.Context, caller service.Caller, in api.ListIn) (api.List[api.Token], error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Token], error) {
+		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListTokensRow, error) {
+			return tx.Q.ListTokens(ctx, tx.Key, w.Before, w.Most)
+		}, func(row db.ListTokensRow) int64 { return row.Entry })
+		items := service.Map(rows, func(row db.ListTokensRow) api.Token { return tokenView(tx, row.Record) })
+		return api.List[api.Token]{Items: items, Next: next}, err
+	})
+}
+
+func tokenView(tx *service.Tx, t *record.Token) api.Token {
+	return api.Token{
+		ID: t.ID, Status: tenure(tx, access.Right{Grant: t.ID, ExpiresAt: t.ExpiresAt}), Act: service.Act(t),
+		NewToken: api.NewToken{Name: t.Name, Roles: t.Roles, Grade: t.Grade, Environments: t.Environments, Owner: t.Owner, ExpiresAt: t.ExpiresAt},
+	}
+}

@@ -1,0 +1,93 @@
+package candidates
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/facts"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+func mayClassify(tx *service.Tx, revision *facts.Revision, upload *record.Evidence) error {
+	if err := tx.Require("classify a failure", access.Reviewer, access.Verifier); err != nil {
+		return err
+	}
+	switch {
+	case revision.WrittenBy(tx.Member.Actor):
+		return problem.New(problem.Forbidden, "You are one of this change's authors, so someone else must say why it failed.")
+	case !slices.ContainsFunc(tx.Reach(upload), func(environment string) bool { return revision.MayClassify(tx.Member, upload, environment) }):
+		return problem.New(problem.Forbidden, "Classifying this takes a reviewer for its environment, or an independent verifier of at least the evidence's own grade.")
+	case upload.Shard.Of == 0 && !slices.ContainsFunc(revision.ResultsOf(upload), func(r record.Result) bool { return len(r.Failed) > 0 || r.CutShort }):
+		return problem.New(problem.Conflict, "This evidence fails no check and was not cut short, so there is nothing to classify.")
+	}
+	return nil
+}
+
+// Classify says what caused a failure, or a run that was cut short.
+func (o Ops) Classify(ctx context.Context, caller service.Caller, in api.NewClassification) (api.Classification, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Classification, error) {
+		revision, upload, err := openEvidence(ctx, tx, in.ID)
+		if err != nil {
+			return api.Classification{}, err
+		}
+		c := &record.Classification{Revision: upload.Revision, Evidence: upload.ID, Class: in.Class, Reason: strings.TrimSpace(in.Reason), Rights: tx.Member.Rights}
+		failed := failedCases(revision.ResultsOf(upload))
+		err = valid.First(
+			mayClassify(tx, revision, upload),
+			valid.OneOf("class", in.Class, record.Classes()...),
+			valid.Text("reason", in.Reason),
+			valid.Each("cases", in.Cases, func(field, name string) error {
+				full, err := failingCase(failed, field, name)
+				c.Cases = valid.Set(append(c.Cases, full))
+				return err
+			}),
+		)
+		if err != nil {
+			return api.Classification{}, err
+		}
+		if all := classificationsOf(revision, upload); len(all) > 0 {
+			if last := all[len(all)-1]; last.By.ID == tx.Member.ID && last.Class == c.Class && last.Reason == c.Reason && slices.Equal(last.Cases, c.Cases) {
+				return classificationView(last), nil
+			}
+		}
+		err = tx.Make(ctx, c)
+		return classificationView(c), err
+	})
+}
+
+// failingCase finds a failing case by its full name, or by its name less its class if that is enough.
+func failingCase(failed map[string]bool, field, name string) (string, error) {
+	if failed[name] {
+		return name, nil
+	}
+	var found []string
+	for full := range failed {
+		if strings.HasSuffix(full, "."+name) {
+			found = append(found, full)
+		}
+	}
+	if len(found) == 1 {
+		return found[0], nil
+	}
+	return "", problem.Field(field, "%.200q names %d of the cases that fail a check in this evidence; give one's full name, as class.name", name, len(found))
+}
+
+// Classifications lists what was said of an upload's failures, oldest first.
+func (o Ops) Classifications(ctx context.Context, caller service.Caller, in api.ByID) (api.List[api.Classification], error) {
+	upload, err := o.Evidence(ctx, caller, in)
+	return api.Whole(upload.Classifications), err
+}
+
+func classificationsOf(revision *facts.Revision, upload *record.Evidence) []*record.Classification {
+	return slices.DeleteFunc(slices.Clone(revision.Classifications), func(c *record.Classification) bool { return c.Evidence != upload.ID })
+}
+
+func classificationView(c *record.Classification) api.Classification {
+	return api.Classification{ID: c.ID, Evidence: c.Evidence, Class: c.Class, Reason: c.Reason, Cases: c.Cases, SetsAside: c.Class.SetsAside(), Act: service.Act(c)}
+}

@@ -1,0 +1,103 @@
+package candidates
+
+import (
+	"context"
+	"slices"
+
+	"assent/internal/api"
+	"assent/internal/facts"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+func openEvidence(ctx context.Context, tx *service.Tx, id string) (*facts.Revision, *record.Evidence, error) {
+	name, err := tx.Q.GetEvidenceRevision(ctx, tx.Key, id)
+	if err != nil {
+		return nil, nil, service.Found(err, "evidence", id)
+	}
+	if err := tx.LoadRevisions(ctx, name); err != nil {
+		return nil, nil, err
+	}
+	revision := tx.Revision(name)
+	return revision, record.Find(revision.Evidence, id), nil
+}
+
+// Evidence returns an upload, with its results.
+func (o Ops) Evidence(ctx context.Context, caller service.Caller, in api.ByID) (api.Evidence, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Evidence, error) {
+		_, upload, err := openEvidence(ctx, tx, in.ID)
+		if err != nil {
+			return api.Evidence{}, err
+		}
+		return evidenceView(ctx, tx, upload)
+	})
+}
+
+// EvidenceOf lists the evidence about a candidate's revision, newest first.
+func (o Ops) EvidenceOf(ctx context.Context, caller service.Caller, in api.ByID) (out api.List[api.Evidence], err error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Evidence], error) {
+		_, revision, err := tx.OpenCandidate(ctx, in.ID)
+		if err != nil {
+			return out, err
+		}
+		views, err := EvidenceViews(ctx, tx, revision.Evidence...)
+		return api.Whole(views), err
+	})
+}
+
+func evidenceView(ctx context.Context, tx *service.Tx, upload *record.Evidence) (api.Evidence, error) {
+	views, err := EvidenceViews(ctx, tx, upload)
+	if err != nil {
+		return api.Evidence{}, err
+	}
+	return views[0], nil
+}
+
+// EvidenceViews returns uploads of a loaded revision, newest first.
+func EvidenceViews(ctx context.Context, tx *service.Tx, uploads ...*record.Evidence) ([]api.Evidence, error) {
+	rows, err := tx.Q.ListRemarks(ctx, service.Map(uploads, func(e *record.Evidence) string { return e.ID }))
+	if err != nil {
+		return nil, err
+	}
+	remarks := map[string]record.Remarks{}
+	for _, row := range rows {
+		remarks[row.Evidence] = row.Remarks
+	}
+	views := service.Map(uploads, func(e *record.Evidence) api.Evidence { return describe(tx, e, remarks[e.ID]) })
+	slices.Reverse(views)
+	return views, nil
+}
+
+func describe(tx *service.Tx, e *record.Evidence, remarks record.Remarks) api.Evidence {
+	revision := tx.Revision(e.Revision)
+	results := revision.ResultsOf(e)
+	matched := failedCases(results)
+	return api.Evidence{
+		ID: e.ID, Candidate: e.Candidate, Revision: e.Revision, Name: e.Name, Format: e.Summary.Format,
+		Grade: revision.EvidenceGrade(e, tx.Reach(e)...), Environment: e.Environment, Variant: e.Variant, Shard: e.Shard.String(),
+		Digest: e.File, Size: e.Size, Summary: e.Summary, Results: resultViews(results, remarks.Results), Broken: remarks.Broken,
+		Failures: service.Map(remarks.Failures, func(r record.Remark) api.Failure {
+			return api.Failure{Name: r.Name, Message: r.Text, Unmatched: !matched[r.Name]}
+		}),
+		Classifications: service.Map(classificationsOf(revision, e), classificationView),
+		Void:            tx.Records.Compromised(e.By.ID), Warnings: []string{},
+		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), Act: service.Act(e),
+	}
+}
+
+// resultViews shows a check once, though it may have a result for each wording that it has had.
+func resultViews(results []record.Result, remarks []record.Remark) []api.Result {
+	said := map[string]record.Remark{}
+	for _, remark := range remarks {
+		said[remark.Name] = remark
+	}
+	views, seen := []api.Result{}, map[api.Result]bool{}
+	for _, r := range results {
+		remark := said[r.Contract+"/"+r.Check]
+		view := api.Result{Contract: r.Contract, Check: r.Check, Verdict: r.Verdict, Passed: len(r.Passed), Failed: len(r.Failed), Summary: remark.Text, URL: remark.URL}
+		if !r.Silent && !seen[view] {
+			views, seen[view] = append(views, view), true
+		}
+	}
+	return views
+}

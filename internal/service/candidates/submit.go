@@ -1,0 +1,131 @@
+// Package candidates holds the operations on candidates and their evidence.
+package candidates
+
+import (
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/digest"
+	"assent/internal/facts"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// Ops is the area's operations.
+type Ops struct{ *service.Service }
+
+var commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
+
+// FoldRevision lowers the case of a commit's hash, so that one commit is never two revisions.
+func FoldRevision(revision string) string {
+	if revision = strings.TrimSpace(revision); commitHash.MatchString(revision) {
+		return strings.ToLower(revision)
+	}
+	return revision
+}
+
+// Submit makes a candidate, unless it is one already, and adds to its revision's claims and authors.
+func (o Ops) Submit(ctx context.Context, caller service.Caller, in api.NewCandidate) (api.Candidate, error) {
+	in.Revision = FoldRevision(in.Revision)
+	options := service.Options{Shared: true, Subject: "revision " + in.Revision}
+	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Candidate, error) {
+		if err := valid.First(tx.Require("submit a candidate", access.Implementer, access.Verifier), validCandidate(in)); err != nil {
+			return api.Candidate{}, err
+		}
+		keys := service.Map(in.Contracts, func(name string) string { key, _, _ := strings.Cut(name, "@"); return key })
+		if err := tx.Load(ctx, keys, []string{in.Revision}); err != nil {
+			return api.Candidate{}, err
+		}
+		submission, err := newSubmission(tx, in)
+		if err != nil {
+			return api.Candidate{}, err
+		}
+		revision := tx.Revision(in.Revision)
+		candidate := candidateFor(revision, in)
+		if candidate.ID == "" {
+			err = tx.Make(ctx, candidate)
+		}
+		if submission.Candidate = candidate.ID; err == nil && revision.Adds(submission) {
+			err = tx.Append(ctx, submission)
+		}
+		return View(tx, candidate), err
+	})
+}
+
+func validCandidate(in api.NewCandidate) error {
+	return valid.First(
+		valid.Line("revision", in.Revision),
+		valid.Each("contracts", in.Contracts, valid.Line),
+		valid.Each("authors", in.Authors, valid.Email),
+		valid.Each("capabilities", in.Capabilities, valid.Line),
+		valid.Pairs("assumptions", in.Assumptions),
+		valid.Optional("url", in.URL, valid.URL),
+	)
+}
+
+func newSubmission(tx *service.Tx, in api.NewCandidate) (*record.Submission, error) {
+	authors := service.Map(in.Authors, access.FoldEmail)
+	if tx.Member.Rights.Has(access.Implementer) {
+		authors = append(authors, tx.Member.ID, tx.Member.Email, tx.Member.Owner)
+	}
+	submission := &record.Submission{
+		Revision: in.Revision, Subject: strings.TrimSpace(in.Subject), URL: in.URL,
+		Authors: slices.DeleteFunc(valid.Set(authors), func(author string) bool { return author == "" }),
+	}
+	return submission, valid.Each("contracts", in.Contracts, func(field, name string) error {
+		claim, err := parseClaim(tx, field, name)
+		if err == nil && claim.Version == 0 {
+			claim.Version = tx.Contract(claim.Contract).Latest()
+		}
+		if !slices.Contains(submission.Claims, claim) {
+			submission.Claims = append(submission.Claims, claim)
+		}
+		return err
+	})
+}
+
+// parseClaim reads key@2, or a bare key as version 0, of a contract that is loaded.
+func parseClaim(tx *service.Tx, field, name string) (record.Claim, error) {
+	key, number, numbered := strings.Cut(name, "@")
+	history := tx.Contract(key)
+	if history == nil {
+		return record.Claim{}, problem.Field(field, "this project has no contract %.120q; propose it first, with assent contract push", key)
+	}
+	version, err := strconv.Atoi(number)
+	if numbered && (err != nil || !history.Has(version)) {
+		return record.Claim{}, problem.Field(field, "the contract %s has no version %.20q; its latest is %d", key, number, history.Latest())
+	}
+	return record.Claim{Contract: key, Version: version}, nil
+}
+
+// candidateFor returns the candidate that a submission describes. It has no id if it is new.
+func candidateFor(revision *facts.Revision, in api.NewCandidate) *record.Candidate {
+	candidate := &record.Candidate{Revision: in.Revision, Capabilities: valid.Set(in.Capabilities), Assumptions: maps.Clone(in.Assumptions)}
+	if newest := revision.Newest(); newest != nil {
+		if in.Capabilities == nil {
+			candidate.Capabilities = newest.Capabilities
+		}
+		if in.Assumptions == nil {
+			candidate.Assumptions = newest.Assumptions
+		}
+	}
+	candidate.Digest = digest.Of(struct {
+		Revision     string            `json:"revision"`
+		Capabilities []string          `json:"capabilities,omitempty"`
+		Assumptions  map[string]string `json:"assumptions,omitempty"`
+	}{candidate.Revision, candidate.Capabilities, candidate.Assumptions})
+	for _, known := range revision.Candidates {
+		if known.Digest == candidate.Digest {
+			return known
+		}
+	}
+	return candidate
+}

@@ -1,0 +1,198 @@
+package candidates
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assent/db"
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/digest"
+	"assent/internal/evidence"
+	"assent/internal/facts"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+const maxShards = 1000
+
+var shardSyntax = regexp.MustCompile(`^(\d{1,4})/(\d{1,4})$`)
+
+func mayUpload(tx *service.Tx) error {
+	return tx.Require("post evidence", access.Implementer, access.Verifier, access.Requester, access.Reviewer)
+}
+
+// MayAttest returns nil if the caller may give their word on a review check, or the refusal.
+func MayAttest(tx *service.Tx) error {
+	return tx.Require("attest a review check, which only a person can", access.Requester, access.Reviewer)
+}
+
+// Upload stores a file of evidence, and turns it into results.
+func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.Upload) (api.Evidence, error) {
+	// Whoever may not post is refused before the file is taken in, and the file is read before the lock.
+	upload, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (*record.Evidence, error) {
+		if err := mayUpload(tx); err != nil {
+			return nil, err
+		}
+		return newEvidence(ctx, tx, in)
+	})
+	if err != nil {
+		return api.Evidence{}, o.Refused(ctx, caller, in.Project, err)
+	}
+	file, err := newSpool(in.File)
+	if err != nil {
+		return api.Evidence{}, err
+	}
+	defer file.discard()
+	upload.File, upload.Size, upload.Summary = file.digest, file.size, file.Summary()
+	upload.Fingerprint = digest.Of([]string{
+		upload.File, caller.Actor().ID, upload.Revision, upload.Assumptions, upload.Environment, upload.Check, upload.Variant, upload.Shard.String(),
+	})
+	options := service.Options{
+		Shared: true, Subject: "upload " + upload.Fingerprint,
+		Before: func(q *db.Queries) error { return file.store(ctx, q, in.Project) },
+	}
+	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Evidence, error) {
+		view, err := store(ctx, tx, upload, file.File)
+		if in.Grade != "" {
+			view.Warnings = append(view.Warnings, "The grade that the request names was ignored: a grade follows from who posts the evidence.")
+		}
+		return view, err
+	})
+}
+
+func newEvidence(ctx context.Context, tx *service.Tx, in api.Upload) (*record.Evidence, error) {
+	candidate, err := tx.Q.GetCandidate(ctx, tx.Key, in.ID)
+	if err != nil {
+		return nil, service.Found(err, "candidate", in.ID)
+	}
+	upload := &record.Evidence{
+		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: facts.Digest(candidate.Assumptions),
+		Name: in.Name, Environment: in.Environment, Check: in.Check, Variant: in.Variant,
+	}
+	if match := shardSyntax.FindStringSubmatch(in.Shard); match != nil {
+		upload.Shard.Index, _ = strconv.Atoi(match[1])
+		upload.Shard.Of, _ = strconv.Atoi(match[2])
+	}
+	if shard := upload.Shard; in.Shard != "" && (shard.Index < 1 || shard.Index > shard.Of || shard.Of > maxShards) {
+		return nil, problem.Field("shard", "this must read like 2/4: the part, counted from 1, and how many there are, at most 1,000")
+	}
+	return upload, valid.First(
+		valid.Optional("name", in.Name, valid.Line),
+		valid.Optional("environment", in.Environment, tx.Environment),
+		valid.Optional("check", in.Check, valid.Line),
+		valid.Optional("variant", in.Variant, valid.Line),
+	)
+}
+
+func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *evidence.File) (api.Evidence, error) {
+	if err := valid.First(mayUpload(tx), valid.Optional("environment", upload.Environment, tx.Environment)); err != nil {
+		return api.Evidence{}, err
+	}
+	if err := tx.LoadRevisions(ctx, upload.Revision); err != nil {
+		return api.Evidence{}, err
+	}
+	revision := tx.Revision(upload.Revision)
+	findings, err := revision.Interpret(upload, file)
+	if err != nil {
+		return api.Evidence{}, err
+	}
+	if err := mayPost(tx, findings); err != nil {
+		return api.Evidence{}, err
+	}
+	first, results := revision.Repeated(findings, tx.Now)
+	if first == nil {
+		first, upload.Rights = upload, tx.Member.Rights
+		if err = tx.Make(ctx, upload); err == nil {
+			err = tx.Q.InsertRemarks(ctx, upload.ID, remarks(file, results))
+		}
+	}
+	if err == nil && len(results) > 0 {
+		err = tx.Append(ctx, &record.Reading{Revision: upload.Revision, Evidence: first.ID, Attests: findings.Attests, Results: results})
+	}
+	if err != nil {
+		return api.Evidence{}, err
+	}
+	view, err := evidenceView(ctx, tx, first)
+	view.Warnings = append(append(view.Warnings, file.Warnings...), findings.Warnings...)
+	return view, err
+}
+
+// mayPost checks the caller's right to each kind of thing that a file says.
+func mayPost(tx *service.Tx, findings *facts.Findings) error {
+	if findings.Attests {
+		if err := MayAttest(tx); err != nil || !findings.Verifies {
+			return err
+		}
+	}
+	return tx.Require("post evidence other than an attestation", access.Implementer, access.Verifier)
+}
+
+// remarks keeps a file's words for people: the first failures, with those that no check matches
+// ahead, since nothing else would show them.
+func remarks(file *evidence.File, results []record.Result) record.Remarks {
+	const most = 100
+	matched, seen, cases := failedCases(results), map[string]bool{}, file.Cases
+	kept := record.Remarks{Broken: file.Broken}
+	for _, s := range file.Statements {
+		cases = append(cases, s.Cases...)
+		if (s.Summary != "" || s.URL != "") && len(kept.Results) < valid.MaxList {
+			kept.Results = append(kept.Results, record.Remark{Name: s.Contract + "/" + s.Check, Text: fmt.Sprintf("%.2000s", s.Summary), URL: s.URL})
+		}
+	}
+	byMatch := map[bool][]record.Remark{}
+	for _, c := range cases {
+		if c.Status != evidence.Failed {
+			continue
+		}
+		if name := c.FullName(); !seen[name] && len(byMatch[matched[name]]) < most {
+			byMatch[matched[name]], seen[name] = append(byMatch[matched[name]], record.Remark{Name: name, Text: c.Message}), true
+		}
+	}
+	kept.Failures = slices.Concat(byMatch[false], byMatch[true])
+	return kept
+}
+
+func failedCases(results []record.Result) map[string]bool {
+	failed := map[string]bool{}
+	for _, result := range results {
+		for _, name := range result.Failed {
+			failed[name] = true
+		}
+	}
+	return failed
+}
+
+// Attest posts a person's word on one review check, as a file in Assent's own JSON.
+func (o Ops) Attest(ctx context.Context, caller service.Caller, in api.NewAttestation) (api.Evidence, error) {
+	key, check, _ := strings.Cut(in.Check, "/")
+	_, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.None, error) {
+		return api.None{}, valid.First(
+			MayAttest(tx),
+			valid.Name("check", key), valid.Name("check", check),
+			valid.OneOf("verdict", in.Verdict, evidence.Satisfies, evidence.Violates, evidence.Unresolved),
+		)
+	})
+	if err != nil {
+		return api.Evidence{}, o.Refused(ctx, caller, in.Project, err)
+	}
+	type statement struct {
+		Contract string           `json:"contract"`
+		Check    string           `json:"check"`
+		Verdict  evidence.Verdict `json:"verdict"`
+		Summary  string           `json:"summary,omitempty"`
+	}
+	file, err := json.Marshal(map[string][]statement{"results": {{key, check, in.Verdict, strings.TrimSpace(in.Summary)}}})
+	if err != nil {
+		return api.Evidence{}, err
+	}
+	return o.Upload(ctx, caller, api.Upload{ByID: in.ByID, Name: "Attestation", Environment: in.Environment, File: bytes.NewReader(file)})
+}

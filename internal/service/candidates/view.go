@@ -1,0 +1,56 @@
+package candidates
+
+import (
+	"cmp"
+	"context"
+	"maps"
+
+	"assent/db"
+	"assent/internal/api"
+	"assent/internal/facts"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// View returns a candidate whose revision is loaded.
+func View(tx *service.Tx, candidate *record.Candidate) api.Candidate {
+	revision := tx.Revision(candidate.Revision)
+	view := api.Candidate{
+		ID: candidate.ID, Revision: candidate.Revision,
+		Contracts: service.Map(revision.Claims(), record.Claim.String),
+		Claims: service.Map(revision.Claims(), func(claim record.Claim) api.Claim {
+			return api.Claim{Claim: claim, Title: tx.Contract(claim.Contract).Definition(claim.Version).Title}
+		}),
+		Authors:      append([]string{}, valid.Set(service.Map(revision.Authors(), func(a string) string { return authorName(revision, a) }))...),
+		Capabilities: append([]string{}, candidate.Capabilities...), Assumptions: map[string]string{},
+		Subject: revision.Subject, URL: revision.URL, Page: tx.URL("candidates", candidate.ID), Act: service.Act(candidate),
+	}
+	maps.Copy(view.Assumptions, candidate.Assumptions)
+	return view
+}
+
+// authorName shows an implementer by email or name, where the records have their id.
+func authorName(revision *facts.Revision, author string) string {
+	if submitter, ok := revision.Submitter(author); ok {
+		return cmp.Or(submitter.Email, submitter.Name)
+	}
+	return author
+}
+
+// Candidates lists candidates, newest first.
+func (o Ops) Candidates(ctx context.Context, caller service.Caller, in api.ListCandidates) (out api.List[api.Candidate], err error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Candidate], error) {
+		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListCandidatesRow, error) {
+			return tx.Q.ListCandidates(ctx, db.ListCandidatesParams{Project: tx.Key, Revision: FoldRevision(in.Revision), Before: w.Before, Most: w.Most})
+		}, func(row db.ListCandidatesRow) int64 { return row.Entry })
+		if err == nil {
+			err = tx.LoadOutlines(ctx, service.Map(rows, func(row db.ListCandidatesRow) string { return row.Record.Revision })...)
+		}
+		if err != nil {
+			return out, err
+		}
+		items := service.Map(rows, func(row db.ListCandidatesRow) api.Candidate { return View(tx, row.Record) })
+		return api.List[api.Candidate]{Items: items, Next: next}, nil
+	})
+}

@@ -1,0 +1,190 @@
+package contracts
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// Signing is one version of a contract, as something for the caller to accept or decline.
+type Signing struct {
+	*contract.History
+	Number int
+	signer contract.Signer
+}
+
+// NewSigning looks up what it takes to say which clauses of a version the caller may sign.
+func NewSigning(ctx context.Context, tx *service.Tx, history *contract.History, version int) (Signing, error) {
+	s := Signing{History: history, Number: version, signer: contract.Signer{Member: tx.Member}}
+	var err error
+	if tx.Member.Rights.Has(access.Reviewer) && slices.ContainsFunc(history.Clauses(version), func(c contract.Clause) bool { return c.OnlyChecksChanged() }) {
+		s.signer.Wrote, err = tx.Q.HasWrittenFor(ctx, tx.Key, history.Key, tx.Member.Names())
+	}
+	return s, err
+}
+
+func openSigning(ctx context.Context, tx *service.Tx, key string, version int, act string) (Signing, error) {
+	if err := tx.Require(act, access.Requester, access.Reviewer); err != nil {
+		return Signing{}, err
+	}
+	history, err := tx.OpenContract(ctx, key)
+	if err != nil {
+		return Signing{}, err
+	}
+	if !history.Has(version) {
+		return Signing{}, problem.Field("version", "this must be a version of the contract, from 1 to %d", history.Latest())
+	}
+	return NewSigning(ctx, tx, history, version)
+}
+
+// MayDecline returns nil if the caller may decline a clause now, or the refusal.
+func (s Signing) MayDecline(clause contract.Clause) error {
+	_, err := s.Sign(s.Number, clause, s.signer)
+	if err = valid.First(err, s.Signable(s.Number)); err == nil && clause.Accepted {
+		return problem.New(problem.Conflict, "%s is already accepted. To be rid of it, have a version without it proposed, or retire the request.", clause.Name())
+	}
+	return err
+}
+
+// MayAccept returns nil if the caller may accept a clause now, or the refusal.
+func (s Signing) MayAccept(clause contract.Clause) error {
+	switch err := s.MayDecline(clause); {
+	case err != nil:
+		return err
+	case s.Definition(s.Number).Draft():
+		return problem.New(problem.Conflict, "This version is a draft: it has no commitment yet, so there is nothing to accept.")
+	case len(clause.Open) > 0:
+		return problem.New(problem.Conflict, "This question must be answered first: “%s”", clause.Open[0].Text)
+	}
+	return nil
+}
+
+// Acceptable counts the clauses that wait for the caller: those they may accept, and nobody declined.
+func (s Signing) Acceptable() (count int) {
+	for _, clause := range s.Clauses(s.Number) {
+		if !clause.Accepted && s.MayAccept(clause) == nil && s.Declined(s.Number, clause) == nil {
+			count++
+		}
+	}
+	return count
+}
+
+// named returns the clauses that have the given digests. An accepted removal is no clause any more,
+// but naming it again is a repeat, and no error.
+func (s Signing) named(digests []string) ([]contract.Clause, error) {
+	wanted := map[string]bool{}
+	for _, digest := range digests {
+		wanted[digest] = true
+	}
+	var clauses []contract.Clause
+	for _, clause := range s.Clauses(s.Number) {
+		if wanted[clause.Digest] {
+			clauses = append(clauses, clause)
+			delete(wanted, clause.Digest)
+		}
+	}
+	for _, removal := range s.AcceptedRemovals(s.Number) {
+		delete(wanted, removal)
+	}
+	if len(wanted) > 0 {
+		return nil, problem.New(problem.Stale, "What you were shown is not what version %d says now: an answer has changed it, "+
+			"or it was another version. Read it again before you decide.", s.Number)
+	}
+	return clauses, nil
+}
+
+// Accept commits the caller to clauses of a version, all or none.
+func (o Ops) Accept(ctx context.Context, caller service.Caller, in api.Accept) (api.Contract, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
+		signing, err := openSigning(ctx, tx, in.Key, in.Version, "accept commitments")
+		if err != nil {
+			return api.Contract{}, err
+		}
+		commitment, err := signing.commitment(in.Clauses)
+		if err == nil && len(commitment.Clauses) > 0 {
+			if err = tx.Make(ctx, commitment); err == nil {
+				err = markAgreed(ctx, tx, in.Key)
+			}
+		}
+		if err != nil {
+			return api.Contract{}, err
+		}
+		return view(ctx, tx, in.Key, in.Version)
+	})
+}
+
+func (s Signing) commitment(digests []string) (*record.Commitment, error) {
+	if len(digests) == 0 && !s.Accepted(s.Number) {
+		return nil, problem.Field("clauses", "name at least one clause to accept")
+	}
+	clauses, err := s.named(digests)
+	if err = valid.First(err, s.Signable(s.Number)); err != nil {
+		return nil, err
+	}
+	commitment := &record.Commitment{Contract: s.Key, Version: s.Number}
+	for _, clause := range clauses {
+		if clause.Accepted {
+			continue
+		}
+		signed, err := s.Sign(s.Number, clause, s.signer)
+		if err = valid.First(err, s.MayAccept(clause)); err != nil {
+			return nil, err
+		}
+		commitment.Clauses = append(commitment.Clauses, signed)
+	}
+	return commitment, nil
+}
+
+// Decline says why clauses of a version are not accepted. They can still be accepted later.
+func (o Ops) Decline(ctx context.Context, caller service.Caller, in api.Refuse) (api.Contract, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
+		signing, err := openSigning(ctx, tx, in.Key, in.Version, "decline commitments")
+		if err != nil {
+			return api.Contract{}, err
+		}
+		digests, err := signing.declinable(in.Clauses)
+		if err = valid.First(err, valid.Text("comment", in.Comment)); err != nil {
+			return api.Contract{}, err
+		}
+		decline := &record.Decline{Contract: in.Key, Version: in.Version, Clauses: digests, Comment: strings.TrimSpace(in.Comment)}
+		if !slices.ContainsFunc(signing.Declines, func(d *record.Decline) bool {
+			return d.By.ID == tx.Member.ID && d.Version == in.Version && d.Comment == decline.Comment && slices.Equal(d.Clauses, digests)
+		}) {
+			if err := tx.Make(ctx, decline); err != nil {
+				return api.Contract{}, err
+			}
+		}
+		return view(ctx, tx, in.Key, in.Version)
+	})
+}
+
+// declinable returns the named digests or, for none, all that the caller may decline.
+func (s Signing) declinable(digests []string) (declined []string, err error) {
+	clauses, err := s.named(digests)
+	if err != nil {
+		return nil, err
+	}
+	if len(digests) == 0 {
+		clauses = slices.DeleteFunc(slices.Clone(s.Clauses(s.Number)), func(c contract.Clause) bool { return c.Accepted })
+	}
+	var refusal error
+	for _, clause := range clauses {
+		if err := s.MayDecline(clause); err == nil {
+			declined = append(declined, clause.Digest)
+		} else if refusal = err; len(digests) > 0 {
+			return nil, err
+		}
+	}
+	if len(declined) == 0 {
+		return nil, valid.First(refusal, problem.New(problem.Conflict, "All of this version is accepted, so there is nothing to decline. To stop it governing, retire it."))
+	}
+	return declined, nil
+}

@@ -1,0 +1,78 @@
+package contracts
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/service/candidates"
+	"assent/internal/valid"
+)
+
+// Ask puts a question on a contract's latest version. Asking the same again is the same question.
+func (o Ops) Ask(ctx context.Context, caller service.Caller, in api.NewQuestion) (api.Question, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Question, error) {
+		if err := mayPropose(tx, "ask a question"); err != nil {
+			return api.Question{}, err
+		}
+		history, err := tx.OpenContract(ctx, in.Key)
+		if err != nil {
+			return api.Question{}, err
+		}
+		question, err := newQuestion(history, in)
+		if err != nil {
+			return api.Question{}, err
+		}
+		if earlier := history.Repeats(question, tx.Member.ID); earlier != nil {
+			return wholeQuestion(ctx, tx, earlier)
+		}
+		if err := tx.Make(ctx, question); err != nil {
+			return api.Question{}, err
+		}
+		return wholeQuestion(ctx, tx, question)
+	})
+}
+
+func newQuestion(history *contract.History, in api.NewQuestion) (*record.Question, error) {
+	if history.Retired() {
+		return nil, history.ErrRetired()
+	}
+	question := &record.Question{
+		Contract: history.Key, Version: history.Latest(), Text: strings.TrimSpace(in.Text), Why: strings.TrimSpace(in.Why),
+		Affects: valid.Set(in.Affects), Environments: valid.Set(in.Environments), Revision: candidates.FoldRevision(in.Revision),
+		Consequential: in.Consequential == nil || *in.Consequential,
+	}
+	addOption := func(field string, given api.Option) error {
+		option := record.Option{
+			ID:    cmp.Or(given.ID, strconv.Itoa(len(question.Options)+1)),
+			Label: strings.TrimSpace(given.Label), Consequence: strings.TrimSpace(given.Consequence),
+		}
+		if slices.ContainsFunc(question.Options, func(o record.Option) bool { return o.ID == option.ID }) {
+			return problem.Field(field+".id", "another option has the id %q", option.ID)
+		}
+		question.Options = append(question.Options, option)
+		return valid.First(valid.Line(field+".id", option.ID), valid.Text(field+".label", option.Label))
+	}
+	known := func(field, id string) error {
+		if len(history.Affected(&record.Question{Affects: []string{id}})) == 0 {
+			return problem.Field(field, "version %d has no obligation %.120q", history.Latest(), id)
+		}
+		return nil
+	}
+	err := valid.First(
+		valid.Text("text", in.Text),
+		valid.Each("options", in.Options, addOption),
+		valid.Each("affects", in.Affects, known),
+		valid.Each("environments", in.Environments, valid.Pattern),
+		valid.Optional("revision", in.Revision, valid.Line),
+	)
+	question.Areas = history.QuestionRemit(question).Areas
+	return question, err
+}

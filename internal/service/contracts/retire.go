@@ -1,0 +1,51 @@
+package contracts
+
+import (
+	"context"
+	"strings"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// mayRetire returns the grants by which the caller may retire a contract, or the refusal.
+func mayRetire(tx *service.Tx, history *contract.History) ([]string, error) {
+	remit := history.WholeRemit()
+	grants := tx.Member.Rights.Over(remit, access.Requester)
+	switch {
+	case grants == nil:
+		return nil, problem.New(problem.Forbidden, "Retiring this request is for %s.", contract.Entitled(remit))
+	case history.Retired():
+		return nil, history.ErrRetired()
+	}
+	return grants, nil
+}
+
+// Retire stops a contract from governing, everywhere and for good.
+func (o Ops) Retire(ctx context.Context, caller service.Caller, in api.Refuse) (api.Contract, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
+		history, err := tx.OpenContract(ctx, in.Key)
+		if err != nil {
+			return api.Contract{}, err
+		}
+		grants, err := mayRetire(tx, history)
+		switch err = valid.First(err, valid.Text("comment", in.Comment)); {
+		case err != nil:
+		case len(in.Clauses) > 0:
+			err = problem.Field("clauses", "a contract is retired whole; to drop one obligation, propose a version without it")
+		case in.Version != history.Latest():
+			err = problem.New(problem.Stale, "This request is now at version %d. Read that before you retire it.", history.Latest())
+		default:
+			err = tx.Append(ctx, &record.Retirement{Contract: in.Key, Version: in.Version, Comment: strings.TrimSpace(in.Comment), Grants: grants})
+		}
+		if err != nil {
+			return api.Contract{}, err
+		}
+		return view(ctx, tx, in.Key, in.Version)
+	})
+}

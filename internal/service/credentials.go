@@ -1,0 +1,88 @@
+package service
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"assent/internal/access"
+	"assent/internal/problem"
+	"assent/internal/record"
+)
+
+// TokenPrefix starts every service token, which tells it from an ID token and lets scanners find it.
+const TokenPrefix = "assent_"
+
+// SessionLife is how long a sign-in lasts, and so how long the provider's word on someone is taken.
+const SessionLife = 12 * time.Hour
+
+// hash is enough for a secret that is random and long: there is nothing to guess.
+func hash(secret string) []byte {
+	sum := sha256.Sum256([]byte(secret))
+	return sum[:]
+}
+
+// NewTokenSecret returns the secret of a token that was just appended. Only its hash is stored.
+func (tx *Tx) NewTokenSecret(ctx context.Context, token *record.Token) (string, error) {
+	secret := TokenPrefix + rand.Text() + rand.Text()
+	return secret, tx.Q.InsertTokenSecret(ctx, hash(secret), token.ID)
+}
+
+// TokenCaller returns the machine that a service token stands for.
+func (s *Service) TokenCaller(ctx context.Context, secret string) (Caller, error) {
+	row, err := s.Queries().GetTokenBySecret(ctx, hash(secret))
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = problem.New(problem.Unauthenticated, "This server does not know that token. Check that it was copied whole, or make a new one.")
+	}
+	if err == nil {
+		err = usable(row.Record, row.Revoked, row.Now)
+	}
+	if err != nil {
+		return Caller{}, err
+	}
+	return Caller{Token: row.Record}, nil
+}
+
+func usable(token *record.Token, revoked bool, now time.Time) error {
+	switch {
+	case revoked:
+		return problem.New(problem.Unauthenticated, "The token %q was revoked. An admin of the project can make a new one.", token.Name)
+	case access.Right{ExpiresAt: token.ExpiresAt}.Expired(now):
+		return problem.New(problem.Unauthenticated, "The token %q has expired. An admin of the project can make a new one.", token.Name)
+	}
+	return nil
+}
+
+// StartSession signs a person in, and returns the secret for their cookie.
+func (s *Service) StartSession(ctx context.Context, person access.Identity) (string, error) {
+	secret := rand.Text() + rand.Text()
+	return secret, s.Queries().InsertSession(ctx, hash(secret), person, int(SessionLife.Seconds()))
+}
+
+// SessionCaller returns who is signed in. A session of another provider than today's is none.
+func (s *Service) SessionCaller(ctx context.Context, secret string) (Caller, error) {
+	person, err := s.Queries().GetSession(ctx, hash(secret))
+	if errors.Is(err, pgx.ErrNoRows) || err == nil && person.Issuer != s.Issuer {
+		err = problem.New(problem.Unauthenticated, "Your sign-in has ended.")
+	}
+	if err != nil {
+		return Caller{}, err
+	}
+	return Caller{Person: &person}, nil
+}
+
+// EndSession signs a person out, on every server at once.
+func (s *Service) EndSession(ctx context.Context, secret string) error {
+	return s.Queries().DeleteSession(ctx, hash(secret))
+}
+
+// CookieKey returns the 64 bytes with which all servers on this database sign and encrypt cookies.
+func (s *Service) CookieKey(ctx context.Context) ([]byte, error) {
+	key := make([]byte, 64)
+	_, _ = rand.Read(key) // it never fails
+	return s.Queries().EnsureServerKey(ctx, "cookies", key)
+}

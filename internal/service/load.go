@@ -1,0 +1,187 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"assent/db"
+	"assent/internal/access"
+	"assent/internal/contract"
+	"assent/internal/facts"
+	"assent/internal/policy"
+	"assent/internal/problem"
+	"assent/internal/record"
+)
+
+// begin reads the clock, the policy and the caller's rights. To a caller with none, the project
+// does not exist.
+func (s *Service) begin(ctx context.Context, q *db.Queries, caller Caller, project string, founding bool) (*Tx, error) {
+	now, err := q.Now(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := q.LoadProject(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	tx := &Tx{Q: q, Key: project, Now: now.UTC(), service: s,
+		Project: &facts.Project{Records: record.NewSet(), Definitions: map[string]*contract.Definition{}}}
+	for _, row := range rows {
+		rec, err := record.Decode(record.Kind(row.Kind), row.Entry, row.Body)
+		if err != nil {
+			return nil, err
+		}
+		tx.base = append(tx.base, rec)
+		tx.Records.Add(rec)
+	}
+	if tx.Member, err = s.member(caller, tx); err != nil || founding {
+		return tx, err
+	}
+	if tx.Records.Policy == nil || len(tx.Member.Rights) == 0 && !caller.system {
+		return nil, problem.New(problem.NotFound, "There is no project %.120q, or you have no role in it. One of its admins can give you one.", project)
+	}
+	tx.Policy, err = s.policy(ctx, q, tx.Records.Policy)
+	return tx, err
+}
+
+func (s *Service) member(caller Caller, tx *Tx) (access.Member, error) {
+	switch {
+	case caller.Person != nil:
+		member := tx.Records.Member(*caller.Person, tx.Now)
+		if s.IsAdmin(caller) {
+			member.Rights = append(member.Rights, OperatorRight())
+		}
+		return member, nil
+	case caller.Token != nil && caller.Token.Project == tx.Key:
+		// It was good when the request came in, but may have ended while this waited for the lock.
+		return caller.Token.Member(), usable(caller.Token, tx.Records.Revoked(caller.Token.ID), tx.Now)
+	default:
+		return access.Member{Actor: caller.Actor()}, nil
+	}
+}
+
+func (s *Service) policy(ctx context.Context, q *db.Queries, head *record.Policy) (*policy.Policy, error) {
+	if parsed, ok := s.policies.Get(head.ID); ok {
+		return parsed, nil
+	}
+	stored, err := q.GetPolicy(ctx, head.Project, head.Version)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := policy.Load(stored.Document)
+	if err == nil {
+		s.policies.Add(head.ID, parsed)
+	}
+	return parsed, err
+}
+
+// wanted is what a transaction has asked to have loaded.
+type wanted struct{ contracts, revisions, outlines []string }
+
+// LoadContracts adds the records of some contracts to what is loaded.
+func (tx *Tx) LoadContracts(ctx context.Context, keys ...string) error {
+	return tx.load(ctx, wanted{contracts: keys})
+}
+
+// LoadRevisions adds all that the gate reads about some revisions.
+func (tx *Tx) LoadRevisions(ctx context.Context, revisions ...string) error {
+	return tx.load(ctx, wanted{revisions: revisions})
+}
+
+// Load is LoadContracts and LoadRevisions at once.
+func (tx *Tx) Load(ctx context.Context, keys, revisions []string) error {
+	return tx.load(ctx, wanted{contracts: keys, revisions: revisions})
+}
+
+// LoadOutlines adds what a list shows of some revisions: their subjects, authors, claims and
+// deployments. That is too little to ask the gate.
+func (tx *Tx) LoadOutlines(ctx context.Context, revisions ...string) error {
+	return tx.load(ctx, wanted{outlines: revisions})
+}
+
+// load takes one query, however much is wanted. It makes the records anew, so histories and
+// revisions that were taken before it go out of date.
+func (tx *Tx) load(ctx context.Context, more wanted) error {
+	have := tx.loaded
+	want := wanted{union(have.contracts, more.contracts), union(have.revisions, more.revisions), union(have.outlines, more.outlines)}
+	tx.loaded = want
+	unknown := slices.ContainsFunc(more.contracts, func(key string) bool { return tx.Records.Contracts[key] == nil })
+	if !unknown && len(want.revisions) == len(have.revisions) && len(want.outlines) == len(have.outlines) {
+		return nil
+	}
+	rows, err := tx.Q.LoadRecords(ctx, db.LoadRecordsParams{Project: tx.Key, Contracts: want.contracts, Revisions: want.revisions, Outlines: want.outlines})
+	if err != nil {
+		return err
+	}
+	rows = slices.CompactFunc(rows, func(a, b db.LoadRecordsRow) bool { return a.Entry == b.Entry })
+	set := record.NewSet()
+	for _, rec := range tx.base {
+		set.Add(rec)
+	}
+	for _, row := range rows {
+		rec, err := record.Decode(record.Kind(row.Kind), row.Entry, row.Body)
+		if err != nil {
+			return err
+		}
+		set.Add(rec)
+	}
+	tx.Project = &facts.Project{Records: set, Policy: tx.Policy, Definitions: tx.Definitions}
+	return tx.define(ctx)
+}
+
+func union(have, more []string) []string {
+	all := append(append([]string{}, have...), more...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
+
+// define finds the definition of every loaded version, and fetches those that were never parsed.
+func (tx *Tx) define(ctx context.Context) error {
+	var missing []string
+	for _, records := range tx.Records.Contracts {
+		for _, version := range records.Versions {
+			if definition, ok := tx.service.definitions.Get(version.Digest); ok {
+				tx.Definitions[version.ID] = definition
+			} else if tx.Definitions[version.ID] == nil {
+				missing = append(missing, version.ID)
+			}
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	versions, err := tx.Q.LoadVersions(ctx, missing)
+	if err != nil {
+		return err
+	}
+	for _, version := range versions {
+		if tx.Definitions[version.ID], err = contract.Load(version.Document); err != nil {
+			return err
+		}
+		tx.service.definitions.Add(version.Digest, tx.Definitions[version.ID])
+	}
+	return nil
+}
+
+// OpenContract loads a contract, and returns its history or the refusal.
+func (tx *Tx) OpenContract(ctx context.Context, key string) (*contract.History, error) {
+	if err := tx.LoadContracts(ctx, key); err != nil {
+		return nil, err
+	}
+	if history := tx.Contract(key); history != nil {
+		return history, nil
+	}
+	return nil, Missing("contract", key)
+}
+
+// OpenCandidate loads a candidate's revision, and returns both or the refusal.
+func (tx *Tx) OpenCandidate(ctx context.Context, id string) (*record.Candidate, *facts.Revision, error) {
+	candidate, err := tx.Q.GetCandidate(ctx, tx.Key, id)
+	if err != nil {
+		return nil, nil, Found(err, "candidate", id)
+	}
+	if err := tx.LoadRevisions(ctx, candidate.Revision); err != nil {
+		return nil, nil, err
+	}
+	return candidate, tx.Revision(candidate.Revision), nil
+}

@@ -1,0 +1,88 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
+
+	"assent/db"
+	"assent/internal/digest"
+	"assent/internal/problem"
+)
+
+// Attempt is one request to write.
+type Attempt struct {
+	// Operation names it in the record of a refusal.
+	Operation string
+	// Key is its idempotency key, if it has one, and Payload tells it from others with that key.
+	Key, Payload string
+	// Form is set for a page's form. A double click then waits for the first, and a form that was
+	// edited after going back is a new request.
+	Form bool
+	// Made is set by the write, if it made what was asked for.
+	Made bool
+}
+
+// replay makes a write happen once for its idempotency key. The reply is stored in the write's own
+// transaction, so that there is never one without the other. A nil replay does nothing.
+type replay struct {
+	key, payload string
+	wait         bool
+}
+
+func newReplay(caller Caller, options Options) *replay {
+	attempt := caller.Attempt
+	if attempt == nil || attempt.Key == "" || options.Secret {
+		return nil
+	}
+	payload := digest.Of([]string{attempt.Operation, attempt.Payload, options.Subject})
+	scope := []string{caller.Actor().ID, attempt.Key}
+	if attempt.Form {
+		scope = append(scope, payload)
+	}
+	return &replay{key: digest.Of(scope), payload: payload, wait: attempt.Form}
+}
+
+func (r *replay) lock(ctx context.Context, q *db.Queries) error {
+	if r == nil {
+		return nil
+	}
+	if r.wait {
+		return q.LockExclusive(ctx, "reply "+r.key)
+	}
+	locked, err := q.TryLock(ctx, "reply "+r.key)
+	if err == nil && !locked {
+		return problem.New(problem.Conflict, "A request with this Idempotency-Key is still under way. Try again in a moment.")
+	}
+	return err
+}
+
+func replayInto[T any](ctx context.Context, tx *Tx, r *replay, out *T) (bool, error) {
+	if r == nil {
+		return false, nil
+	}
+	stored, err := tx.Q.GetReply(ctx, r.key)
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return false, nil
+	case err != nil:
+		return false, err
+	case stored.Fingerprint != r.payload:
+		return false, problem.Field("Idempotency-Key", "this key was already used for a different request; use a new one")
+	}
+	tx.made = stored.Made
+	return true, json.Unmarshal(stored.Reply, out)
+}
+
+func keep[T any](ctx context.Context, tx *Tx, r *replay, out T) error {
+	if r == nil {
+		return nil
+	}
+	reply, err := json.Marshal(out)
+	if err != nil {
+		return err
+	}
+	return tx.Q.InsertReply(ctx, db.InsertReplyParams{Key: r.key, Fingerprint: r.payload, Made: tx.made, Reply: reply, At: tx.Now})
+}

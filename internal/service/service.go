@@ -1,0 +1,88 @@
+// Package service is what all operations share: the caller, the one way to read and the one way to
+// write. The operations themselves are in a package for each area, and apply rules that live elsewhere.
+package service
+
+import (
+	"errors"
+	"slices"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"assent/db"
+	"assent/internal/access"
+	"assent/internal/contract"
+	"assent/internal/policy"
+	"assent/internal/record"
+)
+
+// Config is what the operator decided.
+type Config struct {
+	BaseURL string
+	// Issuer is the sign-in provider, as identities and grants name it.
+	Issuer string
+	// Admins lists the emails of those who may create projects, and are admins in all of them.
+	Admins []string
+}
+
+// Service is the store, with the operator's settings. It keeps no state that an answer depends on.
+type Service struct {
+	Config
+	pool *pgxpool.Pool
+	jobs *river.Client[pgx.Tx]
+	// Versions are immutable, so each is parsed once: by digest for contracts, by id for policies.
+	definitions *lru.Cache[string, *contract.Definition]
+	policies    *lru.Cache[string, *policy.Policy]
+}
+
+// New returns a service on a migrated database.
+func New(pool *pgxpool.Pool, config Config) (*Service, error) {
+	jobs, errJobs := river.NewClient(riverpgxv5.New(pool), &river.Config{})
+	definitions, errDefinitions := lru.New[string, *contract.Definition](4096)
+	policies, errPolicies := lru.New[string, *policy.Policy](1024)
+	s := &Service{Config: config, pool: pool, jobs: jobs, definitions: definitions, policies: policies}
+	return s, errors.Join(errJobs, errDefinitions, errPolicies)
+}
+
+// Queries runs queries outside any transaction. It must not be used inside one, which could then
+// wait for a connection while holding its own.
+func (s *Service) Queries() *db.Queries { return db.New(s.pool) }
+
+// Caller is who an operation is for. The zero value is nobody, and may do nothing.
+type Caller struct {
+	Person *access.Identity
+	Token  *record.Token
+	// Attempt is set for a request that may write.
+	Attempt *Attempt
+	system  bool
+}
+
+// System is Assent itself, acting on what others recorded. It holds no role.
+func System() Caller { return Caller{system: true} }
+
+// Actor returns the caller as records name them, outside any project.
+func (c Caller) Actor() access.Actor {
+	switch {
+	case c.Person != nil:
+		return c.Person.Actor()
+	case c.Token != nil:
+		return c.Token.Member().Actor
+	case c.system:
+		return access.Assent()
+	default:
+		return access.Actor{}
+	}
+}
+
+// IsAdmin reports whether the operator named the caller as an admin of every project.
+func (s *Service) IsAdmin(caller Caller) bool {
+	return caller.Person != nil && slices.ContainsFunc(s.Admins, func(email string) bool {
+		return caller.Person.Matches(s.Issuer, map[string]string{"email": email})
+	})
+}
+
+// OperatorRight is the right that IsAdmin stands for.
+func OperatorRight() access.Right { return access.Right{Grant: "operator", Role: access.Admin} }

@@ -1,0 +1,54 @@
+package transitions
+
+import (
+	"context"
+	"strings"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+func (s State) mayOverride(tx *service.Tx) (access.Rights, error) {
+	rights, err := tx.RequireIn(s.Environment, "break the glass", access.Deployer)
+	if err == nil && tx.Member.Kind != access.Person {
+		err = problem.New(problem.Forbidden, "Only a person can break the glass.")
+	}
+	if err = valid.First(err, s.stillHeld()); err == nil && !tx.Policy.Environment(s.Environment).BreakGlass {
+		err = problem.New(problem.Forbidden, "The policy of %s does not allow breaking the glass.", s.Environment)
+	}
+	return rights, err
+}
+
+// Override admits a held release in spite of its reasons, and marks it for good.
+func (o Ops) Override(ctx context.Context, caller service.Caller, in api.NewOverride) (api.Transition, error) {
+	return o.act(ctx, caller, in.ByID, func(tx *service.Tx, s State) error {
+		rights, err := s.mayOverride(tx)
+		if err = valid.First(err, valid.Text("comment", in.Comment)); err != nil {
+			return err
+		}
+		f, e := s.evaluate(tx)
+		if err := s.current(ctx, tx, in.Basis, f, e); err != nil {
+			return err
+		}
+		return tx.Make(ctx, &record.Override{Revision: s.Release.Revision, Transition: s.ID, Basis: e.Basis, Comment: strings.TrimSpace(in.Comment), Rights: rights})
+	})
+}
+
+func (s State) mayCancel(tx *service.Tx) error {
+	_, err := tx.RequireIn(s.Environment, "cancel a request for a release", access.Deployer)
+	return valid.First(err, s.stillHeld())
+}
+
+// Cancel ends a held transition.
+func (o Ops) Cancel(ctx context.Context, caller service.Caller, in api.Comment) (api.Transition, error) {
+	return o.act(ctx, caller, in.ByID, func(tx *service.Tx, s State) error {
+		if err := s.mayCancel(tx); err != nil {
+			return err
+		}
+		return tx.Append(ctx, &record.Ending{Transition: s.ID, Status: record.Cancelled, Comment: strings.TrimSpace(in.Comment)})
+	})
+}

@@ -1,0 +1,99 @@
+package transitions
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/facts"
+	"assent/internal/gate"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// Gate says what the gate would answer, and records nothing.
+func (o Ops) Gate(ctx context.Context, caller service.Caller, in api.DryRun) (api.Evaluation, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Evaluation, error) {
+		candidate, _, err := tx.OpenCandidate(ctx, in.ID)
+		artifacts, invalid := parseArtifacts(in.Artifacts)
+		if err = valid.First(err, tx.Environment("environment", in.Environment), invalid); err != nil {
+			return api.Evaluation{}, err
+		}
+		run, err := NewDryRun(ctx, tx, candidate)
+		if err != nil {
+			return api.Evaluation{}, err
+		}
+		return run.In(in.Environment, artifacts), nil
+	})
+}
+
+// Checks says what the evidence shows about each check that governs a candidate.
+func (o Ops) Checks(ctx context.Context, caller service.Caller, in api.InEnvironment) (api.List[gate.CheckState], error) {
+	evaluation, err := o.Gate(ctx, caller, api.DryRun{InEnvironment: in})
+	return api.Whole(evaluation.Checks), err
+}
+
+// parseArtifacts returns nil for none.
+func parseArtifacts(pairs []string) (artifacts map[string]string, err error) {
+	for _, pair := range pairs {
+		name, digest, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, problem.Field("artifact", "%.120q must read NAME=DIGEST", pair)
+		}
+		if artifacts == nil {
+			artifacts = map[string]string{}
+		}
+		artifacts[name] = digest
+	}
+	return artifacts, valid.Pairs("artifact", artifacts)
+}
+
+// DryRun asks the gate about a candidate whose revision is loaded.
+type DryRun struct {
+	// States holds the candidate's transitions, newest first.
+	States    []State
+	tx        *service.Tx
+	candidate *record.Candidate
+	active    []*record.Release
+}
+
+// NewDryRun looks up which of a candidate's transitions have reviews that count.
+func NewDryRun(ctx context.Context, tx *service.Tx, candidate *record.Candidate) (*DryRun, error) {
+	states, err := Of(ctx, tx, candidate.ID)
+	if err != nil {
+		return nil, err
+	}
+	active, err := tx.Q.ListActiveReleases(ctx, tx.Key)
+	return &DryRun{states, tx, candidate, active}, err
+}
+
+// In evaluates the candidate with the reviews of its held transition or active release. With nil
+// for artifacts it takes that one's.
+func (d *DryRun) In(environment string, artifacts map[string]string) api.Evaluation {
+	tx := d.tx
+	subject := facts.Subject{
+		ReleaseSubject: record.ReleaseSubject{Candidate: d.candidate.ID, Revision: d.candidate.Revision, Artifacts: artifacts},
+		Environment:    environment, DryRun: true,
+	}
+	url := tx.URL("candidates", d.candidate.ID)
+	for _, s := range d.States {
+		if s.Environment != environment {
+			continue
+		}
+		live := slices.ContainsFunc(d.active, func(r *record.Release) bool { return r.Transition == s.ID })
+		subject.Live = subject.Live || live
+		current := live || s.Status == record.Held && s.overdue(tx) == nil
+		if current && subject.Transition == "" && (artifacts == nil || maps.Equal(artifacts, s.Release.Artifacts)) {
+			subject.Transition, subject.Artifacts, url = s.ID, s.Release.Artifacts, tx.URL("transitions", s.ID)
+		}
+	}
+	_, unentitled := mayRequest(tx, environment)
+	return api.Evaluation{
+		Evaluation: gate.Evaluate(tx.Build(subject), tx.Now), Candidate: d.candidate.ID, Revision: d.candidate.Revision,
+		Environment: environment, Transition: subject.Transition, URL: url, CanRequest: service.Permit(unentitled),
+	}
+}

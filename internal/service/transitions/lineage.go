@@ -1,0 +1,201 @@
+package transitions
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"assent/internal/api"
+	"assent/internal/evidence"
+	"assent/internal/facts"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+var nodeOrder = []api.NodeKind{
+	api.IntentNode, api.DefinitionNode, api.QuestionNode, api.AnswerNode, api.CommitmentNode,
+	api.CandidateNode, api.EvidenceNode, api.ReviewNode, api.DecisionNode, api.ReleaseNode,
+}
+
+// tracer gathers one candidate's lineage.
+type tracer struct {
+	api.Lineage
+	tx        *service.Tx
+	candidate *record.Candidate
+	revision  *facts.Revision
+	nodes     map[string]bool
+	edges     map[api.Edge]bool
+}
+
+// Lineage traces a candidate, whose revision is loaded, from its requests to its releases.
+func Lineage(tx *service.Tx, candidate *record.Candidate, states []State) api.Lineage {
+	t := &tracer{
+		Lineage: api.Lineage{Edges: []api.Edge{}}, tx: tx, candidate: candidate, revision: tx.Revision(candidate.Revision),
+		nodes: map[string]bool{}, edges: map[api.Edge]bool{},
+	}
+	label := "Revision " + api.ShortRevision(candidate.Revision)
+	if t.revision.Subject != "" {
+		label += ": " + t.revision.Subject
+	}
+	t.node(candidate, api.Node{Kind: api.CandidateNode, Label: label, URL: tx.URL("candidates", candidate.ID)})
+	for _, governor := range t.revision.Governing(tx.Policy.Names...) {
+		t.version(governor)
+	}
+	applying := t.evidence()
+	for _, s := range states {
+		t.transition(s, applying[s.Environment])
+	}
+	slices.SortStableFunc(t.Nodes, func(a, b api.Node) int {
+		return cmp.Or(cmp.Compare(slices.Index(nodeOrder, a.Kind), slices.Index(nodeOrder, b.Kind)), a.At.Compare(b.At))
+	})
+	return t.Lineage
+}
+
+func (t *tracer) node(rec record.Record, node api.Node) {
+	node.ID, node.Act = cmp.Or(node.ID, rec.Head().ID), service.Act(rec)
+	if !t.nodes[node.ID] {
+		t.Nodes, t.nodes[node.ID] = append(t.Nodes, node), true
+	}
+}
+
+func (t *tracer) edge(from, relation, to string) {
+	if edge := (api.Edge{From: from, To: to, Relation: relation}); !t.edges[edge] {
+		t.Edges, t.edges[edge] = append(t.Edges, edge), true
+	}
+}
+
+func (t *tracer) version(g facts.Governor) {
+	version, definition := g.Version(g.Number), g.Definition(g.Number)
+	intent, page := "intent_"+g.Key, t.tx.URL("contracts", g.Key, "versions", strconv.Itoa(g.Number))
+	t.node(g.Version(1), api.Node{ID: intent, Kind: api.IntentNode, Label: cmp.Or(definition.Intent, definition.Title), URL: t.tx.URL("contracts", g.Key)})
+	t.node(version, api.Node{Kind: api.DefinitionNode, Label: fmt.Sprintf("%s, version %d", definition.Title, g.Number), URL: page})
+	t.edge(intent, "defined_by", version.ID)
+	relation := "governs"
+	if g.Claimed {
+		relation = "claimed_by"
+	}
+	t.edge(version.ID, relation, t.candidate.ID)
+
+	for _, question := range g.Questions {
+		if question.Version > g.Number && question.Revision != t.candidate.Revision {
+			continue
+		}
+		url := t.tx.URL("questions", question.ID)
+		t.node(question, api.Node{Kind: api.QuestionNode, Label: question.Text, URL: url})
+		t.edge(version.ID, "raises", question.ID)
+		if answer := g.Asked(question, g.Number).Answer; answer != nil {
+			t.node(answer, api.Node{Kind: api.AnswerNode, Label: cmp.Or(question.Label(answer.Option), answer.Text), URL: url})
+			t.edge(question.ID, "answered_by", answer.ID)
+		}
+	}
+	for _, clause := range g.Clauses(g.Number) {
+		if !clause.Accepted {
+			continue
+		}
+		commitment := clause.Last.Commitment
+		t.node(commitment, api.Node{Kind: api.CommitmentNode, Label: commitmentLabel(commitment), URL: page})
+		t.edge(version.ID, "accepted_by", commitment.ID)
+		t.edge(commitment.ID, "binds", t.candidate.ID)
+		for _, answer := range clause.Answers {
+			t.edge(answer.ID, "informs", commitment.ID)
+		}
+	}
+}
+
+func commitmentLabel(c *record.Commitment) string {
+	if len(c.Clauses) == 1 {
+		return fmt.Sprintf("Accepted 1 clause of version %d", c.Version)
+	}
+	return fmt.Sprintf("Accepted %d clauses of version %d", len(c.Clauses), c.Version)
+}
+
+// evidence adds the revision's uploads and the attestations that stand for it. It returns, for each
+// environment, the ids of those that count there.
+func (t *tracer) evidence() map[string][]string {
+	counting, anywhere := map[string][]string{}, map[string]bool{}
+	for _, environment := range t.tx.Policy.Names {
+		subject := facts.Subject{ReleaseSubject: record.ReleaseSubject{Candidate: t.candidate.ID, Revision: t.candidate.Revision}, Environment: environment}
+		for _, result := range t.tx.Build(subject).Counting(t.tx.Now) {
+			counting[environment], anywhere[result.Evidence] = append(counting[environment], result.Evidence), true
+			if result.AttestedOn != "" {
+				earlier := t.tx.Revision(result.AttestedOn)
+				t.upload(earlier, record.Find(earlier.Evidence, result.Evidence), true)
+				t.edge(result.Evidence, "stands_for", t.candidate.ID)
+			}
+		}
+	}
+	for _, upload := range t.revision.Evidence {
+		t.upload(t.revision, upload, anywhere[upload.ID])
+		t.edge(t.candidate.ID, "examined_by", upload.ID)
+	}
+	return counting
+}
+
+func (t *tracer) upload(revision *facts.Revision, e *record.Evidence, counts bool) {
+	label := fmt.Sprintf("%s: %d passed, %d failed", cmp.Or(e.Name, "Report"), e.Summary.Passed, e.Summary.Failed)
+	if e.Summary.Verdict != evidence.Satisfies && e.Summary.Failed == 0 {
+		label += ", and it settles nothing"
+	}
+	if revision.Name != t.revision.Name {
+		label += ", on revision " + api.ShortRevision(revision.Name)
+	}
+	t.node(e, api.Node{Kind: api.EvidenceNode, Label: label, URL: t.tx.URL("evidence", e.ID), Grade: revision.EvidenceGrade(e, t.tx.Reach(e)...), Stale: !counts})
+}
+
+var decisionWords = map[record.Status]string{record.Held: "Held for ", record.Admitted: "Admitted to ", record.Rejected: "Rejected for "}
+
+func (t *tracer) transition(s State, evidence []string) {
+	if s.Decision == nil {
+		return
+	}
+	decision, url := s.Decision, t.tx.URL("transitions", s.ID)
+	label := decisionWords[decision.Status] + s.Environment
+	if s.Ending != nil {
+		label += ", then " + string(s.Ending.Status)
+	}
+	t.node(decision, api.Node{Kind: api.DecisionNode, Label: label, URL: url})
+	t.edge(t.candidate.ID, "decided_by", decision.ID)
+	for _, id := range evidence {
+		if upload := record.Find(t.revision.Evidence, id); upload == nil || !upload.At.After(decision.At) {
+			t.edge(id, "weighed_in", decision.ID)
+		}
+	}
+	for _, review := range t.revision.Reviews {
+		if review.Transition == s.ID {
+			t.node(review, api.Node{Kind: api.ReviewNode, Label: reviewLabel(review), URL: url, Stale: t.revision.Retracted(review.ID)})
+			t.edge(t.candidate.ID, "reviewed_by", review.ID)
+			t.edge(review.ID, "weighed_in", decision.ID)
+		}
+	}
+	for _, release := range t.revision.Releases {
+		if release.Transition == s.ID {
+			t.node(release, api.Node{Kind: api.ReleaseNode, Label: t.releaseLabel(release), URL: t.tx.URL("releases", release.ID)})
+			t.edge(decision.ID, "admits", release.ID)
+		}
+	}
+}
+
+func reviewLabel(review *record.Review) string {
+	switch {
+	case review.Decision == record.Reject:
+		return "Rejected for " + review.Environment
+	case len(review.Waives) > 0:
+		return "Approved for " + review.Environment + ", with a waiver"
+	default:
+		return "Approved for " + review.Environment
+	}
+}
+
+func (t *tracer) releaseLabel(release *record.Release) string {
+	label := "Released to " + release.Environment
+	if release.Overridden {
+		label += " by breaking the glass"
+	} else if release.Waivers > 0 {
+		label += " with a waiver"
+	}
+	if t.revision.Withdrawal(release.ID) != nil {
+		label += ", then withdrawn"
+	}
+	return label
+}

@@ -1,0 +1,138 @@
+package transitions
+
+import (
+	"context"
+	"strings"
+
+	"assent/db"
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// released is a release with its status.
+type released struct {
+	*record.Release
+	status api.ReleaseStatus
+}
+
+func openRelease(ctx context.Context, tx *service.Tx, id string) (released, error) {
+	row, err := tx.Q.GetRelease(ctx, tx.Key, id)
+	if err != nil {
+		return released{}, service.Found(err, "release", id)
+	}
+	return released{row.Record, api.ReleaseStatus(row.Status)}, tx.LoadOutlines(ctx, row.Record.Revision)
+}
+
+func releaseView(ctx context.Context, tx *service.Tx, id string) (api.Release, error) {
+	r, err := openRelease(ctx, tx, id)
+	if err != nil {
+		return api.Release{}, err
+	}
+	return r.view(tx), nil
+}
+
+// Release returns a release.
+func (o Ops) Release(ctx context.Context, caller service.Caller, in api.ByID) (api.Release, error) {
+	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Release, error) { return releaseView(ctx, tx, in.ID) })
+}
+
+// Deployments lists what deployers reported of a release, oldest first.
+func (o Ops) Deployments(ctx context.Context, caller service.Caller, in api.ByID) (api.List[api.Deployment], error) {
+	release, err := o.Release(ctx, caller, in)
+	return api.Whole(release.Deployments), err
+}
+
+// Releases lists releases, newest first.
+func (o Ops) Releases(ctx context.Context, caller service.Caller, in api.ListReleases) (api.List[api.Release], error) {
+	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Release], error) {
+		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListReleasesRow, error) {
+			return tx.Q.ListReleases(ctx, db.ListReleasesParams{Project: tx.Key, Environment: in.Environment, Before: w.Before, Most: w.Most})
+		}, func(row db.ListReleasesRow) int64 { return row.Entry })
+		if err == nil {
+			err = tx.LoadOutlines(ctx, service.Map(rows, func(row db.ListReleasesRow) string { return row.Record.Revision })...)
+		}
+		items := service.Map(rows, func(row db.ListReleasesRow) api.Release {
+			return released{row.Record, api.ReleaseStatus(row.Status)}.view(tx)
+		})
+		return api.List[api.Release]{Items: items, Next: next}, err
+	})
+}
+
+// mayDeploy allows a superseded release too: its deployment may well end after the next is admitted.
+func (r released) mayDeploy(tx *service.Tx) error {
+	_, err := tx.RequireIn(r.Environment, "record a deployment", access.Deployer)
+	if err == nil && r.status == api.ReleaseWithdrawn {
+		return problem.New(problem.Conflict, "This release was withdrawn, and must not be deployed. Ask for it again.")
+	}
+	return err
+}
+
+func (r released) mayWithdraw(tx *service.Tx) error {
+	_, err := tx.RequireIn(r.Environment, "withdraw a release", access.Deployer)
+	if err == nil && r.status != api.ReleaseActive {
+		return problem.New(problem.Conflict, "Only the active release can be withdrawn, and this one is %s.", r.status)
+	}
+	return err
+}
+
+// Deploy stores how deploying a release went.
+func (o Ops) Deploy(ctx context.Context, caller service.Caller, in api.NewDeployment) (api.Release, error) {
+	return o.actOnRelease(ctx, caller, in.ByID, func(tx *service.Tx, r released) error {
+		err := valid.First(r.mayDeploy(tx), valid.OneOf("outcome", in.Outcome, api.Succeeded, api.Failed))
+		if err != nil || r.view(tx).Deployment == in.Outcome {
+			return err
+		}
+		return tx.Make(ctx, &record.Deployment{Revision: r.Revision, Release: r.ID, Succeeded: in.Outcome == api.Succeeded})
+	})
+}
+
+// Withdraw takes the active release back. The promises that it brought go on standing.
+func (o Ops) Withdraw(ctx context.Context, caller service.Caller, in api.Comment) (api.Release, error) {
+	return o.actOnRelease(ctx, caller, in.ByID, func(tx *service.Tx, r released) error {
+		if err := valid.First(r.mayWithdraw(tx), valid.Text("comment", in.Comment)); err != nil {
+			return err
+		}
+		return tx.Append(ctx, &record.Withdrawal{Revision: r.Revision, Release: r.ID, Comment: strings.TrimSpace(in.Comment)})
+	})
+}
+
+func (o Ops) actOnRelease(ctx context.Context, caller service.Caller, in api.ByID, op func(*service.Tx, released) error) (api.Release, error) {
+	return write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Release, error) {
+		r, err := openRelease(ctx, tx, in.ID)
+		if err == nil {
+			err = op(tx, r)
+		}
+		if err != nil {
+			return api.Release{}, err
+		}
+		return releaseView(ctx, tx, in.ID)
+	})
+}
+
+func (r released) view(tx *service.Tx) api.Release {
+	revision := tx.Revision(r.Revision)
+	view := api.Release{
+		ID: r.ID, Candidate: r.Candidate, Revision: r.Revision, Subject: revision.Subject, Artifacts: filled(r.Artifacts),
+		Environment: r.Environment, Status: r.status, Deployment: api.Cleared, Deployments: []api.Deployment{},
+		Transition: r.Transition, Waivers: r.Waivers, Overridden: r.Overridden,
+		CanDeploy: service.Permit(r.mayDeploy(tx)), CanWithdraw: service.Permit(r.mayWithdraw(tx)),
+		URL: tx.URL("releases", r.ID), Act: service.Act(r.Release),
+	}
+	for _, deployment := range revision.Deployments {
+		if deployment.Release == r.ID {
+			view.Deployment = api.Failed
+			if deployment.Succeeded {
+				view.Deployment = api.Succeeded
+			}
+			view.Deployments = append(view.Deployments, api.Deployment{ID: deployment.ID, Outcome: view.Deployment, Act: service.Act(deployment)})
+		}
+	}
+	if withdrawal := revision.Withdrawal(r.ID); withdrawal != nil {
+		view.Withdrawn = service.Note(withdrawal, withdrawal.Comment)
+	}
+	return view
+}

@@ -1,0 +1,116 @@
+package transitions
+
+import (
+	"context"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/digest"
+	"assent/internal/facts"
+	"assent/internal/gate"
+	"assent/internal/reason"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+func mayRequest(tx *service.Tx, environment string) (access.Rights, error) {
+	return tx.RequireIn(environment, "ask for a release", access.Deployer)
+}
+
+// Request asks to release a candidate to an environment, and evaluates it.
+func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewTransition) (api.Transition, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Transition, error) {
+		wanted, err := newTransition(ctx, tx, in)
+		if err != nil {
+			return api.Transition{}, err
+		}
+		id, err := askAgain(ctx, tx, wanted)
+		if err == nil && id == "" {
+			err = tx.Make(ctx, wanted)
+			id = wanted.ID
+		}
+		if err != nil {
+			return api.Transition{}, err
+		}
+		return afresh(ctx, tx, id)
+	})
+}
+
+func newTransition(ctx context.Context, tx *service.Tx, in api.NewTransition) (*record.Transition, error) {
+	rights, unentitled := mayRequest(tx, in.Environment)
+	err := valid.First(
+		tx.Require("ask for a release", access.Deployer), tx.Environment("environment", in.Environment), unentitled,
+		valid.Text("candidate", in.Candidate), valid.Pairs("artifacts", in.Artifacts),
+	)
+	if err != nil {
+		return nil, err
+	}
+	candidate, _, err := tx.OpenCandidate(ctx, in.Candidate)
+	if err != nil {
+		return nil, err
+	}
+	return &record.Transition{
+		Type: record.ToRelease, Environment: in.Environment, Rights: rights,
+		Subject: digest.Of([]string{string(record.ToRelease), in.Environment, candidate.Digest, facts.Digest(in.Artifacts)}),
+		Release: record.ReleaseSubject{Candidate: candidate.ID, Revision: candidate.Revision, Artifacts: in.Artifacts},
+	}, nil
+}
+
+// askAgain returns the id of the transition that already answers a request, if one does.
+func askAgain(ctx context.Context, tx *service.Tx, wanted *record.Transition) (string, error) {
+	held, err := Held(ctx, tx)
+	if err == nil {
+		err = settle(ctx, tx)
+	}
+	if err != nil {
+		return "", err
+	}
+	if i := slices.IndexFunc(held, func(s State) bool { return s.Subject == wanted.Subject }); i >= 0 {
+		switch s, err := open(ctx, tx, held[i].ID); {
+		case err != nil:
+			return "", err
+		case s.Status == record.Held:
+			return s.ID, takeOver(ctx, tx, s, wanted.Rights)
+		case s.Status == record.Rejected:
+			return s.ID, nil
+		}
+	}
+	release, err := activeRelease(ctx, tx, wanted.Environment)
+	if err != nil || release == nil || release.Candidate != wanted.Release.Candidate {
+		return "", err
+	}
+	s, err := open(ctx, tx, release.Transition)
+	if err != nil || s.Subject != wanted.Subject || s.hasNewReason(tx) {
+		return "", err
+	}
+	return s.ID, nil
+}
+
+// takeOver makes the caller a held transition's requester.
+func takeOver(ctx context.Context, tx *service.Tx, s State, rights access.Rights) error {
+	before := s.revision(tx).Requester(s.ID)
+	if before.ID == tx.Member.ID && slices.EqualFunc(before.Rights, rights, func(a, b access.Right) bool { return a.Grant == b.Grant }) {
+		return nil
+	}
+	return tx.Append(ctx, &record.Request{Revision: s.Release.Revision, Transition: s.ID, Rights: rights})
+}
+
+// hasNewReason reports whether the gate would now find a reason that the transition was not admitted with.
+func (s State) hasNewReason(tx *service.Tx) bool {
+	subject := facts.SubjectOf(s.Transition)
+	subject.DryRun = true
+	e := gate.Evaluate(tx.Build(subject), tx.Now)
+	return slices.ContainsFunc(e.Open(), func(now reason.Reason) bool {
+		return !slices.ContainsFunc(s.Decision.Reasons, func(then reason.Reason) bool { return then.ID == now.ID })
+	})
+}
+
+func activeRelease(ctx context.Context, tx *service.Tx, environment string) (*record.Release, error) {
+	active, err := tx.Q.ListActiveReleases(ctx, tx.Key)
+	if i := slices.IndexFunc(active, func(r *record.Release) bool { return r.Environment == environment }); i >= 0 {
+		return active[i], nil
+	}
+	return nil, err
+}

@@ -1,0 +1,119 @@
+package transitions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/digest"
+	"assent/internal/gate"
+	"assent/internal/reason"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// overdue returns the record that ends a held transition without a verdict, if one is due.
+func (s State) overdue(tx *service.Tx) *record.Ending {
+	switch environment := tx.Policy.Environment(s.Environment); {
+	case environment == nil:
+		return &record.Ending{Transition: s.ID, Status: record.Cancelled, Comment: "The policy no longer has this environment."}
+	case environment.HoldTTL.Passed(s.At, tx.Now):
+		return &record.Ending{Transition: s.ID, Status: record.Expired, Comment: fmt.Sprintf("It was held for longer than the policy's %s.", environment.HoldTTL)}
+	default:
+		return nil
+	}
+}
+
+// differs reports whether an evaluation says anything that the latest decision does not.
+func (s State) differs(e gate.Evaluation) bool {
+	d := s.Decision
+	return d == nil || d.Status != e.Outcome || d.Basis != e.Basis || !slices.EqualFunc(d.Reasons, e.Reasons, func(a, b reason.Reason) bool {
+		return a.ID == b.ID && a.Waived == b.Waived && a.Message == b.Message && a.Remedy == b.Remedy && slices.Equal(a.Waivers, b.Waivers)
+	})
+}
+
+// settle brings every held transition up to date with the facts, oldest first. It needs the
+// exclusive lock. The job, every reader and every writer settle through here, so that the outcome
+// is the same whichever of them comes first.
+func settle(ctx context.Context, tx *service.Tx) error {
+	held, err := Held(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, s := range held {
+		admitted, err := decide(ctx, tx, s)
+		if err != nil {
+			return err
+		}
+		if admitted {
+			return settle(ctx, tx) // an admission changes the facts of the others, and ends some
+		}
+	}
+	return nil
+}
+
+func decide(ctx context.Context, tx *service.Tx, s State) (admitted bool, err error) {
+	if ending := s.overdue(tx); ending != nil {
+		return false, tx.AppendAs(ctx, access.Assent(), ending)
+	}
+	f, e := s.evaluate(tx)
+	if !s.differs(e) {
+		return false, nil
+	}
+	err = tx.AppendAs(ctx, access.Assent(), &record.Decision{
+		Transition: s.ID, Status: e.Outcome, Reasons: e.Reasons, Basis: e.Basis, Bindings: f.Bindings, SelfReview: e.Approvals.SelfReview,
+		Read: tx.Read(s.Release.Revision), Facts: digest.Of(f), Rules: gate.RulesVersion,
+	})
+	if err != nil || e.Outcome != record.Admitted {
+		return false, err
+	}
+	return true, admit(ctx, tx, s, e)
+}
+
+var errUnsettled = errors.New("a held transition is out of date")
+
+func settled(ctx context.Context, tx *service.Tx) error {
+	held, err := Held(ctx, tx)
+	if err == nil && slices.ContainsFunc(held, func(s State) bool {
+		_, e := s.evaluate(tx)
+		return s.overdue(tx) != nil || s.differs(e)
+	}) {
+		return errUnsettled
+	}
+	return err
+}
+
+// Read is service.Read for an answer that depends on where transitions stand. It takes the lock
+// only if a held one is out of date, to do what the job has not yet done.
+func Read[T any](ctx context.Context, s *service.Service, caller service.Caller, project string, op func(*service.Tx) (T, error)) (T, error) {
+	out, err := service.Read(ctx, s, caller, project, func(tx *service.Tx) (none T, err error) {
+		if err := settled(ctx, tx); err != nil {
+			return none, err
+		}
+		return op(tx)
+	})
+	if !errors.Is(err, errUnsettled) {
+		return out, err
+	}
+	caller.Attempt = nil
+	return write(ctx, s, caller, project, op)
+}
+
+// write is service.Write for an operation that starts from settled transitions.
+func write[T any](ctx context.Context, s *service.Service, caller service.Caller, project string, op func(*service.Tx) (T, error)) (T, error) {
+	return service.Write(ctx, s, caller, project, func(tx *service.Tx) (none T, err error) {
+		if err := settle(ctx, tx); err != nil {
+			return none, err
+		}
+		return op(tx)
+	})
+}
+
+// Settle brings a project's held transitions up to date, for the background job.
+func Settle(ctx context.Context, s *service.Service, project string) error {
+	_, err := Read(ctx, s, service.System(), project, func(*service.Tx) (api.None, error) { return api.None{}, nil })
+	return err
+}

@@ -1,0 +1,158 @@
+package transitions
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"assent/db"
+	"assent/internal/api"
+	"assent/internal/gate"
+	"assent/internal/reason"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/service/candidates"
+	"assent/internal/valid"
+)
+
+// Transition returns a transition, as it stands now.
+func (o Ops) Transition(ctx context.Context, caller service.Caller, in api.ByID) (api.Transition, error) {
+	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Transition, error) { return view(ctx, tx, in.ID) })
+}
+
+// Transitions lists transitions, newest first.
+func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.ListTransitions) (out api.List[api.TransitionSummary], err error) {
+	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.TransitionSummary], error) {
+		if in.Status != "" {
+			if err := valid.OneOf("status", in.Status, record.Held, record.Admitted, record.Rejected, record.Cancelled, record.Superseded, record.Expired); err != nil {
+				return out, err
+			}
+		}
+		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListTransitionsRow, error) {
+			return tx.Q.ListTransitions(ctx, db.ListTransitionsParams{Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Before: w.Before, Most: w.Most})
+		}, func(row db.ListTransitionsRow) int64 { return row.Entry })
+		states := service.Map(rows, newState)
+		if err == nil {
+			err = tx.LoadOutlines(ctx, service.Map(states, func(s State) string { return s.Release.Revision })...)
+		}
+		return api.List[api.TransitionSummary]{Items: Summaries(tx, states), Next: next}, err
+	})
+}
+
+// Reviews lists the reviews that bear on a transition, oldest first.
+func (o Ops) Reviews(ctx context.Context, caller service.Caller, in api.ByID) (api.List[api.Review], error) {
+	transition, err := o.Transition(ctx, caller, in)
+	return api.Whole(transition.Reviews), err
+}
+
+// Decisions lists a transition's decisions, newest first.
+func (o Ops) Decisions(ctx context.Context, caller service.Caller, in api.ByID) (out api.List[api.Decision], err error) {
+	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Decision], error) {
+		if _, err := tx.Q.GetTransition(ctx, tx.Key, in.ID); err != nil {
+			return out, service.Found(err, "transition", in.ID)
+		}
+		decisions, err := tx.Q.ListDecisions(ctx, in.ID)
+		return api.Whole(service.Map(decisions, func(d *record.Decision) api.Decision {
+			return api.Decision{ID: d.ID, Status: d.Status, Basis: d.Basis, Reasons: d.Reasons, SelfReview: d.SelfReview, Act: service.Act(d)}
+		})), err
+	})
+}
+
+// Summaries returns settled transitions in brief.
+func Summaries(tx *service.Tx, states []State) []api.TransitionSummary {
+	return service.Map(states, func(s State) api.TransitionSummary { return s.summary(tx) })
+}
+
+func (s State) summary(tx *service.Tx) api.TransitionSummary {
+	summary := api.TransitionSummary{
+		ID: s.ID, Status: s.Status, Reasons: []reason.Reason{}, Environment: s.Environment,
+		Candidate: s.Release.Candidate, Revision: s.Release.Revision, Subject: s.revision(tx).Subject, Artifacts: filled(s.Release.Artifacts),
+		URL: tx.URL("transitions", s.ID), Act: service.Act(s.Transition),
+	}
+	if d := s.Decision; d != nil {
+		summary.Basis, summary.Reasons, summary.SelfReview = d.Basis, d.Reasons, d.SelfReview
+	}
+	return summary
+}
+
+func filled(pairs map[string]string) map[string]string {
+	copied := map[string]string{}
+	maps.Copy(copied, pairs)
+	return copied
+}
+
+// view returns a settled transition, whole.
+func view(ctx context.Context, tx *service.Tx, id string) (api.Transition, error) {
+	s, err := open(ctx, tx, id)
+	if err != nil {
+		return api.Transition{}, err
+	}
+	revision := s.revision(tx)
+	candidate := record.Find(revision.Candidates, s.Release.Candidate)
+	f, e := s.evaluate(tx)
+	shown := candidates.View(tx, candidate)
+	out := api.Transition{
+		TransitionSummary: s.summary(tx), Risk: e.Risk, Approvals: e.Approvals, Checks: e.Checks,
+		Authors: shown.Authors, Claims: shown.Claims, Reviews: s.reviews(tx, e),
+	}
+	s.addPermits(tx, &out)
+	s.addOutcome(tx, &out)
+	if out.CanApprove.Allowed {
+		out.AfterApproval = service.Map(s.afterApproval(tx, f, e).Open(), func(r reason.Reason) string { return r.ID })
+	}
+	if out.Evidence, err = candidates.EvidenceViews(ctx, tx, revision.Evidence...); err != nil {
+		return out, err
+	}
+	states, err := Of(ctx, tx, candidate.ID)
+	out.Lineage = Lineage(tx, candidate, states)
+	return out, err
+}
+
+// afterApproval returns what the gate would say if the caller approved now, waiving nothing.
+func (s State) afterApproval(tx *service.Tx, f *gate.Facts, e gate.Evaluation) *gate.Evaluation {
+	supposed := *f
+	supposed.Approvals = append(slices.Clone(f.Approvals), s.revision(tx).Approval(s.newReview(tx, f, e)))
+	return new(gate.Evaluate(&supposed, tx.Now))
+}
+
+func (s State) addPermits(tx *service.Tx, out *api.Transition) {
+	_, unretractable := s.retractable(tx)
+	_, unbreakable := s.mayOverride(tx)
+	out.CanApprove, out.CanReject = service.Permit(s.MayReview(tx, record.Approve)), service.Permit(s.MayReview(tx, record.Reject))
+	out.CanRetract, out.CanOverride = service.Permit(unretractable), service.Permit(unbreakable)
+	out.CanCancel, out.CanAttest = service.Permit(s.mayCancel(tx)), service.Permit(candidates.MayAttest(tx))
+}
+
+func (s State) addOutcome(tx *service.Tx, out *api.Transition) {
+	revision := s.revision(tx)
+	if s.Status == record.Held {
+		out.ExpiresAt = new(s.At.Add(time.Duration(tx.Policy.Environment(s.Environment).HoldTTL)))
+	}
+	if s.Ending != nil {
+		out.Ended = service.Note(s.Ending, s.Ending.Comment)
+	}
+	if override := overrideOf(revision, s.ID); override != nil {
+		out.Override = service.Note(override, override.Comment)
+	}
+	for _, release := range revision.Releases {
+		if release.Transition == s.ID {
+			out.Release = release.ID
+		}
+	}
+}
+
+// reviews returns the transition's own, and the rejections of its revision that came by another.
+func (s State) reviews(tx *service.Tx, e gate.Evaluation) []api.Review {
+	revision, views := s.revision(tx), []api.Review{}
+	for _, r := range revision.Reviews {
+		retracted, rejects := revision.Retracted(r.ID), r.Decision == record.Reject
+		if r.Transition == s.ID || rejects && !retracted && r.Environment == s.Environment {
+			views = append(views, api.Review{
+				ID: r.ID, Decision: r.Decision, Waive: r.Waives, Retracted: retracted, Note: *service.Note(r, r.Comment),
+				Stands: !retracted && (rejects || s.Status != record.Held || slices.Contains(e.Approvals.Valid, r.ID)),
+			})
+		}
+	}
+	return views
+}

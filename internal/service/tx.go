@@ -1,0 +1,118 @@
+package service
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"assent/db"
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/facts"
+	"assent/internal/ledger"
+	"assent/internal/problem"
+	"assent/internal/record"
+)
+
+// Tx is one operation's transaction in one project, with its one timestamp.
+type Tx struct {
+	// Project holds the policy and the grants, and whatever Load has added.
+	*facts.Project
+	Q      *db.Queries
+	Key    string
+	Now    time.Time
+	Member access.Member
+
+	service *Service
+	base    []record.Record
+	loaded  wanted
+	wrote   bool
+	made    bool
+}
+
+// Require refuses a caller who holds none of the roles. The act completes "You may not ...".
+func (tx *Tx) Require(act string, roles ...access.Role) error {
+	if tx.Member.Rights.Has(roles...) {
+		return nil
+	}
+	return forbid(act, "", roles)
+}
+
+// RequireIn returns the caller's rights of the given roles that reach an environment, or a refusal.
+func (tx *Tx) RequireIn(environment, act string, roles ...access.Role) (access.Rights, error) {
+	rights := tx.Member.Rights.In(environment, roles...)
+	if len(rights) == 0 {
+		return nil, forbid(act, " in "+environment, roles)
+	}
+	return rights, nil
+}
+
+func forbid(act, where string, roles []access.Role) error {
+	names := make([]string, len(roles))
+	for i, role := range roles {
+		names[i] = string(role)
+	}
+	return problem.New(problem.Forbidden, "To %s, you need the role of %s%s. An admin of the project can grant it.", act, strings.Join(names, " or "), where)
+}
+
+// Environment refuses a name that the policy lacks.
+func (tx *Tx) Environment(field, name string) error {
+	if tx.Policy.Environment(name) != nil {
+		return nil
+	}
+	known := strings.Join(tx.Policy.Names, ", ")
+	if name == "" {
+		return problem.Field(field, "this is required: one of %s", known)
+	}
+	return problem.Field(field, "the project's policy has no environment %.120q; it has %s", name, known)
+}
+
+// Append stores records as the caller's, each with its ledger entry, and adds them to what is loaded.
+func (tx *Tx) Append(ctx context.Context, records ...record.Record) error {
+	return tx.AppendAs(ctx, tx.Member.Actor, records...)
+}
+
+// AppendAs is Append for what follows from the records by rule, whoever happened to cause it.
+func (tx *Tx) AppendAs(ctx context.Context, by access.Actor, records ...record.Record) error {
+	for _, rec := range records {
+		head := rec.Head()
+		head.Kind, head.Project, head.At, head.By = record.KindOf(rec), tx.Key, tx.Now, by
+		if head.ID == "" {
+			head.ID = string(head.Kind) + "_" + strings.ToLower(rand.Text()[:20])
+		}
+		if err := ledger.Append(ctx, tx.Q, rec); err != nil {
+			return err
+		}
+		tx.Records.Add(rec)
+		tx.wrote = true
+	}
+	return nil
+}
+
+// Make is Append for the thing that the caller asked to have made, so that the reply says so.
+func (tx *Tx) Make(ctx context.Context, records ...record.Record) error {
+	tx.made = true
+	return tx.Append(ctx, records...)
+}
+
+// URL returns the address of a page of the project.
+func (tx *Tx) URL(parts ...string) string {
+	return tx.service.BaseURL + api.ProjectPath(tx.Key, parts...)
+}
+
+// Missing is the refusal for something that the project does not have.
+func Missing(what, name string) error {
+	return problem.New(problem.NotFound, "This project has no %s %.120q.", what, name)
+}
+
+// Found turns a query's lack of a row into Missing.
+func Found(err error, what, name string) error {
+	if errors.Is(err, pgx.ErrNoRows) {
+		return Missing(what, name)
+	}
+	return err
+}

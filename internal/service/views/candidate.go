@@ -1,0 +1,41 @@
+// Package views holds the reads that span areas: the inbox, a candidate's whole story, and the ledger.
+package views
+
+import (
+	"context"
+
+	"assent/internal/api"
+	"assent/internal/service"
+	"assent/internal/service/candidates"
+	"assent/internal/service/transitions"
+)
+
+// Ops is the area's operations.
+type Ops struct{ *service.Service }
+
+// Candidate returns a candidate with its evidence, what the gate says in each environment, and its lineage.
+func (o Ops) Candidate(ctx context.Context, caller service.Caller, in api.ByID) (api.CandidateDetail, error) {
+	return transitions.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.CandidateDetail, error) {
+		candidate, revision, err := tx.OpenCandidate(ctx, in.ID)
+		if err != nil {
+			return api.CandidateDetail{}, err
+		}
+		run, err := transitions.NewDryRun(ctx, tx, candidate)
+		if err != nil {
+			return api.CandidateDetail{}, err
+		}
+		evidence, err := candidates.EvidenceViews(ctx, tx, revision.Evidence...)
+		return api.CandidateDetail{
+			Candidate:    candidates.View(tx, candidate),
+			Environments: service.Map(tx.Policy.Names, func(environment string) api.Evaluation { return run.In(environment, nil) }),
+			Evidence:     evidence, Transitions: transitions.Summaries(tx, run.States),
+			Lineage: transitions.Lineage(tx, candidate, run.States), CanAttest: service.Permit(candidates.MayAttest(tx)),
+		}, err
+	})
+}
+
+// Lineage traces a candidate from its requests to its releases.
+func (o Ops) Lineage(ctx context.Context, caller service.Caller, in api.ByID) (api.Lineage, error) {
+	candidate, err := o.Candidate(ctx, caller, in)
+	return candidate.Lineage, err
+}

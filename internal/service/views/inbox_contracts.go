@@ -1,0 +1,107 @@
+package views
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/reason"
+	"assent/internal/service/contracts"
+	"assent/internal/service/transitions"
+)
+
+func (s *sorter) contracts(ctx context.Context) error {
+	keys, err := s.tx.Q.ListUnretiredContracts(ctx, s.tx.Key)
+	if err != nil {
+		return err
+	}
+	unclaimed, err := s.tx.Q.ListUnclaimedVersions(ctx, s.tx.Key)
+	if err == nil {
+		err = s.tx.LoadContracts(ctx, keys...)
+	}
+	if err != nil {
+		return err
+	}
+	for _, key := range keys {
+		history := s.tx.Contract(key)
+		s.questions(history)
+		s.work(history, slices.Contains(unclaimed, key))
+		for version := max(history.Agreed(), 1); version <= history.Latest(); version++ {
+			if err := s.acceptance(ctx, history, version); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// holds reports whether a release is held for such a reason.
+func (s *sorter) holds(such func(reason.Reason) bool) bool {
+	return slices.ContainsFunc(s.held, func(state transitions.State) bool { return slices.ContainsFunc(state.Decision.Reasons, such) })
+}
+
+func (s *sorter) questions(history *contract.History) {
+	for _, question := range history.Questions {
+		asking := contracts.NewAsking(s.tx, question)
+		if asking.Status != contract.Open {
+			continue
+		}
+		mine, detail := asking.MayAnswer() == nil, fmt.Sprintf("A question about “%s”", history.Definition(history.Latest()).Title)
+		if !mine {
+			detail += ", for a requester to answer"
+		}
+		s.add(mine, question, api.InboxItem{
+			Kind: api.ToAnswer, ID: question.ID, Title: question.Text, Detail: detail + ".", URL: s.tx.URL("questions", question.ID),
+			Blocking: s.holds(func(r reason.Reason) bool { return r.Question == question.ID }),
+		})
+	}
+}
+
+// acceptance lists the latest version, and an earlier one only while a release is held for it.
+func (s *sorter) acceptance(ctx context.Context, history *contract.History, version int) error {
+	blocking := s.holds(func(r reason.Reason) bool {
+		return r.Code == reason.ClauseUnaccepted && r.Contract == history.Key && r.Version == version
+	})
+	if version < history.Latest() && !blocking || history.Definition(version).Draft() {
+		return nil
+	}
+	if !slices.ContainsFunc(history.Clauses(version), func(c contract.Clause) bool {
+		return !c.Accepted && len(c.Open) == 0 && history.Declined(version, c) == nil
+	}) {
+		return nil
+	}
+	signing, err := contracts.NewSigning(ctx, s.tx, history, version)
+	if err != nil {
+		return err
+	}
+	mine, detail := signing.Acceptable() > 0, "Waiting for a requester to accept its commitments."
+	if mine {
+		detail = "Check what you are agreeing to, then accept or decline it."
+	}
+	s.add(mine, history.Version(version), api.InboxItem{
+		Kind: api.ToAccept, ID: history.Key, Title: history.Definition(version).Title, Detail: detail,
+		URL: contracts.VersionURL(s.tx, history.Key, version), Blocking: blocking,
+	})
+	return nil
+}
+
+func (s *sorter) work(history *contract.History, unclaimed bool) {
+	latest := history.Latest()
+	var detail string
+	switch {
+	case history.Definition(latest).Draft():
+		detail = "This request has no commitments yet. An implementer must propose some."
+	case slices.ContainsFunc(history.Clauses(latest), func(c contract.Clause) bool { return history.Declined(latest, c) != nil }):
+		detail = "Some of this was declined. An implementer must propose another version."
+	case unclaimed && history.Accepted(latest):
+		detail = "This is agreed, and waiting for an implementer to build it."
+	default:
+		return
+	}
+	s.add(s.tx.Member.Rights.Has(access.Implementer), history.Version(latest), api.InboxItem{
+		Kind: api.ToBuild, ID: history.Key, Title: history.Definition(latest).Title, Detail: detail, URL: s.tx.URL("contracts", history.Key),
+	})
+}

@@ -1,0 +1,69 @@
+package views
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/reason"
+	"assent/internal/record"
+	"assent/internal/service/transitions"
+)
+
+// transition lists a held transition once, under the first thing that the caller can do about it.
+func (s *sorter) transition(state transitions.State) {
+	revision := s.tx.Revision(state.Release.Revision)
+	item := api.InboxItem{
+		Kind: api.ToReview, ID: state.ID, URL: s.tx.URL("transitions", state.ID), Blocking: true,
+		Title: fmt.Sprintf("Release to %s: %s", state.Environment, cmp.Or(revision.Subject, "revision "+api.ShortRevision(revision.Name))),
+	}
+	open := slices.DeleteFunc(slices.Clone(state.Decision.Reasons), func(r reason.Reason) bool { return r.Waived })
+	rights, author := s.tx.Member.Rights, revision.WrittenBy(s.tx.Member.Actor)
+	reviewer := len(rights.In(state.Environment, access.Reviewer)) > 0 && !author
+	attester := len(rights.In(state.Environment, access.Requester, access.Reviewer)) > 0 && !author
+	mine := func(such func(reason.Reason) bool) bool {
+		i := slices.IndexFunc(open, such)
+		if i >= 0 {
+			item.Detail = open[i].Message
+		}
+		return i >= 0
+	}
+	// counted reports whether one of some reviews is the caller's.
+	counted := func(reviews []string) bool {
+		return slices.ContainsFunc(reviews, func(id string) bool { return record.Find(revision.Reviews, id).By.ID == s.tx.Member.ID })
+	}
+	approver := state.MayReview(s.tx, record.Approve) == nil
+	switch {
+	case approver && !counted(state.Approvals(s.tx).Counted) && mine(func(r reason.Reason) bool { return r.Code == reason.ApprovalRequired }):
+	case approver && mine(func(r reason.Reason) bool { return len(r.Waivers) > 0 && !counted(r.Waivers) }):
+	case reviewer && mine(func(r reason.Reason) bool { return r.ClearedBy == access.Reviewer && r.Check != "" }):
+	case attester && mine(func(r reason.Reason) bool { return r.ClearedBy == access.Requester && r.Check != "" }):
+	case rights.Has(access.Implementer) && mine(func(r reason.Reason) bool { return r.ClearedBy == access.Implementer }):
+		item.Kind = api.ToBuild
+	default:
+		mine(func(reason.Reason) bool { return true })
+		s.add(false, state.Transition, item)
+		return
+	}
+	s.add(true, state.Transition, item)
+}
+
+// residuals gives a waiver's to whoever waived last, or to the other reviewers once they no longer
+// may close it, and an override's to every other reviewer. The rest, admins too, see it waiting.
+func (s *sorter) residuals(ctx context.Context) error {
+	open, err := s.tx.Q.ListOpenResiduals(ctx, s.tx.Key)
+	for _, r := range open {
+		title := fmt.Sprintf("A check was waived to release %s to %s", api.ShortRevision(r.Revision), r.Environment)
+		detail := r.Reasons[0].Message
+		if r.Override {
+			title = fmt.Sprintf("%s broke the glass to release %s to %s", r.Owner.Name, api.ShortRevision(r.Revision), r.Environment)
+			detail = "“" + r.Comment + "”"
+		}
+		mine := transitions.MayClose(s.tx, r) == nil && (r.Override || r.Owner.ID == s.tx.Member.ID || !s.tx.Lasts(r.Rights, s.tx.Now))
+		s.add(mine, &record.Header{By: r.Owner, At: r.At}, api.InboxItem{Kind: api.ToClose, ID: r.ID, Title: title, Detail: detail, URL: s.tx.URL("residuals", r.ID)})
+	}
+	return err
+}
