@@ -1,0 +1,84 @@
+package handlers
+
+import (
+	"encoding/json"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"assent/internal/problem"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// asAPI serves a route as JSON, to a caller with a bearer token.
+func (s *server) asAPI(route Route) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		caller, err := s.bearer(r)
+		if err = s.limit(w, r, caller, err); err != nil {
+			s.failAPI(w, r, err)
+			return
+		}
+		from, err := newInput(r)
+		if err == nil && route.Method != http.MethodGet {
+			key := strings.Trim(r.Header.Get("Idempotency-Key"), `"`)
+			caller.Attempt = &service.Attempt{Operation: operationName(route, r), Key: key}
+			err = valid.First(valid.Optional("Idempotency-Key", key, valid.Line), from.readAPIBody(r, route))
+		}
+		var out outcome
+		if err == nil {
+			out, err = route.run(r.Context(), caller, from)
+		}
+		switch {
+		case err != nil:
+			s.failAPI(w, r, err)
+		case route.Method == http.MethodDelete:
+			w.WriteHeader(http.StatusNoContent)
+		case caller.Attempt != nil && caller.Attempt.Made:
+			out.json(w, http.StatusCreated)
+		default:
+			out.json(w, http.StatusOK)
+		}
+	}
+}
+
+func operationName(route Route, r *http.Request) string {
+	return route.Method + " " + r.URL.EscapedPath()
+}
+
+// bearer returns who a service token or an ID token stands for.
+func (s *server) bearer(r *http.Request) (service.Caller, error) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	token = strings.TrimSpace(token)
+	switch {
+	case !strings.EqualFold(scheme, "Bearer") || token == "":
+		return service.Caller{}, problem.New(problem.Unauthenticated, "Send a service token or an ID token, as Authorization: Bearer TOKEN.")
+	case strings.HasPrefix(token, service.TokenPrefix):
+		return s.Service.TokenCaller(r.Context(), token)
+	default:
+		person, err := s.Provider.Verify(r.Context(), token)
+		if err != nil {
+			return service.Caller{}, err
+		}
+		return service.Caller{Person: &person}, nil
+	}
+}
+
+func writeJSON[T any](w http.ResponseWriter, status int, value T) {
+	writeAs(w, status, "application/json", value)
+}
+
+func writeAs[T any](w http.ResponseWriter, status int, contentType string, value T) {
+	body, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // a fault of a reply's type, which the caller sees as a 500
+	}
+	write(w, status, contentType, append(body, '\n'))
+}
+
+func write(w http.ResponseWriter, status int, contentType string, body []byte) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.WriteHeader(status)
+	_, _ = w.Write(body) // a client that has gone cannot be told
+}

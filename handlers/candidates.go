@@ -1,0 +1,41 @@
+package handlers
+
+import (
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/service/candidates"
+	"assent/web"
+)
+
+const candidatePath = projectPath + "/candidates/{id}"
+
+func candidateRoutes(ops candidates.Ops) []Route {
+	const evidence = projectPath + "/evidence/{id}"
+	return []Route{
+		get(projectPath+"/candidates", "List the candidates", ops.Candidates, web.CandidatesPage),
+		post(projectPath+"/candidates", "Submit a candidate", ops.Submit, func(_ api.NewCandidate, c api.Candidate) receipt {
+			return goTo(c.Page, "The revision is submitted. Next, post evidence about it.")
+		}),
+		post(candidatePath+"/strikes", "Strike a mistaken author or claim", ops.Strike, func(_ api.NewStrike, c api.Candidate) receipt {
+			return goTo(c.Page, "It is struck from this revision, and your reason is recorded.")
+		}),
+
+		get(candidatePath+"/evidence", "List the evidence about a candidate's revision", ops.EvidenceOf, web.EvidenceListPage),
+		post(candidatePath+"/evidence", "Post a file of evidence", ops.Upload, func(_ api.Upload, e api.Evidence) receipt {
+			return goTo(e.URL, strings.Join(append([]string{"The evidence is stored."}, e.Warnings...), " "))
+		}),
+		post(candidatePath+"/attestations", "Attest a review check", ops.Attest, func(in api.NewAttestation, _ api.Evidence) receipt {
+			return goTo(api.ProjectPath(in.Project, "candidates", in.ID), "What you found is recorded, as evidence about this very revision.")
+		}),
+		get(evidence, "Read an upload, with its results", ops.Evidence, web.EvidencePage),
+		get(evidence+"/classifications", "List an upload's classifications", ops.Classifications, web.ClassificationsPage),
+		post(evidence+"/classifications", "Classify a failure", ops.Classify, func(in api.NewClassification, c api.Classification) receipt {
+			page := api.ProjectPath(in.Project, "evidence", in.ID)
+			if c.SetsAside {
+				return goTo(page, "The failure is set aside, and stays visible. What failed must still pass in another run.")
+			}
+			return goTo(page, "The cause is recorded. The failure still counts.")
+		}),
+	}
+}

@@ -1,0 +1,49 @@
+package handlers
+
+import (
+	"fmt"
+
+	"assent/internal/api"
+	"assent/internal/service/contracts"
+	"assent/web"
+)
+
+const contractPath = projectPath + "/contracts/{key}"
+
+func contractRoutes(ops contracts.Ops) []Route {
+	return []Route{
+		get(projectPath+"/contracts", "List the contracts", ops.Contracts, web.ContractsPage),
+		post(projectPath+"/contracts", "Propose a new contract", ops.Create, proposed[api.NewContract]),
+		get(contractPath, "Read a contract's latest version", ops.Contract, web.ContractPage),
+		get(contractPath+"/versions", "List a contract's versions", ops.Versions, web.VersionsPage),
+		post(contractPath+"/versions", "Propose a version", ops.Propose, proposed[api.NewVersion]),
+		get(contractPath+"/versions/{version}", "Read a version", ops.Version, web.AcceptPage),
+		post(contractPath+"/match", "Find the version that equals a document, or propose it", ops.Match, func(in api.FindVersion, found api.FoundVersion) receipt {
+			return goTo(api.VersionPath(in.Project, found.Key, found.Version), fmt.Sprintf("That document is version %d.", found.Version))
+		}),
+		get(contractPath+"/commitments", "List a contract's commitments", ops.Commitments, web.CommitmentsPage),
+		post(contractPath+"/commitments", "Accept clauses of a version", ops.Accept, func(_ api.Accept, c api.Contract) receipt {
+			if c.Accepted {
+				return goTo(c.URL, "Your acceptance is recorded, and this request is now agreed. What is built for it will be checked against these commitments.")
+			}
+			return goTo(c.URL, "Your acceptance is recorded. The request is agreed once the rest of it is accepted too.")
+		}),
+		post(contractPath+"/decline", "Decline clauses of a version", ops.Decline, func(_ api.Refuse, c api.Contract) receipt {
+			return goTo(c.URL, "It is recorded that you declined, and why. The request goes back to those who build it.")
+		}),
+		post(contractPath+"/retire", "Retire a contract", ops.Retire, func(_ api.Refuse, c api.Contract) receipt {
+			return goTo(c.URL, "This request is retired. That stops the checking; it does not change the product.")
+		}),
+	}
+}
+
+func proposed[In any](_ In, c api.Contract) receipt {
+	switch {
+	case c.Draft:
+		return goTo(c.URL, "The request is recorded as a draft. It needs commitments before it can be accepted.")
+	case c.Accepted:
+		return goTo(c.URL, fmt.Sprintf("Version %d is recorded. All that it promises was already accepted.", c.Version))
+	default:
+		return goTo(c.URL, fmt.Sprintf("Version %d is proposed. It binds nobody until it is accepted.", c.Version))
+	}
+}

@@ -1,0 +1,148 @@
+// Package handlers serves the operations over HTTP. One table of routes gives the JSON API, the
+// pages and the OpenAPI document. It decodes, calls one operation and renders; it decides nothing.
+package handlers
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+	"github.com/go-chi/httprate"
+
+	"assent/internal/api"
+	"assent/internal/auth"
+	"assent/internal/auth/builtin"
+	"assent/internal/problem"
+	"assent/internal/service"
+	"assent/internal/service/admin"
+	"assent/internal/service/candidates"
+	"assent/internal/service/contracts"
+	"assent/internal/service/transitions"
+	"assent/internal/service/views"
+	"assent/static"
+)
+
+// Config is what the handlers are made of.
+type Config struct {
+	Service  *service.Service
+	Provider *auth.Provider
+	// Builtin is the built-in provider, if that is the one in use.
+	Builtin *builtin.Provider
+	// RateLimit is how many requests each identity may make in a second, or 0 for any number.
+	RateLimit int
+	Log       *slog.Logger
+}
+
+type server struct {
+	Config
+	cookies *cookies
+	limiter *httprate.RateLimiter
+	// pages serves the table's GET routes as pages, also to show a refused form again.
+	pages chi.Router
+}
+
+// Routes returns the table of routes, whose operations run on the given service.
+func Routes(s *service.Service) []Route {
+	return slices.Concat(
+		viewRoutes(views.Ops{Service: s}),
+		projectRoutes(admin.Ops{Service: s}),
+		contractRoutes(contracts.Ops{Service: s}),
+		questionRoutes(contracts.Ops{Service: s}),
+		candidateRoutes(candidates.Ops{Service: s}),
+		transitionRoutes(transitions.Ops{Service: s}),
+		releaseRoutes(transitions.Ops{Service: s}),
+	)
+}
+
+// New returns the handler of the whole server.
+func New(ctx context.Context, config Config) (http.Handler, error) {
+	key, err := config.Service.CookieKey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &server{Config: config, cookies: newCookies(key, config.Service.BaseURL), pages: chi.NewRouter()}
+	if config.RateLimit > 0 {
+		s.limiter = httprate.NewRateLimiter(config.RateLimit, time.Second)
+	}
+	routes := Routes(config.Service)
+	description, err := describe(routes, config.Service.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	forms := http.NewCrossOriginProtection()
+	forms.SetDenyHandler(s.refusing(s.failPage, problem.Forbidden, "This form was sent from another site, so nothing was done."))
+	if err := forms.AddTrustedOrigin(config.Service.BaseURL); err != nil {
+		return nil, err
+	}
+
+	root := chi.NewRouter()
+	root.Use(s.recovering, guardHeaders, draining, middleware.GetHead)
+	root.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, health{"ok"}) })
+	root.Get("/readyz", s.ready)
+	root.Handle("/static/*", http.StripPrefix("/static/", staticFiles(static.Files)))
+	if config.Builtin != nil {
+		root.Handle(builtin.Path+"/*", config.Builtin)
+	}
+	root.Mount(api.Prefix, s.apiRouter(routes, description))
+	root.Mount("/", forms.Handler(s.pageRouter(routes)))
+	return root, nil
+}
+
+func (s *server) apiRouter(routes []Route, description []byte) http.Handler {
+	router := chi.NewRouter()
+	unknown := s.refusing(s.failAPI, problem.NotFound, "There is no such route. "+api.Prefix+"/openapi.json lists them all.")
+	router.NotFound(unknown)
+	router.MethodNotAllowed(unknown)
+	router.Get("/openapi.json", func(w http.ResponseWriter, _ *http.Request) { write(w, http.StatusOK, "application/json", description) })
+	for _, route := range routes {
+		router.Method(route.Method, route.Path, s.asAPI(route))
+	}
+	return router
+}
+
+func (s *server) pageRouter(routes []Route) http.Handler {
+	router := chi.NewRouter()
+	unknown := s.refusing(s.failPage, problem.NotFound, "There is no such page.")
+	for _, r := range []chi.Router{router, s.pages} {
+		r.NotFound(unknown)
+		r.MethodNotAllowed(unknown)
+	}
+	router.Get("/auth/login", s.login)
+	router.Get(CallbackPath, s.callback)
+	router.Post("/auth/logout", s.logout)
+	router.Get("/auth/signed-out", s.signedOut)
+	for _, route := range routes {
+		switch route.Method {
+		case http.MethodGet:
+			router.Get(route.Path, s.asPage(route))
+			s.pages.Get(route.Path, s.asPage(route))
+			if route.Path == inboxPath {
+				router.Get("/", s.asPage(route))
+			}
+		case http.MethodDelete:
+			router.Delete(route.Path, s.asForm(route))
+			fallthrough // a form can only post
+		default:
+			router.Post(route.Path, s.asForm(route))
+		}
+	}
+	return router
+}
+
+type health struct {
+	Status string `json:"status"`
+}
+
+func (s *server) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), 5*time.Second)
+	defer cancel()
+	if _, err := s.Service.Queries().Now(ctx); err != nil {
+		s.failAPI(w, r, databaseDown(err))
+		return
+	}
+	writeJSON(w, http.StatusOK, health{"ready"})
+}

@@ -1,0 +1,157 @@
+package handlers
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"maps"
+	"net/http"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-playground/form/v4"
+
+	"assent/internal/api"
+	"assent/internal/document"
+	"assent/internal/problem"
+	"assent/internal/valid"
+)
+
+// input is a request, taken apart but not yet bound to an operation's type.
+type input struct {
+	path, query url.Values
+	form        url.Values // a form's fields
+	json        []byte     // or an API call's body
+	file        io.Reader
+}
+
+var (
+	pathDecoder  = newDecoder("path")
+	queryDecoder = newDecoder("query")
+	formDecoder  = newDecoder("json")
+)
+
+func newDecoder(tag string) *form.Decoder {
+	decoder := form.NewDecoder()
+	decoder.SetMaxArraySize(valid.MaxList + 1)
+	decoder.RegisterTagNameFunc(func(field reflect.StructField) string {
+		if field.Anonymous {
+			return field.Name
+		}
+		if name, _, _ := strings.Cut(field.Tag.Get(tag), ","); name != "" {
+			return name
+		}
+		return "-"
+	})
+	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return api.TextDocument(values[0]), nil }, api.Document{})
+	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return splitNames(values), nil }, api.Names{})
+	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return parseTime(values[0]) }, time.Time{})
+	return decoder
+}
+
+func splitNames(values []string) (names api.Names) {
+	for name := range strings.FieldsFuncSeq(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == '\n' }) {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// parseTime reads what a browser's date and time inputs send, as UTC.
+func parseTime(text string) (t time.Time, err error) {
+	for _, layout := range []string{time.DateOnly, "2006-01-02T15:04", "2006-01-02T15:04:05", time.RFC3339} {
+		if t, err = time.Parse(layout, text); err == nil {
+			break
+		}
+	}
+	return t, err
+}
+
+func bind[In any](from input, in *In) error {
+	if len(bytes.TrimSpace(from.json)) > 0 {
+		if err := document.DecodeJSON(from.json, in); err != nil {
+			return err
+		}
+	}
+	if upload, ok := any(in).(*api.Upload); ok {
+		if upload.File = from.file; from.file == nil {
+			return problem.Field("file", "choose a file")
+		}
+	}
+	if decodeValues(pathDecoder, from.path, in) != nil {
+		return problem.New(problem.NotFound, "There is nothing at this address.")
+	}
+	return valid.First(decodeValues(formDecoder, from.form, in), decodeValues(queryDecoder, from.query, in))
+}
+
+// decodeValues takes an empty field as left out, and a browser's line ends as plain ones.
+func decodeValues[In any](decoder *form.Decoder, values url.Values, in *In) error {
+	given := url.Values{}
+	for name, texts := range values {
+		for _, text := range texts {
+			if !isText(name) || !isText(text) {
+				return problem.Field(strings.ToValidUTF8(strings.ReplaceAll(name, "\x00", ""), ""), "this must be UTF-8 text, with no NUL character")
+			}
+			if text != "" {
+				given.Add(name, strings.ReplaceAll(text, "\r\n", "\n"))
+			}
+		}
+	}
+	if len(given) == 0 {
+		return nil
+	}
+	err := decoder.Decode(in, given)
+	if failures, ok := errors.AsType[form.DecodeErrors](err); ok {
+		return problem.Field(slices.Min(slices.Collect(maps.Keys(failures))), "this is not the kind of value that is expected here")
+	}
+	if err != nil {
+		return problem.New(problem.Invalid, "A field's name cannot be read: %v", err)
+	}
+	return nil
+}
+
+func isText(text string) bool { return utf8.ValidString(text) && !strings.ContainsRune(text, 0) }
+
+// newInput reads a request's path and query.
+func newInput(r *http.Request) (input, error) {
+	from := input{path: url.Values{}}
+	params := chi.RouteContext(r.Context()).URLParams
+	for i, name := range params.Keys {
+		value := params.Values[i]
+		if r.URL.RawPath != "" {
+			value, _ = url.PathUnescape(value) // the server has already parsed the whole path
+		}
+		from.path.Set(name, value)
+	}
+	var err error
+	if from.query, err = url.ParseQuery(r.URL.RawQuery); err != nil {
+		return from, problem.New(problem.Invalid, "The address's query cannot be read: %v", err)
+	}
+	return from, nil
+}
+
+// parameters returns the fields of an operation's input that have a tag, path or query.
+func parameters(in reflect.Type, tag string) []reflect.StructField {
+	return slices.DeleteFunc(reflect.VisibleFields(in), func(field reflect.StructField) bool { return field.Tag.Get(tag) == "" })
+}
+
+// knownQuery refuses a write's misspelt or doubled parameter: without its `shard`, say, an upload
+// would count for more than it shows.
+func knownQuery(in reflect.Type, query url.Values) error {
+	known := parameters(in, "query")
+	for name, values := range query {
+		if !slices.ContainsFunc(known, func(field reflect.StructField) bool { return field.Tag.Get("query") == name }) {
+			return problem.New(problem.Invalid, "This route has no query parameter %.120q.", name)
+		}
+		if len(values) > 1 {
+			return problem.Field(name, "this is given twice")
+		}
+	}
+	return nil
+}

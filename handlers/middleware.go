@@ -1,0 +1,87 @@
+package handlers
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"assent/internal/digest"
+	"assent/internal/evidence"
+	"assent/internal/problem"
+	"assent/internal/service"
+)
+
+const contentSecurityPolicy = "default-src 'none'; style-src 'self'; img-src 'self'; script-src 'self'; connect-src 'self'; " +
+	"form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+
+func guardHeaders(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		header.Set("Content-Security-Policy", contentSecurityPolicy)
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Referrer-Policy", "same-origin")
+		header.Set("Cache-Control", "no-store")
+		next.ServeHTTP(w, r)
+	})
+}
+
+// recovering answers a panic as a problem, so that no client takes a dropped connection for anything else.
+func (s *server) recovering(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				s.failAPI(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+			}
+		}()
+		next.ServeHTTP(w, r)
+	})
+}
+
+// draining sends the refusal of a large request at once, and then takes in a bounded rest of it.
+// Many clients read no reply until they have sent all, and would see only a broken connection.
+func draining(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		const small = 128 << 10 // net/http drains this much by itself
+		control := http.NewResponseController(w)
+		if r.ContentLength >= 0 && r.ContentLength <= small || r.Header.Get("Expect") != "" || control.EnableFullDuplex() != nil {
+			next.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Connection", "close") // the deadline below must not outlive this request
+		next.ServeHTTP(w, r)
+		if control.Flush() == nil && control.SetReadDeadline(time.Now().Add(5*time.Second)) == nil {
+			_, _ = io.CopyN(io.Discard, r.Body, 2*evidence.MaxBytes)
+		}
+	})
+}
+
+// limit counts a request against its identity or, if it has none, its address. It returns the
+// refusal past the limit, and else the error of finding the identity.
+func (s *server) limit(w http.ResponseWriter, r *http.Request, caller service.Caller, unidentified error) error {
+	address, _, _ := net.SplitHostPort(r.RemoteAddr)
+	if s.limiter != nil && refusedForm(r) == nil && s.limiter.OnLimit(w, r, cmp.Or(caller.Actor().ID, address)) {
+		return problem.New(problem.RateLimited, "This server takes at most %d requests a second from one identity. Wait a moment, and try again.", s.RateLimit)
+	}
+	return unidentified
+}
+
+// staticFiles lets a browser keep each file for as long as its content is the same.
+func staticFiles(files fs.FS) http.Handler {
+	serve := http.FileServerFS(files)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		content, err := fs.ReadFile(files, r.URL.Path)
+		if err != nil {
+			http.NotFound(w, r)
+			return
+		}
+		w.Header().Set("Cache-Control", "no-cache")
+		w.Header().Set("ETag", `"`+strings.TrimPrefix(digest.OfBytes(content), digest.Prefix)+`"`)
+		serve.ServeHTTP(w, r)
+	})
+}

@@ -1,0 +1,91 @@
+package handlers
+
+import (
+	"encoding/json"
+	"net/http"
+	"path"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"assent/internal/api"
+)
+
+var notWord = regexp.MustCompile(`\W+`)
+
+// describe returns the OpenAPI document of the routes.
+func describe(routes []Route, baseURL string) ([]byte, error) {
+	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
+	schemas.RegisterTypeAlias(reflect.TypeFor[api.Document](), reflect.TypeFor[json.RawMessage]())
+	doc := &huma.OpenAPI{
+		OpenAPI: "3.1.0",
+		Info: &huma.Info{Title: "Assent", Version: "1", Description: "Each path is also a page or a form's target, without the prefix " + api.Prefix +
+			". Replies may gain fields. A `document` is a JSON object, or a string of YAML."},
+		Servers:  []*huma.Server{{URL: baseURL}},
+		Security: []map[string][]string{{"bearer": {}}},
+		Components: &huma.Components{Schemas: schemas, SecuritySchemes: map[string]*huma.SecurityScheme{
+			"bearer": {Type: "http", Scheme: "bearer", Description: "A service token, or an ID token of the sign-in provider."},
+		}},
+	}
+	for _, route := range routes {
+		doc.AddOperation(describeRoute(route, schemas))
+	}
+	for _, schema := range schemas.Map() {
+		schema.AdditionalProperties = nil
+	}
+	return json.Marshal(doc)
+}
+
+// schemaName puts a type's package before its name, unless that is api.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name, owner := huma.DefaultSchemaNamer(t, hint), path.Base(t.PkgPath())
+	if owner == "api" || t.PkgPath() == "" {
+		return name
+	}
+	return strings.ToUpper(owner[:1]) + owner[1:] + "." + name
+}
+
+func describeRoute(route Route, schemas huma.Registry) *huma.Operation {
+	content := func(mediaType string, t reflect.Type) map[string]*huma.MediaType {
+		return map[string]*huma.MediaType{mediaType: {Schema: schemas.Schema(t, true, "")}}
+	}
+	op := &huma.Operation{
+		Method: route.Method, Path: api.Prefix + route.Path, Summary: route.Summary,
+		OperationID: strings.Trim(notWord.ReplaceAllString(strings.ToLower(route.Method)+route.Path, "-"), "-"),
+		Responses: map[string]*huma.Response{
+			"default": {Description: "A refusal or a fault.", Content: content("application/problem+json", reflect.TypeFor[api.Problem]())},
+		},
+	}
+	for _, in := range []string{"path", "query"} {
+		for _, field := range parameters(route.In, in) {
+			op.Parameters = append(op.Parameters, &huma.Param{
+				Name: field.Tag.Get(in), In: in, Description: field.Tag.Get("doc"),
+				Required: in == "path" || field.Tag.Get("required") == "true", Schema: schemas.Schema(field.Type, true, ""),
+			})
+		}
+	}
+	if route.Method == http.MethodDelete {
+		op.Responses["204"] = &huma.Response{Description: "It is done."}
+		return op
+	}
+	op.Responses["200"] = &huma.Response{Description: "Nothing new was made.", Content: content("application/json", route.Out)}
+	if route.Method == http.MethodGet {
+		op.Responses["200"].Description = "What was asked for."
+		return op
+	}
+	op.Responses["201"] = &huma.Response{Description: "Something was made.", Content: content("application/json", route.Out)}
+	op.Parameters = append(op.Parameters, &huma.Param{Name: "Idempotency-Key", In: "header", Schema: &huma.Schema{Type: huma.TypeString},
+		Description: "The same key gets the same reply for 24 hours. Making a token ignores it."})
+	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
+		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
+	}}
+	if !route.TakesFile() {
+		op.RequestBody.Content = content("application/json", route.In)
+	}
+	return op
+}

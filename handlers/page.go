@@ -1,0 +1,175 @@
+package handlers
+
+import (
+	"bytes"
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"assent/internal/api"
+	"assent/internal/auth/builtin"
+	"assent/internal/problem"
+	"assent/internal/service"
+	"assent/internal/service/admin"
+	"assent/web"
+)
+
+// refusedKey holds, in a request's context, the form that was posted and refused.
+type refusedKey struct{}
+
+func refusedForm(r *http.Request) *web.Form {
+	form, _ := r.Context().Value(refusedKey{}).(*web.Form)
+	return form
+}
+
+// asPage serves a route as a page, to a person with a session.
+func (s *server) asPage(route Route) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		caller, err := s.session(r)
+		err = s.limit(w, r, caller, err)
+		if problem.Is(err, problem.Unauthenticated) && refusedForm(r) == nil {
+			s.startLogin(w, r, r.URL.RequestURI())
+			return
+		}
+		var from input
+		if err == nil {
+			from, err = newInput(r)
+		}
+		var out outcome
+		if err == nil {
+			out, err = route.run(r.Context(), caller, from)
+		}
+		if err != nil {
+			s.failPage(w, r, err)
+			return
+		}
+		status := http.StatusOK
+		if form := refusedForm(r); form != nil {
+			status = form.Problem.Status
+		}
+		s.render(w, r, s.env(w, r, caller, from.path.Get("project")), status, out.receipt().page)
+	}
+}
+
+// asForm serves a route as a form's target. It answers 303, or shows the form again as it was typed.
+func (s *server) asForm(route Route) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		caller, unknown := s.session(r)
+		unknown = s.limit(w, r, caller, unknown)
+		from, err := newInput(r)
+		if err == nil {
+			err = from.readForm(r)
+		}
+		switch {
+		case unknown != nil:
+			err = unknown
+		case err == nil && route.Method != r.Method && from.form.Get("_method") != route.Method:
+			err = problem.New(problem.NotFound, "There is no such form.")
+		}
+		var out outcome
+		if err == nil {
+			caller.Attempt = &service.Attempt{Operation: operationName(route, r), Key: from.form.Get("_key"), Form: true}
+			out, err = route.run(r.Context(), caller, from)
+		}
+		if err != nil {
+			s.showAgain(w, r, from.form, err)
+			return
+		}
+		done := out.receipt()
+		if done.page != nil {
+			s.render(w, r, s.env(w, r, caller, from.path.Get("project")), http.StatusCreated, done.page)
+			return
+		}
+		s.cookies.setNotice(w, r, done.notice)
+		http.Redirect(w, r, done.url, http.StatusSeeOther)
+	}
+}
+
+// showAgain renders the page that a refused form was on, as that page is now.
+func (s *server) showAgain(w http.ResponseWriter, r *http.Request, typed url.Values, cause error) {
+	form := &web.Form{Action: r.URL.EscapedPath(), Values: typed, Problem: s.problem(r, cause)}
+	ctx := context.WithValue(context.WithValue(r.Context(), refusedKey{}, form), chi.RouteCtxKey, nil)
+	again := r.Clone(ctx)
+	again.Method = http.MethodGet
+	var err error
+	if again.URL, err = url.ParseRequestURI(localPath(typed.Get("_page"), "/nowhere")); err != nil {
+		s.failPage(w, r.WithContext(ctx), cause)
+		return
+	}
+	s.pages.ServeHTTP(w, again)
+}
+
+// localPath returns an address if it is a path on this server, and else the fallback.
+func localPath(address, fallback string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host != "" || !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.Contains(address, `\`) {
+		return fallback
+	}
+	return address
+}
+
+// failPage shows an error as a page. If that befell the showing of a refused form, the refusal is shown.
+func (s *server) failPage(w http.ResponseWriter, r *http.Request, err error) {
+	var shown api.Problem
+	if form := refusedForm(r); form != nil {
+		shown = form.Problem
+	} else {
+		shown = s.problem(r, err)
+	}
+	var caller service.Caller
+	if shown.Code != problem.Unavailable {
+		caller, _ = s.session(r) // nobody, if that fails too
+	}
+	setProblemHeaders(w, shown)
+	s.render(w, r, s.env(w, r, caller, ""), shown.Status, web.ProblemPage(shown))
+}
+
+func (s *server) env(w http.ResponseWriter, r *http.Request, caller service.Caller, project string) web.Env {
+	env := web.Env{
+		Path: r.URL.RequestURI(), Now: time.Now(), BaseURL: s.Service.BaseURL, Builtin: s.Builtin != nil,
+		Notice: s.cookies.takeNotice(w, r), Form: refusedForm(r),
+	}
+	if caller.Person != nil {
+		env.Me = &api.Me{Who: service.Who(caller.Actor()), Admin: s.Service.IsAdmin(caller)}
+	}
+	if project != "" {
+		// The page's own operation has just succeeded; if this one fails, the page only lacks the project's name.
+		shown, err := admin.Ops{Service: s.Service}.Project(r.Context(), caller, api.InProject{Project: project})
+		if err != nil {
+			shown = api.Project{Key: project, Name: project}
+		}
+		env.Project = &shown
+	}
+	return env
+}
+
+func (s *server) render(w http.ResponseWriter, r *http.Request, env web.Env, status int, page templ.Component) {
+	if err := renderPage(w, r, env, status, page); err != nil {
+		s.failAPI(w, r, err)
+	}
+}
+
+func renderPage(w http.ResponseWriter, r *http.Request, env web.Env, status int, page templ.Component) error {
+	var html bytes.Buffer
+	if err := page.Render(web.WithEnv(r.Context(), env), &html); err != nil {
+		return err
+	}
+	write(w, status, "text/html; charset=utf-8", bytes.ToValidUTF8(html.Bytes(), []byte("\uFFFD")))
+	return nil
+}
+
+// Chooser renders the built-in provider's sign-in page.
+func Chooser(w http.ResponseWriter, r *http.Request, page builtin.Page) {
+	env, status := web.Env{Now: time.Now(), Builtin: true}, http.StatusOK
+	if page.Error != "" {
+		env.Form, status = &web.Form{Action: page.Action, Values: r.PostForm}, http.StatusUnprocessableEntity
+	}
+	if err := renderPage(w, r, env, status, web.ChooserPage(page)); err != nil {
+		http.Error(w, "The sign-in page could not be shown.", http.StatusInternalServerError)
+	}
+}

@@ -1,0 +1,46 @@
+package handlers
+
+import (
+	"fmt"
+
+	"assent/internal/api"
+	"assent/internal/service/admin"
+	"assent/web"
+)
+
+func projectRoutes(ops admin.Ops) []Route {
+	const grants, tokens, policy = projectPath + "/grants", projectPath + "/tokens", projectPath + "/policy"
+	return []Route{
+		get("/me", "Read who the caller is", ops.Me, web.MePage),
+		get("/projects", "List the projects in which the caller has a role", ops.Projects, web.ProjectsPage),
+		post("/projects", "Create a project", ops.CreateProject, func(_ api.NewProject, p api.Project) receipt {
+			return goTo(p.URL, "The project is made, with the default policy. Next, give its people their roles.")
+		}),
+		get(projectPath, "Read a project", ops.Project, web.ProjectPage),
+
+		get(grants, "List the grants", ops.Grants, web.GrantsPage),
+		post(grants, "Grant a role", ops.Grant, func(in api.NewGrant, _ api.Grant) receipt {
+			return goTo(api.ProjectPath(in.Project, "grants"), fmt.Sprintf("The role of %s is granted, from now.", in.Role))
+		}),
+		get(grants+"/{id}", "Read a grant", ops.GetGrant, web.GrantPage),
+		remove(grants+"/{id}", "Revoke a grant", ops.RevokeGrant, func(in api.ByID) receipt {
+			return goTo(api.ProjectPath(in.Project, "grants"), "The grant has ended. Approvals given under it no longer count; all else stands.")
+		}),
+
+		get(tokens, "List the service tokens", ops.Tokens, web.TokensPage),
+		// The secret is in no stored reply, so it cannot be shown after a redirect.
+		post(tokens, "Make a service token", ops.CreateToken, func(_ api.NewToken, t api.Token) receipt { return receipt{page: web.TokenPage(t)} }),
+		get(tokens+"/{id}", "Read a service token", ops.Token, web.TokenPage),
+		remove(tokens+"/{id}", "Revoke a service token", ops.RevokeToken, func(in api.RevokeToken) receipt {
+			if in.Compromised {
+				return goTo(api.ProjectPath(in.Project, "tokens"), "The token has ended, and its passes and classifications no longer count.")
+			}
+			return goTo(api.ProjectPath(in.Project, "tokens"), "The token has ended. Its evidence still stands.")
+		}),
+
+		get(policy, "Read the policy", ops.Policy, web.PolicyPage),
+		post(policy, "Change the policy", ops.SetPolicy, func(in api.NewPolicy, p api.Policy) receipt {
+			return goTo(api.ProjectPath(in.Project, "policy"), fmt.Sprintf("Version %d of the policy is in force.", p.Version))
+		}),
+	}
+}

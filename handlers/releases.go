@@ -1,0 +1,28 @@
+package handlers
+
+import (
+	"assent/internal/api"
+	"assent/internal/service/transitions"
+	"assent/web"
+)
+
+func releaseRoutes(ops transitions.Ops) []Route {
+	const release, residual = projectPath + "/releases/{id}", projectPath + "/residuals/{id}"
+	return []Route{
+		get(projectPath+"/releases", "List the releases", ops.Releases, web.ReleasesPage),
+		get(release, "Read a release", ops.Release, web.ReleasePage),
+		get(release+"/deployments", "List a release's deployments", ops.Deployments, web.DeploymentsPage),
+		post(release+"/deployments", "Record a deployment", ops.Deploy, func(_ api.NewDeployment, r api.Release) receipt {
+			return goTo(r.URL, "The deployment is recorded.")
+		}),
+		post(release+"/withdraw", "Withdraw a release", ops.Withdraw, func(_ api.Comment, r api.Release) receipt {
+			return goTo(r.URL, "The release is withdrawn. That undoes no deployment, and what it promised still stands.")
+		}),
+
+		get(projectPath+"/residuals", "List the residuals", ops.Residuals, web.ResidualsPage),
+		get(residual, "Read a residual", ops.Residual, web.ResidualPage),
+		post(residual+"/close", "Close a residual", ops.Close, func(_ api.Comment, r api.Residual) receipt {
+			return goTo(r.URL, "It is closed, and your comment is recorded.")
+		}),
+	}
+}

@@ -1,0 +1,84 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"assent/internal/api"
+	"assent/internal/digest"
+	"assent/internal/service"
+)
+
+// An operation must end within these times, or it is answered with 503. An upload's takes in the
+// time that its file needs to arrive.
+const (
+	operationTime = time.Minute
+	UploadTime    = 10 * time.Minute
+)
+
+// Route is one operation, with how it shows as JSON and as a page.
+type Route struct {
+	Method, Path, Summary string
+	In, Out               reflect.Type
+	run                   func(context.Context, service.Caller, input) (outcome, error)
+}
+
+// outcome is an operation's reply, ready for either encoding.
+type outcome struct {
+	json    func(w http.ResponseWriter, status int)
+	receipt func() receipt
+}
+
+// receipt is what a person sees of a reply: a page, or the address of one and a word on what was done.
+type receipt struct {
+	page        templ.Component
+	url, notice string
+}
+
+type operation[In, Out any] func(context.Context, service.Caller, In) (Out, error)
+
+func newRoute[In, Out any](method, path, summary string, op operation[In, Out], show func(In, Out) receipt) Route {
+	route := Route{Method: method, Path: path, Summary: summary, In: reflect.TypeFor[In](), Out: reflect.TypeFor[Out]()}
+	route.run = func(ctx context.Context, caller service.Caller, from input) (outcome, error) {
+		var in In
+		if err := bind(from, &in); err != nil {
+			return outcome{}, err
+		}
+		if caller.Attempt != nil && caller.Attempt.Key != "" {
+			caller.Attempt.Payload = digest.Of([]string{digest.Of(in), from.query.Encode()})
+		}
+		limit := operationTime
+		if route.TakesFile() {
+			limit = UploadTime
+		}
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		out, err := op(ctx, caller, in)
+		return outcome{
+			json:    func(w http.ResponseWriter, status int) { writeJSON(w, status, out) },
+			receipt: func() receipt { return show(in, out) },
+		}, err
+	}
+	return route
+}
+
+func get[In, Out any](path, summary string, op operation[In, Out], page func(Out) templ.Component) Route {
+	return newRoute(http.MethodGet, path, summary, op, func(_ In, out Out) receipt { return receipt{page: page(out)} })
+}
+
+func post[In, Out any](path, summary string, op operation[In, Out], done func(In, Out) receipt) Route {
+	return newRoute(http.MethodPost, path, summary, op, done)
+}
+
+func remove[In any](path, summary string, op operation[In, api.None], done func(In) receipt) Route {
+	return newRoute(http.MethodDelete, path, summary, op, func(in In, _ api.None) receipt { return done(in) })
+}
+
+func goTo(url, notice string) receipt { return receipt{url: url, notice: notice} }
+
+// TakesFile reports whether the route's body is a file, where that of others is JSON.
+func (r Route) TakesFile() bool { return r.In == reflect.TypeFor[api.Upload]() }

@@ -1,0 +1,121 @@
+package handlers
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"assent/internal/auth"
+	"assent/internal/digest"
+	"assent/internal/problem"
+	"assent/internal/service"
+	"assent/web"
+)
+
+// CallbackPath is where the provider sends the browser back to.
+const CallbackPath = "/auth/callback"
+
+const (
+	sessionCookie   = "session"
+	signedOutCookie = "signed_out"
+	loginLife       = 15 * time.Minute
+	longestReturn   = 1000 // it must fit a cookie
+)
+
+func (s *server) session(r *http.Request) (service.Caller, error) {
+	secret := s.cookies.get(r, sessionCookie)
+	if len(secret) != 1 {
+		return service.Caller{}, problem.New(problem.Unauthenticated, "You are not signed in, so nothing was done.")
+	}
+	return s.Service.SessionCaller(r.Context(), secret[0])
+}
+
+// loginCookie gives each sign-in its own cookie, so that several tabs can be at it at once.
+func loginCookie(state string) string {
+	return "login_" + strings.TrimPrefix(digest.OfBytes([]byte(state)), digest.Prefix)[:12]
+}
+
+func (s *server) login(w http.ResponseWriter, r *http.Request) {
+	s.startLogin(w, r, r.URL.Query().Get("return"))
+}
+
+// startLogin sends the browser to the provider, and remembers where it was going.
+func (s *server) startLogin(w http.ResponseWriter, r *http.Request, going string) {
+	if going = localPath(going, "/"); len(going) > longestReturn {
+		going = "/"
+	}
+	// The cookie must be set under the name that the provider will send the browser back to. This
+	// moves only once, in case a proxy hides that name.
+	if !strings.HasSuffix(s.Service.BaseURL, "://"+r.Host) && !r.URL.Query().Has("moved") {
+		http.Redirect(w, r, s.Service.BaseURL+"/auth/login?moved&return="+url.QueryEscape(going), http.StatusFound)
+		return
+	}
+	login := auth.NewLogin()
+	address, err := s.Provider.AuthURL(r.Context(), login, s.cookies.get(r, signedOutCookie) != nil)
+	if err == nil {
+		err = s.cookies.set(w, r, loginCookie(login.State), loginLife, login.State, login.Nonce, login.Verifier, going)
+	}
+	if err != nil {
+		s.failPage(w, r, err)
+		return
+	}
+	http.Redirect(w, r, address, http.StatusFound)
+}
+
+func (s *server) callback(w http.ResponseWriter, r *http.Request) {
+	going, err := s.finishLogin(w, r)
+	if err != nil {
+		s.failPage(w, r, err)
+		return
+	}
+	http.Redirect(w, r, s.Service.BaseURL+going, http.StatusSeeOther)
+}
+
+func (s *server) finishLogin(w http.ResponseWriter, r *http.Request) (going string, err error) {
+	if err := s.limit(w, r, service.Caller{}, nil); err != nil {
+		return "", err
+	}
+	kept := s.cookies.take(w, r, loginCookie(r.URL.Query().Get("state")))
+	if len(kept) != 4 {
+		return "", problem.New(problem.Unauthenticated, "This sign-in took too long, or was begun in another browser. Sign in again.")
+	}
+	person, err := s.Provider.Exchange(r.Context(), auth.Login{State: kept[0], Nonce: kept[1], Verifier: kept[2]}, r.URL.Query())
+	if err != nil {
+		return "", err
+	}
+	if err := s.endSession(r); err != nil {
+		return "", err
+	}
+	secret, err := s.Service.StartSession(r.Context(), person)
+	if err != nil {
+		return "", err
+	}
+	s.cookies.take(w, r, signedOutCookie)
+	return kept[3], s.cookies.set(w, r, sessionCookie, service.SessionLife, secret)
+}
+
+func (s *server) endSession(r *http.Request) error {
+	if secret := s.cookies.get(r, sessionCookie); len(secret) == 1 {
+		return s.Service.EndSession(r.Context(), secret[0])
+	}
+	return nil
+}
+
+// logout also notes that the provider should ask again next time, and not sign the same person straight back in.
+func (s *server) logout(w http.ResponseWriter, r *http.Request) {
+	err := s.endSession(r)
+	if err == nil {
+		s.cookies.take(w, r, sessionCookie)
+		err = s.cookies.set(w, r, signedOutCookie, service.SessionLife, "yes")
+	}
+	if err != nil {
+		s.failPage(w, r, err)
+		return
+	}
+	http.Redirect(w, r, "/auth/signed-out", http.StatusSeeOther)
+}
+
+func (s *server) signedOut(w http.ResponseWriter, r *http.Request) {
+	s.render(w, r, s.env(w, r, service.Caller{}, ""), http.StatusOK, web.SignedOutPage())
+}

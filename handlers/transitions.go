@@ -1,0 +1,37 @@
+package handlers
+
+import (
+	"assent/internal/api"
+	"assent/internal/record"
+	"assent/internal/service/transitions"
+	"assent/web"
+)
+
+func transitionRoutes(ops transitions.Ops) []Route {
+	const transition = projectPath + "/transitions/{id}"
+	return []Route{
+		get(candidatePath+"/gate", "Ask what the gate would say, recording nothing", ops.Gate, web.GatePage),
+		get(candidatePath+"/checks", "List what the evidence shows about each check", ops.Checks, web.ChecksPage),
+
+		get(projectPath+"/transitions", "List the transitions", ops.Transitions, web.TransitionsPage),
+		post(projectPath+"/transitions", "Ask for a release", ops.Request, moved[api.NewTransition]("Your request is recorded.")),
+		get(transition, "Read a transition", ops.Transition, web.TransitionPage),
+		get(transition+"/decisions", "List a transition's decisions", ops.Decisions, web.DecisionsPage),
+		get(transition+"/reviews", "List a transition's reviews", ops.Reviews, web.ReviewsPage),
+		post(transition+"/reviews", "Approve or reject a held transition", ops.Review, moved[api.NewReview]("Your review is recorded.")),
+		post(transition+"/retract", "Take back a review", ops.Retract, moved[api.Comment]("The review is taken back.")),
+		post(transition+"/override", "Break the glass on a held release", ops.Override,
+			moved[api.NewOverride]("You broke the glass. That is marked for good, and every reviewer and admin sees it.")),
+		post(transition+"/cancel", "Cancel a held transition", ops.Cancel, moved[api.Comment]("The request is cancelled.")),
+	}
+}
+
+var nextSteps = map[record.Status]string{
+	record.Held:     " The release is held; what it still needs is below.",
+	record.Admitted: " The release is cleared to go ahead.",
+	record.Rejected: " This request is rejected, and releases nothing.",
+}
+
+func moved[In any](notice string) func(In, api.Transition) receipt {
+	return func(_ In, t api.Transition) receipt { return goTo(t.URL, notice+nextSteps[t.Status]) }
+}

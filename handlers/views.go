@@ -1,0 +1,21 @@
+package handlers
+
+import (
+	"assent/internal/service/views"
+	"assent/web"
+)
+
+const (
+	inboxPath   = "/inbox"
+	projectPath = "/projects/{project}"
+)
+
+func viewRoutes(ops views.Ops) []Route {
+	return []Route{
+		get(inboxPath, "List what the caller can act on now", ops.Inbox, web.InboxPage),
+		get(projectPath+"/candidates/{id}", "Read a candidate, with the gate's answer in each environment", ops.Candidate, web.CandidatePage),
+		get(projectPath+"/candidates/{id}/lineage", "Trace a candidate from its requests to its releases", ops.Lineage, web.LineagePage),
+		get(projectPath+"/ledger", "List the project's records", ops.Entries, web.LedgerPage),
+		get(projectPath+"/ledger/{id}", "Read any record by its id", ops.Entry, web.EntryPage),
+	}
+}

@@ -1,0 +1,86 @@
+// Package demo fills an empty store with a worked example. It goes through the same operations as
+// everyone else, and has no shortcut.
+package demo
+
+import (
+	"context"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// Fill plays the story, unless the store already has a project.
+func Fill(ctx context.Context, s *service.Service) error {
+	projects, err := s.Queries().ListProjects(ctx, true, []string{})
+	if err != nil || len(projects) > 0 {
+		return err
+	}
+	p := newPlay(ctx, s, "service-reports", "Service reports (made-up example)")
+	p.grant(rosa, access.Requester)
+	p.grant(pavel, access.Requester, "privacy")
+	p.grant(vera, access.Reviewer)
+	p.grant(imran, access.Implementer)
+	p.grant(imran, access.Deployer)
+	p.agent = p.token(api.NewToken{Name: "Coding agent", Roles: []access.Role{access.Implementer}, Owner: imran.Email})
+	p.ci = p.token(api.NewToken{Name: "CI", Roles: []access.Role{access.Verifier, access.Deployer}, Grade: access.Deterministic})
+
+	firstRelease(p)
+	secondPage(p)
+	whatComesNext(p)
+	return p.err
+}
+
+var firstTests = []string{"AccountIsCheckedAtSignIn", "AccountOfEachReportIsOurs", "NewestTenComeFirst", "NewestLeavesOutDrafts", "ReadOnlyRequestsAlone"}
+
+// firstRelease is the main job, from a question to a release.
+func firstRelease(p *play) {
+	p.propose(p.agent, "latest-reports")
+	drafts := p.ask("latest-reports", api.NewQuestion{
+		Text: "Should reports that are still drafts be included?",
+		Why:  "The portal lists drafts among the finished reports, and a draft can still change or vanish.",
+		Options: []api.Option{
+			{ID: "finished", Label: "Only finished reports", Consequence: "You see a report a day or two later, and it will not change."},
+			{ID: "all", Label: "Drafts too", Consequence: "You see a report at once, but it may say something else tomorrow."},
+		},
+		Affects: []string{"newest"},
+	})
+	p.answer(rosa, drafts, "finished")
+	p.accept(rosa, "latest-reports")
+	p.accept(pavel, "latest-reports")
+
+	first := p.submit("Fetch the first page of the portal's reports", "latest-reports")
+	p.report(first, firstTests, "")
+	p.attest(rosa, first, "latest-reports/says-if-incomplete", "I cut the connection halfway, and the list said which week was missing.")
+	p.request(first, "staging", record.Admitted)
+	p.deploy(p.approve(vera, p.request(first, "production", record.Held), "The tests cover each commitment, and Rosa tried it herself."))
+}
+
+// secondPage breaks a standing promise, is rejected for it, and comes back mended.
+func secondPage(p *play) {
+	const leak = "AccountOfEachReportOnLaterPagesIsOurs"
+	broken := p.submit("Read further pages when the first has too few reports")
+	p.report(broken, firstTests, leak)
+	p.request(broken, "production", record.Rejected)
+
+	mended := p.submit("Check the account on every page of reports")
+	p.report(mended, append([]string{leak}, firstTests...), "")
+	p.request(mended, "staging", record.Admitted)
+	p.request(mended, "production", record.Held)
+}
+
+// whatComesNext leaves something in the inbox of each requester, and of the engineer.
+func whatComesNext(p *play) {
+	p.propose(p.agent, "weekly-summary")
+	p.ask("weekly-summary", api.NewQuestion{
+		Text: "Do you want an email in a week with no new reports?",
+		Why:  "If nothing comes, you cannot tell a quiet week from a summary that has stopped working.",
+		Options: []api.Option{
+			{ID: "always", Label: "Yes, every week", Consequence: "Some emails will only say that there is nothing new."},
+			{ID: "only-news", Label: "No, only when there is something new", Consequence: "Fewer emails, but a fault could go unnoticed for weeks."},
+		},
+	})
+	p.propose(p.agent, "keep-copies")
+	p.propose(as(rosa), "overdue-repairs")
+}

@@ -1,0 +1,61 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
+
+	"assent/internal/auth"
+	"assent/internal/valid"
+)
+
+// Config is the flags of `assent serve`.
+type Config struct {
+	Listen           string   `env:"ASSENT_LISTEN" default:"127.0.0.1:8080" help:"The address to listen on."`
+	BaseURL          string   `name:"base-url" env:"ASSENT_BASE_URL" placeholder:"URL" help:"The address at which people reach the server. The default is http:// and the listen address."`
+	DataDir          string   `env:"ASSENT_DATA_DIR" placeholder:"DIR" help:"Where the private PostgreSQL keeps its data. The default is ~/.local/share/assent, or /var/lib/assent for root."`
+	DatabaseURL      string   `name:"database-url" env:"ASSENT_DATABASE_URL" placeholder:"URL" help:"A PostgreSQL server, 15 or later, to use instead of a private one."`
+	OIDCIssuer       string   `name:"oidc-issuer" env:"ASSENT_OIDC_ISSUER" placeholder:"URL" help:"The sign-in provider. Without one, a built-in provider lets anyone on this computer be anyone."`
+	OIDCClientID     string   `name:"oidc-client-id" env:"ASSENT_OIDC_CLIENT_ID" placeholder:"ID" help:"The server's client id at the provider."`
+	OIDCClientSecret string   `name:"oidc-client-secret" env:"ASSENT_OIDC_CLIENT_SECRET" placeholder:"SECRET" help:"The server's client secret at the provider."`
+	OIDCTrustEmail   bool     `name:"oidc-trust-email" env:"ASSENT_OIDC_TRUST_EMAIL" help:"Take the provider's emails as verified, even if it does not say so."`
+	Admin            []string `env:"ASSENT_ADMIN" placeholder:"EMAIL" help:"Someone who may create projects, and is an admin in all. Repeat it for more."`
+	RateLimit        int      `env:"ASSENT_RATE_LIMIT" default:"1000" placeholder:"PER_SECOND" help:"The requests that one identity may make in a second, or 0 for any number. The default is 1000."`
+	Demo             bool     `env:"ASSENT_DEMO" help:"Give the built-in provider some made-up people, and fill an empty store with a worked example."`
+	NoJobs           bool     `env:"ASSENT_NO_JOBS" help:"Run no background jobs on this server."`
+}
+
+func (c Config) validate() error {
+	builtin := c.OIDCIssuer == ""
+	switch {
+	case builtin && (c.OIDCClientID != "" || c.OIDCClientSecret != ""):
+		return errors.New("--oidc-client-id and --oidc-client-secret need --oidc-issuer. Give all three, or none for the built-in provider")
+	case builtin && !auth.IsLoopback(c.Listen):
+		return fmt.Errorf("The built-in provider lets anyone sign in as anyone, so it listens only on loopback, and %s is not that. "+
+			"Use --listen 127.0.0.1:8080, or set up a provider with --oidc-issuer", c.Listen)
+	case !builtin && c.Demo:
+		return errors.New("--demo signs its made-up people in through the built-in provider. Leave out --oidc-issuer, or --demo")
+	case c.RateLimit < 0:
+		return errors.New("--rate-limit must be 0 or more")
+	}
+	return valid.Each("--admin", c.Admin, func(_, email string) error { return valid.Email("--admin", email) })
+}
+
+// baseURL returns the server's origin, with no slash at its end.
+func (c Config) baseURL(listening net.Addr) (string, error) {
+	if c.BaseURL == "" {
+		host, _, _ := net.SplitHostPort(c.Listen)
+		_, port, _ := net.SplitHostPort(listening.String())
+		if host == "" || net.ParseIP(host).IsUnspecified() {
+			host = "localhost"
+		}
+		return "http://" + net.JoinHostPort(host, port), nil
+	}
+	base, err := url.Parse(c.BaseURL)
+	if err != nil || valid.URL("", c.BaseURL) != nil || strings.Trim(base.Path, "/") != "" || base.RawQuery != "" || base.Fragment != "" || base.User != nil {
+		return "", fmt.Errorf("--base-url must be a scheme and a host with no path, such as https://assent.example.com, and %q is not", c.BaseURL)
+	}
+	return base.Scheme + "://" + strings.ToLower(base.Host), nil
+}

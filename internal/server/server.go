@@ -1,0 +1,155 @@
+// Package server starts and stops what `assent serve` runs: the database, the jobs and the handlers.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"assent/db"
+	"assent/db/private"
+	"assent/handlers"
+	"assent/internal/demo"
+	"assent/internal/jobs"
+	"assent/internal/service"
+)
+
+// stopTime is how long requests and jobs that are under way get to finish.
+const stopTime = 10 * time.Second
+
+// run is one life of the server.
+type run struct {
+	Config
+	signIn
+	url      string
+	listener net.Listener
+	log      *slog.Logger
+	stdout   io.Writer
+}
+
+// Run serves until the context ends, and returns once all has stopped. It checks the flags and takes
+// the port before it touches any data.
+func Run(ctx context.Context, config Config, stdout, stderr io.Writer) error {
+	if err := config.validate(); err != nil {
+		return err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", config.Listen)
+	if err != nil {
+		return fmt.Errorf("Assent cannot listen on %s. Stop what is using that address, or choose another with --listen: %w", config.Listen, err)
+	}
+	defer func() { _ = listener.Close() }() // serving closes it too
+	r := run{Config: config, listener: listener, stdout: stdout, log: slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))}
+	if r.url, err = config.baseURL(listener.Addr()); err != nil {
+		return err
+	}
+	if r.signIn, err = newSignIn(config, r.url); err != nil {
+		return err
+	}
+	if config.DatabaseURL != "" {
+		err = r.onDatabase(ctx, config.DatabaseURL)
+	} else {
+		err = r.onPrivateDatabase(ctx)
+	}
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		return nil // told to stop while starting
+	}
+	return err
+}
+
+func (r run) onPrivateDatabase(ctx context.Context) (err error) {
+	if r.DataDir == "" {
+		if r.DataDir, err = private.DefaultDir(); err != nil {
+			return err
+		}
+	}
+	postgres, err := private.Start(ctx, private.Options{Dir: r.DataDir, Log: r.log})
+	if err != nil {
+		return err
+	}
+	// Without its database the server is of no use, so it stops too, for whatever supervises it to start again.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		<-postgres.Done()
+		cancel()
+	}()
+	return errors.Join(r.onDatabase(ctx, postgres.URL()), postgres.Stop())
+}
+
+func (r run) onDatabase(ctx context.Context, url string) error {
+	pool, err := db.Open(ctx, url)
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.client.Issuer(), Admins: r.admins})
+	if err != nil {
+		return err
+	}
+	if r.Demo {
+		if err := demo.Fill(ctx, s); err != nil {
+			return fmt.Errorf("making the demo: %w", err)
+		}
+	}
+	handler, err := handlers.New(ctx, handlers.Config{Service: s, Provider: r.client, Builtin: r.builtin, RateLimit: r.RateLimit, Log: r.log})
+	if err != nil {
+		return err
+	}
+	if !r.NoJobs {
+		worker, err := jobs.New(pool, s, r.log)
+		if err == nil {
+			err = worker.Start(ctx)
+		}
+		if err != nil {
+			return fmt.Errorf("starting the background jobs: %w", err)
+		}
+		defer func() {
+			stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTime)
+			defer cancel()
+			_ = worker.StopAndCancel(stopping) // a job that is cut off is done by the next sweep
+		}()
+	}
+	return r.serve(ctx, handler)
+}
+
+func (r run) serve(ctx context.Context, handler http.Handler) error {
+	server := &http.Server{
+		Handler: handler, ErrorLog: slog.NewLogLogger(r.log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: handlers.UploadTime, IdleTimeout: 2 * time.Minute,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(r.listener) }()
+	r.announce()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTime)
+	defer cancel()
+	if server.Shutdown(stopping) != nil {
+		return server.Close()
+	}
+	return nil
+}
+
+func (r run) announce() {
+	text := "Assent is ready at " + r.url + "\n"
+	if r.DatabaseURL == "" {
+		text += "Its data is in " + r.DataDir + "\n"
+	}
+	switch {
+	case r.Demo:
+		text += "Open it, and sign in as one of the demo's made-up people. Each has something waiting.\n"
+	case r.builtin != nil:
+		text += "Sign-in is by the built-in provider: anyone on this computer can be anyone. For a team, set --oidc-issuer.\n"
+	case len(r.admins) == 0:
+		text += "Nobody can create a project until you name someone with --admin.\n"
+	}
+	_, _ = io.WriteString(r.stdout, text) // the server is no worse for a closed terminal
+}

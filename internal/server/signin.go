@@ -1,0 +1,51 @@
+package server
+
+import (
+	"slices"
+	"strings"
+
+	"assent/handlers"
+	"assent/internal/auth"
+	"assent/internal/auth/builtin"
+	"assent/internal/demo"
+)
+
+// firstAdmin is the built-in provider's admin when the operator names none.
+const firstAdmin = "admin@example.com"
+
+// signIn is how people get in: the provider's client, the built-in provider if it is that one, and
+// who the admins are.
+type signIn struct {
+	client  *auth.Provider
+	builtin *builtin.Provider
+	admins  []string
+}
+
+func newSignIn(c Config, baseURL string) (s signIn, err error) {
+	s.admins = slices.Clone(c.Admin)
+	client := auth.Config{
+		Issuer: c.OIDCIssuer, ClientID: c.OIDCClientID, ClientSecret: c.OIDCClientSecret,
+		RedirectURL: baseURL + handlers.CallbackPath, TrustEmail: c.OIDCTrustEmail,
+	}
+	if c.OIDCIssuer == "" {
+		if len(s.admins) == 0 && !c.Demo {
+			s.admins = []string{firstAdmin}
+		}
+		var people []builtin.Person
+		for _, email := range s.admins {
+			name, _, _ := strings.Cut(email, "@")
+			people = append(people, builtin.Person{Name: name, Email: email, About: "May create projects, and is an admin in all of them."})
+		}
+		if c.Demo {
+			people = slices.DeleteFunc(people, func(p builtin.Person) bool { return demo.Has(p.Email) })
+			people, s.admins = append(demo.People(), people...), append(s.admins, demo.Admin().Email)
+		}
+		s.builtin, err = builtin.New(builtin.Config{BaseURL: baseURL, RedirectURL: client.RedirectURL, People: people, Chooser: handlers.Chooser})
+		if err != nil {
+			return s, err
+		}
+		client = s.builtin.Client()
+	}
+	s.client, err = auth.New(client)
+	return s, err
+}
