@@ -4,10 +4,33 @@ package main
 import (
 	"context"
 	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
 
 	"assent/internal/cli"
+	"assent/internal/server"
 )
 
 func main() {
-	os.Exit(cli.Run(context.Background(), os.Args[1:], &cli.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+	console := &cli.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
+	serve := kong.DynamicCommand("serve", "Run the server.", "", &serveCommand{})
+	os.Exit(cli.Run(context.Background(), os.Args[1:], console, serve))
+}
+
+type serveCommand struct{ server.Config }
+
+func (serveCommand) Help() string {
+	return `Serves the pages and the JSON API until SIGINT or SIGTERM. With no flags it runs a private PostgreSQL and a built-in sign-in provider, for this computer only.
+
+Example:
+
+	assent serve --demo`
+}
+
+func (c *serveCommand) Run(ctx context.Context, console *cli.Console) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	return server.Run(ctx, c.Config, console.Out, console.Err)
 }
