@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -118,12 +119,22 @@ func (s *submission) missingFrom(existing api.Candidate) (missing []string) {
 }
 
 func (s *submission) needsSubmitter(lacks string) error {
-	command := "assent submit --revision " + s.revision
+	command := "assent submit --revision " + shellWord(s.revision)
 	if s.base != "" {
 		command += " --base " + string(s.base)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.assumptions)) {
-		command += fmt.Sprintf(" --assume %q", name+"="+s.assumptions[name])
+		command += " --assume " + shellWord(name+"="+s.assumptions[name])
 	}
 	return problem.New(problem.Forbidden, "%s, and this token may not submit. An implementer or a verifier must first run: %s", lacks, command)
+}
+
+var plainWord = regexp.MustCompile(`^[\w.=/@:-]+$`)
+
+// shellWord quotes a value, if need be, for a command that someone will paste into a shell.
+func shellWord(value string) string {
+	if plainWord.MatchString(value) {
+		return value
+	}
+	return "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"
 }
