@@ -461,7 +461,7 @@ func CandidatePage(out api.CandidateDetail) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = section("From request to release").Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = section("Lineage, from request to release").Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -144,3 +144,10 @@ func evidenceOn(c api.Contract, obligation string) []gate.CheckState {
 	}
 	return only(c.Build.Checks, func(s gate.CheckState) bool { return s.Contract == c.Key && s.Obligation == obligation })
 }
+
+// unverified reports whether a required check of the newest build has not passed, as after a waiver.
+func unverified(c api.Contract) bool {
+	return c.Build != nil && slices.ContainsFunc(c.Build.Checks, func(s gate.CheckState) bool {
+		return s.Contract == c.Key && s.Strength == contract.Must && s.Status != gate.Satisfied
+	})
+}

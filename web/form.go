@@ -98,7 +98,7 @@ func (f field) in(ctx context.Context) control {
 	p := current.refused.Problem
 	inDocument := (f.code || f.kind == "file") && p.Line > 0
 	if state := stateOf(ctx); state.fault == nil && (inDocument || overlaps(p.Field, f.name)) {
-		c.problem, state.fault = p.Detail, &link{f.label, "#" + c.id}
+		c.problem, state.fault = plainly(p), &link{f.label, "#" + c.id}
 	}
 	return c
 }

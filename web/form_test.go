@@ -8,6 +8,8 @@ import (
 	"github.com/a-h/templ"
 
 	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/gate"
 	"assent/internal/problem"
 	"assent/internal/reason"
 	"assent/internal/record"
@@ -42,7 +44,7 @@ func refusedRejection() *Form {
 	return &Form{
 		Action:  "/projects/p/transitions/t/reviews",
 		Values:  url.Values{"decision": {"reject"}, "basis": {"outdated"}, "comment": {"Not <yet>"}},
-		Problem: api.Problem{Code: problem.Invalid, Field: "comment", Detail: "Say more."},
+		Problem: api.Problem{Code: problem.Invalid, Field: "comment", Detail: "comment: say more."},
 	}
 }
 
@@ -93,6 +95,8 @@ func TestApproveSaysWhetherItReleases(t *testing.T) {
 
 func TestWaivedNeverLooksSatisfied(t *testing.T) {
 	t.Parallel()
+	live := api.Contract{Progress: api.Live, Build: &api.Build{Checks: []gate.CheckState{{Strength: contract.Must, Status: reason.EvidenceMissing}}}}
+	expect(t, html(t, Env{}, steps(live)), map[string]int{"Not verified": 1, icons[good]: 4})
 	admitted := transition(record.Admitted, reason.Reason{Code: reason.EvidenceMissing, Waived: true})
 	expect(t, html(t, Env{}, TransitionPage(admitted)), map[string]int{"Waived, and not met": 1, icons[good]: 0})
 	list := api.Whole([]api.TransitionSummary{admitted.TransitionSummary})

@@ -50,7 +50,7 @@ func LineagePage(out api.Lineage) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = partPage("From request to release", "candidate").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = partPage("Lineage, from request to release", "candidate").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

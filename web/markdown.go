@@ -43,7 +43,7 @@ func markdown(source string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return converter.Convert([]byte(source), w) })
 }
 
-// tamer turns images into links, and puts headings below the page's own.
+// tamer turns images into links, and keeps headings below the page's own.
 type tamer struct{}
 
 // Transform implements parser.ASTTransformer.
@@ -56,7 +56,7 @@ func (tamer) Transform(document *ast.Document, _ text.Reader, _ parser.Context) 
 				images = append(images, node)
 			}
 		case *ast.Heading:
-			node.Level = 4
+			node.Level = 3
 		}
 		return ast.WalkContinue, nil
 	})

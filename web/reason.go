@@ -120,3 +120,14 @@ func transitionState(status record.Status, reasons []reason.Reason) term {
 	}
 	return statuses.of(status)
 }
+
+// unmatched returns the failing cases that no check matches, and the evidence that has them.
+func unmatched(all []api.Evidence) (names []string, sources []api.Evidence) {
+	for _, e := range all {
+		if stray := only(e.Failures, func(f api.Failure) bool { return f.Unmatched }); len(stray) > 0 {
+			names, sources = append(names, mapped(stray, func(f api.Failure) string { return f.Name })...), append(sources, e)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), sources
+}

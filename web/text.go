@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"assent/internal/access"
 	"assent/internal/api"
@@ -109,10 +110,15 @@ func only[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
-// capitalised starts one of Assent's own words with a capital.
-func capitalised(word string) string {
-	first := min(len(word), 1)
-	return strings.ToUpper(word[:first]) + word[first:]
+func capitalised(words string) string {
+	_, first := utf8.DecodeRuneInString(words)
+	return strings.ToUpper(words[:first]) + words[first:]
+}
+
+// plainly returns a problem's words without the line and field that they start with for scripts.
+func plainly(p api.Problem) string {
+	words := strings.TrimPrefix(p.Detail, fmt.Sprintf("line %d: ", p.Line))
+	return capitalised(strings.TrimPrefix(words, p.Field+": "))
 }
 
 // ordinal tells apart several links with the same words.

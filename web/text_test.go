@@ -37,7 +37,7 @@ func TestMarkdownLoadsRunsAndHidesNothing(t *testing.T) {
 		{"[here](javascript:alert(1))", "here", "javascript:"},
 		{"![here](javascript:alert(1))", "here", "javascript:"},
 		{"<javascript:alert(1)>", "alert(1)", `href="javascript:`},
-		{"# Scenario", "<h4>Scenario</h4>", "<h1"},
+		{"# Scenario", "<h3>Scenario</h3>", "<h1"},
 		{"| a |\n|--:|\n| b |", "<td>b</td>", "style"},
 	} {
 		if got := html(t, Env{}, markdown(row.source)); !strings.Contains(got, row.want) || strings.Contains(got, row.never) {

@@ -211,7 +211,7 @@ func TransitionPage(out api.Transition) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = section("From request to release").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = section("Lineage, from request to release").Render(templ.WithChildren(ctx, templ_7745c5c3_Var7), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

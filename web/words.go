@@ -95,11 +95,11 @@ var stages = glossary[gate.Stage]{
 }
 
 var origins = glossary[contract.Origin]{
-	contract.Requested:  {"You asked for this", quiet, "Asked for"},
-	contract.Inferred:   {"Assumed", caution, "Assumed"},
-	contract.ByDefault:  {"Default", quiet, "Default"},
-	contract.FromPolicy: {"Required by policy", quiet, "Required by policy"},
-	contract.FromSource: {"From a source document", quiet, "From a source document"},
+	contract.Requested:  {"You asked for this", quiet, ""},
+	contract.Inferred:   {"Assumed", caution, "Nobody asked for this in so many words."},
+	contract.ByDefault:  {"Default", quiet, "The usual choice, unless you want another."},
+	contract.FromPolicy: {"Required by policy", quiet, ""},
+	contract.FromSource: {"From a source document", quiet, ""},
 }
 
 var strengths = glossary[contract.Strength]{
@@ -132,26 +132,26 @@ var questionStates = glossary[contract.QuestionStatus]{
 	contract.Withdrawn: {"Withdrawn", quiet, ""},
 }
 
-// codes names both a reason and the state of a check.
+// codes names both a reason and the state of a check. Its sentence finishes "It is held by".
 var codes = glossary[reason.Code]{
 	gate.Satisfied:               {"Passed", good, ""},
-	reason.EvidenceViolated:      {"Failed", bad, ""},
-	reason.ReviewerRejected:      {"Rejected by a reviewer", bad, ""},
-	reason.NoContract:            {"Nothing agreed", waiting, ""},
-	reason.QuestionOpen:          {"Open question", waiting, ""},
-	reason.ClauseUnaccepted:      {"Not yet accepted", waiting, ""},
-	reason.CapabilityUnsupported: {"Not supported there", waiting, ""},
-	reason.AuthorityLapsed:       {"Authority has lapsed", waiting, ""},
-	reason.ApprovalRequired:      {"Needs approval", waiting, ""},
-	reason.ContractSuperseded:    {"Built to an older version", waiting, ""},
-	reason.EvidenceConflict:      {"Both failed and passed", bad, ""},
-	reason.EvidenceGradeLow:      {"Needs a more independent check", waiting, ""},
-	reason.EvidenceUnresolved:    {"Inconclusive", waiting, ""},
-	reason.EvidenceStale:         {"Evidence out of date", waiting, ""},
-	reason.EvidenceMissing:       {"Not checked yet", waiting, ""},
-	reason.PriorEnvironment:      {"Must go elsewhere first", waiting, ""},
-	reason.RuleFailed:            {"A rule is not met", waiting, ""},
-	reason.ScopeViolation:        {"Outside the agreed scope", waiting, ""},
+	reason.EvidenceViolated:      {"Failed", bad, "A failed check"},
+	reason.ReviewerRejected:      {"Rejected by a reviewer", bad, "A reviewer's rejection"},
+	reason.NoContract:            {"Nothing agreed", waiting, "Having no agreed request"},
+	reason.QuestionOpen:          {"Open question", waiting, "An open question"},
+	reason.ClauseUnaccepted:      {"Not yet accepted", waiting, "A commitment that is not accepted"},
+	reason.CapabilityUnsupported: {"Not supported there", waiting, "A missing safeguard"},
+	reason.AuthorityLapsed:       {"Authority has lapsed", waiting, "A lapsed permission"},
+	reason.ApprovalRequired:      {"Needs approval", waiting, "The need for another reviewer's approval"},
+	reason.ContractSuperseded:    {"Built to an older version", waiting, "An outdated version of a request"},
+	reason.EvidenceConflict:      {"Both failed and passed", bad, "A check that both failed and passed"},
+	reason.EvidenceGradeLow:      {"Needs a more independent check", waiting, "A check that is not independent enough"},
+	reason.EvidenceUnresolved:    {"Inconclusive", waiting, "An inconclusive check"},
+	reason.EvidenceStale:         {"Evidence out of date", waiting, "Evidence that is out of date"},
+	reason.EvidenceMissing:       {"Not checked yet", waiting, "A check with no evidence"},
+	reason.PriorEnvironment:      {"Must go elsewhere first", waiting, "An earlier environment"},
+	reason.RuleFailed:            {"A rule is not met", waiting, "A rule of the policy"},
+	reason.ScopeViolation:        {"Outside the agreed scope", waiting, "A change outside the agreed scope"},
 }
 
 var verdicts = glossary[evidence.Verdict]{
@@ -199,7 +199,7 @@ var releaseStates = glossary[api.ReleaseStatus]{
 }
 
 var deployments = glossary[api.DeploymentOutcome]{
-	api.Cleared:   {"Cleared", waiting, "It may be deployed. Nobody has reported a deployment."},
+	api.Cleared:   {"Cleared to deploy", waiting, "It may be deployed. Nobody has reported a deployment."},
 	api.Succeeded: {"Deployed", good, "It is running there."},
 	api.Failed:    {"Deployment failed", bad, "It was tried, and is not running there."},
 }
