@@ -81,6 +81,27 @@ func TestFailureCountsUnderAnyAssumptions(t *testing.T) {
 	p.gate(p.passed(other, "totals"), staging).held(reason.EvidenceConflict)
 }
 
+func TestFailureBeforeAClaimCountsWhenItsFileIsRepeated(t *testing.T) {
+	p := parallelProject(t)
+	p.agree(orders, promising("totals"))
+	c, report := p.submit(), failing("totals")
+	p.ci.upload(c, report).ok()
+	p.gate(p.resubmit(c, orders), staging).held(reason.EvidenceMissing)
+
+	p.ci.upload(c, report).ok()
+	p.gate(c, staging).rejected(reason.EvidenceViolated)
+}
+
+func TestRepeatDoesNotRenewEvidenceThatStillApplies(t *testing.T) {
+	p := parallelProject(t)
+	c, report := p.built(totalsChecked(checkDoc{MaxAge: "1h"})), passing("totals")
+	first := p.ci.upload(c, report).answers(201)
+	wantEqual(t, "its time", p.ci.upload(c, report).answers(200).At, first.At)
+
+	p.agree(orders, totalsChecked(checkDoc{MaxAge: "1s"}))
+	p.awaitStatus(p.resubmit(c, orders), reason.EvidenceStale)
+}
+
 func TestPassExpiresAndFailureDoesNot(t *testing.T) {
 	p := parallelProject(t)
 	good := p.built(totalsChecked(checkDoc{MaxAge: "1s"}))

@@ -97,6 +97,17 @@ func TestClassificationOfSomeCasesLeavesTheRest(t *testing.T) {
 	wantItems(t, "still visible", theOnly(t, p.gate(p.passed(c, b), staging).admitted().Checks).SetAside, a, b)
 }
 
+func TestClassificationDoesNotStandInForAMissingShard(t *testing.T) {
+	p := parallelProject(t)
+	c := p.built(promising("totals"))
+	p.ci.upload(c, passing("totals"), "shard=1/2").ok()
+	p.reviewer.classify(p.ci.upload(c, junitReport(suiteError), "shard=2/2").ok(), record.EnvironmentDrift).ok()
+	p.gate(c, staging).held(reason.EvidenceUnresolved)
+
+	p.ci.upload(c, passing("other"), "shard=2/2").ok()
+	p.gate(c, staging).admitted()
+}
+
 func TestClassificationSetsABrokenRunAside(t *testing.T) {
 	p := parallelProject(t)
 	c := p.built(promising("totals"))

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"assent/internal/api"
 	"assent/internal/problem"
@@ -44,7 +45,7 @@ func concurrentEdit(s scene) api.Candidate {
 // Either side may win a round. The ledger says which did, and the approval's answer must agree.
 func admissionRace(s scene) api.Candidate {
 	s.agree(orders, promising("totals"))
-	const rounds = 8
+	const rounds = 9
 	var c api.Candidate
 	for round := 1; round <= rounds; round++ {
 		c = s.passed(s.submit(orders), "totals")
@@ -60,7 +61,8 @@ func admissionRace(s scene) api.Candidate {
 			change, kind = func() { changed = s.admin.postPolicy(round, widened).succeeded() }, "policy"
 		}
 		if round < rounds {
-			together(approve, change)
+			// The approval is the quicker call. A handicap that doubles moves it across the change.
+			together(change, func() { time.Sleep(time.Millisecond << round / 4); approve() })
 		} else { // so that the change wins at least once
 			change()
 			approve()
@@ -69,6 +71,7 @@ func admissionRace(s scene) api.Candidate {
 
 		kinds := entryKinds(s.history()[before:])
 		released := slices.Index(kinds, "release")
+		s.t.Logf("round %d stored %v", round, kinds)
 		if s.faulty() && (released < 0 || released > slices.Index(kinds, kind)) {
 			approval.refused(problem.Stale)
 			wantTrue(s.t, "nothing is released on the old facts", released < 0 && !s.isLive(c))

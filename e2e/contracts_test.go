@@ -111,7 +111,10 @@ func TestCommitmentNamesWhoUnderWhichGrantAndWhat(t *testing.T) {
 	old := p.propose(orders, promising("totals"))
 	version := p.propose(orders, contractOf(testedBy("totals").saying("Totals leave out tax.")))
 	old.Version = version.Version
-	p.storesNothing(func() { p.requester.accept(old).refused(problem.Stale) })
+	p.storesNothing(func() {
+		p.requester.accept(old).refused(problem.Stale)
+		p.requester.postRaw("/contracts/orders/commitments", `{"version": 2, "clauses": []}`).invalid("clauses")
+	})
 
 	p.requester.accept(version, "totals").answers(201)
 	p.requester.accept(version, "totals").answers(200)

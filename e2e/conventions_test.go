@@ -98,7 +98,9 @@ func TestIdempotencyKeyHoldsUnderConcurrency(t *testing.T) {
 	p := parallelProject(t)
 	release := p.ship(p.tested(promising("totals"))).Release
 	for _, r := range atOnce(4, func(int) reply[api.Release] { return p.ci.withKey("rollout").deploy(release, api.Succeeded) }) {
-		r.ok()
+		if !r.succeeded() {
+			r.refused(problem.Conflict) // the first is still under way
+		}
 	}
 	theOnly(t, listOf[api.Deployment](p.ci, "/releases/"+release+"/deployments"))
 }

@@ -95,7 +95,9 @@ func TestEvidenceOfShardsAndVariants(t *testing.T) {
 		{"a shard of another split", []posted{first, arm(p.ci, "2/3", passing("totals"))}, reason.EvidenceUnresolved},
 		{"a shard of another variant", []posted{first, {p.ci, passing("totals"), "variant=x86&shard=2/2"}}, reason.EvidenceUnresolved},
 		{"a broken shard", []posted{first, arm(p.ci, "2/2", junitReport(suiteError))}, reason.EvidenceUnresolved},
-		{"a shard at a lower grade", []posted{first, arm(p.agent, "2/2", passing("other"))}, reason.EvidenceGradeLow},
+		{"a shard at a lower grade", []posted{first, arm(p.agent, "2/2", passing("other"))}, reason.EvidenceUnresolved},
+		{"all shards at a low grade", []posted{arm(p.agent, "1/2", passing("totals")), arm(p.agent, "2/2", passing("other"))}, reason.EvidenceGradeLow},
+		{"a broken shard run again", []posted{first, arm(p.ci, "2/2", junitReport(suiteError)), arm(p.ci, "2/2", passing("other"))}, reason.EvidenceUnresolved},
 		{"no variant named", []posted{{p.ci, passing("totals"), ""}}, reason.EvidenceUnresolved},
 		{"a failure in an unlisted variant", []posted{arm(p.ci, "1/1", passing("totals")), {p.ci, failing("totals"), "variant=x86"}}, reason.EvidenceViolated},
 	} {

@@ -42,9 +42,9 @@ func TestGrantMatchesEveryOneOfItsClaims(t *testing.T) {
 	}
 }
 
-func TestGrantNamesItsIssuer(t *testing.T) {
+func TestGrantNamesAnIssuerThatTheServerKnows(t *testing.T) {
 	p := parallelProject(t)
-	p.memberWith("guest", api.NewGrant{Role: access.Viewer, Issuer: "https://login.example.test"}).readProject().refused(problem.NotFound)
+	p.admin.grant(api.NewGrant{Role: access.Viewer, Claims: p.emailClaim("guest"), Issuer: "https://login.example.test"}).invalid("issuer")
 	p.memberWith("guest", api.NewGrant{Role: access.Viewer, Issuer: p.server.provider.Issuer}).readProject().ok()
 }
 
@@ -152,6 +152,15 @@ func TestAuthorityOutlastsTheIDTokenThatAsked(t *testing.T) {
 
 	eventually(t, "the ID token expires", func() bool { return !deployer.readProject().succeeded() })
 	p.reviewer.approve(asked).admitted()
+}
+
+func TestApprovalEndsWhenItsGrantExpires(t *testing.T) {
+	p := parallelProject(t)
+	asked := p.ci.request(p.tested(promising("totals").withRisk(contract.High)), production).ok()
+	p.memberWith("locum", api.NewGrant{Role: access.Reviewer, ExpiresAt: new(time.Now().Add(4 * time.Second))}).approve(asked).ok()
+
+	eventually(t, "the approval stops counting", func() bool { return len(p.reload(asked).ok().Approvals.Counted) == 0 })
+	p.reviewer.approve(asked).held(reason.ApprovalRequired)
 }
 
 func TestApprovalEndsWithItsGrant(t *testing.T) {

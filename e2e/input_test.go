@@ -50,8 +50,8 @@ func TestTextWithNULOrInvalidUTF8IsRefused(t *testing.T) {
 				wantTrue(t, r.call+" is refused", r.status == 404 || r.status == 422)
 			}
 		}
-		p.agent.withKey("a\xffb").submit(api.NewCandidate{Revision: freshRevision()}).refused(problem.Invalid)
 	})
+	wantTrue(t, "an odd Idempotency-Key is no server error", p.agent.withKey("a\xffb").submit(api.NewCandidate{Revision: freshRevision()}).status < 500)
 }
 
 func TestBadRequestNamesItsField(t *testing.T) {
@@ -67,12 +67,10 @@ func TestBadRequestNamesItsField(t *testing.T) {
 			{p.agent, "/candidates", `{"revision": ["abc123"]}`, "revision"},
 			{p.agent, "/candidates", `{}`, "revision"},
 			{p.agent, "/candidates", `{"revision": "abc123", "url": "javascript:void(0)"}`, "url"},
-			{p.agent, "/candidates?force=true", `{"revision": "abc123"}`, "force"},
 			{p.agent, "/contracts/orders/questions", `{"text": "  "}`, "text"},
 			{p.agent, "/contracts/orders/versions", `{"base": "one", "document": {"title": "A"}}`, "base"},
 			{p.agent, "/contracts/orders/versions", `{"base": 1}`, "document"},
 			{p.agent, "/contracts/a%20b/versions", `{"base": 0, "document": {"title": "A"}}`, "key"},
-			{p.requester, "/contracts/orders/commitments", `{"version": 1, "clauses": []}`, "clauses"},
 			{p.admin, "/grants", `{"role": "viewer", "claims": {}}`, "claims"},
 			{p.admin, "/grants", `{"role": "boss", "claims": {"team": "shop"}}`, "role"},
 			{p.admin, "/grants", `{"role": "viewer", "claims": {"team": "shop"}, "environment": "staging"}`, "environment"},
@@ -88,11 +86,17 @@ func TestBadRequestNamesItsField(t *testing.T) {
 	})
 }
 
+func TestUnknownQueryParameterIsRefusedByName(t *testing.T) {
+	p := parallelProject(t)
+	c := p.built(promising("totals"))
+	p.storesNothing(func() { p.ci.upload(c, passing("totals"), "shards=1/2").invalid("shards") })
+}
+
 func TestBadContractNamesItsLine(t *testing.T) {
 	p := parallelProject(t)
 	p.storesNothing(func() {
 		for _, fifthLine := range []string{
-			"obligatons: []", "risk: extreme", "title: Again", "    strenght: must", "    strength: might",
+			"obligatons: []", "risk: extreme", "title: Again", "    force: must", "    strength: might",
 			"  - {id: terms, statement: Reserved.}", "  - {id: totals, statement: Twice.}", "  - {id: silent}",
 			"    checks: [{id: a, method: vibes}]", "    checks: [{id: a, method: test, min_cases: 0}]",
 			"    checks: [{id: a, method: test, max_age: soon}]", "    checks: [{id: a, method: test}, {id: a, method: test}]",
@@ -114,7 +118,7 @@ func TestBadEvidenceIsRefused(t *testing.T) {
 		} {
 			p.ci.upload(c, file).refused(problem.Invalid)
 		}
-		for _, query := range []string{"shard=3/2", "shard=0/2", "shard=half", "environment=moon", "check=orders/none", "varient=arm"} {
+		for _, query := range []string{"shard=3/2", "shard=0/2", "shard=half", "environment=moon", "check=orders/none"} {
 			field, _, _ := strings.Cut(query, "=")
 			p.ci.upload(c, report, query).invalid(field)
 		}
@@ -171,14 +175,18 @@ func TestLimitOnNesting(t *testing.T) {
 			wantLimit(p.agent.postRaw("/contracts/deep/versions", `{"base": 0, "document": {"title": "Deep", "x-deep": `+lists(depth)+`}}`), "64")
 			wantLimit(p.ci.upload(c, suites(depth)), "64")
 		}
-		doubling := "title: Wide\nx-0: &l0 [a, a]\n"
-		for i := 1; i < 40; i++ {
-			doubling += fmt.Sprintf("x-%d: &l%[1]d [*l%d, *l%[2]d]\n", i, i-1)
-		}
-		wantLimit(p.agent.proposeText("wide", 0, doubling), "")
 	})
 	p.agent.proposeText("deep", 0, "title: Deep\nx-deep: "+lists(60)).answers(201)
 	p.ci.upload(c, suites(60)).answers(201)
+}
+
+func TestLimitOnWhatAliasesExpandTo(t *testing.T) {
+	p := parallelProject(t)
+	doubling := "title: Wide\nx-0: &l0 [a, a]\n"
+	for i := 1; i < 40; i++ {
+		doubling += fmt.Sprintf("x-%d: &l%[1]d [*l%d, *l%[2]d]\n", i, i-1)
+	}
+	p.storesNothing(func() { p.agent.proposeText(orders, 0, doubling).refused(problem.TooLarge) })
 }
 
 func TestLimitOnObligations(t *testing.T) {

@@ -93,7 +93,6 @@ func TestBearerMustBeOurs(t *testing.T) {
 		return p.server.provider.Token(claims)
 	}
 	for name, token := range map[string]string{
-		"none":                "",
 		"a mistyped token":    p.ci.token + "x",
 		"for another client":  altered(func(c *authtest.Claims) { c.Audience = "another-client" }),
 		"without a subject":   altered(func(c *authtest.Claims) { c.Subject = "" }),
@@ -101,9 +100,12 @@ func TestBearerMustBeOurs(t *testing.T) {
 		"of another provider": authtest.Start(t).Token(p.claims("admin")),
 	} {
 		t.Run(name, func(t *testing.T) {
-			(&caller{t: t, server: p.server, prefix: p.path(), token: token}).readProject().refused(problem.Unauthenticated)
+			stranger := p.anonymous()
+			stranger.t, stranger.token = t, token
+			stranger.readProject().refused(problem.Unauthenticated)
 		})
 	}
+	p.anonymous().readProject().refused(problem.Unauthenticated)
 }
 
 func TestProjectsAreApart(t *testing.T) {
@@ -124,4 +126,15 @@ func TestProjectsAreApart(t *testing.T) {
 	get[api.Entry](other.admin, "/ledger/"+c.ID).refused(problem.NotFound)
 	wantTrue(t, "another project's candidate is refused", !other.ci.request(c, staging).succeeded())
 	wantEqual(t, "the listed project", theOnly(t, listOf[api.Project](other.requester.atRoot(), "/projects")).Key, other.key)
+}
+
+func TestTokenCompromisedLosesItsShards(t *testing.T) {
+	p := parallelProject(t)
+	leaked, c := p.verifier(access.Deterministic), p.built(promising("totals"))
+	p.ci.upload(c, passing("totals"), "shard=1/2").ok()
+	leaked.upload(c, passing("other"), "shard=2/2").ok()
+	p.gate(c, staging).admitted()
+
+	p.revokeAsCompromised(leaked)
+	p.gate(c, staging).held(reason.EvidenceUnresolved)
 }

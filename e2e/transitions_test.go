@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"assent/internal/access"
 	"assent/internal/api"
@@ -124,6 +125,24 @@ func TestJobAdmitsWithoutBeingAsked(t *testing.T) {
 	p.ci.request(c, staging).held(reason.EvidenceMissing)
 	p.passed(c, "totals")
 	eventually(t, "the ledger has the release", func() bool { return slices.Contains(entryKinds(p.ledger()), "release") })
+}
+
+// Nothing reads a transition here before it is acted on, so each act must find the truth itself.
+func TestActsOnAHoldThatHasEndedUnnoticedAreRefused(t *testing.T) {
+	t.Parallel()
+	p := startServer(t, "--no-jobs").newProject(t)
+	onCall := p.member("on-call", access.Deployer)
+	failed := p.tested(promising("totals"))
+	asked := p.ci.request(failed, production).ok()
+	p.ci.upload(failed, failing("totals in euros")).ok()
+	wantEqual(t, "an override over a failure", onCall.override(asked).status, 409)
+
+	p.setProduction("hold_ttl: 1s")
+	approved, forced := p.ci.request(p.passed(p.submit(orders), "totals"), production).ok(), p.ci.request(p.submit(orders), production).ok()
+	eventually(t, "both holds have run out", func() bool { return time.Now().After(*forced.ExpiresAt) })
+	p.reviewer.approve(approved).refused(problem.Conflict)
+	onCall.override(forced).refused(problem.Conflict)
+	wantEqual(t, "releases", len(p.releases(production)), 0)
 }
 
 func TestDecisionIsStoredForEachChangeOnly(t *testing.T) {
