@@ -27,6 +27,7 @@ import (
 //	accept KEY, ask KEY       the requester accepts the latest version; the agent asks about it
 //	review ACT [NAME]         NAME, or the reviewer, does "approve" or "waive" on the newest transition
 //	withdraw ENVIRONMENT      CI withdraws the newest release
+//	strike REVISION NAME      the admin strikes an author
 //	candidate REVISION        print the newest candidate's claims and authors
 func TestCommandLine(t *testing.T) {
 	t.Parallel()
@@ -40,6 +41,10 @@ func TestCommandLine(t *testing.T) {
 			}),
 			"ask": scriptCommand(func(_ *testscript.TestScript, p *project, args []string) {
 				p.agent.ask(args[0], api.NewQuestion{Text: "Do refunds count?"}).ok()
+			}),
+			"strike": scriptCommand(func(_ *testscript.TestScript, p *project, args []string) {
+				candidate := theOnly(p.t, listOf[api.Candidate](p.admin, "/candidates?revision="+args[0]))
+				p.admin.strike(candidate, api.NewStrike{Author: p.email(args[1]), Reason: "Listed by mistake."}).ok()
 			}),
 			"withdraw": scriptCommand(func(_ *testscript.TestScript, p *project, args []string) {
 				p.ci.withdrawRelease(p.releases(args[0])[0].ID).ok()

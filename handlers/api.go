@@ -53,7 +53,7 @@ func (s *server) bearer(r *http.Request) (service.Caller, error) {
 	switch {
 	case !strings.EqualFold(scheme, "Bearer") || token == "":
 		return service.Caller{}, problem.New(problem.Unauthenticated, "Send a service token or an ID token, as Authorization: Bearer TOKEN.")
-	case strings.HasPrefix(token, service.TokenPrefix):
+	case !strings.Contains(token, "."): // every ID token has two
 		return s.Service.TokenCaller(r.Context(), token)
 	default:
 		person, err := s.Provider.Verify(r.Context(), token)

@@ -33,6 +33,8 @@ type Candidate struct {
 	Capabilities []string          `json:"capabilities"`
 	Assumptions  map[string]string `json:"assumptions"`
 	Subject      string            `json:"subject,omitempty"`
+	// Struck lists the authors and the claims, as key@version, that an admin took off the revision.
+	Struck []string `json:"struck,omitempty"`
 	// URL is the submitter's link to the revision, and Page the candidate's own page.
 	URL  string `json:"url,omitempty"`
 	Page string `json:"page"`

@@ -106,12 +106,13 @@ func (s *submission) candidate(ctx context.Context, server *client.Client) (api.
 
 func (s *submission) missingFrom(existing api.Candidate) (missing []string) {
 	for _, claim := range s.claims {
-		if !slices.ContainsFunc(existing.Claims, func(has api.Claim) bool { return has.Contract == claim.Contract && has.Version >= claim.Version }) {
+		claimed := slices.ContainsFunc(existing.Claims, func(has api.Claim) bool { return has.Contract == claim.Contract && has.Version >= claim.Version })
+		if !claimed && !slices.Contains(existing.Struck, claim.String()) {
 			missing = append(missing, "the claim "+claim.String())
 		}
 	}
 	for _, author := range s.authors {
-		if !slices.ContainsFunc(existing.Authors, func(has string) bool { return strings.EqualFold(has, author) }) {
+		if !slices.ContainsFunc(slices.Concat(existing.Authors, existing.Struck), func(has string) bool { return strings.EqualFold(has, author) }) {
 			missing = append(missing, "the author "+author)
 		}
 	}

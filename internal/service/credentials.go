@@ -14,8 +14,8 @@ import (
 	"assent/internal/record"
 )
 
-// TokenPrefix starts every service token, which tells it from an ID token and lets scanners find it.
-const TokenPrefix = "assent_"
+// tokenPrefix starts every service token, so that scanners can find one that has leaked.
+const tokenPrefix = "assent_"
 
 // SessionLife is how long a sign-in lasts, and so how long the provider's word on someone is taken.
 const SessionLife = 12 * time.Hour
@@ -28,7 +28,7 @@ func hash(secret string) []byte {
 
 // NewTokenSecret returns the secret of a token that was just appended. Only its hash is stored.
 func (tx *Tx) NewTokenSecret(ctx context.Context, token *record.Token) (string, error) {
-	secret := TokenPrefix + rand.Text() + rand.Text()
+	secret := tokenPrefix + rand.Text() + rand.Text()
 	return secret, tx.Q.InsertTokenSecret(ctx, hash(secret), token.ID)
 }
 

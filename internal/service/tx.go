@@ -56,7 +56,11 @@ func forbid(act, where string, roles []access.Role) error {
 	for i, role := range roles {
 		names[i] = string(role)
 	}
-	return problem.New(problem.Forbidden, "To %s, you need the role of %s%s. An admin of the project can grant it.", act, strings.Join(names, " or "), where)
+	list := names[len(names)-1]
+	if len(names) > 1 {
+		list = strings.Join(names[:len(names)-1], ", ") + " or " + list
+	}
+	return problem.New(problem.Forbidden, "To %s, you need the role of %s%s. An admin of the project can grant it.", act, list, where)
 }
 
 // Environment refuses a name that the policy lacks.

@@ -27,6 +27,12 @@ func View(tx *service.Tx, candidate *record.Candidate) api.Candidate {
 		Subject: revision.Subject, URL: revision.URL, Page: tx.URL("candidates", candidate.ID), Act: service.Act(candidate),
 	}
 	maps.Copy(view.Assumptions, candidate.Assumptions)
+	view.Struck = valid.Set(service.Map(revision.Strikes, func(strike *record.Strike) string {
+		if strike.Claim != nil {
+			return strike.Claim.String()
+		}
+		return authorName(revision, strike.Author)
+	}))
 	return view
 }
 
