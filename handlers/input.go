@@ -3,6 +3,7 @@ package handlers
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -147,7 +148,7 @@ func knownQuery(in reflect.Type, query url.Values) error {
 	known := parameters(in, "query")
 	for name, values := range query {
 		if !slices.ContainsFunc(known, func(field reflect.StructField) bool { return field.Tag.Get("query") == name }) {
-			return problem.New(problem.Invalid, "This route has no query parameter %.120q.", name)
+			return problem.Field(fmt.Sprintf("%.120s", name), "this route has no such query parameter")
 		}
 		if len(values) > 1 {
 			return problem.Field(name, "this is given twice")

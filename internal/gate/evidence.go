@@ -85,7 +85,7 @@ func (c *tally) gaps(r *reason.Reason) (sentences, facts []string) {
 			sentences = append(sentences, "A run broke off, or could not decide.")
 			r.ClearedBy, r.Remedy = access.Reviewer, "Find out why the run broke off and classify it. Then the checks are run again."
 		} else {
-			sentences = append(sentences, fmt.Sprintf("Not all %d parts of a run have reported.", short.Shard.Of))
+			sentences = append(sentences, fmt.Sprintf("A run has %d parts, and not all of them have reported whole, from a source as trusted as the rest.", short.Shard.Of))
 		}
 	}
 	r.Evidence, sentences = valid.Set(r.Evidence), valid.Set(sentences)
