@@ -1,5 +1,7 @@
 package access
 
+import "slices"
+
 // Grade is how far evidence is from its subject's own word. It follows from who produced the
 // evidence and under which grant, and is never read from a payload.
 type Grade string
@@ -27,12 +29,12 @@ func (g Grade) Meets(required Grade) bool {
 	}
 }
 
-// Higher returns the higher of two grades.
+// Higher returns the higher of two grades. What is no grade is below them all.
 func (g Grade) Higher(other Grade) Grade {
-	if g.Meets(other) {
-		return g
+	if slices.Index(Grades(), other) > slices.Index(Grades(), g) {
+		return other
 	}
-	return other
+	return g
 }
 
 // Member is an actor with the rights that it holds in one project.

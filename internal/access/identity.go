@@ -48,11 +48,11 @@ func (id Identity) has(claim, want string) bool {
 	}
 }
 
-// FoldEmail lowers an address's letter case. A letter outside ASCII never becomes one inside it,
-// so that the Kelvin sign cannot pass for a K.
+// FoldEmail lowers an address's letter case. Only a letter's own capital is lowered, so that the
+// Kelvin sign cannot pass for a K, nor the Angstrom sign for an Å.
 func FoldEmail(email string) string {
 	return strings.Map(func(r rune) rune {
-		if lower := unicode.ToLower(r); (lower > unicode.MaxASCII) == (r > unicode.MaxASCII) {
+		if lower := unicode.ToLower(r); unicode.ToUpper(lower) == r {
 			return lower
 		}
 		return r

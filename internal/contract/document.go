@@ -2,7 +2,11 @@
 // them, and what answers do to them. It does no I/O and reads no clock.
 package contract
 
-import "assent/internal/duration"
+import (
+	"slices"
+
+	"assent/internal/duration"
+)
 
 // Document is one definition of a contract. Digests are taken over this JSON, so a new field must
 // be left out when it is empty.
@@ -73,12 +77,12 @@ const (
 // Risks lists every risk, from the lowest.
 func Risks() []Risk { return []Risk{Low, Standard, High} }
 
-// Higher returns the higher of two risks.
+// Higher returns the higher of two risks. What is no risk is below them all.
 func (r Risk) Higher(other Risk) Risk {
-	if r == High || other == Low {
-		return r
+	if slices.Index(Risks(), other) > slices.Index(Risks(), r) {
+		return other
 	}
-	return other
+	return r
 }
 
 // Origin says where an obligation or assumption came from.

@@ -28,7 +28,8 @@ const (
 type Source struct {
 	JSON   json.RawMessage
 	Extras map[string]json.RawMessage // the `x-` fields, by path
-	text   string                     // empty if it came as JSON
+	text   string
+	isJSON bool
 	lines  map[string]int
 }
 
@@ -46,12 +47,15 @@ func Text(data []byte) (string, error) {
 	if err != nil {
 		return "", problem.New(problem.Invalid, "this is not text: %v", err)
 	}
+	if len(data) > MaxBytes { // UTF-16 can grow
+		return "", TooLarge()
+	}
 	for number, line := range bytes.Split(data, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return "", problem.Line(number+1, "this is not UTF-8 text, or holds a NUL character; save it as UTF-8")
 		}
 	}
-	return string(data), nil
+	return strings.TrimLeft(string(data), "\ufeff"), nil
 }
 
 // Decode reads a YAML or JSON document.
@@ -84,12 +88,12 @@ func decodeJSON[T any](text string, into *T) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return decode(root, &Source{}, into)
+	return decode(root, &Source{text: text, isJSON: true}, into)
 }
 
 func decode[T any](root *yaml.Node, source *Source, into *T) (*Source, error) {
 	source.lines, source.Extras = map[string]int{}, map[string]json.RawMessage{}
-	w := walker{source: source, typed: source.text == ""}
+	w := walker{source: source, typed: source.isJSON}
 	if err := w.value(root, reflect.TypeFor[T](), place{}); err != nil {
 		return nil, source.Locate(err)
 	}
@@ -116,9 +120,13 @@ func (s *Source) Locate(err error) error {
 	return refusal
 }
 
-// YAML returns the author's own text, comments and all, or the JSON rewritten as YAML.
+// maxRewritten bounds the JSON that is rewritten, as the YAML encoder takes a kilobyte for each value.
+const maxRewritten = 128 << 10
+
+// YAML returns the author's own text, comments and all, or the JSON rewritten as YAML. Either
+// reads back as the same document, so JSON that is large, or would outgrow MaxBytes, stays as it is.
 func (s *Source) YAML() (string, error) {
-	if s.text != "" {
+	if !s.isJSON || len(s.JSON) > maxRewritten {
 		return s.text, nil
 	}
 	root, err := parseJSON(string(s.JSON))
@@ -130,6 +138,9 @@ func (s *Source) YAML() (string, error) {
 	encoder.SetIndent(2)
 	if err := errors.Join(encoder.Encode(root), encoder.Close()); err != nil {
 		return "", err
+	}
+	if out.Len() > MaxBytes {
+		return s.text, nil
 	}
 	return out.String(), nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -39,7 +40,7 @@ func parseYAML(text string) (*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return root, nil
 		case err != nil:
-			return nil, yamlProblem(err)
+			return nil, yamlProblem(text, err)
 		case next.Content[0].ShortTag() == tagNull:
 			// A stray `---` opens an empty document, which says nothing.
 		case root != nil:
@@ -50,7 +51,7 @@ func parseYAML(text string) (*yaml.Node, error) {
 	}
 }
 
-func yamlProblem(err error) error {
+func yamlProblem(text string, err error) error {
 	match := yamlError.FindStringSubmatch(err.Error())
 	if match == nil {
 		return problem.New(problem.Invalid, "this is not valid YAML: %v", err)
@@ -59,8 +60,28 @@ func yamlProblem(err error) error {
 		return tooDeep(0)
 	}
 	line, _ := strconv.Atoi(match[1])
+	if len(text) <= maxSearched {
+		line = faultyLine(text, err)
+	}
 	return problem.Line(line, "this is not valid YAML: %s. Indent with spaces, and put quotes "+
 		"around text that holds a colon or starts with * or another sign", match[2])
+}
+
+// maxSearched bounds the texts that faultyLine reads a dozen times over.
+const maxSearched = 128 << 10
+
+// faultyLine returns the first line by which the text fails as the whole does. The YAML library
+// names no line for some faults, and for bad indentation the one above the start of the block.
+func faultyLine(text string, fault error) int {
+	lines := strings.SplitAfter(text, "\n")
+	return 1 + sort.Search(len(lines)-1, func(last int) bool {
+		decoder := yaml.NewDecoder(strings.NewReader(strings.Join(lines[:last+1], "")))
+		for {
+			if err := decoder.Decode(new(yaml.Node)); err != nil {
+				return err.Error() == fault.Error()
+			}
+		}
+	})
 }
 
 // jsonParser gives JSON the same tree as YAML. The YAML library refuses some valid JSON, such as
@@ -112,13 +133,16 @@ func (p *jsonParser) node(depth int) (*yaml.Node, error) {
 	switch value := token.(type) {
 	case string:
 		node.Tag, node.Value = tagString, value
-		if strings.ContainsAny(value, "\n\r\t\u0085\u2028\u2029") {
-			node.Style = yaml.DoubleQuotedStyle // the one style that keeps every kind of white space
+		if strings.ContainsAny(value, "\n\r\t\u0085\u2028\u2029") || value == "<<" {
+			node.Style = yaml.DoubleQuotedStyle // keeps every kind of white space, and is never a merge
 		}
 	case bool:
 		node.Tag, node.Value = tagBool, strconv.FormatBool(value)
 	case json.Number:
-		node.Value = value.String()
+		node.Tag, node.Value = tagInt, value.String()
+		if strings.ContainsAny(node.Value, ".eE") {
+			node.Tag = tagFloat
+		}
 	case json.Delim:
 		return node, p.children(node, value, depth)
 	default:

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +22,8 @@ func isText(t reflect.Type) bool { return reflect.PointerTo(t).Implements(textUn
 func (w *walker) scalar(node *yaml.Node, want reflect.Type, at place) error {
 	tag := node.ShortTag()
 	switch {
+	case !strings.HasPrefix(tag, "!!"):
+		return problem.Field(at.path, "YAML takes %.40q for a tag; put quotes around text that starts with !", tag)
 	case tag == tagNull && (at.path == "" || at.loose && want.Kind() == reflect.String):
 		return wrongKind(want, at)
 	case tag == tagNull:
@@ -51,14 +54,17 @@ func (w *walker) scalar(node *yaml.Node, want reflect.Type, at place) error {
 	return wrongKind(want, at)
 }
 
-// freeScalar keeps a value of no fixed type. A number that JSON cannot hold is kept as its text.
+// shortNumber is a JSON number with few enough digits for both jsonb and a float64.
+var shortNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,15})(\.\d{1,30})?([eE][-+]?\d{1,2})?$`)
+
+// freeScalar keeps a value of no fixed type. A number that JSON cannot hold, or that RFC 8785 would
+// round to another whole number, is kept as its text.
 func (w *walker) freeScalar(node *yaml.Node, at place) error {
 	switch node.ShortTag() {
 	case tagBool:
 		return w.scalar(node, reflect.TypeFor[bool](), at)
 	case tagInt, tagFloat:
-		number, err := strconv.ParseFloat(node.Value, 64)
-		if err == nil && math.Abs(number) <= 1<<53 && json.Valid([]byte(node.Value)) && len(node.Value) <= 32 && (number != 0 || len(node.Value) <= 3) {
+		if number, _ := strconv.ParseFloat(node.Value, 64); shortNumber.MatchString(node.Value) && math.Abs(number) < 1<<53 {
 			w.out.WriteString(node.Value)
 			return nil
 		}

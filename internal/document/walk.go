@@ -3,10 +3,10 @@ package document
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -14,8 +14,13 @@ import (
 	"assent/internal/problem"
 )
 
-// maxExpanded bounds what YAML's aliases can make of a document that is itself within MaxBytes.
-const maxExpanded = 8 * MaxBytes
+// Aliases, merges and long names above long lists can make much of a document that is itself within
+// MaxBytes. These bound the JSON that comes of it, and the bytes of paths and values gone through.
+const (
+	maxExpanded = 8 * MaxBytes
+	maxWork     = 16 * MaxBytes
+	stepWork    = 8
+)
 
 var (
 	freeForm        = reflect.TypeFor[json.RawMessage]()
@@ -27,7 +32,15 @@ type walker struct {
 	source *Source
 	typed  bool // JSON says of each value what kind it is; in YAML, 2024 may well be a title
 	out    bytes.Buffer
-	merged int
+	work   int
+}
+
+// step counts the work of going through a text, and refuses a document that takes too much.
+func (w *walker) step(size int) error {
+	if w.work += stepWork + size; w.work > maxWork || w.out.Len() > maxExpanded {
+		return problem.New(problem.TooLarge, "With its aliases and field names written out, this document is far over the limit of 1 MiB.")
+	}
+	return nil
 }
 
 type place struct {
@@ -41,19 +54,27 @@ func (p place) key(name string) place {
 }
 
 func (p place) index(i int) place {
-	return place{path: fmt.Sprintf("%s[%d]", p.path, i), depth: p.depth + 1}
+	return place{path: p.path + "[" + strconv.Itoa(i) + "]", depth: p.depth + 1}
 }
 
 func (w *walker) value(node *yaml.Node, want reflect.Type, at place) error {
-	if _, seen := w.source.lines[at.path]; !seen {
-		w.source.lines[at.path] = node.Line
+	err := w.write(node, want, at)
+	// Nothing later looks into a free value, so its many lines are kept only for a refusal.
+	if want != freeForm || err != nil {
+		if _, seen := w.source.lines[at.path]; !seen {
+			w.source.lines[at.path] = node.Line
+		}
 	}
+	return err
+}
+
+func (w *walker) write(node *yaml.Node, want reflect.Type, at place) error {
 	node = resolved(node)
 	for want.Kind() == reflect.Pointer {
 		want = want.Elem()
 	}
-	if w.out.Len() > maxExpanded {
-		return TooLarge()
+	if err := w.step(len(at.path) + len(node.Value)); err != nil {
+		return err
 	}
 	if node.Kind == yaml.ScalarNode {
 		return w.scalar(node, want, at)
@@ -103,7 +124,9 @@ func (w *walker) mapping(node *yaml.Node, want reflect.Type, at place) error {
 		}
 		inner := at.key(pair.key.Value)
 		inner.loose = want.Kind() == reflect.Map
-		w.source.lines[inner.path] = pair.key.Line
+		if want != freeForm {
+			w.source.lines[inner.path] = pair.key.Line
+		}
 		if err := w.text(pair.key.Value, at); err != nil {
 			return err
 		}
@@ -143,8 +166,8 @@ type pair struct{ key, value *yaml.Node }
 
 // pairs lists a mapping's own entries, then those that YAML's `<<` merges in and it does not have.
 func (w *walker) pairs(node *yaml.Node, at place) ([]pair, error) {
-	if w.merged += len(node.Content) + 1; w.merged > MaxBytes {
-		return nil, TooLarge()
+	if err := w.step(0); err != nil {
+		return nil, err
 	}
 	if node.Kind != yaml.MappingNode || at.depth >= MaxDepth {
 		return nil, problem.Line(node.Line, "<< can only merge other fields in, and not its own")
@@ -154,6 +177,9 @@ func (w *walker) pairs(node *yaml.Node, at place) ([]pair, error) {
 	seen := map[string]bool{}
 	for entry := range slices.Chunk(node.Content, 2) {
 		key, value := resolved(entry[0]), entry[1]
+		if err := w.step(len(key.Value)); err != nil {
+			return nil, err
+		}
 		switch {
 		case key.Kind != yaml.ScalarNode:
 			return nil, problem.Line(key.Line, "a field's name must be plain text")
@@ -192,7 +218,7 @@ func resolved(node *yaml.Node) *yaml.Node {
 
 // isFree reports whether a type holds raw JSON of any shape.
 func isFree(t reflect.Type) bool {
-	return t.ConvertibleTo(freeForm) && t.Kind() == reflect.Slice && reflect.PointerTo(t).Implements(jsonUnmarshaler)
+	return t == freeForm || t.Kind() == reflect.Slice && t.ConvertibleTo(freeForm) && reflect.PointerTo(t).Implements(jsonUnmarshaler)
 }
 
 func isStruct(t reflect.Type) bool { return t.Kind() == reflect.Struct && !isText(t) }

@@ -25,7 +25,7 @@ var (
 // UnmarshalText reads a duration such as 90s, 1h30m or 30d.
 func (d *Duration) UnmarshalText(text []byte) error {
 	if !whole.Match(text) {
-		return fmt.Errorf("%q is not a length of time; write it like 90s, 30m, 12h or 30d", text)
+		return fmt.Errorf("%.60q is not a length of time; write it like 90s, 30m, 12h or 30d", text)
 	}
 	var total Duration
 	for _, match := range part.FindAllStringSubmatch(string(text), -1) {

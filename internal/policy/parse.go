@@ -58,6 +58,9 @@ func (p *Policy) validate() error {
 }
 
 func (e *Environment) validate(field string) error {
+	if err := validCount(field, *e.Approvals); err != nil {
+		return err
+	}
 	for _, risk := range slices.Sorted(maps.Keys(e.ByRisk)) {
 		at := field + ".by_risk." + string(risk)
 		if err := valid.First(valid.OneOf(at, risk, contract.Risks()...), validCount(at, e.ApprovalsFor(risk))); err != nil {
@@ -67,7 +70,6 @@ func (e *Environment) validate(field string) error {
 	rules := map[string]bool{}
 	return valid.First(
 		valid.OneOf(field+".min_grade", e.MinGrade, access.Grades()...),
-		validCount(field, *e.Approvals),
 		valid.OneOf(field+".unclaimed_risk", e.UnclaimedRisk, contract.Risks()...),
 		valid.Pairs(field+".attributes", e.Attributes),
 		valid.Each(field+".waivable", e.Waivable, func(_, codes string) error { return validCodes(field+".waivable", codes) }),

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"sync"
 	"time"
+	_ "time/tzdata" // a rule may name a time zone on a host that has no list of them
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/ext"
@@ -105,7 +106,7 @@ func (r Rule) Holds(in Input) (bool, error) {
 	}
 	value, _, err := program.Eval(map[string]any{
 		"candidate": in.Candidate, "artifacts": in.Artifacts, "environment": in.Environment.Name,
-		"attributes": in.Environment.Attributes, "risk": string(in.Risk), "now": in.Now,
+		"attributes": in.Environment.Attributes, "risk": string(in.Risk), "now": in.Now.UTC(),
 	})
 	if err != nil {
 		return false, err

@@ -4,6 +4,7 @@ package valid
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -133,8 +134,8 @@ func Pairs(field string, pairs map[string]string) error {
 	if len(pairs) > MaxList {
 		return problem.Field(field, "there may be at most 1,000 of these")
 	}
-	for key, value := range pairs {
-		if err := First(Line(field, key), Line(field+"."+key, value)); err != nil {
+	for _, key := range slices.Sorted(maps.Keys(pairs)) {
+		if err := First(Line(field, key), Line(field+"."+key, pairs[key])); err != nil {
 			return err
 		}
 	}
