@@ -606,9 +606,11 @@ func commitmentRow(c api.Contract, clause api.Clause) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = clauseStanding(c, clause).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
+			if clause.Accepted || clause.Declined != nil || len(clause.WaitsFor) == 0 {
+				templ_7745c5c3_Err = clauseStanding(c, clause).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 			return nil
 		})

@@ -1141,9 +1141,9 @@ func refusal(f *Form, s *state) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var53 string
-		templ_7745c5c3_Var53, templ_7745c5c3_Err = templ.JoinStringErrs(either(f.Problem.Code == problem.Stale, "This changed while you were looking, so nothing was recorded", "There is a problem, so nothing was recorded"))
+		templ_7745c5c3_Var53, templ_7745c5c3_Err = templ.JoinStringErrs(either(f.Problem.Code == problem.Stale, "This changed while you were looking", "There is a problem, so nothing was recorded"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form.templ`, Line: 142, Col: 175}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/form.templ`, Line: 142, Col: 150}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var53))
 		if templ_7745c5c3_Err != nil {
