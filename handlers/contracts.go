@@ -24,9 +24,9 @@ func contractRoutes(ops contracts.Ops) []Route {
 		get(contractPath+"/commitments", "List a contract's commitments", ops.Commitments, web.CommitmentsPage),
 		post(contractPath+"/commitments", "Accept clauses of a version", ops.Accept, func(_ api.Accept, c api.Contract) receipt {
 			if c.Accepted {
-				return goTo(c.URL, "Your acceptance is recorded, and this request is now agreed. What is built for it will be checked against these commitments.")
+				return goTo(c.URL, fmt.Sprintf("Your acceptance is recorded, and version %d is now agreed. What is built for it will be checked against these commitments.", c.Version))
 			}
-			return goTo(c.URL, "Your acceptance is recorded. The request is agreed once the rest of it is accepted too.")
+			return goTo(c.URL, fmt.Sprintf("Your acceptance is recorded. Version %d is agreed once the rest of it is accepted too.", c.Version))
 		}),
 		post(contractPath+"/decline", "Decline clauses of a version", ops.Decline, func(_ api.Refuse, c api.Contract) receipt {
 			return goTo(c.URL, "It is recorded that you declined, and why. The request goes back to those who build it.")

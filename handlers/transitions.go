@@ -14,7 +14,7 @@ func transitionRoutes(ops transitions.Ops) []Route {
 		get(candidatePath+"/checks", "List what the evidence shows about each check", ops.Checks, web.ChecksPage),
 
 		get(projectPath+"/transitions", "List the transitions", ops.Transitions, web.TransitionsPage),
-		post(projectPath+"/transitions", "Ask for a release", ops.Request, moved[api.NewTransition]("Your request is recorded.")),
+		post(projectPath+"/transitions", "Ask for a release", ops.Request, moved[api.NewTransition]("You have asked for this release.")),
 		get(transition, "Read a transition", ops.Transition, web.TransitionPage),
 		get(transition+"/decisions", "List a transition's decisions", ops.Decisions, web.DecisionsPage),
 		get(transition+"/reviews", "List a transition's reviews", ops.Reviews, web.ReviewsPage),
@@ -22,14 +22,14 @@ func transitionRoutes(ops transitions.Ops) []Route {
 		post(transition+"/retract", "Take back a review", ops.Retract, moved[api.Comment]("The review is taken back.")),
 		post(transition+"/override", "Break the glass on a held release", ops.Override,
 			moved[api.NewOverride]("You broke the glass. That is marked for good, and every reviewer and admin sees it.")),
-		post(transition+"/cancel", "Cancel a held transition", ops.Cancel, moved[api.Comment]("The request is cancelled.")),
+		post(transition+"/cancel", "Cancel a held transition", ops.Cancel, moved[api.Comment]("This release is cancelled.")),
 	}
 }
 
 var nextSteps = map[record.Status]string{
 	record.Held:     " The release is held; what it still needs is below.",
 	record.Admitted: " The release is cleared to go ahead.",
-	record.Rejected: " This request is rejected, and releases nothing.",
+	record.Rejected: " The release is rejected.",
 }
 
 func moved[In any](notice string) func(In, api.Transition) receipt {

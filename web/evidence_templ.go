@@ -737,7 +737,7 @@ func resultRow(r api.Result) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = row(r.Contract+" / "+r.Check, at(ctx, "contracts", r.Contract), verdicts.of(r.Verdict)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = row(cmp.Or(r.Statement, r.Contract+" / "+r.Check), at(ctx, "contracts", r.Contract), verdicts.of(r.Verdict)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var28), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -129,7 +129,7 @@ func lineage(l api.Lineage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = byline("", node.Act).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = byline(either(node.Kind == api.IntentNode, "Written down by", ""), node.Act).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

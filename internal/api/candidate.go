@@ -148,13 +148,15 @@ type Evidence struct {
 
 // Result is what evidence says about one check.
 type Result struct {
-	Contract string           `json:"contract"`
-	Check    string           `json:"check"`
-	Verdict  evidence.Verdict `json:"verdict"`
-	Passed   int              `json:"passed"`
-	Failed   int              `json:"failed"`
-	Summary  string           `json:"summary,omitempty"`
-	URL      string           `json:"url,omitempty"`
+	Contract string `json:"contract"`
+	Check    string `json:"check"`
+	// Statement is the obligation's, while the check still governs the revision as it was examined.
+	Statement string           `json:"statement,omitempty"`
+	Verdict   evidence.Verdict `json:"verdict"`
+	Passed    int              `json:"passed"`
+	Failed    int              `json:"failed"`
+	Summary   string           `json:"summary,omitempty"`
+	URL       string           `json:"url,omitempty"`
 }
 
 // Failure is a failing case.

@@ -51,10 +51,12 @@ type Transition struct {
 	Checks    []gate.CheckState `json:"checks"`
 	Authors   []string          `json:"authors"`
 	Claims    []Claim           `json:"claims"`
-	Evidence  []Evidence        `json:"evidence"`
-	Reviews   []Review          `json:"reviews"`
-	Lineage   Lineage           `json:"lineage"`
-	ExpiresAt *time.Time        `json:"expires_at,omitempty"`
+	// Standing lists the versions that govern it here without being claimed.
+	Standing  []Claim    `json:"standing"`
+	Evidence  []Evidence `json:"evidence"`
+	Reviews   []Review   `json:"reviews"`
+	Lineage   Lineage    `json:"lineage"`
+	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 	// Ended is set if it was cancelled, superseded or expired, and Override if the glass was broken.
 	Ended    *Note  `json:"ended,omitempty"`
 	Override *Note  `json:"override,omitempty"`

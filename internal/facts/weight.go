@@ -33,7 +33,7 @@ func (p *Project) Reach(evidence *record.Evidence) []string {
 // EvidenceGrade returns the highest grade that evidence has in any of some environments.
 func (r *Revision) EvidenceGrade(evidence *record.Evidence, environments ...string) access.Grade {
 	method := contract.Test
-	if slices.ContainsFunc(r.Readings, func(reading *record.Reading) bool { return reading.Evidence == evidence.ID && reading.Attests }) {
+	if r.Attests(evidence) {
 		method = contract.Review
 	}
 	grade := access.SelfReported
@@ -41,6 +41,11 @@ func (r *Revision) EvidenceGrade(evidence *record.Evidence, environments ...stri
 		grade = grade.Higher(r.Grade(producer(evidence), method, environment))
 	}
 	return grade
+}
+
+// Attests reports whether evidence speaks to a review check.
+func (r *Revision) Attests(evidence *record.Evidence) bool {
+	return slices.ContainsFunc(r.Readings, func(reading *record.Reading) bool { return reading.Evidence == evidence.ID && reading.Attests })
 }
 
 func producer(evidence *record.Evidence) access.Member {

@@ -1,6 +1,7 @@
 package candidates
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -40,13 +41,13 @@ func (o Ops) EvidenceOf(ctx context.Context, caller service.Caller, in api.ByID)
 		if err != nil {
 			return out, err
 		}
-		views, err := EvidenceViews(ctx, tx, revision.Evidence...)
+		views, err := EvidenceViews(ctx, tx, revision, revision.Evidence...)
 		return api.Whole(views), err
 	})
 }
 
 func evidenceView(ctx context.Context, tx *service.Tx, upload *record.Evidence) (api.Evidence, error) {
-	views, err := EvidenceViews(ctx, tx, upload)
+	views, err := EvidenceViews(ctx, tx, tx.Revision(upload.Revision), upload)
 	if err != nil {
 		return api.Evidence{}, err
 	}
@@ -54,7 +55,7 @@ func evidenceView(ctx context.Context, tx *service.Tx, upload *record.Evidence) 
 }
 
 // EvidenceViews returns uploads of a loaded revision, newest first.
-func EvidenceViews(ctx context.Context, tx *service.Tx, uploads ...*record.Evidence) ([]api.Evidence, error) {
+func EvidenceViews(ctx context.Context, tx *service.Tx, revision *facts.Revision, uploads ...*record.Evidence) ([]api.Evidence, error) {
 	rows, err := tx.Q.ListRemarks(ctx, service.Map(uploads, func(e *record.Evidence) string { return e.ID }))
 	if err != nil {
 		return nil, err
@@ -63,19 +64,24 @@ func EvidenceViews(ctx context.Context, tx *service.Tx, uploads ...*record.Evide
 	for _, row := range rows {
 		remarks[row.Evidence] = row.Remarks
 	}
-	views := service.Map(uploads, func(e *record.Evidence) api.Evidence { return describe(tx, e, remarks[e.ID]) })
+	statements := map[string]string{} // by check digest
+	for _, governor := range revision.Governing(tx.Policy.Names...) {
+		for _, check := range governor.Checks() {
+			statements[check.Digest] = check.Obligation.Statement
+		}
+	}
+	views := service.Map(uploads, func(e *record.Evidence) api.Evidence { return describe(tx, revision, e, remarks[e.ID], statements) })
 	slices.Reverse(views)
 	return views, nil
 }
 
-func describe(tx *service.Tx, e *record.Evidence, remarks record.Remarks) api.Evidence {
-	revision := tx.Revision(e.Revision)
+func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, remarks record.Remarks, statements map[string]string) api.Evidence {
 	results := revision.ResultsOf(e)
 	matched := failedCases(results)
 	return api.Evidence{
 		ID: e.ID, Candidate: e.Candidate, Revision: e.Revision, Name: e.Name, Format: e.Summary.Format,
 		Grade: revision.EvidenceGrade(e, tx.Reach(e)...), Environment: e.Environment, Variant: e.Variant, Shard: e.Shard.String(),
-		Digest: e.File, Size: e.Size, Summary: e.Summary, Results: resultViews(results, remarks.Results), Broken: remarks.Broken,
+		Digest: e.File, Size: e.Size, Summary: e.Summary, Results: resultViews(results, remarks.Results, statements), Broken: remarks.Broken,
 		Failures: service.Map(remarks.Failures, func(r record.Remark) api.Failure {
 			return api.Failure{Name: r.Name, Message: r.Text, Unmatched: !matched[r.Name]}
 		}),
@@ -86,18 +92,23 @@ func describe(tx *service.Tx, e *record.Evidence, remarks record.Remarks) api.Ev
 }
 
 // resultViews shows a check once, though it may have a result for each wording that it has had.
-func resultViews(results []record.Result, remarks []record.Remark) []api.Result {
+func resultViews(results []record.Result, remarks []record.Remark, statements map[string]string) []api.Result {
 	said := map[string]record.Remark{}
 	for _, remark := range remarks {
 		said[remark.Name] = remark
 	}
-	views, seen := []api.Result{}, map[api.Result]bool{}
+	views, place := []api.Result{}, map[api.Result]int{}
 	for _, r := range results {
 		remark := said[r.Contract+"/"+r.Check]
 		view := api.Result{Contract: r.Contract, Check: r.Check, Verdict: r.Verdict, Passed: len(r.Passed), Failed: len(r.Failed), Summary: remark.Text, URL: remark.URL}
-		if !r.Silent && !seen[view] {
-			views, seen[view] = append(views, view), true
+		if r.Silent {
+			continue
 		}
+		i, shown := place[view]
+		if !shown {
+			i, place[view], views = len(views), len(views), append(views, view)
+		}
+		views[i].Statement = cmp.Or(statements[r.Digest], views[i].Statement)
 	}
 	return views
 }

@@ -39,7 +39,7 @@ func (o Ops) Override(ctx context.Context, caller service.Caller, in api.NewOver
 }
 
 func (s State) mayCancel(tx *service.Tx) error {
-	_, err := tx.RequireIn(s.Environment, "cancel a request for a release", access.Deployer)
+	_, err := tx.RequireIn(s.Environment, "cancel a held release", access.Deployer)
 	return valid.First(err, s.stillHeld())
 }
 

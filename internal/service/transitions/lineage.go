@@ -105,9 +105,9 @@ func (t *tracer) version(g facts.Governor) {
 
 func commitmentLabel(c *record.Commitment) string {
 	if len(c.Clauses) == 1 {
-		return fmt.Sprintf("Accepted 1 clause of version %d", c.Version)
+		return fmt.Sprintf("Accepted 1 commitment of version %d", c.Version)
 	}
-	return fmt.Sprintf("Accepted %d clauses of version %d", len(c.Clauses), c.Version)
+	return fmt.Sprintf("Accepted %d commitments of version %d", len(c.Clauses), c.Version)
 }
 
 // evidence adds the revision's uploads and the attestations that stand for it. It returns, for each
@@ -132,9 +132,17 @@ func (t *tracer) evidence() map[string][]string {
 	return counting
 }
 
+var attestationWords = map[evidence.Verdict]string{
+	evidence.Satisfies:  "Checked by a person, and found right",
+	evidence.Violates:   "Checked by a person, and found wrong",
+	evidence.Unresolved: "Checked by a person, who could not tell",
+}
+
 func (t *tracer) upload(revision *facts.Revision, e *record.Evidence, counts bool) {
 	label := fmt.Sprintf("%s: %d passed, %d failed", cmp.Or(e.Name, "Report"), e.Summary.Passed, e.Summary.Failed)
-	if e.Summary.Verdict != evidence.Satisfies && e.Summary.Failed == 0 {
+	if revision.Attests(e) {
+		label = attestationWords[e.Summary.Verdict]
+	} else if e.Summary.Verdict != evidence.Satisfies && e.Summary.Failed == 0 {
 		label += ", and it settles nothing"
 	}
 	if revision.Name != t.revision.Name {

@@ -40,7 +40,7 @@ func (s State) stillHeld() error {
 	if s.Status == record.Held {
 		return nil
 	}
-	return problem.New(problem.Conflict, "This request for a release is no longer held: it is %s, and that does not change.", s.Status)
+	return problem.New(problem.Conflict, "This release is no longer held: it is %s, and that does not change.", s.Status)
 }
 
 // MayReview returns nil if the caller may cast a vote on the transition now, or the refusal.

@@ -96,12 +96,15 @@ func view(ctx context.Context, tx *service.Tx, id string) (api.Transition, error
 		TransitionSummary: s.summary(tx), Risk: e.Risk, Approvals: e.Approvals, Checks: e.Checks,
 		Authors: shown.Authors, Claims: shown.Claims, Reviews: s.reviews(tx, e),
 	}
+	out.Standing = service.Map(slices.DeleteFunc(slices.Clone(f.Contracts), func(c gate.Contract) bool { return c.Claimed }), func(c gate.Contract) api.Claim {
+		return api.Claim{Claim: record.Claim{Contract: c.Key, Version: c.Version}, Title: c.Title}
+	})
 	s.addPermits(tx, &out)
 	s.addOutcome(tx, &out)
 	if out.CanApprove.Allowed {
 		out.AfterApproval = service.Map(s.afterApproval(tx, f, e).Open(), func(r reason.Reason) string { return r.ID })
 	}
-	if out.Evidence, err = candidates.EvidenceViews(ctx, tx, revision.Evidence...); err != nil {
+	if out.Evidence, err = candidates.EvidenceViews(ctx, tx, revision, revision.Evidence...); err != nil {
 		return out, err
 	}
 	states, err := Of(ctx, tx, candidate.ID)

@@ -24,7 +24,7 @@ func (o Ops) Candidate(ctx context.Context, caller service.Caller, in api.ByID) 
 		if err != nil {
 			return api.CandidateDetail{}, err
 		}
-		evidence, err := candidates.EvidenceViews(ctx, tx, revision.Evidence...)
+		evidence, err := candidates.EvidenceViews(ctx, tx, revision, revision.Evidence...)
 		return api.CandidateDetail{
 			Candidate:    candidates.View(tx, candidate),
 			Environments: service.Map(tx.Policy.Names, func(environment string) api.Evaluation { return run.In(environment, nil) }),
