@@ -17,11 +17,14 @@ demo: build ## Serve the worked example (DEMO_DIR holds its data; ARGS adds flag
 	exec bin/assent serve --demo --data-dir "$(DEMO_DIR)" $(ARGS)
 
 # Results are never taken from Go's cache, which cannot see the programs that tests build and run.
-test: $(TOOLS)/gotestsum ## Run every test, and write the report to junit.xml (PACKAGES narrows it)
+test: $(TOOLS)/gotestsum ## Run every test, write junit.xml, and gate this checkout by it (PACKAGES narrows it)
 	@rm -f junit.xml
 	@.ci/install postgres chromium git node
 	@$(MAKE) --silent $(PROVIDER)
 	$(TOOLS)/gotestsum --junitfile junit.xml -- -count=1 -timeout=30m $(PACKAGES)
+ifeq ($(PACKAGES),./...)
+	$(TOOLS)/gotestsum -- -count=1 -tags self -run TestAssentGatesItself ./e2e
+endif
 
 generate: $(TOOLS)/sqlc $(TOOLS)/templ ## Write the Go code of the SQL queries and the templates
 	$(TOOLS)/sqlc generate
@@ -32,7 +35,7 @@ check-generated: $(TOOLS)/sqlc $(TOOLS)/templ ## Fail if that code is out of dat
 
 lint: $(TOOLS)/golangci-lint $(TOOLS)/templ ## Run golangci-lint and go vet, and check the templates' format
 	$(TOOLS)/golangci-lint run $(PACKAGES)
-	go vet $(PACKAGES)
+	go vet -tags self $(PACKAGES)
 	@.ci/check-templates $(TOOLS)
 
 # One package at a time, so that benchmarks do not compete for the processor.

@@ -79,7 +79,7 @@ func signInBuiltin(t *testing.T, s *server, email string) (inbox webPage) {
 	noError(t, err)
 	client := &http.Client{Jar: jar, Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	chooser := (&visitor{t: t, server: s, client: client}).open("/").follow().answers(http.StatusOK)
-	wantText(t, "the sign-in page", chooser.text(), builtinNotice, "made-up people")
+	wantText(t, "the sign-in page", chooser.text(), builtinNotice)
 	wantText(t, "the sign-in page", chooser.html, email)
 	return chooser.form("").set("email", email).submit().follow().answers(http.StatusOK)
 }

@@ -21,7 +21,7 @@ obligations:
     statement: Nobody can do more than their role allows, on any route.
     origin: requested
     checks:
-      - {id: routes, method: test, match: ["TestEveryRoute*"]}
+      - {id: routes, method: test, match: ["TestRoutesThat*"]}
   - id: all-tests
     statement: Every other test passes too.
     origin: default
