@@ -68,7 +68,7 @@ func TestBrowserGoesFromQuestionToRelease(t *testing.T) {
 	b.press("Check and accept")
 	b.sees(promise)
 	b.press("Accept 2 commitments")
-	b.sees("this request is now agreed")
+	b.sees("version 1 is now agreed")
 
 	// CI tests what the agent built, and is held.
 	revision := p.agent.submit(api.NewCandidate{Revision: freshRevision(), Contracts: api.Names{orders}, Subject: subject}).ok().Revision

@@ -107,6 +107,7 @@ func TestServeDemo(t *testing.T) {
 		for _, person := range demo.People() {
 			inbox := signInBuiltin(t, s, person.Email).text()
 			wantText(t, "the inbox", inbox, person.Name)
+			wantText(t, "what the sign-in page says of them", person.About, "Made-up")
 			wantTrue(t, "something waits in "+inbox, regexp.MustCompile(`[1-9]\d* things? (is|are) waiting for you`).MatchString(inbox))
 		}
 	}

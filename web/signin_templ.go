@@ -172,7 +172,7 @@ func ChooserPage(chooser builtin.Page) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = section("Try it as one of these made-up people").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = section("Choose who to be").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
