@@ -7,6 +7,7 @@ import (
 	"log/slog"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -15,6 +16,8 @@ import (
 
 	"assent/migrations"
 )
+
+const insufficientPrivilege = "42501"
 
 // migrate applies Assent's migrations and River's, one server at a time.
 func migrate(ctx context.Context, pool *pgxpool.Pool) (err error) {
@@ -31,7 +34,10 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := migrateOwn(ctx, pool); err != nil {
+	err = migrateOwn(ctx, pool)
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == insufficientPrivilege {
+		return fmt.Errorf("Assent may not make its tables (%s). Make its role the database's owner: ALTER DATABASE name OWNER TO role", refusal.Message)
+	} else if err != nil {
 		return err
 	}
 	jobs, err := rivermigrate.New(riverpgxv5.New(pool), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})

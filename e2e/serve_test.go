@@ -379,3 +379,26 @@ func TestServeDescribesExactlyItsRoutes(t *testing.T) {
 	wantItems(t, "the faults of a broken inbox", doc.faults("inbox", inbox, []byte(`{"items": null, "waiting": [], "projects": []}`)),
 		"inbox lacks next", "inbox.items is null, not a list")
 }
+
+func TestServeFailsWhenItsPostgreSQLStops(t *testing.T) {
+	t.Parallel()
+	dir := newDataDir(t)
+	serve := assentCommand("serve", "--listen", "127.0.0.1:0", "--data-dir", dir)
+	var said strings.Builder
+	serve.Stderr = &said
+	ready, err := serve.StdoutPipe()
+	noError(t, err)
+	noError(t, serve.Start())
+	_, err = ready.Read(make([]byte, 1))
+	noError(t, err)
+
+	pidFile, err := os.ReadFile(filepath.Join(dir, "postgres", "postmaster.pid"))
+	noError(t, err)
+	pid, err := strconv.Atoi(strings.Fields(string(pidFile))[0])
+	noError(t, err)
+	postgres, err := os.FindProcess(pid)
+	noError(t, err)
+	noError(t, postgres.Signal(os.Interrupt))
+	wantTrue(t, "the exit code is not 0", exitCodeOf(serve.Wait()) > 0)
+	wantText(t, "its last words", said.String(), "PostgreSQL stopped")
+}

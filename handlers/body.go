@@ -1,9 +1,12 @@
 package handlers
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"mime"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 
@@ -23,13 +26,13 @@ func (b clientBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// readSmall reads a body of at most document.MaxBytes.
-func readSmall(body io.Reader, declared int64) ([]byte, error) {
-	if declared > document.MaxBytes {
+// readAtMost reads a body that may hold no more than a document does.
+func readAtMost(limit int64, body io.Reader, declared int64) ([]byte, error) {
+	if declared > limit {
 		return nil, document.TooLarge()
 	}
-	data, err := io.ReadAll(io.LimitReader(clientBody{body}, document.MaxBytes+1))
-	if err == nil && len(data) > document.MaxBytes {
+	data, err := io.ReadAll(io.LimitReader(clientBody{body}, limit+1))
+	if err == nil && int64(len(data)) > limit {
 		return nil, document.TooLarge()
 	}
 	return data, err
@@ -37,12 +40,12 @@ func readSmall(body io.Reader, declared int64) ([]byte, error) {
 
 // readAPIBody takes in the body of an API call that writes.
 func (from *input) readAPIBody(r *http.Request, route Route) (err error) {
-	if err := knownQuery(route.In, from.query); err != nil {
+	if err := known(route.In, from.query, "query"); err != nil {
 		return err
 	}
 	switch {
 	case !route.TakesFile():
-		from.json, err = readSmall(r.Body, r.ContentLength)
+		from.json, err = readAtMost(document.MaxBytes, r.Body, r.ContentLength)
 	case r.ContentLength > evidence.MaxBytes:
 		err = problem.New(problem.TooLarge, "An evidence file may be at most 64 MiB. Split the report into shards.")
 	default:
@@ -52,52 +55,79 @@ func (from *input) readAPIBody(r *http.Request, route Route) (err error) {
 }
 
 // readForm takes in a form. Its fields also stand for the query, which a form cannot set.
-func (from *input) readForm(r *http.Request) error {
+func (from *input) readForm(r *http.Request, route Route) (err error) {
 	from.form = url.Values{}
 	if kind, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); kind == "multipart/form-data" {
-		if err := from.readParts(r); err != nil {
-			return err
-		}
+		err = from.readParts(r)
 	} else {
-		data, err := readSmall(r.Body, r.ContentLength)
-		if err != nil {
-			return err
-		}
-		if from.form, err = url.ParseQuery(string(data)); err != nil {
-			return problem.New(problem.Invalid, "The form cannot be read: %v", err)
-		}
+		err = from.readFields(r)
+	}
+	if err != nil {
+		return err
 	}
 	for name, values := range from.form {
-		from.query[name] = values
+		from.query[name] = append(from.query[name], values...)
+	}
+	return known(route.In, from.query, "json", "query")
+}
+
+// readFields reads a plain form. The limit is on what was typed, which encoding makes up to three
+// times as long.
+func (from *input) readFields(r *http.Request) error {
+	data, err := readAtMost(3*document.MaxBytes, r.Body, r.ContentLength)
+	if err != nil {
+		return err
+	}
+	if len(data)-2*bytes.Count(data, []byte("%")) > document.MaxBytes {
+		return document.TooLarge()
+	}
+	if from.form, err = url.ParseQuery(string(data)); err != nil {
+		return unreadable(err)
 	}
 	return nil
 }
 
 // readParts reads a multipart form's fields up to its file, which is left to be streamed.
 func (from *input) readParts(r *http.Request) error {
+	const partOverhead = 100
 	parts, err := r.MultipartReader()
-	for size := 0; err == nil; {
-		part, failure := parts.NextPart()
-		if err = failure; err != nil {
-			break
+	if err != nil {
+		return unreadable(err)
+	}
+	for left := int64(document.MaxBytes); ; {
+		part, err := parts.NextPart()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return unreadable(err)
 		}
 		if part.FormName() == "file" {
 			if part.FileName() != "" {
-				from.file = clientBody{part}
-			}
-			if from.form.Get("name") == "" {
-				from.form.Set("name", part.FileName())
+				from.file = io.MultiReader(clientBody{part}, lastPart{parts})
+				from.form.Set("name", cmp.Or(from.form.Get("name"), part.FileName()))
 			}
 			return nil
 		}
-		value, err := readSmall(part, 0)
-		if size += len(part.FormName()) + len(value) + 100; err != nil || size > document.MaxBytes {
-			return errors.Join(err, document.TooLarge())
+		left -= int64(len(part.FormName())) + partOverhead
+		value, err := readAtMost(left, part, 0)
+		if err != nil {
+			return err
 		}
+		left -= int64(len(value))
 		from.form.Add(part.FormName(), string(value))
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
+}
+
+// lastPart ends a form's file, and fails if anything follows it that would come too late to count.
+type lastPart struct{ parts *multipart.Reader }
+
+func (l lastPart) Read([]byte) (int, error) {
+	if _, err := l.parts.NextPart(); !errors.Is(err, io.EOF) {
+		return 0, problem.Field("file", "the file must be the form's last part")
 	}
+	return 0, io.EOF
+}
+
+func unreadable(err error) error {
 	return problem.New(problem.Invalid, "The form cannot be read: %v", err)
 }

@@ -99,7 +99,7 @@ func (s *server) apiRouter(routes []Route, description []byte) http.Handler {
 	router.MethodNotAllowed(unknown)
 	router.Get("/openapi.json", func(w http.ResponseWriter, _ *http.Request) { write(w, http.StatusOK, "application/json", description) })
 	for _, route := range routes {
-		router.Method(route.Method, route.Path, s.asAPI(route))
+		router.Method(route.Method, route.Path, within(route.timeLimit(), s.asAPI(route)))
 	}
 	return router
 }
@@ -111,23 +111,24 @@ func (s *server) pageRouter(routes []Route) http.Handler {
 		r.NotFound(unknown)
 		r.MethodNotAllowed(unknown)
 	}
-	router.Get("/auth/login", s.login)
-	router.Get(CallbackPath, s.callback)
-	router.Post("/auth/logout", s.logout)
+	router.Get("/auth/login", within(RequestTime, s.login))
+	router.Get(CallbackPath, within(RequestTime, s.callback))
+	router.Post("/auth/logout", within(RequestTime, s.logout))
 	router.Get("/auth/signed-out", s.signedOut)
 	for _, route := range routes {
-		switch route.Method {
-		case http.MethodGet:
-			router.Get(route.Path, s.asPage(route))
-			s.pages.Get(route.Path, s.asPage(route))
-			if route.Path == inboxPath {
-				router.Get("/", s.asPage(route))
-			}
-		case http.MethodDelete:
-			router.Delete(route.Path, s.asForm(route))
-			fallthrough // a form can only post
-		default:
-			router.Post(route.Path, s.asForm(route))
+		if route.Method != http.MethodGet {
+			form := within(route.timeLimit(), s.asForm(route))
+			router.Method(route.Method, route.Path, form)
+			router.Post(route.Path, form) // a form can only post, also to delete
+			continue
+		}
+		page := within(RequestTime, s.asPage(route))
+		s.pages.Get(route.Path, s.asPage(route))
+		router.Get(route.Path, page)
+		router.Head(route.Path, page)
+		if route.Path == inboxPath {
+			router.Get("/", page)
+			router.Head("/", page)
 		}
 	}
 	return router

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -31,6 +33,9 @@ type input struct {
 	file        io.Reader
 }
 
+// fieldName is what the decoder can take: name, name[key] or name[0].name.
+var fieldName = regexp.MustCompile(`^[^\[\]]*(\[[^\[\]]+\](\.[^\[\]]+)?)?$`)
+
 var (
 	pathDecoder  = newDecoder("path")
 	queryDecoder = newDecoder("query")
@@ -44,10 +49,7 @@ func newDecoder(tag string) *form.Decoder {
 		if field.Anonymous {
 			return field.Name
 		}
-		if name, _, _ := strings.Cut(field.Tag.Get(tag), ","); name != "" {
-			return name
-		}
-		return "-"
+		return cmp.Or(tagName(field, tag), "-")
 	})
 	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return api.TextDocument(values[0]), nil }, api.Document{})
 	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return splitNames(values), nil }, api.Names{})
@@ -97,7 +99,10 @@ func decodeValues[In any](decoder *form.Decoder, values url.Values, in *In) erro
 	for name, texts := range values {
 		for _, text := range texts {
 			if !isText(name) || !isText(text) {
-				return problem.Field(strings.ToValidUTF8(strings.ReplaceAll(name, "\x00", ""), ""), "this must be UTF-8 text, with no NUL character")
+				return problem.Field(shownName(name), "this must be UTF-8 text, with no NUL character")
+			}
+			if !fieldName.MatchString(name) {
+				return problem.Field(shownName(name), "this is no field's name")
 			}
 			if text != "" {
 				given.Add(name, strings.ReplaceAll(text, "\r\n", "\n"))
@@ -137,22 +142,41 @@ func newInput(r *http.Request) (input, error) {
 	return from, nil
 }
 
-// parameters returns the fields of an operation's input that have a tag, path or query.
+// parameters returns the fields of an operation's input that have a name under a tag.
 func parameters(in reflect.Type, tag string) []reflect.StructField {
-	return slices.DeleteFunc(reflect.VisibleFields(in), func(field reflect.StructField) bool { return field.Tag.Get(tag) == "" })
+	return slices.DeleteFunc(reflect.VisibleFields(in), func(field reflect.StructField) bool { return tagName(field, tag) == "" })
 }
 
-// knownQuery refuses a write's misspelt or doubled parameter: without its `shard`, say, an upload
-// would count for more than it shows.
-func knownQuery(in reflect.Type, query url.Values) error {
-	known := parameters(in, "query")
-	for name, values := range query {
-		if !slices.ContainsFunc(known, func(field reflect.StructField) bool { return field.Tag.Get("query") == name }) {
-			return problem.Field(fmt.Sprintf("%.120s", name), "this route has no such query parameter")
+func tagName(field reflect.StructField, tag string) string {
+	name, _, _ := strings.Cut(field.Tag.Get(tag), ",")
+	return strings.TrimPrefix(name, "-")
+}
+
+// known refuses a write's misspelt or doubled value: without its `shard`, say, an upload would
+// count for more than it shows. A name that starts with _ is the form's own.
+func known(in reflect.Type, values url.Values, tags ...string) error {
+	kinds := map[string]reflect.Kind{}
+	for _, tag := range tags {
+		for _, field := range parameters(in, tag) {
+			kinds[tagName(field, tag)] = field.Type.Kind()
 		}
-		if len(values) > 1 {
-			return problem.Field(name, "this is given twice")
+	}
+	for name, texts := range values {
+		base, _, indexed := strings.Cut(name, "[")
+		switch kind, ok := kinds[base]; {
+		case strings.HasPrefix(name, "_"):
+		case !ok, indexed != (kind == reflect.Map) && kind != reflect.Slice:
+			return problem.Field(shownName(name), "there is no such field or parameter here")
+		case len(texts) > 1 && (indexed || kind != reflect.Slice):
+			return problem.Field(base, "this is given twice")
+		case kind == reflect.Bool && texts[0] == "":
+			return problem.Field(base, "this must be true or false")
 		}
 	}
 	return nil
+}
+
+// shownName makes a name that came with a request fit to be shown in its refusal.
+func shownName(name string) string {
+	return fmt.Sprintf("%.120s", strings.ToValidUTF8(strings.ReplaceAll(name, "\x00", ""), ""))
 }

@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -11,8 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"assent/internal/api"
 	"assent/internal/digest"
-	"assent/internal/evidence"
 	"assent/internal/problem"
 	"assent/internal/service"
 )
@@ -31,32 +32,47 @@ func guardHeaders(next http.Handler) http.Handler {
 	})
 }
 
+// within bounds a request's time, so that a stalled database or client gets an answer.
+func within(limit time.Duration, next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), limit)
+		defer cancel()
+		// Should this fail, the server's own ReadTimeout stands.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(limit + time.Second))
+		next(w, r.WithContext(ctx))
+	}
+}
+
 // recovering answers a panic as a problem, so that no client takes a dropped connection for anything else.
 func (s *server) recovering(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				s.failAPI(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+				fail := s.failPage
+				if strings.HasPrefix(r.URL.Path, api.Prefix) {
+					fail = s.failAPI
+				}
+				fail(w, r, fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 			}
 		}()
 		next.ServeHTTP(w, r)
 	})
 }
 
-// draining sends the refusal of a large request at once, and then takes in a bounded rest of it.
+// draining sends the refusal of a large request at once, and then takes in its rest for a few seconds.
 // Many clients read no reply until they have sent all, and would see only a broken connection.
 func draining(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		const small = 128 << 10 // net/http drains this much by itself
 		control := http.NewResponseController(w)
-		if r.ContentLength >= 0 && r.ContentLength <= small || r.Header.Get("Expect") != "" || control.EnableFullDuplex() != nil {
+		if r.ContentLength >= 0 && r.ContentLength <= small || control.EnableFullDuplex() != nil {
 			next.ServeHTTP(w, r)
 			return
 		}
 		w.Header().Set("Connection", "close") // the deadline below must not outlive this request
 		next.ServeHTTP(w, r)
 		if control.Flush() == nil && control.SetReadDeadline(time.Now().Add(5*time.Second)) == nil {
-			_, _ = io.CopyN(io.Discard, r.Body, 2*evidence.MaxBytes)
+			_, _ = io.Copy(io.Discard, r.Body)
 		}
 	})
 }
@@ -64,6 +80,9 @@ func draining(next http.Handler) http.Handler {
 // limit counts a request against its identity or, if it has none, its address. It returns the
 // refusal past the limit, and else the error of finding the identity.
 func (s *server) limit(w http.ResponseWriter, r *http.Request, caller service.Caller, unidentified error) error {
+	if unidentified != nil && !problem.Is(unidentified, problem.Unauthenticated) {
+		return unidentified // nobody can be told from anybody just now
+	}
 	address, _, _ := net.SplitHostPort(r.RemoteAddr)
 	if s.limiter != nil && refusedForm(r) == nil && s.limiter.OnLimit(w, r, cmp.Or(caller.Actor().ID, address)) {
 		return problem.New(problem.RateLimited, "This server takes at most %d requests a second from one identity. Wait a moment, and try again.", s.RateLimit)

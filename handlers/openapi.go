@@ -10,14 +10,21 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/evidence"
+	"assent/internal/record"
+	"assent/internal/service"
 )
+
+const schemaPrefix = "#/components/schemas/"
 
 var notWord = regexp.MustCompile(`\W+`)
 
 // describe returns the OpenAPI document of the routes.
 func describe(routes []Route, baseURL string) ([]byte, error) {
-	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
+	schemas := huma.NewMapRegistry(schemaPrefix, schemaName)
 	schemas.RegisterTypeAlias(reflect.TypeFor[api.Document](), reflect.TypeFor[json.RawMessage]())
 	doc := &huma.OpenAPI{
 		OpenAPI: "3.1.0",
@@ -32,10 +39,44 @@ func describe(routes []Route, baseURL string) ([]byte, error) {
 	for _, route := range routes {
 		doc.AddOperation(describeRoute(route, schemas))
 	}
-	for _, schema := range schemas.Map() {
-		schema.AdditionalProperties = nil
+	for name, schema := range schemas.Map() {
+		refine(schema, schemas.TypeFromRef(schemaPrefix+name))
 	}
 	return json.Marshal(doc)
+}
+
+// vocabularies holds the words of the types that a request can carry, and of the states that a
+// program acts on. Codes and kinds are left open, since a later release may add some.
+var vocabularies = map[reflect.Type][]any{
+	reflect.TypeFor[access.Role]():             words(access.Roles()...),
+	reflect.TypeFor[access.Grade]():            words(access.Grades()...),
+	reflect.TypeFor[record.Class]():            words(record.Classes()...),
+	reflect.TypeFor[record.Vote]():             words(record.Approve, record.Reject),
+	reflect.TypeFor[record.Status]():           words(record.Statuses()...),
+	reflect.TypeFor[evidence.Verdict]():        words(evidence.Satisfies, evidence.Violates, evidence.Unresolved),
+	reflect.TypeFor[contract.Risk]():           words(contract.Risks()...),
+	reflect.TypeFor[contract.QuestionStatus](): words(contract.Open, contract.Answered, contract.Dismissed, contract.Withdrawn),
+	reflect.TypeFor[api.ReleaseStatus]():       words(api.ReleaseActive, api.ReleaseSuperseded, api.ReleaseWithdrawn),
+	reflect.TypeFor[api.DeploymentOutcome]():   words(api.Cleared, api.Succeeded, api.Failed),
+}
+
+func words[T ~string](values ...T) []any {
+	return service.Map(values, func(value T) any { return string(value) })
+}
+
+// refine says of a struct's schema what its Go type cannot.
+func refine(schema *huma.Schema, t reflect.Type) {
+	schema.AdditionalProperties = nil
+	for _, field := range parameters(t, "json") {
+		switch property := schema.Properties[tagName(field, "json")]; {
+		case field.Type == reflect.TypeFor[api.Document]():
+			property.OneOf = []*huma.Schema{{Type: huma.TypeObject}, {Type: huma.TypeString}}
+		case property.Items != nil:
+			property.Items.Enum = vocabularies[field.Type.Elem()]
+		default:
+			property.Enum = vocabularies[field.Type]
+		}
+	}
 }
 
 // schemaName puts a type's package before its name, unless that is api.

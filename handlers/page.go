@@ -63,7 +63,7 @@ func (s *server) asForm(route Route) http.HandlerFunc {
 		unknown = s.limit(w, r, caller, unknown)
 		from, err := newInput(r)
 		if err == nil {
-			err = from.readForm(r)
+			err = from.readForm(r, route)
 		}
 		switch {
 		case unknown != nil:
@@ -156,7 +156,7 @@ func (s *server) render(w http.ResponseWriter, r *http.Request, env web.Env, sta
 
 func renderPage(w http.ResponseWriter, r *http.Request, env web.Env, status int, page templ.Component) error {
 	var html bytes.Buffer
-	if err := page.Render(web.WithEnv(r.Context(), env), &html); err != nil {
+	if err := page.Render(web.WithEnv(context.WithoutCancel(r.Context()), env), &html); err != nil {
 		return err
 	}
 	write(w, status, "text/html; charset=utf-8", bytes.ToValidUTF8(html.Bytes(), []byte("\uFFFD")))
@@ -167,9 +167,9 @@ func renderPage(w http.ResponseWriter, r *http.Request, env web.Env, status int,
 func Chooser(w http.ResponseWriter, r *http.Request, page builtin.Page) {
 	env, status := web.Env{Now: time.Now(), Builtin: true}, http.StatusOK
 	if page.Error != "" {
-		env.Form, status = &web.Form{Action: page.Action, Values: r.PostForm}, http.StatusUnprocessableEntity
+		status = http.StatusUnprocessableEntity
 	}
-	if err := renderPage(w, r, env, status, web.ChooserPage(page)); err != nil {
+	if err := renderPage(w, r, env, status, web.ChooserPage(page, r.PostFormValue("email"), r.PostFormValue("name"))); err != nil {
 		http.Error(w, "The sign-in page could not be shown.", http.StatusInternalServerError)
 	}
 }

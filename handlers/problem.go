@@ -39,7 +39,7 @@ func (s *server) problem(r *http.Request, err error) api.Problem {
 		refusal = &problem.Error{Code: problem.Internal, Cause: err, Message: "Something went wrong in Assent itself. Its log says what; tell whoever runs it."}
 	}
 	status := statuses[refusal.Code]
-	if status >= http.StatusInternalServerError && r.Context().Err() == nil {
+	if status >= http.StatusInternalServerError && !errors.Is(r.Context().Err(), context.Canceled) {
 		s.Log.Error("request failed", "method", r.Method, "path", r.URL.Path, "status", status, "error", errors.Join(refusal, refusal.Cause))
 	}
 	return api.Problem{

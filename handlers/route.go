@@ -13,11 +13,10 @@ import (
 	"assent/internal/service"
 )
 
-// An operation must end within these times, or it is answered with 503. An upload's takes in the
-// time that its file needs to arrive.
+// A request must arrive and be answered within these times.
 const (
-	operationTime = time.Minute
-	UploadTime    = 10 * time.Minute
+	RequestTime = time.Minute
+	uploadTime  = 10 * time.Minute
 )
 
 // Route is one operation, with how it shows as JSON and as a page.
@@ -51,12 +50,6 @@ func newRoute[In, Out any](method, path, summary string, op operation[In, Out], 
 		if caller.Attempt != nil && caller.Attempt.Key != "" {
 			caller.Attempt.Payload = digest.Of([]string{digest.Of(in), from.query.Encode()})
 		}
-		limit := operationTime
-		if route.TakesFile() {
-			limit = UploadTime
-		}
-		ctx, cancel := context.WithTimeout(ctx, limit)
-		defer cancel()
 		out, err := op(ctx, caller, in)
 		return outcome{
 			json:    func(w http.ResponseWriter, status int) { writeJSON(w, status, out) },
@@ -82,3 +75,10 @@ func goTo(url, notice string) receipt { return receipt{url: url, notice: notice}
 
 // TakesFile reports whether the route's body is a file, where that of others is JSON.
 func (r Route) TakesFile() bool { return r.In == reflect.TypeFor[api.Upload]() }
+
+func (r Route) timeLimit() time.Duration {
+	if r.TakesFile() {
+		return uploadTime
+	}
+	return RequestTime
+}

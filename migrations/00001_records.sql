@@ -340,6 +340,6 @@ UNION ALL SELECT project, revision, entry, 'review', record, false FROM reviews
 UNION ALL SELECT project, revision, entry, 'retraction', record, false FROM retractions
 UNION ALL SELECT project, revision, entry, 'override', record, false FROM overrides
 UNION ALL SELECT project, revision, entry, 'deployment', record, false FROM deployments
-UNION ALL SELECT project, revision, entry, 'withdrawal', record, false FROM withdrawals
+UNION ALL SELECT project, revision, entry, 'withdrawal', record, true FROM withdrawals
 UNION ALL SELECT s.project, s.revision, t.entry, 'transition', t.record, false
     FROM release_subjects s JOIN transitions t ON t.id = s.transition;

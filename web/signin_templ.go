@@ -17,8 +17,8 @@ import (
 	"assent/internal/auth/builtin"
 )
 
-// ChooserPage is the built-in provider's sign-in form.
-func ChooserPage(chooser builtin.Page) templ.Component {
+// ChooserPage is the built-in provider's sign-in form, with what was typed into it if it was refused.
+func ChooserPage(chooser builtin.Page, email, name string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -214,11 +214,11 @@ func ChooserPage(chooser builtin.Page) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(field{name: "email", label: "Email", kind: "email", hint: "There is no password."}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(field{name: "email", label: "Email", kind: "email", value: email, hint: "There is no password."}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = input(field{name: "name", label: "Name", optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = input(field{name: "name", label: "Name", value: name, optional: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -51,7 +51,7 @@ func Whole[T any](items []T) List[T] { return List[T]{Items: append([]T{}, items
 // Comment acts on one record, and says why.
 type Comment struct {
 	ByID
-	Comment string `json:"comment,omitempty"`
+	Comment string `json:"comment,omitempty" doc:"Required, except to cancel a transition or withdraw a question."`
 }
 
 // Who is a person or a machine.

@@ -18,48 +18,71 @@ func (h *History) Remit(version int, clause Clause) access.Remit {
 	if clause.Obligation != nil {
 		remit.Areas = []string{clause.Obligation.Area}
 	}
-	if clause.Last != nil {
-		before := h.Definition(clause.Last.Commitment.Version)
+	for _, last := range h.replaces(clause) {
+		before := h.Definition(last.Commitment.Version)
 		if clause.Kind != TermsClause {
 			remit.Areas = append(remit.Areas, before.Obligation(clause.Obligation.ID).Area)
 		} else if !pattern.Covers(h.Definition(version).Environments, before.Environments) {
-			remit.Areas = h.acceptedAreas(version)
+			remit.Areas = slices.Concat(remit.Areas, h.acceptedAreas(version), h.acceptedAreas(h.Latest()))
 		}
 	}
 	remit.Areas = named(remit.Areas)
 	return remit
 }
 
+// replaces returns the acceptances that accepting a clause would take the place of: the last on its
+// own version or an earlier, and the last on any, since an acceptance carries over to later versions.
+func (h *History) replaces(clause Clause) []*Acceptance {
+	id := TermsID
+	if clause.Obligation != nil {
+		id = clause.Obligation.ID
+	}
+	return slices.DeleteFunc([]*Acceptance{clause.Last, h.lastAccepted(h.Latest())[id]}, func(a *Acceptance) bool { return a == nil })
+}
+
 // WholeRemit returns what retiring the contract reaches: all that it was last accepted under.
 func (h *History) WholeRemit() access.Remit {
-	areas := h.acceptedAreas(h.Latest())
 	environments := h.reach(h.Latest())
 	for _, promise := range h.Promises {
 		if standing := h.Governing(0, promise.Environment); standing > 0 {
 			environments = append(environments, promise.Environment)
 		}
 	}
-	return access.Remit{Environments: valid.Set(environments), Areas: named(areas)}
+	return access.Remit{Environments: valid.Set(environments), Areas: named(h.acceptedAreas(h.Latest()))}
 }
 
-// QuestionRemit returns what answering or dismissing a question reaches.
+// QuestionRemit returns what answering or dismissing a question reaches. One that names a revision
+// holds it in every environment, unless it names some.
 func (h *History) QuestionRemit(question *record.Question) access.Remit {
-	remit := access.Remit{Environments: question.Environments, Areas: slices.Clone(question.Areas)}
-	if len(remit.Environments) == 0 {
+	remit := access.Remit{Environments: question.Environments, Areas: named(slices.Concat(question.Areas, h.affectedAreas(question)))}
+	switch {
+	case len(remit.Environments) > 0:
+	case question.Revision != "":
+		remit.Environments = []string{pattern.All}
+	default:
 		remit.Environments = valid.Set(append(h.reach(h.Latest()), h.reach(question.Version)...))
 	}
-	for _, clause := range h.Affected(question) {
-		remit.Areas = append(remit.Areas, h.Remit(h.Latest(), clause).Areas...)
-	}
-	remit.Areas = named(remit.Areas)
 	return remit
 }
 
-// reach returns where a version would govern, and where the terms last accepted do.
+func (h *History) affectedAreas(question *record.Question) []string {
+	key := strings.Join(question.Affects, " ")
+	areas, done := h.areas[key]
+	if !done {
+		for _, clause := range h.Affected(question) {
+			areas = append(areas, h.Remit(h.Latest(), clause).Areas...)
+		}
+		areas = named(areas)
+		h.areas[key] = areas
+	}
+	return areas
+}
+
+// reach returns where a version would govern, and where the terms that it would replace do.
 func (h *History) reach(version int) []string {
 	reach := slices.Clone(pattern.Spelled(h.Definition(version).Environments))
 	clauses := h.Clauses(version)
-	if last := clauses[len(clauses)-1].Last; last != nil {
+	for _, last := range h.replaces(clauses[len(clauses)-1]) {
 		reach = append(reach, pattern.Spelled(h.Definition(last.Commitment.Version).Environments)...)
 	}
 	return valid.Set(reach)
@@ -94,8 +117,9 @@ func (h *History) Sign(version int, clause Clause, signer Signer) (record.Accept
 		return signed, nil
 	}
 	signed.Role, signed.Grants = access.Reviewer, signer.Rights.Over(remit, access.Reviewer)
+	reworded := slices.ContainsFunc(h.replaces(clause), func(last *Acceptance) bool { return last.Wording != clause.Wording })
 	switch {
-	case signed.Grants == nil || !clause.OnlyChecksChanged():
+	case signed.Grants == nil || !clause.OnlyChecksChanged() || reworded:
 		return signed, problem.New(problem.Forbidden, "%s is for %s to accept or decline.", clause.Name(), Entitled(remit))
 	case signer.Wrote || h.proposedSince(clause.Last.Commitment.Version, version, signer.Actor):
 		return signed, problem.New(problem.Forbidden, "You proposed this change of checks, or wrote code for this request, "+

@@ -69,10 +69,10 @@ func (h *History) Clauses(version int) []Clause {
 	}
 	clauses = append(clauses, Clause{ID: TermsID, Kind: TermsClause, Digest: definition.terms, Last: last[TermsID]})
 
-	questions := h.consequential(version)
+	questions, answers := h.consequential(version), map[string]string{}
 	for i := range clauses {
 		c := &clauses[i]
-		c.bind(questions)
+		c.bind(questions, answers)
 		c.Accepted = !definition.Draft() && c.Last != nil && c.Last.Digest == c.Digest
 	}
 	h.clauses[version] = clauses
@@ -87,7 +87,11 @@ func (h *History) Accepted(version int) bool {
 // lastAccepted returns the most recent acceptance of each clause, on a version or an earlier one.
 // An accepted removal ends its obligation's, so that the old wording cannot come back unasked.
 func (h *History) lastAccepted(version int) map[string]*Acceptance {
+	if last, done := h.accepted[version]; done {
+		return last
+	}
 	last := map[string]*Acceptance{}
+	h.accepted[version] = last
 	for _, commitment := range h.Commitments {
 		if commitment.Version > version {
 			continue
@@ -110,15 +114,18 @@ type choice struct {
 	Text     string `json:"text,omitempty"`
 }
 
-// bind folds into a clause's digests the answers to the questions that affect it.
-func (c *Clause) bind(questions []Asked) {
+// bind folds into a clause's digests the answers to the questions that affect it. Many
+// clauses rest on the same answers, so their digests are shared, by the questions' ids.
+func (c *Clause) bind(questions []Asked, shared map[string]string) {
 	var choices []choice
+	var ids strings.Builder
 	for _, asked := range questions {
 		switch {
 		case !c.affectedBy(asked.Question):
 		case asked.Answer != nil:
 			c.Answers = append(c.Answers, asked.Answer)
 			choices = append(choices, choice{asked.ID, asked.Answer.Option, asked.Answer.Text})
+			ids.WriteString(asked.ID + " ")
 		case asked.Status == Open:
 			c.Open = append(c.Open, asked.Question)
 		}
@@ -126,11 +133,16 @@ func (c *Clause) bind(questions []Asked) {
 	if len(choices) == 0 {
 		return
 	}
+	answers, done := shared[ids.String()]
+	if !done {
+		answers = digest.Of(choices)
+		shared[ids.String()] = answers
+	}
 	answered := func(content string) string {
 		return digest.Of(struct {
-			Content string   `json:"content"`
-			Answers []choice `json:"answers"`
-		}{content, choices})
+			Content string `json:"content"`
+			Answers string `json:"answers"`
+		}{content, answers})
 	}
 	c.Digest, c.Checks = answered(c.Digest), slices.Clone(c.Checks)
 	if c.Kind == ObligationClause {

@@ -9,6 +9,7 @@ import (
 type Definition struct {
 	Document
 	terms string
+	whole string // of the terms and every obligation
 	parts map[string]part
 }
 
@@ -22,6 +23,7 @@ type part struct {
 
 func define(doc Document) *Definition {
 	d := &Definition{Document: doc, terms: digest.Of(doc.Terms), parts: make(map[string]part, len(doc.Obligations))}
+	contents := map[string]string{TermsID: d.terms}
 	for i := range d.Obligations {
 		o := &d.Obligations[i]
 		words := *o
@@ -35,8 +37,9 @@ func define(doc Document) *Definition {
 				Check     Check  `json:"check"`
 			}{o.Statement, o.Detail, check}))
 		}
-		d.parts[o.ID] = p
+		d.parts[o.ID], contents[o.ID] = p, p.content
 	}
+	d.whole = digest.Of(contents)
 	return d
 }
 

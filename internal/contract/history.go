@@ -12,12 +12,19 @@ type History struct {
 	record.Contract
 	Key         string
 	definitions []*Definition
-	clauses     map[int][]Clause
+
+	// What has been worked out so far.
+	clauses  map[int][]Clause
+	accepted map[int]map[string]*Acceptance
+	areas    map[string][]string // by the ids that a question affects
 }
 
 // NewHistory returns the history of a contract that has a definition for each of its versions.
 func NewHistory(key string, records record.Contract, definitions []*Definition) *History {
-	return &History{Contract: records, Key: key, definitions: definitions, clauses: map[int][]Clause{}}
+	return &History{
+		Contract: records, Key: key, definitions: definitions,
+		clauses: map[int][]Clause{}, accepted: map[int]map[string]*Acceptance{}, areas: map[string][]string{},
+	}
 }
 
 // Latest returns the number of the newest version.
@@ -85,6 +92,11 @@ func (h *History) Superseded(claim int, environment string) int {
 	return 0
 }
 
+// Current reports whether a claim is fully accepted, and not superseded.
+func (h *History) Current(claim int, environment string) bool {
+	return h.Accepted(claim) && h.Superseded(claim, environment) == 0
+}
+
 // Governing returns the version that governs a revision in an environment, given its claim (0 for
 // none), or 0. Only a current, fully accepted claim can lift a standing promise from an environment.
 func (h *History) Governing(claim int, environment string) int {
@@ -97,7 +109,7 @@ func (h *History) Governing(claim int, environment string) int {
 		return standing
 	case claim == 0:
 		return 0
-	case h.Definition(claim).Governs(environment), stands && (!h.Accepted(claim) || h.Superseded(claim, environment) > 0):
+	case h.Definition(claim).Governs(environment), stands && !h.Current(claim, environment):
 		return claim
 	default:
 		return 0

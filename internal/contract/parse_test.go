@@ -125,8 +125,8 @@ func TestDigestsArePinned(t *testing.T) {
 		{first[0].Checks[0], `{"check":` + strings.Replace(check, `"max_age":"2d",`, "", 1) + `,"detail":"D","statement":"S <é>"}`},
 		{first[1].Digest, terms + `"risk":"standard"}`},
 		{removal.Digest, `{"removed":"` + sum(clause) + `"}`},
-		{answered.Digest, `{"answers":[{"option":"yes","question":"q"}],"content":"` + sum(clause) + `"}`},
-		{answered.Checks[0], `{"answers":[{"option":"yes","question":"q"}],"content":"` + first[0].Checks[0] + `"}`},
+		{answered.Digest, `{"answers":"` + sum(`[{"option":"yes","question":"q"}]`) + `","content":"` + sum(clause) + `"}`},
+		{answered.Checks[0], `{"answers":"` + sum(`[{"option":"yes","question":"q"}]`) + `","content":"` + first[0].Checks[0] + `"}`},
 	} {
 		if row.got != sum(row.canonical) {
 			t.Errorf("%s is not the digest of %s", row.got, row.canonical)

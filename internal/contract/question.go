@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"assent/internal/digest"
+	"assent/internal/pattern"
 	"assent/internal/record"
 )
 
@@ -76,10 +77,7 @@ func (h *History) QuestionDigest(question *record.Question) string {
 		affected[id] = definition.parts[id].content
 	}
 	if len(question.Affects) == 0 {
-		affected[TermsID] = definition.terms
-		for id, p := range definition.parts {
-			affected[id] = p.content
-		}
+		affected[pattern.All] = definition.whole
 	}
 	return digest.Of(struct {
 		Text     string            `json:"text"`

@@ -12,10 +12,10 @@ import (
 )
 
 // Fill plays the story, unless the store already has a project.
-func Fill(ctx context.Context, s *service.Service) error {
+func Fill(ctx context.Context, s *service.Service) (filled bool, err error) {
 	projects, err := s.Queries().ListProjects(ctx, true, []string{})
 	if err != nil || len(projects) > 0 {
-		return err
+		return false, err
 	}
 	p := newPlay(ctx, s, "service-reports", "Service reports (made-up example)")
 	p.grant(rosa, access.Requester)
@@ -29,7 +29,7 @@ func Fill(ctx context.Context, s *service.Service) error {
 	firstRelease(p)
 	secondPage(p)
 	whatComesNext(p)
-	return p.err
+	return true, p.err
 }
 
 var firstTests = []string{"AccountIsCheckedAtSignIn", "AccountOfEachReportIsOurs", "NewestTenComeFirst", "NewestLeavesOutDrafts", "ReadOnlyRequestsAlone"}

@@ -50,15 +50,16 @@ func (p *Project) Build(subject Subject) *gate.Facts {
 		f.Environment = *environment
 		f.Contracts = revision.contracts(subject.Environment)
 	}
+	for _, c := range f.Contracts {
+		if c.Claimed {
+			f.Candidate.Contracts = append(f.Candidate.Contracts, c.Key)
+		}
+	}
 	f.Questions = revision.questions(subject.Environment)
 	f.Bindings = record.Bindings{
 		Candidate: candidate.Digest, Artifacts: Digest(subject.Artifacts), Clauses: clausesDigest(f.Contracts), Policy: f.Environment.Digest,
 	}
-	for _, release := range revision.Releases {
-		if revision.Withdrawal(release.ID) == nil && !slices.Contains(f.AdmittedTo, release.Environment) {
-			f.AdmittedTo = append(f.AdmittedTo, release.Environment)
-		}
-	}
+	f.AdmittedTo = revision.admittedTo()
 	revision.addReviews(f, subject)
 	if !subject.DryRun && subject.Transition != "" {
 		revision.addRequest(f, subject)
@@ -66,9 +67,19 @@ func (p *Project) Build(subject Subject) *gate.Facts {
 	return f
 }
 
+// admittedTo lists the environments where the revision has a release that was not withdrawn.
+func (r *Revision) admittedTo() (environments []string) {
+	for _, release := range r.Releases {
+		if r.Withdrawal(release.ID) == nil && !slices.Contains(environments, release.Environment) {
+			environments = append(environments, release.Environment)
+		}
+	}
+	return environments
+}
+
 func (r *Revision) forRules(candidate *record.Candidate) policy.Candidate {
 	return policy.Candidate{
-		ID: candidate.ID, Revision: r.Name, Subject: r.Subject, URL: r.URL, Contracts: slices.Sorted(maps.Keys(r.claims)),
+		ID: candidate.ID, Revision: r.Name, Subject: r.Subject, URL: r.URL,
 		Capabilities: candidate.Capabilities, Assumptions: candidate.Assumptions,
 		Authors: slices.DeleteFunc(r.Authors(), func(author string) bool { _, isID := r.Submitter(author); return isID }),
 	}
@@ -132,7 +143,7 @@ func (r *Revision) questions(environment string) []gate.Question {
 	var open []gate.Question
 	for _, history := range r.project.Contracts() {
 		claim := r.claims[history.Key]
-		governing := history.Governing(claim, environment)
+		governing := r.governing(history, environment)
 		for _, q := range history.Questions {
 			bears := q.Revision == r.Name || claim > 0 && governing >= q.Version
 			if !bears || !q.Consequential || history.Retired() || !pattern.Within(q.Environments, environment) {

@@ -95,7 +95,8 @@ func (all results) of(check Check) []gate.Result {
 	return weighed
 }
 
-// releasedBefore reports whether a revision was released, and first submitted before another.
+// releasedBefore reports whether a revision has a release that was not withdrawn, and was first
+// submitted before another.
 func (r *Revision) releasedBefore(other *Revision) bool {
-	return len(r.Releases) > 0 && r.Candidates[0].Entry < other.Candidates[0].Entry
+	return len(r.admittedTo()) > 0 && r.Candidates[0].Entry < other.Candidates[0].Entry
 }

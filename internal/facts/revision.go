@@ -14,23 +14,24 @@ import (
 type Revision struct {
 	*record.Revision
 	Name string
-	// Subject and URL are the latest that were given.
+	// Subject and URL are the first that were given, so that they stay as reviewers and rules saw them.
 	Subject, URL string
 
 	project *Project
-	claims  map[string]int
+	claims  map[string]int // the latest version named
+	named   map[record.Claim]bool
 	authors map[string]bool
 }
 
 // Revision returns a revision, which is empty if nobody has submitted it.
 func (p *Project) Revision(name string) *Revision {
 	r := &Revision{Revision: cmp.Or(p.Records.Revisions[name], &record.Revision{}), Name: name,
-		project: p, claims: map[string]int{}, authors: map[string]bool{}}
+		project: p, claims: map[string]int{}, named: map[record.Claim]bool{}, authors: map[string]bool{}}
 	for _, submission := range r.Submissions {
-		r.Subject, r.URL = cmp.Or(submission.Subject, r.Subject), cmp.Or(submission.URL, r.URL)
+		r.Subject, r.URL = cmp.Or(r.Subject, submission.Subject), cmp.Or(r.URL, submission.URL)
 		for _, claim := range submission.Claims {
 			if !r.struck(claim) {
-				r.claims[claim.Contract] = max(r.claims[claim.Contract], claim.Version)
+				r.claims[claim.Contract], r.named[claim] = max(r.claims[claim.Contract], claim.Version), true
 			}
 		}
 		for _, author := range submission.Authors {
@@ -50,8 +51,8 @@ func (r *Revision) struck(claim record.Claim) bool {
 // Adds reports whether a submission says anything that the revision's others have not.
 func (r *Revision) Adds(s *record.Submission) bool {
 	return len(r.Submissions) == 0 ||
-		s.Subject != "" && s.Subject != r.Subject || s.URL != "" && s.URL != r.URL ||
-		slices.ContainsFunc(s.Claims, func(c record.Claim) bool { return c.Version > r.claims[c.Contract] && !r.struck(c) }) ||
+		s.Subject != "" && r.Subject == "" || s.URL != "" && r.URL == "" ||
+		slices.ContainsFunc(s.Claims, func(c record.Claim) bool { return !r.named[c] && !r.struck(c) }) ||
 		slices.ContainsFunc(s.Authors, func(author string) bool {
 			return !r.authors[author] && !slices.ContainsFunc(r.Strikes, func(s *record.Strike) bool { return s.Author == author })
 		})
@@ -108,13 +109,27 @@ func (r *Revision) Governing(environments ...string) []Governor {
 	for _, history := range r.project.Contracts() {
 		var seen []int
 		for _, environment := range environments {
-			claim := r.claims[history.Key]
-			if version := history.Governing(claim, environment); version > 0 && !slices.Contains(seen, version) {
-				governors, seen = append(governors, Governor{history, version, claim > 0}), append(seen, version)
+			if version := r.governing(history, environment); version > 0 && !slices.Contains(seen, version) {
+				governors, seen = append(governors, Governor{history, version, r.claims[history.Key] > 0}), append(seen, version)
 			}
 		}
 	}
 	return governors
+}
+
+// governing returns the version of one contract that governs the revision in an environment, or 0.
+// Claims only grow, so one that has no authority also governs wherever an earlier one did.
+func (r *Revision) governing(history *contract.History, environment string) int {
+	claim := r.claims[history.Key]
+	if version := history.Governing(claim, environment); version > 0 || claim == 0 || history.Retired() || history.Current(claim, environment) {
+		return version
+	}
+	for earlier := range r.named {
+		if earlier.Contract == history.Key && history.Definition(earlier.Version).Governs(environment) {
+			return claim
+		}
+	}
+	return 0
 }
 
 // Check is a check of a governing version.

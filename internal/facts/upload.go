@@ -43,7 +43,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	if err := governs(checks, file.Statements); err != nil {
 		return nil, err
 	}
-	checks, err := only(checks, upload.Check, file.Format)
+	checks, err := only(checks, upload.Check, file)
 	if err != nil {
 		return nil, err
 	}
@@ -56,10 +56,17 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 		key := checkKey{s.Contract, s.Check}
 		statements[key] = append(statements[key], s)
 	}
+	// A shard is one of the checks of the methods that its file speaks of, and of no others.
+	methods := map[contract.Method]bool{contract.Test: file.Format != evidence.Assent}
 	for _, check := range checks {
-		if file.Format == evidence.Assent {
+		methods[check.Method] = methods[check.Method] || len(statements[checkKey{check.Contract, check.ID}]) > 0
+	}
+	for _, check := range checks {
+		switch {
+		case !methods[check.Method]:
+		case file.Format == evidence.Assent:
 			f.readStatements(check, statements[checkKey{check.Contract, check.ID}])
-		} else if check.Method == contract.Test {
+		default:
 			f.readCases(check, cases, len(file.Broken) > 0)
 		}
 		if f.matched > maxMatched {
@@ -68,6 +75,9 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	}
 	if !slices.ContainsFunc(f.Results, func(r record.Result) bool { return !r.Silent }) {
 		f.Warnings = append(f.Warnings, unheard(checks))
+	}
+	if upload.Check != "" && upload.Summary.Failed > 0 {
+		f.Warnings = append(f.Warnings, "This upload names the check "+upload.Check+", so its failures count against no other.")
 	}
 	return f, nil
 }
@@ -103,7 +113,7 @@ func governs(checks []Check, statements []evidence.Statement) error {
 }
 
 // only narrows the checks to the one that an upload names, as contract/check or by its id alone.
-func only(checks []Check, name string, format evidence.Format) ([]Check, error) {
+func only(checks []Check, name string, file *evidence.File) ([]Check, error) {
 	if name == "" {
 		return checks, nil
 	}
@@ -113,7 +123,9 @@ func only(checks []Check, name string, format evidence.Format) ([]Check, error) 
 		return nil, ungoverned("check", name, checks)
 	case named[0].Contract != named[len(named)-1].Contract:
 		return nil, problem.Field("check", "several contracts have a check %q; name it as contract/check", name)
-	case format != evidence.Assent && !slices.ContainsFunc(named, func(c Check) bool { return c.Method == contract.Test }):
+	case slices.ContainsFunc(file.Statements, func(s evidence.Statement) bool { return s.Contract != named[0].Contract || s.Check != named[0].ID }):
+		return nil, problem.Field("check", "the file also has results for other checks than %s; leave this parameter out", name)
+	case file.Format != evidence.Assent && !slices.ContainsFunc(named, func(c Check) bool { return c.Method == contract.Test }):
 		return nil, problem.Field("check", "%s is a check of method %s, and a test report speaks only to test checks", name, named[0].Method)
 	}
 	return named, nil
@@ -224,7 +236,7 @@ func (f *Findings) add(check Check, result record.Result, spoke bool) {
 }
 
 // Repeated returns the earlier evidence that an upload repeats, with the results that it has yet to
-// get. It returns nil if there is none, or if that has expired or been set aside.
+// get. It returns nil if there is none, or if that has expired, been set aside, or weighs less.
 func (r *Revision) Repeated(f *Findings, now time.Time) (*record.Evidence, []record.Result) {
 	var first *record.Evidence
 	for _, earlier := range r.Evidence {
@@ -232,7 +244,7 @@ func (r *Revision) Repeated(f *Findings, now time.Time) (*record.Evidence, []rec
 			first = earlier
 		}
 	}
-	if first == nil || r.SetAside(first) || slices.ContainsFunc(f.Results, func(result record.Result) bool {
+	if first == nil || r.SetAside(first) || r.outranks(f.upload, first) || slices.ContainsFunc(f.Results, func(result record.Result) bool {
 		age := f.maxAges[result.Digest]
 		return age > 0 && !now.Before(first.At.Add(age)) || result.ValidUntil != nil && !now.Before(*result.ValidUntil)
 	}) {
@@ -244,6 +256,15 @@ func (r *Revision) Repeated(f *Findings, now time.Time) (*record.Evidence, []rec
 	}
 	return first, slices.DeleteFunc(slices.Clone(f.Results), func(result record.Result) bool {
 		return has[[3]string{result.Contract, result.Digest, result.Attributes}]
+	})
+}
+
+// outranks reports whether a producer's word now weighs more somewhere than it did on earlier evidence.
+func (r *Revision) outranks(upload, earlier *record.Evidence) bool {
+	now, then := producer(upload), producer(earlier)
+	return slices.ContainsFunc(r.project.Reach(upload), func(environment string) bool {
+		return !then.VerifierGrade(environment).Meets(now.VerifierGrade(environment)) ||
+			r.Attests(earlier) && !then.AttestationGrade(environment).Meets(now.AttestationGrade(environment))
 	})
 }
 

@@ -56,7 +56,11 @@ func producer(evidence *record.Evidence) access.Member {
 // that of a reviewer who is no author, or of a verifier who is independent, and no less trusted
 // than the evidence's producer.
 func (r *Revision) MayClassify(classifier access.Member, evidence *record.Evidence, environment string) bool {
-	if r.WrittenBy(classifier.Actor) || r.project.Records.Compromised(classifier.ID) {
+	return !r.WrittenBy(classifier.Actor) && r.trusted(classifier, evidence, environment)
+}
+
+func (r *Revision) trusted(classifier access.Member, evidence *record.Evidence, environment string) bool {
+	if r.project.Records.Compromised(classifier.ID) {
 		return false
 	}
 	own := classifier.VerifierGrade(environment)
@@ -72,7 +76,9 @@ func (r *Revision) verdicts(evidence *record.Evidence, environment string) verdi
 	var machines, people verdicts
 	for _, c := range r.Classifications {
 		switch {
-		case c.Evidence != evidence.ID || !r.MayClassify(access.Member{Actor: c.By, Rights: c.Rights}, evidence, environment):
+		case c.Evidence != evidence.ID || !r.trusted(access.Member{Actor: c.By, Rights: c.Rights}, evidence, environment):
+		case c.Class.SetsAside() && r.WrittenBy(c.By):
+			// Anyone who submits can list authors, so that must silence no objection.
 		case c.By.Kind == access.Person:
 			people = append(people, c)
 		default:
@@ -105,8 +111,9 @@ type weigher struct {
 	evidence *record.Evidence
 	verdicts verdicts
 	void     bool
-	attested access.Grade
-	verified access.Grade
+	author   bool
+	// attested and verified are the producer's grades, authorship aside.
+	attested, verified access.Grade
 }
 
 func (r *Revision) weigher(evidence *record.Evidence, environment string) weigher {
@@ -114,8 +121,9 @@ func (r *Revision) weigher(evidence *record.Evidence, environment string) weighe
 		evidence: evidence,
 		verdicts: r.verdicts(evidence, environment),
 		void:     r.project.Records.Compromised(evidence.By.ID),
-		attested: r.Grade(producer(evidence), contract.Review, environment),
-		verified: r.Grade(producer(evidence), contract.Test, environment),
+		author:   r.WrittenBy(evidence.By),
+		attested: producer(evidence).AttestationGrade(environment),
+		verified: producer(evidence).VerifierGrade(environment),
 	}
 }
 
@@ -139,7 +147,11 @@ func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Resu
 			result.Failed = append(result.Failed, name)
 		}
 	}
-	if w.void {
+	// An author's word that a run broke off keeps its weight, but then their passes count for nothing.
+	if w.author && !stored.CutShort {
+		result.Grade = access.SelfReported
+	}
+	if w.void || w.author && stored.CutShort {
 		result.Passed, result.Flaky = nil, nil
 	}
 	return result, !w.void || len(stored.Failed) > 0 || stored.CutShort

@@ -64,7 +64,7 @@ func (c *tally) reason(environment string) reason.Reason {
 }
 
 var gradeWords = map[access.Grade]string{
-	access.SelfReported:    "The word of those who made the change",
+	access.SelfReported:    "A report that is not independent",
 	access.SeparateContext: "A second opinion",
 }
 
@@ -93,6 +93,9 @@ func (c *tally) gaps(r *reason.Reason) (sentences, facts []string) {
 	if waiting := c.notRerun(c.required); len(waiting) > 0 {
 		sentences = append(sentences, fmt.Sprintf("A failure was set aside, but this has yet to pass: %s.", listed(names(waiting))))
 		facts = append(facts, spelled(waiting)...)
+		if c.check.Method == contract.Test && slices.ContainsFunc(waiting, func(aside testCase) bool { return aside.name == c.check.ID }) {
+			r.Remedy = "What failed was a result for the whole check, in Assent's JSON. Have the same tool run again, and post its result."
+		}
 	}
 	explained := len(sentences) > 0
 	for _, variant := range c.tooFew(c.required) {

@@ -75,6 +75,24 @@ func (c *tally) collect(t *trial) {
 			c.whole = append(c.whole, r)
 		}
 	}
+	c.failedSince(t)
+}
+
+// failedSince adds the cases that passed under this wording, and have since failed under another.
+// Otherwise changing the words and changing them back would be rid of a failure.
+func (c *tally) failedSince(t *trial) {
+	for i := range c.check.Results {
+		r := &c.check.Results[i]
+		if len(r.Failed) == 0 || r.Check == c.check.Digest || r.Environment != "" && r.Environment != t.Environment.Name {
+			continue
+		}
+		earlier := slices.DeleteFunc(slices.Clone(c.whole), func(pass *Result) bool { return !pass.At.Before(r.At) })
+		for _, failed := range appendCases(nil, r, r.Failed) {
+			if passed(earlier, failed, c.required) {
+				c.failed = append(c.failed, failed)
+			}
+		}
+	}
 }
 
 func appendCases(cases []testCase, r *Result, names []string) []testCase {

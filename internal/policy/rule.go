@@ -34,7 +34,7 @@ type Candidate struct {
 	Subject      string            `json:"subject,omitempty" cel:"subject"`
 	URL          string            `json:"url,omitempty" cel:"url"`
 	Authors      []string          `json:"authors,omitempty" cel:"authors"`
-	Contracts    []string          `json:"contracts,omitempty" cel:"contracts"` // the keys that it claims
+	Contracts    []string          `json:"contracts,omitempty" cel:"contracts"` // the keys of its claims that govern here
 	Capabilities []string          `json:"capabilities,omitempty" cel:"capabilities"`
 	Assumptions  map[string]string `json:"assumptions,omitempty" cel:"assumptions"`
 }

@@ -107,6 +107,9 @@ const (
 	Expired    Status = "expired"
 )
 
+// Statuses lists every state of a transition.
+func Statuses() []Status { return []Status{Held, Admitted, Rejected, Cancelled, Superseded, Expired} }
+
 // Vote is what a review says.
 type Vote string
 

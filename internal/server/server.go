@@ -22,6 +22,8 @@ import (
 // stopTime is how long requests and jobs that are under way get to finish.
 const stopTime = 10 * time.Second
 
+var errDatabaseStopped = errors.New("The private PostgreSQL stopped, so Assent has stopped too. Start it again")
+
 // run is one life of the server.
 type run struct {
 	Config
@@ -30,6 +32,7 @@ type run struct {
 	listener net.Listener
 	log      *slog.Logger
 	stdout   io.Writer
+	filled   bool // with the demo, on this start
 }
 
 // Run serves until the context ends, and returns once all has stopped. It checks the flags and takes
@@ -72,13 +75,17 @@ func (r run) onPrivateDatabase(ctx context.Context) (err error) {
 		return err
 	}
 	// Without its database the server is of no use, so it stops too, for whatever supervises it to start again.
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	go func() {
 		<-postgres.Done()
-		cancel()
+		cancel(errDatabaseStopped)
 	}()
-	return errors.Join(r.onDatabase(ctx, postgres.URL()), postgres.Stop())
+	err = r.onDatabase(ctx, postgres.URL())
+	if errors.Is(context.Cause(ctx), errDatabaseStopped) {
+		err = errDatabaseStopped
+	}
+	return errors.Join(err, postgres.Stop())
 }
 
 func (r run) onDatabase(ctx context.Context, url string) error {
@@ -92,7 +99,8 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 		return err
 	}
 	if r.Demo {
-		if err := demo.Fill(ctx, s); err != nil {
+		// It takes a second, and is not to be left half made.
+		if r.filled, err = demo.Fill(context.WithoutCancel(ctx), s); err != nil {
 			return fmt.Errorf("making the demo: %w", err)
 		}
 	}
@@ -120,7 +128,7 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 func (r run) serve(ctx context.Context, handler http.Handler) error {
 	server := &http.Server{
 		Handler: handler, ErrorLog: slog.NewLogLogger(r.log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: handlers.UploadTime, IdleTimeout: 2 * time.Minute,
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: handlers.RequestTime, IdleTimeout: 2 * time.Minute,
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(r.listener) }()
@@ -144,8 +152,10 @@ func (r run) announce() {
 		text += "Its data is in " + r.DataDir + "\n"
 	}
 	switch {
-	case r.Demo:
+	case r.filled:
 		text += "Open it, and sign in as one of the demo's made-up people. Each has something waiting.\n"
+	case r.Demo:
+		text += "The store was not empty, so it is as you left it. For a fresh demo, give a new data folder.\n"
 	case r.builtin != nil:
 		text += "Sign-in is by the built-in provider: anyone on this computer can be anyone. For a team, set --oidc-issuer.\n"
 	case len(r.admins) == 0:

@@ -29,12 +29,12 @@ type Attempt struct {
 // transaction, so that there is never one without the other. A nil replay does nothing.
 type replay struct {
 	key, payload string
-	wait         bool
+	wait, secret bool
 }
 
 func newReplay(caller Caller, options Options) *replay {
 	attempt := caller.Attempt
-	if attempt == nil || attempt.Key == "" || options.Secret {
+	if attempt == nil || attempt.Key == "" || options.Secret && !attempt.Form {
 		return nil
 	}
 	payload := digest.Of([]string{attempt.Operation, attempt.Payload, options.Subject})
@@ -42,7 +42,7 @@ func newReplay(caller Caller, options Options) *replay {
 	if attempt.Form {
 		scope = append(scope, payload)
 	}
-	return &replay{key: digest.Of(scope), payload: payload, wait: attempt.Form}
+	return &replay{key: digest.Of(scope), payload: payload, wait: attempt.Form, secret: options.Secret}
 }
 
 func (r *replay) lock(ctx context.Context, q *db.Queries) error {
@@ -71,6 +71,8 @@ func replayInto[T any](ctx context.Context, tx *Tx, r *replay, out *T) (bool, er
 		return false, err
 	case stored.Fingerprint != r.payload:
 		return false, problem.Field("Idempotency-Key", "this key was already used for a different request; use a new one")
+	case r.secret:
+		return false, problem.New(problem.Conflict, "This form was already sent, and its secret cannot be shown again. If you did not copy it, revoke that token and make another.")
 	}
 	tx.made = stored.Made
 	return true, json.Unmarshal(stored.Reply, out)
@@ -79,6 +81,10 @@ func replayInto[T any](ctx context.Context, tx *Tx, r *replay, out *T) (bool, er
 func keep[T any](ctx context.Context, tx *Tx, r *replay, out T) error {
 	if r == nil {
 		return nil
+	}
+	if r.secret {
+		var none T
+		out = none
 	}
 	reply, err := json.Marshal(out)
 	if err != nil {

@@ -23,7 +23,8 @@ type Options struct {
 	Before func(q *db.Queries) error
 	// Founding is for the write that creates the project.
 	Founding bool
-	// Secret keeps the reply from being stored, so the write takes no idempotency key.
+	// Secret keeps the reply from being stored, so a repeat cannot be given it: the API ignores
+	// the idempotency key, and a form that is sent twice is refused.
 	Secret bool
 }
 

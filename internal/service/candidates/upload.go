@@ -108,9 +108,10 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 	if err := mayPost(tx, findings); err != nil {
 		return api.Evidence{}, err
 	}
+	upload.By, upload.Rights = tx.Member.Actor, tx.Member.Rights
 	first, results := revision.Repeated(findings, tx.Now)
 	if first == nil {
-		first, upload.Rights = upload, tx.Member.Rights
+		first = upload
 		if err = tx.Make(ctx, upload); err == nil {
 			err = tx.Q.InsertRemarks(ctx, upload.ID, remarks(file, results))
 		}

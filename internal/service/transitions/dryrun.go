@@ -15,9 +15,9 @@ import (
 	"assent/internal/valid"
 )
 
-// Gate says what the gate would answer, and records nothing.
+// Gate says what the gate would answer, and records nothing of its own.
 func (o Ops) Gate(ctx context.Context, caller service.Caller, in api.DryRun) (api.Evaluation, error) {
-	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Evaluation, error) {
+	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Evaluation, error) {
 		candidate, _, err := tx.OpenCandidate(ctx, in.ID)
 		artifacts, invalid := parseArtifacts(in.Artifacts)
 		if err = valid.First(err, tx.Environment("environment", in.Environment), invalid); err != nil {

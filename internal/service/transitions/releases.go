@@ -90,13 +90,24 @@ func (o Ops) Deploy(ctx context.Context, caller service.Caller, in api.NewDeploy
 	})
 }
 
-// Withdraw takes the active release back. The promises that it brought go on standing.
+// Withdraw takes the active release back, and cancels what could bring it back unasked. The
+// promises that it brought go on standing.
 func (o Ops) Withdraw(ctx context.Context, caller service.Caller, in api.Comment) (api.Release, error) {
 	return o.actOnRelease(ctx, caller, in.ByID, func(tx *service.Tx, r released) error {
 		if err := valid.First(r.mayWithdraw(tx), valid.Text("comment", in.Comment)); err != nil {
 			return err
 		}
-		return tx.Append(ctx, &record.Withdrawal{Revision: r.Revision, Release: r.ID, Comment: strings.TrimSpace(in.Comment)})
+		held, err := Held(ctx, tx)
+		if err != nil {
+			return err
+		}
+		records := []record.Record{&record.Withdrawal{Revision: r.Revision, Release: r.ID, Comment: strings.TrimSpace(in.Comment)}}
+		for _, s := range held {
+			if s.Release.Revision == r.Revision && s.Environment == r.Environment {
+				records = append(records, &record.Ending{Transition: s.ID, Status: record.Cancelled, Comment: "This revision's release was withdrawn."})
+			}
+		}
+		return tx.Append(ctx, records...)
 	})
 }
 

@@ -25,7 +25,7 @@ func (o Ops) Transition(ctx context.Context, caller service.Caller, in api.ByID)
 func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.ListTransitions) (out api.List[api.TransitionSummary], err error) {
 	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.TransitionSummary], error) {
 		if in.Status != "" {
-			if err := valid.OneOf("status", in.Status, record.Held, record.Admitted, record.Rejected, record.Cancelled, record.Superseded, record.Expired); err != nil {
+			if err := valid.OneOf("status", in.Status, record.Statuses()...); err != nil {
 				return out, err
 			}
 		}
