@@ -50,3 +50,4 @@ sql:
           - {column: withdrawals.record, go_type: "*assent/internal/record.Withdrawal"}
           - {column: residuals.record, go_type: "*assent/internal/record.Residual"}
           - {column: resolutions.record, go_type: "*assent/internal/record.Resolution"}
+          - {column: comments.record, go_type: "*assent/internal/record.Comment"}

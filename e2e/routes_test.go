@@ -46,12 +46,14 @@ func callWith[In any](id string, in In) routeCall {
 // serverAdmin stands, among the roles, for whoever --admin names.
 const serverAdmin access.Role = "operator"
 
-// writeRules says who may use each route that writes, and makes a new project ready for one of them
-// to do so. P is the project's path. It is written by hand, from what each role is for.
-var writeRules = map[string]struct {
+type writeRule struct {
 	roles   string // "person" bars machines that hold one of the roles
 	prepare func(p *project, by *caller) routeCall
-}{
+}
+
+// writeRules says who may use each route that writes, and makes a new project ready for one of them
+// to do so. P is the project's path. It is written by hand, from what each role is for.
+var writeRules = map[string]writeRule{
 	"POST /projects":       {"operator", func(p *project, _ *caller) routeCall { return callWith("", api.NewProject{Key: p.key + "-more"}) }},
 	"DELETE P/grants/{id}": {"admin", func(p *project, _ *caller) routeCall { return routeCall{id: p.member("guest", access.Viewer).id} }},
 	"DELETE P/tokens/{id}": {"admin", func(p *project, _ *caller) routeCall { return routeCall{id: p.ci.id} }},

@@ -20,6 +20,7 @@ import (
 	"assent/internal/service"
 	"assent/internal/service/admin"
 	"assent/internal/service/candidates"
+	"assent/internal/service/comments"
 	"assent/internal/service/contracts"
 	"assent/internal/service/transitions"
 	"assent/internal/service/views"
@@ -55,6 +56,8 @@ func Routes(s *service.Service) []Route {
 		candidateRoutes(candidates.Ops{Service: s}),
 		transitionRoutes(transitions.Ops{Service: s}),
 		releaseRoutes(transitions.Ops{Service: s}),
+		commentRoutes(comments.Ops{Service: s}),
+		notificationRoutes(s),
 	)
 }
 

@@ -39,6 +39,12 @@ type ListIn struct {
 	Paging
 }
 
+// SearchIn asks for one of the collections that can be searched.
+type SearchIn struct {
+	ListIn
+	Search string `query:"q" json:"-" doc:"Words that must all occur, in any letter case."`
+}
+
 // List is a collection, or a part of one.
 type List[T any] struct {
 	Items []T     `json:"items" nullable:"false"`

@@ -75,6 +75,8 @@ func file(ctx context.Context, q *db.Queries, entry int64, rec record.Record) er
 		return q.InsertResidual(ctx, entry, r)
 	case *record.Resolution:
 		return q.InsertResolution(ctx, entry, r)
+	case *record.Comment:
+		return q.InsertComment(ctx, entry, r)
 	case *record.Refusal:
 		return nil // it has no effect, so the ledger alone keeps it
 	default:

@@ -63,6 +63,7 @@ var types = map[Kind]reflect.Type{
 	"release":        reflect.TypeFor[Release](),
 	"deployment":     reflect.TypeFor[Deployment](),
 	"withdrawal":     reflect.TypeFor[Withdrawal](),
+	"comment":        reflect.TypeFor[Comment](),
 	"residual":       reflect.TypeFor[Residual](),
 	"resolution":     reflect.TypeFor[Resolution](),
 }

@@ -1,0 +1,33 @@
+package handlers
+
+import (
+	"assent/internal/api"
+	"assent/internal/service/comments"
+	"assent/web"
+)
+
+func commentRoutes(ops comments.Ops) []Route {
+	const (
+		onContract   = contractPath + "/comments"
+		onQuestion   = projectPath + "/questions/{id}/comments"
+		onTransition = projectPath + "/transitions/{id}/comments"
+	)
+	return []Route{
+		get(onContract, "List the comments on a contract", ops.OfContract, web.CommentsPage),
+		post(onContract, "Comment on a contract", ops.OnContract, func(in api.NewContractRemark, _ api.Remark) receipt {
+			return commented(in.Project, "contracts", in.Key)
+		}),
+		get(onQuestion, "List the comments on a question", ops.OfQuestion, web.CommentsPage),
+		post(onQuestion, "Comment on a question", ops.OnQuestion, func(in api.NewRemark, _ api.Remark) receipt {
+			return commented(in.Project, "questions", in.ID)
+		}),
+		get(onTransition, "List the comments on a transition", ops.OfTransition, web.CommentsPage),
+		post(onTransition, "Comment on a transition", ops.OnTransition, func(in api.NewRemark, _ api.Remark) receipt {
+			return commented(in.Project, "transitions", in.ID)
+		}),
+	}
+}
+
+func commented(project string, page ...string) receipt {
+	return goTo(api.ProjectPath(project, page...), "Your comment is added. It answers, accepts and approves nothing.")
+}

@@ -1,0 +1,5 @@
+package handlers
+
+import "assent/internal/service"
+
+func notificationRoutes(*service.Service) []Route { return nil }
