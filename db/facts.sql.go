@@ -11,29 +11,30 @@ import (
 	"assent/internal/record"
 )
 
-const loadProject = `-- name: LoadProject :many
-(SELECT p.entry, 'policy'::text AS kind, p.head::jsonb AS body FROM policies p WHERE p.project = $1 ORDER BY p.version DESC LIMIT 1)
-UNION ALL SELECT g.entry, 'grant', g.record FROM grants g WHERE g.project = $1
-UNION ALL SELECT r.entry, 'revocation', r.record FROM revocations r WHERE r.project = $1
+const loadProjects = `-- name: LoadProjects :many
+SELECT p.entry, 'policy'::text AS kind, p.head::jsonb AS body FROM policies p
+WHERE p.project = ANY($1::text[]) AND p.version = (SELECT max(n.version) FROM policies n WHERE n.project = p.project)
+UNION ALL SELECT g.entry, 'grant', g.record FROM grants g WHERE g.project = ANY($1::text[])
+UNION ALL SELECT r.entry, 'revocation', r.record FROM revocations r WHERE r.project = ANY($1::text[])
 ORDER BY 1
 `
 
-type LoadProjectRow struct {
+type LoadProjectsRow struct {
 	Entry int64
 	Kind  string
 	Body  []byte
 }
 
 // What every operation needs: the policy, and who may do what.
-func (q *Queries) LoadProject(ctx context.Context, project string) ([]LoadProjectRow, error) {
-	rows, err := q.db.Query(ctx, loadProject, project)
+func (q *Queries) LoadProjects(ctx context.Context, projects []string) ([]LoadProjectsRow, error) {
+	rows, err := q.db.Query(ctx, loadProjects, projects)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []LoadProjectRow
+	var items []LoadProjectsRow
 	for rows.Next() {
-		var i LoadProjectRow
+		var i LoadProjectsRow
 		if err := rows.Scan(&i.Entry, &i.Kind, &i.Body); err != nil {
 			return nil, err
 		}
@@ -48,27 +49,27 @@ func (q *Queries) LoadProject(ctx context.Context, project string) ([]LoadProjec
 const loadRecords = `-- name: LoadRecords :many
 WITH keys AS (
     SELECT unnest($1::text[]) AS contract
-    UNION SELECT c.contract FROM claims c WHERE c.project = $2 AND c.revision = ANY($3::text[] || $4::text[])
-    UNION SELECT q.contract FROM questions q WHERE q.project = $2 AND q.revision = ANY($3::text[])
-    UNION SELECT p.contract FROM promises p WHERE p.project = $2 AND cardinality($3::text[]) > 0
+    UNION SELECT c.contract FROM claims c WHERE c.project = ANY($2::text[]) AND c.revision = ANY($3::text[] || $4::text[])
+    UNION SELECT q.contract FROM questions q WHERE q.project = ANY($2::text[]) AND q.revision = ANY($3::text[])
+    UNION SELECT p.contract FROM promises p WHERE p.project = ANY($2::text[]) AND cardinality($3::text[]) > 0
 ), attested AS (
     SELECT DISTINCT a.revision FROM readings a
-    WHERE a.project = $2 AND a.attests AND a.revision <> ALL($3::text[]) AND cardinality($3::text[]) > 0
+    WHERE a.project = ANY($2::text[]) AND a.attests AND a.revision <> ALL($3::text[]) AND cardinality($3::text[]) > 0
 )
 SELECT c.entry, c.kind, c.record::jsonb AS body FROM contract_records c
-WHERE c.project = $2 AND c.contract = ANY(ARRAY(SELECT contract FROM keys))
+WHERE c.project = ANY($2::text[]) AND c.contract = ANY(ARRAY(SELECT contract FROM keys))
 UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
-WHERE r.project = $2 AND r.revision = ANY($3::text[])
+WHERE r.project = ANY($2::text[]) AND r.revision = ANY($3::text[])
 UNION ALL SELECT o.entry, o.kind, o.record FROM revision_records o
-WHERE o.project = $2 AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM attested))
+WHERE o.project = ANY($2::text[]) AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM attested))
 UNION ALL SELECT l.entry, l.kind, l.record FROM revision_records l
-WHERE l.project = $2 AND l.kind IN ('submission', 'strike', 'deployment', 'withdrawal') AND l.revision = ANY($4::text[])
+WHERE l.project = ANY($2::text[]) AND l.kind IN ('submission', 'strike', 'deployment', 'withdrawal') AND l.revision = ANY($4::text[])
 ORDER BY 1
 `
 
 type LoadRecordsParams struct {
 	Contracts []string
-	Project   string
+	Projects  []string
 	Revisions []string
 	Outlines  []string
 }
@@ -80,11 +81,12 @@ type LoadRecordsRow struct {
 }
 
 // The records of some contracts and revisions, and all else that the gate reads about those revisions.
-// Of the outlines, only what a list shows. A record may come twice.
+// Of the outlines, only what a list shows. A record may come twice. With several projects,
+// each gets whatever it has under the names asked for.
 func (q *Queries) LoadRecords(ctx context.Context, arg LoadRecordsParams) ([]LoadRecordsRow, error) {
 	rows, err := q.db.Query(ctx, loadRecords,
 		arg.Contracts,
-		arg.Project,
+		arg.Projects,
 		arg.Revisions,
 		arg.Outlines,
 	)

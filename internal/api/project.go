@@ -137,6 +137,8 @@ type InboxItem struct {
 	ProjectName string    `json:"project_name"`
 	ID          string    `json:"id"`
 	Title       string    `json:"title"`
+	// Key stays the same until there is something new to do.
+	Key string `json:"key"`
 	// Detail is a sentence on what is asked, and of whom.
 	Detail string `json:"detail"`
 	URL    string `json:"url"`

@@ -16,32 +16,62 @@ import (
 // begin reads the clock, the policy and the caller's rights. To a caller with none, the project
 // does not exist.
 func (s *Service) begin(ctx context.Context, q *db.Queries, caller Caller, project string, founding bool) (*Tx, error) {
+	group, err := s.group(ctx, q, []string{project})
+	if err != nil {
+		return nil, err
+	}
+	return group[0], s.enter(ctx, group[0], caller, founding)
+}
+
+// group returns a transaction for each project, with its policy and grants, and one timestamp.
+func (s *Service) group(ctx context.Context, q *db.Queries, projects []string) (Group, error) {
 	now, err := q.Now(ctx)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := q.LoadProject(ctx, project)
+	rows, err := q.LoadProjects(ctx, projects)
 	if err != nil {
 		return nil, err
 	}
-	tx := &Tx{Q: q, Key: project, Now: now.UTC(), service: s,
-		Project: &facts.Project{Records: record.NewSet(), Definitions: map[string]*contract.Definition{}}}
-	for _, row := range rows {
+	base, err := decodeRows(Map(rows, func(row db.LoadProjectsRow) db.LoadRecordsRow { return db.LoadRecordsRow(row) }))
+	return Map(projects, func(project string) *Tx {
+		tx := &Tx{Q: q, Key: project, Now: now.UTC(), service: s, base: base[project], Project: &facts.Project{Definitions: map[string]*contract.Definition{}}}
+		tx.fill(nil)
+		return tx
+	}), err
+}
+
+// decodeRows returns the distinct records of rows that are in the ledger's order, by project.
+func decodeRows(rows []db.LoadRecordsRow) (map[string][]record.Record, error) {
+	records := map[string][]record.Record{}
+	for _, row := range slices.CompactFunc(rows, func(a, b db.LoadRecordsRow) bool { return a.Entry == b.Entry }) {
 		rec, err := record.Decode(record.Kind(row.Kind), row.Entry, row.Body)
 		if err != nil {
 			return nil, err
 		}
-		tx.base = append(tx.base, rec)
-		tx.Records.Add(rec)
+		records[rec.Head().Project] = append(records[rec.Head().Project], rec)
 	}
+	return records, nil
+}
+
+// fill makes the transaction's records anew, from its policy and grants and from more.
+func (tx *Tx) fill(more []record.Record) {
+	set := record.NewSet()
+	for _, rec := range slices.Concat(tx.base, more) {
+		set.Add(rec)
+	}
+	tx.Project = &facts.Project{Records: set, Policy: tx.Policy, Definitions: tx.Definitions}
+}
+
+func (s *Service) enter(ctx context.Context, tx *Tx, caller Caller, founding bool) (err error) {
 	if tx.Member, err = s.member(caller, tx); err != nil || founding {
-		return tx, err
+		return err
 	}
 	if tx.Records.Policy == nil || len(tx.Member.Rights) == 0 && !caller.system {
-		return nil, problem.New(problem.NotFound, "There is no project %.120q, or you have no role in it. One of its admins can give you one.", project)
+		return problem.New(problem.NotFound, "There is no project %.120q, or you have no role in it. One of its admins can give you one.", tx.Key)
 	}
-	tx.Policy, err = s.policy(ctx, q, tx.Records.Policy)
-	return tx, err
+	tx.Policy, err = s.policy(ctx, tx.Q, tx.Records.Policy)
+	return err
 }
 
 func (s *Service) member(caller Caller, tx *Tx) (access.Member, error) {
@@ -109,58 +139,13 @@ func (tx *Tx) load(ctx context.Context, more wanted) error {
 	if !unknown && len(want.revisions) == len(have.revisions) && len(want.outlines) == len(have.outlines) {
 		return nil
 	}
-	rows, err := tx.Q.LoadRecords(ctx, db.LoadRecordsParams{Project: tx.Key, Contracts: want.contracts, Revisions: want.revisions, Outlines: want.outlines})
-	if err != nil {
-		return err
-	}
-	rows = slices.CompactFunc(rows, func(a, b db.LoadRecordsRow) bool { return a.Entry == b.Entry })
-	set := record.NewSet()
-	for _, rec := range tx.base {
-		set.Add(rec)
-	}
-	for _, row := range rows {
-		rec, err := record.Decode(record.Kind(row.Kind), row.Entry, row.Body)
-		if err != nil {
-			return err
-		}
-		set.Add(rec)
-	}
-	tx.Project = &facts.Project{Records: set, Policy: tx.Policy, Definitions: tx.Definitions}
-	return tx.define(ctx)
+	return Group{tx}.load(ctx, want)
 }
 
 func union(have, more []string) []string {
 	all := append(append([]string{}, have...), more...)
 	slices.Sort(all)
 	return slices.Compact(all)
-}
-
-// define finds the definition of every loaded version, and fetches those that were never parsed.
-func (tx *Tx) define(ctx context.Context) error {
-	var missing []string
-	for _, records := range tx.Records.Contracts {
-		for _, version := range records.Versions {
-			if definition, ok := tx.service.definitions.Get(version.Digest); ok {
-				tx.Definitions[version.ID] = definition
-			} else if tx.Definitions[version.ID] == nil {
-				missing = append(missing, version.ID)
-			}
-		}
-	}
-	if len(missing) == 0 {
-		return nil
-	}
-	versions, err := tx.Q.LoadVersions(ctx, missing)
-	if err != nil {
-		return err
-	}
-	for _, version := range versions {
-		if tx.Definitions[version.ID], err = contract.Load(version.Document); err != nil {
-			return err
-		}
-		tx.service.definitions.Add(version.Digest, tx.Definitions[version.ID])
-	}
-	return nil
 }
 
 // OpenContract loads a contract, and returns its history or the refusal.

@@ -28,9 +28,11 @@ type Options struct {
 	Secret bool
 }
 
+var snapshot = pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}
+
 // Read runs an operation on one snapshot, with no lock, for a caller who has a role in the project.
 func Read[T any](ctx context.Context, s *Service, caller Caller, project string, op func(*Tx) (T, error)) (out T, err error) {
-	err = pgx.BeginTxFunc(ctx, s.pool, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(conn pgx.Tx) error {
+	err = pgx.BeginTxFunc(ctx, s.pool, snapshot, func(conn pgx.Tx) error {
 		tx, err := s.begin(ctx, db.New(conn), caller, project, false)
 		if err == nil {
 			out, err = op(tx)

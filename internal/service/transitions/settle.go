@@ -75,12 +75,15 @@ func decide(ctx context.Context, tx *service.Tx, s State) (admitted bool, err er
 
 var errUnsettled = errors.New("a held transition is out of date")
 
+// OutOfDate reports whether settling would change a held transition.
+func (s State) OutOfDate(tx *service.Tx) bool {
+	_, e := s.evaluate(tx)
+	return s.overdue(tx) != nil || s.differs(e)
+}
+
 func settled(ctx context.Context, tx *service.Tx) error {
 	held, err := Held(ctx, tx)
-	if err == nil && slices.ContainsFunc(held, func(s State) bool {
-		_, e := s.evaluate(tx)
-		return s.overdue(tx) != nil || s.differs(e)
-	}) {
+	if err == nil && slices.ContainsFunc(held, func(s State) bool { return s.OutOfDate(tx) }) {
 		return errUnsettled
 	}
 	return err

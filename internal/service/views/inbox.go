@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
+	"assent/db"
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/digest"
 	"assent/internal/record"
 	"assent/internal/service"
 	"assent/internal/service/admin"
@@ -24,27 +26,56 @@ func (o Ops) Inbox(ctx context.Context, caller service.Caller, _ api.None) (api.
 	if err != nil {
 		return api.Inbox{}, err
 	}
-	inbox := api.Inbox{List: api.Whole[api.InboxItem](nil), Waiting: []api.InboxItem{}, Projects: projects}
+	inbox, err := o.inbox(ctx, caller, projects)
+	inbox.Waiting = inbox.Waiting[:min(len(inbox.Waiting), mostWaiting)]
 	if len(projects) == 0 && !o.IsAdmin(caller) {
 		inbox.Ask = o.Admins
 	}
-	for _, project := range projects {
-		sorted, err := transitions.Read(ctx, o.Service, caller, project.Key, func(tx *service.Tx) (*sorter, error) {
-			s := &sorter{tx: tx, project: project}
-			return s, s.gather(ctx)
-		})
-		if problem.Is(err, problem.NotFound) {
-			continue // the caller's last grant there has just ended
-		}
-		if err != nil {
-			return api.Inbox{}, err
-		}
-		inbox.Items, inbox.Waiting = append(inbox.Items, sorted.mine...), append(inbox.Waiting, sorted.others...)
+	return inbox, err
+}
+
+// InboxOf is one project's part of a caller's inbox, with all that waits for others. It is empty for
+// a caller who has no role there.
+func (o Ops) InboxOf(ctx context.Context, caller service.Caller, key string) (api.Inbox, error) {
+	project, err := o.Queries().GetProject(ctx, key)
+	if err != nil {
+		return api.Inbox{}, err
 	}
-	slices.SortStableFunc(inbox.Items, mostBlockingFirst)
-	slices.SortStableFunc(inbox.Waiting, mostBlockingFirst)
-	inbox.Waiting = inbox.Waiting[:min(len(inbox.Waiting), mostWaiting)]
-	return inbox, nil
+	return o.inbox(ctx, caller, []api.Project{{Key: key, Name: project.Name}})
+}
+
+// inbox reads all the projects at once. If it finds held transitions out of date it has them
+// settled, and reads once more.
+func (o Ops) inbox(ctx context.Context, caller service.Caller, projects []api.Project) (api.Inbox, error) {
+	read := func() ([]*sorter, error) {
+		keys := service.Map(projects, func(p api.Project) string { return p.Key })
+		return service.ReadGroup(ctx, o.Service, caller, keys, func(q *db.Queries, group service.Group) ([]*sorter, error) {
+			return sortAll(ctx, q, group)
+		})
+	}
+	sorters, err := read()
+	behind := slices.DeleteFunc(slices.Clone(sorters), func(s *sorter) bool { return !s.behind })
+	for i := 0; i < len(behind) && err == nil; i++ {
+		err = transitions.Settle(ctx, o.Service, behind[i].tx.Key)
+	}
+	if len(behind) > 0 && err == nil {
+		sorters, err = read()
+	}
+	inbox := api.Inbox{List: api.Whole[api.InboxItem](nil), Waiting: []api.InboxItem{}, Projects: projects}
+	for _, s := range sorters {
+		inbox.Items, inbox.Waiting = append(inbox.Items, s.mine...), append(inbox.Waiting, s.others...)
+	}
+	names := map[string]string{}
+	for _, project := range projects {
+		names[project.Key] = project.Name
+	}
+	for _, items := range [][]api.InboxItem{inbox.Items, inbox.Waiting} {
+		for i := range items {
+			items[i].ProjectName = names[items[i].Project]
+		}
+		slices.SortStableFunc(items, mostBlockingFirst)
+	}
+	return inbox, err
 }
 
 func mostBlockingFirst(a, b api.InboxItem) int {
@@ -59,14 +90,20 @@ func mostBlockingFirst(a, b api.InboxItem) int {
 
 // sorter parts what is open in one project into the caller's and others'.
 type sorter struct {
-	tx           *service.Tx
-	project      api.Project
-	held         []transitions.State
+	tx        *service.Tx
+	contracts []db.ListOpenContractsRow
+	held      []transitions.State
+	residuals []*record.Residual
+	doubts    map[string]*record.Comment // by question
+	// behind is set if a held transition is out of date, and so was left out.
+	behind       bool
 	mine, others []api.InboxItem
 }
 
-func (s *sorter) add(mine bool, since record.Record, item api.InboxItem) {
-	item.Project, item.ProjectName, item.Act = s.project.Key, s.project.Name, service.Act(since)
+// add lists an item. Its key covers what it is, and whatever else would make it something new to do.
+func (s *sorter) add(mine bool, since record.Record, item api.InboxItem, news ...string) {
+	item.Project, item.Act = s.tx.Key, service.Act(since)
+	item.Key = strings.TrimPrefix(digest.Of(append([]string{item.Project, string(item.Kind), item.ID, since.Head().ID}, news...)), digest.Prefix)[:32]
 	if mine {
 		s.mine = append(s.mine, item)
 	} else {
@@ -74,15 +111,20 @@ func (s *sorter) add(mine bool, since record.Record, item api.InboxItem) {
 	}
 }
 
-func (s *sorter) gather(ctx context.Context) (err error) {
-	if s.held, err = transitions.Held(ctx, s.tx); err != nil {
-		return err
-	}
-	if err := s.contracts(ctx); err != nil {
-		return err
-	}
+func (s *sorter) sort(ctx context.Context) error {
+	count := len(s.held)
+	s.held = slices.DeleteFunc(s.held, func(state transitions.State) bool { return state.OutOfDate(s.tx) })
+	s.behind = len(s.held) < count
 	for _, state := range s.held {
 		s.transition(state)
 	}
-	return s.residuals(ctx)
+	for _, residual := range s.residuals {
+		s.residual(residual)
+	}
+	for _, row := range s.contracts {
+		if err := s.contract(ctx, s.tx.Contract(row.Contract), row.Unclaimed); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"assent/internal/access"
 	"assent/internal/api"
@@ -13,26 +14,12 @@ import (
 	"assent/internal/service/transitions"
 )
 
-func (s *sorter) contracts(ctx context.Context) error {
-	keys, err := s.tx.Q.ListUnretiredContracts(ctx, s.tx.Key)
-	if err != nil {
-		return err
-	}
-	unclaimed, err := s.tx.Q.ListUnclaimedVersions(ctx, s.tx.Key)
-	if err == nil {
-		err = s.tx.LoadContracts(ctx, keys...)
-	}
-	if err != nil {
-		return err
-	}
-	for _, key := range keys {
-		history := s.tx.Contract(key)
-		s.questions(history)
-		s.work(history, slices.Contains(unclaimed, key))
-		for version := max(history.Agreed(), 1); version <= history.Latest(); version++ {
-			if err := s.acceptance(ctx, history, version); err != nil {
-				return err
-			}
+func (s *sorter) contract(ctx context.Context, history *contract.History, unclaimed bool) error {
+	s.questions(history)
+	s.work(history, unclaimed)
+	for version := max(history.Agreed(), 1); version <= history.Latest(); version++ {
+		if err := s.acceptance(ctx, history, version); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -49,14 +36,25 @@ func (s *sorter) questions(history *contract.History) {
 		if asking.Status != contract.Open {
 			continue
 		}
-		mine, detail := asking.MayAnswer() == nil, fmt.Sprintf("A question about “%s”", history.Definition(history.Latest()).Title)
-		if !mine {
-			detail += ", for a requester to answer"
-		}
-		s.add(mine, question, api.InboxItem{
-			Kind: api.ToAnswer, ID: question.ID, Title: question.Text, Detail: detail + ".", URL: s.tx.URL("questions", question.ID),
+		item := api.InboxItem{
+			Kind: api.ToAnswer, ID: question.ID, Title: question.Text, URL: s.tx.URL("questions", question.ID),
+			Detail:   fmt.Sprintf("A question about “%s”.", history.Definition(history.Latest()).Title),
 			Blocking: s.holds(func(r reason.Reason) bool { return r.Question == question.ID }),
-		})
+		}
+		word, asker := s.doubts[question.ID], question.By.ID == s.tx.Member.ID || slices.Contains(s.tx.Member.Names(), question.By.Owner)
+		switch mine := asking.MayAnswer() == nil; {
+		case word != nil && word.Unsure && asker && word.By.ID != s.tx.Member.ID:
+			item.Kind, item.Detail = api.ToBuild, word.By.Name+" is not sure how to answer. Explain in a comment, or withdraw the question and ask it another way."
+			s.add(true, word, item)
+		case word != nil && !word.Unsure && mine:
+			item.Detail += " " + word.By.Name + " has explained more."
+			s.add(true, question, item, word.ID)
+		case mine:
+			s.add(true, question, item)
+		default:
+			item.Detail += " It is for a requester to answer."
+			s.add(false, question, item)
+		}
 	}
 }
 
@@ -84,24 +82,24 @@ func (s *sorter) acceptance(ctx context.Context, history *contract.History, vers
 	s.add(mine, history.Version(version), api.InboxItem{
 		Kind: api.ToAccept, ID: history.Key, Title: history.Definition(version).Title, Detail: detail,
 		URL: contracts.VersionURL(s.tx, history.Key, version), Blocking: blocking,
-	})
+	}, strconv.Itoa(len(history.Answers)))
 	return nil
 }
 
 func (s *sorter) work(history *contract.History, unclaimed bool) {
 	latest := history.Latest()
-	var detail string
+	var step, detail string
 	switch {
 	case history.Definition(latest).Draft():
-		detail = "This request has no commitments yet. An implementer must propose some."
+		step, detail = "draft", "This request has no commitments yet. An implementer must propose some."
 	case slices.ContainsFunc(history.Clauses(latest), func(c contract.Clause) bool { return history.Declined(latest, c) != nil }):
-		detail = "Some of this was declined. An implementer must propose another version."
+		step, detail = "declined", "Some of this was declined. An implementer must propose another version."
 	case unclaimed && history.Accepted(latest):
-		detail = "This is agreed, and waiting for an implementer to build it."
+		step, detail = "agreed", "This is agreed, and waiting for an implementer to build it."
 	default:
 		return
 	}
 	s.add(s.tx.Member.Rights.Has(access.Implementer), history.Version(latest), api.InboxItem{
 		Kind: api.ToBuild, ID: history.Key, Title: history.Definition(latest).Title, Detail: detail, URL: s.tx.URL("contracts", history.Key),
-	})
+	}, step)
 }

@@ -2,12 +2,12 @@ package views
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
 	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/digest"
 	"assent/internal/reason"
 	"assent/internal/record"
 	"assent/internal/service/transitions"
@@ -24,10 +24,11 @@ func (s *sorter) transition(state transitions.State) {
 	rights, author := s.tx.Member.Rights, revision.WrittenBy(s.tx.Member.Actor)
 	reviewer := len(rights.In(state.Environment, access.Reviewer)) > 0 && !author
 	attester := len(rights.In(state.Environment, access.Requester, access.Reviewer)) > 0 && !author
+	var asked reason.Code
 	mine := func(such func(reason.Reason) bool) bool {
 		i := slices.IndexFunc(open, such)
 		if i >= 0 {
-			item.Detail = open[i].Message
+			item.Detail, asked = open[i].Message, open[i].Code
 		}
 		return i >= 0
 	}
@@ -48,22 +49,18 @@ func (s *sorter) transition(state transitions.State) {
 		s.add(false, state.Transition, item)
 		return
 	}
-	s.add(true, state.Transition, item)
+	s.add(true, state.Transition, item, string(asked), digest.Of(state.Decision.Bindings))
 }
 
-// residuals gives a waiver's to whoever waived last, or to the other reviewers once they no longer
+// residual gives a waiver's to whoever waived last, or to the other reviewers once they no longer
 // may close it, and an override's to every other reviewer. The rest, admins too, see it waiting.
-func (s *sorter) residuals(ctx context.Context) error {
-	open, err := s.tx.Q.ListOpenResiduals(ctx, s.tx.Key)
-	for _, r := range open {
-		title := fmt.Sprintf("A check was waived to release %s to %s", api.ShortRevision(r.Revision), r.Environment)
-		detail := r.Reasons[0].Message
-		if r.Override {
-			title = fmt.Sprintf("%s broke the glass to release %s to %s", r.Owner.Name, api.ShortRevision(r.Revision), r.Environment)
-			detail = "“" + r.Comment + "”"
-		}
-		mine := transitions.MayClose(s.tx, r) == nil && (r.Override || r.Owner.ID == s.tx.Member.ID || !s.tx.Lasts(r.Rights, s.tx.Now))
-		s.add(mine, &record.Header{By: r.Owner, At: r.At}, api.InboxItem{Kind: api.ToClose, ID: r.ID, Title: title, Detail: detail, URL: s.tx.URL("residuals", r.ID)})
+func (s *sorter) residual(r *record.Residual) {
+	item := api.InboxItem{Kind: api.ToClose, ID: r.ID, URL: s.tx.URL("residuals", r.ID)}
+	if r.Override {
+		item.Title, item.Detail = fmt.Sprintf("%s broke the glass to release %s to %s", r.Owner.Name, api.ShortRevision(r.Revision), r.Environment), "“"+r.Comment+"”"
+	} else {
+		item.Title, item.Detail = fmt.Sprintf("A check was waived to release %s to %s", api.ShortRevision(r.Revision), r.Environment), r.Reasons[0].Message
 	}
-	return err
+	mine := transitions.MayClose(s.tx, r) == nil && (r.Override || r.Owner.ID == s.tx.Member.ID || !s.tx.Lasts(r.Rights, s.tx.Now))
+	s.add(mine, &record.Header{By: r.Owner, At: r.At}, item)
 }

@@ -1,0 +1,62 @@
+package views
+
+import (
+	"context"
+
+	"assent/db"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/service/transitions"
+)
+
+// sortAll loads what is open in some projects, in the same queries however many they are, and sorts it.
+func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter, error) {
+	projects, byProject, doubts := group.Keys(), map[string]*sorter{}, map[string]*record.Comment{}
+	sorters := service.Map(group, func(tx *service.Tx) *sorter {
+		byProject[tx.Key] = &sorter{tx: tx, doubts: doubts}
+		return byProject[tx.Key]
+	})
+	var keys, revisions []string
+
+	contracts, err := q.ListOpenContracts(ctx, projects)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range contracts {
+		s := byProject[row.Project]
+		s.contracts, keys = append(s.contracts, row), append(keys, row.Contract)
+	}
+
+	held, err := q.ListHeldIn(ctx, projects)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range held {
+		s := byProject[row.Transition.Project]
+		s.held = append(s.held, transitions.State{Transition: row.Transition, Status: record.Held, Decision: row.Decision})
+		revisions = append(revisions, row.Transition.Release.Revision)
+	}
+
+	residuals, err := q.ListOpenResidualsIn(ctx, projects)
+	if err != nil {
+		return nil, err
+	}
+	for _, residual := range residuals {
+		s := byProject[residual.Project]
+		s.residuals = append(s.residuals, residual)
+	}
+
+	lastWords, err := q.ListLastWordsIn(ctx, projects)
+	if err != nil {
+		return nil, err
+	}
+	for _, comment := range lastWords {
+		doubts[comment.Subject] = comment
+	}
+
+	err = group.Load(ctx, keys, revisions)
+	for i := 0; i < len(sorters) && err == nil; i++ {
+		err = sorters[i].sort(ctx)
+	}
+	return sorters, err
+}
