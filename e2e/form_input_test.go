@@ -17,7 +17,7 @@ func TestAFormRefusesWhatItWouldOtherwiseDrop(t *testing.T) {
 	p := parallelProject(t)
 	admin := p.admin.signIn()
 	p.storesNothing(func() {
-		for _, extra := range []string{"enviroments=staging", "role=admin", "claims[email=a", "a]=1", "claims=a", "claims[a][b]=c", "role[0]=admin"} {
+		for _, extra := range []string{"environs=staging", "role=admin", "claims[email=a", "a]=1", "claims=a", "claims[a][b]=c", "role[0]=admin"} {
 			fields, err := url.ParseQuery("role=viewer&claims[email]=ada@example.test&" + extra)
 			noError(t, err)
 			wantText(t, "the refusal of "+extra, admin.post(p.path("grants"), fields).answers(http.StatusUnprocessableEntity).text(), "ada@example.test")

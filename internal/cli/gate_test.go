@@ -140,7 +140,7 @@ func TestWaiting(t *testing.T) {
 		{"prints only changes", "1m", inTurn(held, verdict("held", unapproved), verdict("admitted")), 0, "No longer: Untested."},
 		{"ends on a rejection", "1m", verdict("rejected"), 2, "Rejected"},
 		{"runs out", "1s", held, 3, "Still held"},
-		{"rides out an outage", "1m", inTurn(down, down, verdict("admitted")), 0, "502"},
+		{"rides out an outage", "1m", inTurn(down, down, verdict("admitted")), 0, "answered 502"},
 		{"ends in an outage", "1s", down, 4, "Still waiting"},
 		{"meets an unknown status", "1s", verdict("done"), 4, "Still waiting"},
 		{"loses its token", "1m", answer(401, `{"code":"unauthenticated"}`), 1, "Check that ASSENT_TOKEN"},
