@@ -83,7 +83,7 @@ func New(ctx context.Context, config Config) (http.Handler, error) {
 	}
 
 	root := chi.NewRouter()
-	root.Use(s.recovering, guardHeaders, draining, middleware.GetHead)
+	root.Use(s.recovering, guardHeaders, draining, middleware.GetHead, compressing)
 	root.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, health{"ok"}) })
 	root.Get("/readyz", s.ready)
 	root.Handle("/static/*", http.StripPrefix("/static/", staticFiles(static.Files)))

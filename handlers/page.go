@@ -32,7 +32,7 @@ func (s *server) asPage(route Route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		caller, err := s.session(r)
 		err = s.limit(w, r, caller, err)
-		if problem.Is(err, problem.Unauthenticated) && refusedForm(r) == nil {
+		if problem.Is(err, problem.Unauthenticated) && refusedForm(r) == nil && r.Header.Get("HX-Request") == "" {
 			s.startLogin(w, r, r.URL.RequestURI())
 			return
 		}
@@ -149,6 +149,7 @@ func (s *server) env(w http.ResponseWriter, r *http.Request, caller service.Call
 }
 
 func (s *server) render(w http.ResponseWriter, r *http.Request, env web.Env, status int, page templ.Component) {
+	env.Live = status == http.StatusOK && env.Me != nil
 	if err := renderPage(w, r, env, status, page); err != nil {
 		s.failAPI(w, r, err)
 	}

@@ -20,6 +20,7 @@ type Env struct {
 	Now     time.Time
 	BaseURL string
 	Builtin bool   // the built-in provider is on
+	Live    bool   // the page can be fetched again, and keeps itself up to date
 	Notice  string // the receipt of the act just done
 	Form    *Form  // set when a refused form is shown again
 }
