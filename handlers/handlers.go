@@ -20,6 +20,7 @@ import (
 	"assent/internal/service"
 	"assent/internal/service/admin"
 	"assent/internal/service/candidates"
+	"assent/internal/service/comments"
 	"assent/internal/service/contracts"
 	"assent/internal/service/transitions"
 	"assent/internal/service/views"
@@ -55,6 +56,8 @@ func Routes(s *service.Service) []Route {
 		candidateRoutes(candidates.Ops{Service: s}),
 		transitionRoutes(transitions.Ops{Service: s}),
 		releaseRoutes(transitions.Ops{Service: s}),
+		commentRoutes(comments.Ops{Service: s}),
+		notificationRoutes(s),
 	)
 }
 
@@ -80,7 +83,7 @@ func New(ctx context.Context, config Config) (http.Handler, error) {
 	}
 
 	root := chi.NewRouter()
-	root.Use(s.recovering, guardHeaders, draining, middleware.GetHead)
+	root.Use(s.recovering, guardHeaders, draining, middleware.GetHead, compressing)
 	root.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, health{"ok"}) })
 	root.Get("/readyz", s.ready)
 	root.Handle("/static/*", http.StripPrefix("/static/", staticFiles(static.Files)))
