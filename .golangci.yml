@@ -59,5 +59,5 @@ issues:
   max-same-issues: 0
 
 run:
-  build-tags: [self]
+  build-tags: [self, screenshots]
   allow-parallel-runners: true

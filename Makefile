@@ -4,7 +4,7 @@ PROVIDER := e2e/provider/node_modules/.package-lock.json
 DEMO_DIR ?= .cache/demo
 PACKAGES ?= ./...
 
-.PHONY: help build demo test generate check-generated lint bench
+.PHONY: help build demo test generate check-generated lint bench screenshots
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -35,7 +35,7 @@ check-generated: $(TOOLS)/sqlc $(TOOLS)/templ ## Fail if that code is out of dat
 
 lint: $(TOOLS)/golangci-lint $(TOOLS)/templ ## Run golangci-lint and go vet, and check the templates' format
 	$(TOOLS)/golangci-lint run $(PACKAGES)
-	go vet -tags self $(PACKAGES)
+	go vet -tags self,screenshots $(PACKAGES)
 	@.ci/check-templates $(TOOLS)
 
 # One package at a time, so that benchmarks do not compete for the processor.
@@ -44,6 +44,10 @@ bench: ## Run the benchmarks, some of which compare with opa
 	@.ci/install postgres
 	@.ci/install-opa $(TOOLS)
 	go test -p 1 -run '^$$' -bench . $(PACKAGES)
+
+screenshots: ## Renew the manual's pictures from the demo (ASSENT_SCREENSHOTS=/a/folder writes every page there instead)
+	@.ci/install postgres chromium
+	go test -count=1 -tags screenshots -run TestScreenshots ./e2e
 
 $(PROVIDER): e2e/provider/package.json e2e/provider/package-lock.json
 	cd e2e/provider && npm ci --ignore-scripts --no-audit --no-fund

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"slices"
@@ -13,7 +14,16 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+)
+
+// The widths of a phone and of a desktop, in CSS pixels.
+const (
+	phone   = 390
+	desktop = 1280
 )
 
 // tab is a real browser's tab. It finds controls as a person does, by their words.
@@ -42,8 +52,9 @@ func chromiumPath(t *testing.T) string {
 func openTab(t *testing.T) *tab {
 	t.Helper()
 	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(chromiumPath(t)), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.ExecPath(chromiumPath(t)), chromedp.DisableGPU, chromedp.WindowSize(desktop, 900),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), // Chromium will not start as root with its sandbox
+		chromedp.Flag("disable-lcd-text", true),        // text in grey, not in fringes of colour
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
 	})
@@ -68,6 +79,35 @@ func inTab[T any](b *tab, what string, action chromedp.Action[T]) T {
 		b.t.Fatalf("%s: %v, at %s", what, err, cmp.Or(shown, "a page that cannot be read"))
 	}
 	return value
+}
+
+// tell sends one command of the DevTools protocol.
+func tell[P, R any](b *tab, command cdp.Command[P, R], params P) R {
+	b.t.Helper()
+	return inTab(b, command.Method, func(ctx context.Context, target *chromedp.Target) (R, error) {
+		return cdp.Call(ctx, target, command, params)
+	})
+}
+
+// become gives the tab a visitor's session.
+func (b *tab) become(v *visitor) {
+	b.t.Helper()
+	site, err := url.Parse(v.server.url)
+	noError(b.t, err)
+	for _, cookie := range v.client.Jar.Cookies(site) {
+		tell(b, network.SetCookie, network.SetCookieParams{Name: cookie.Name, Value: cookie.Value, URL: v.server.url})
+	}
+}
+
+func (b *tab) resize(width int64) {
+	b.t.Helper()
+	inTab(b, "resizing", chromedp.EmulateViewport(width, 800))
+}
+
+// prefer sets the colour scheme: light or dark.
+func (b *tab) prefer(scheme string) {
+	b.t.Helper()
+	tell(b, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
 }
 
 // load takes a step that leads to another page, and requires that page to be a good one.

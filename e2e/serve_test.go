@@ -84,22 +84,6 @@ func signInBuiltin(t *testing.T, s *server, email string) (inbox webPage) {
 	return chooser.form("").set("email", email).submit().follow().answers(http.StatusOK)
 }
 
-// linkedPages returns a page, and every page of the server that links lead to from there.
-func linkedPages(start webPage) []webPage {
-	pages, seen := []webPage{start}, map[string]bool{}
-	for i := 0; i < len(pages); i++ {
-		for node := range pages[i].root().Descendants() {
-			href, _ := attributeOf(node, "href")
-			path, _, _ := strings.Cut(strings.TrimPrefix(href, start.visitor.server.url), "#")
-			if node.Data == "a" && strings.HasPrefix(path, "/") && !seen[path] {
-				seen[path] = true
-				pages = append(pages, start.visitor.open(path).answers(http.StatusOK))
-			}
-		}
-	}
-	return pages
-}
-
 func TestServeDemo(t *testing.T) {
 	t.Parallel()
 	s := startServerWith(t, nil, "--demo")
@@ -114,7 +98,8 @@ func TestServeDemo(t *testing.T) {
 	everyoneHasWork()
 
 	inbox := signInBuiltin(t, s, demo.Admin().Email)
-	pages := append(linkedPages(inbox), inbox.visitor.open("/nowhere").answers(http.StatusNotFound), inbox.form("/auth/logout").submit().follow())
+	pages := pluck(eachLook(inbox.visitor.crawl()), func(c crawled) webPage { return c.webPage })
+	pages = append(pages, inbox.visitor.open("/nowhere").answers(http.StatusNotFound), inbox.form("/auth/logout").submit().follow())
 	wantTrue(t, "the links lead through the example", len(pages) > 20)
 	for _, page := range pages {
 		wantText(t, page.url.String(), page.text(), builtinNotice)
