@@ -16,6 +16,7 @@ sql:
           - {db_type: pg_catalog.timestamptz, go_type: time.Time}
           - {db_type: pg_catalog.int4, go_type: int}
           - {column: sessions.identity, go_type: assent/internal/access.Identity}
+          - {column: logins.identity, go_type: "*assent/internal/access.Identity", nullable: true}
           - {column: evidence_remarks.remarks, go_type: assent/internal/record.Remarks}
           - {column: decisions.head, go_type: "*assent/internal/record.Decision"}
           - {column: projects.record, go_type: "*assent/internal/record.Project"}

@@ -5,10 +5,24 @@
 package db
 
 import (
+	"time"
+
+	"assent/internal/access"
 	"assent/internal/record"
 )
 
 type EvidenceRemark struct {
 	Evidence string
 	Remarks  record.Remarks
+}
+
+type Login struct {
+	ID        string
+	Hash      []byte
+	Computer  string
+	Code      *string
+	Person    *string
+	Identity  *access.Identity
+	CreatedAt time.Time
+	ExpiresAt time.Time
 }

@@ -237,6 +237,10 @@ func TestRoutesThatWrite(t *testing.T) {
 		t.Run(routeName(route), func(t *testing.T) {
 			t.Parallel()
 			d, rule := routeDriver{route, t, doc}, writeRules[routeName(route)]
+			if rule.roles == anyPerson {
+				d.forAnyPerson(rule)
+				return
+			}
 			roles, outsiders := strings.Fields(rule.roles), problem.NotFound
 			entitled := slices.DeleteFunc(append(roleHolders(), roleHolder{role: serverAdmin}), func(h roleHolder) bool {
 				return !slices.Contains(roles, string(h.role)) || h.machine && slices.Contains(roles, "person")

@@ -46,14 +46,21 @@ func operationName(route Route, r *http.Request) string {
 	return route.Method + " " + r.URL.EscapedPath()
 }
 
-// bearer returns who a service token or an ID token stands for.
+func bearerToken(r *http.Request) string {
+	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return strings.TrimSpace(token)
+	}
+	return ""
+}
+
+// bearer returns who a service token, a command line's login or an ID token stands for.
 func (s *server) bearer(r *http.Request) (service.Caller, error) {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	token = strings.TrimSpace(token)
-	switch {
-	case !strings.EqualFold(scheme, "Bearer") || token == "":
+	switch token := bearerToken(r); {
+	case token == "":
 		return service.Caller{}, problem.New(problem.Unauthenticated, "Send a service token or an ID token, as Authorization: Bearer TOKEN.")
-	case !strings.Contains(token, "."): // every ID token has two
+	case strings.HasPrefix(token, service.LoginPrefix):
+		return s.Service.LoginCaller(r.Context(), token)
+	case s.Provider == nil, !strings.Contains(token, "."): // every ID token has two
 		return s.Service.TokenCaller(r.Context(), token)
 	default:
 		person, err := s.Provider.Verify(r.Context(), token)

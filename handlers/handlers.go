@@ -29,7 +29,8 @@ import (
 
 // Config is what the handlers are made of.
 type Config struct {
-	Service  *service.Service
+	Service *service.Service
+	// Provider is nil on a local server.
 	Provider *auth.Provider
 	// Builtin is the built-in provider, if that is the one in use.
 	Builtin *builtin.Provider
@@ -50,6 +51,7 @@ type server struct {
 func Routes(s *service.Service) []Route {
 	return slices.Concat(
 		viewRoutes(views.Ops{Service: s}),
+		accountRoutes(s),
 		projectRoutes(admin.Ops{Service: s}),
 		contractRoutes(contracts.Ops{Service: s}),
 		questionRoutes(contracts.Ops{Service: s}),
@@ -84,6 +86,9 @@ func New(ctx context.Context, config Config) (http.Handler, error) {
 
 	root := chi.NewRouter()
 	root.Use(s.recovering, guardHeaders, draining, middleware.GetHead, compressing)
+	if config.Service.Local != nil {
+		root.Use(s.thisComputerOnly)
+	}
 	root.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, health{"ok"}) })
 	root.Get("/readyz", s.ready)
 	root.Handle("/static/*", http.StripPrefix("/static/", staticFiles(static.Files)))
@@ -91,6 +96,7 @@ func New(ctx context.Context, config Config) (http.Handler, error) {
 		root.Handle(builtin.Path+"/*", config.Builtin)
 	}
 	root.Mount(api.Prefix, s.apiRouter(routes, description))
+	root.Mount(api.LoginPath, forms.Handler(s.loginRouter()))
 	root.Mount("/", forms.Handler(s.pageRouter(routes)))
 	return root, nil
 }
@@ -114,10 +120,12 @@ func (s *server) pageRouter(routes []Route) http.Handler {
 		r.NotFound(unknown)
 		r.MethodNotAllowed(unknown)
 	}
-	router.Get("/auth/login", within(RequestTime, s.login))
-	router.Get(CallbackPath, within(RequestTime, s.callback))
-	router.Post("/auth/logout", within(RequestTime, s.logout))
-	router.Get("/auth/signed-out", s.signedOut)
+	if s.Provider != nil {
+		router.Get("/auth/login", within(RequestTime, s.login))
+		router.Get(CallbackPath, within(RequestTime, s.callback))
+		router.Post("/auth/logout", within(RequestTime, s.logout))
+		router.Get("/auth/signed-out", s.signedOut)
+	}
 	for _, route := range routes {
 		if route.Method != http.MethodGet {
 			form := within(route.timeLimit(), s.asForm(route))

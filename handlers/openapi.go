@@ -33,7 +33,7 @@ func describe(routes []Route, baseURL string) ([]byte, error) {
 		Servers:  []*huma.Server{{URL: baseURL}},
 		Security: []map[string][]string{{"bearer": {}}},
 		Components: &huma.Components{Schemas: schemas, SecuritySchemes: map[string]*huma.SecurityScheme{
-			"bearer": {Type: "http", Scheme: "bearer", Description: "A service token, or an ID token of the sign-in provider."},
+			"bearer": {Type: "http", Scheme: "bearer", Description: "A service token, the secret of a command line's login, or an ID token of the sign-in provider."},
 		}},
 	}
 	for _, route := range routes {

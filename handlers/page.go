@@ -131,7 +131,7 @@ func (s *server) failPage(w http.ResponseWriter, r *http.Request, err error) {
 
 func (s *server) env(w http.ResponseWriter, r *http.Request, caller service.Caller, project string) web.Env {
 	env := web.Env{
-		Path: r.URL.RequestURI(), Now: time.Now(), BaseURL: s.Service.BaseURL, Builtin: s.Builtin != nil,
+		Path: r.URL.RequestURI(), Now: time.Now(), BaseURL: s.Service.BaseURL, Builtin: s.Builtin != nil, Local: s.Service.Local != nil,
 		Notice: s.cookies.takeNotice(w, r), Form: refusedForm(r),
 	}
 	if caller.Person != nil {

@@ -11,7 +11,6 @@ import (
 func projectRoutes(ops admin.Ops) []Route {
 	const grants, tokens, policy = projectPath + "/grants", projectPath + "/tokens", projectPath + "/policy"
 	return []Route{
-		get("/me", "Read who the caller is", ops.Me, web.MePage),
 		get("/projects", "List the projects in which the caller has a role", ops.Projects, web.ProjectsPage),
 		post("/projects", "Create a project", ops.CreateProject, func(_ api.NewProject, p api.Project) receipt {
 			return goTo(p.URL, "The project is made, with the default policy. Next, give its people their roles.")

@@ -24,6 +24,9 @@ const (
 )
 
 func (s *server) session(r *http.Request) (service.Caller, error) {
+	if s.Service.Local != nil {
+		return service.Caller{Person: s.Service.Local}, nil
+	}
 	secret := s.cookies.get(r, sessionCookie)
 	if len(secret) != 1 {
 		return service.Caller{}, problem.New(problem.Unauthenticated, "You are not signed in, so nothing was done.")

@@ -20,6 +20,7 @@ type Env struct {
 	Now     time.Time
 	BaseURL string
 	Builtin bool   // the built-in provider is on
+	Local   bool   // the server has one person, who never signs in
 	Live    bool   // the page can be fetched again, and keeps itself up to date
 	Notice  string // the receipt of the act just done
 	Form    *Form  // set when a refused form is shown again

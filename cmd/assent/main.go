@@ -22,11 +22,11 @@ func main() {
 type serveCommand struct{ server.Config }
 
 func (serveCommand) Help() string {
-	return `Serves the pages and the JSON API until SIGINT or SIGTERM. With no flags it runs a private PostgreSQL and a built-in sign-in provider, for this computer only.
+	return `Serves the pages and the JSON API until SIGINT or SIGTERM. With no flags it runs a private PostgreSQL and a built-in sign-in provider, for this computer only. With --local it is for you alone, and there is no sign-in.
 
 Example:
 
-	assent serve --demo`
+	assent serve --local`
 }
 
 func (c *serveCommand) Run(ctx context.Context, console *cli.Console) error {

@@ -37,6 +37,8 @@ type Right struct {
 	Environments []string   `json:"environments,omitempty"`
 	Areas        []string   `json:"areas,omitempty"`
 	ExpiresAt    *time.Time `json:"expires_at,omitempty"`
+	// EveryArea is for the one person of a local server. No grant gives it.
+	EveryArea bool `json:"every_area,omitempty"`
 }
 
 // Expired reports whether the right has run out.
@@ -79,7 +81,7 @@ func (rs Rights) Over(remit Remit, role Role) []string {
 	for _, environment := range pattern.Spelled(remit.Environments) {
 		reaching := rs.In(environment, role)
 		for _, area := range areas {
-			i := slices.IndexFunc(reaching, func(r Right) bool { return area == "" || slices.Contains(r.Areas, area) })
+			i := slices.IndexFunc(reaching, func(r Right) bool { return area == "" || r.EveryArea || slices.Contains(r.Areas, area) })
 			if i < 0 {
 				return nil
 			}

@@ -27,6 +27,7 @@ type Project struct {
 	Roles []access.Role `json:"roles" doc:"The caller's own."`
 	// Environments is left out of lists.
 	Environments []string `json:"environments,omitempty"`
+	SelfReview   []string `json:"self_review,omitempty" doc:"The environments in which authors may approve their own change. Left out of lists."`
 	URL          string   `json:"url"`
 }
 

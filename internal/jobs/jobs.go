@@ -36,7 +36,7 @@ func New(pool *pgxpool.Pool, s *service.Service, log *slog.Logger) (*river.Clien
 		for _, project := range projects {
 			err = errors.Join(err, transitions.Settle(ctx, s, project))
 		}
-		return errors.Join(err, q.PruneSessions(ctx), q.PruneReplies(ctx))
+		return errors.Join(err, q.PruneSessions(ctx), q.PruneLogins(ctx), q.PruneReplies(ctx))
 	}))
 	return river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Logger: log, Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2}},

@@ -31,6 +31,22 @@ const Default = `environments:
     break_glass: true
 `
 
+// Alone is the policy of a new project on a local server, whose one person gives every approval.
+const Alone = `environments:
+  staging:
+    min_grade: self_reported
+    approvals: 0
+    waivable: [evidence_*, contract_superseded]
+    self_review: true
+  production:
+    min_grade: deterministic
+    approvals: 1
+    by_risk: {low: {approvals: 0}}
+    waivable: [evidence_*, contract_superseded]
+    break_glass: true
+    self_review: true
+`
+
 // Document is a policy as it is written.
 type Document struct {
 	Environments map[string]Settings `json:"environments"`
@@ -119,6 +135,11 @@ type Policy struct {
 
 // Environment returns an environment's effective policy, or nil if there is no such environment.
 func (p *Policy) Environment(name string) *Environment { return p.environments[name] }
+
+// SelfReviewed lists the environments in which authors may approve their own change.
+func (p *Policy) SelfReviewed() []string {
+	return slices.DeleteFunc(slices.Clone(p.Names), func(name string) bool { return !p.environments[name].SelfReview })
+}
 
 func (d Document) policy() *Policy {
 	p := &Policy{environments: map[string]*Environment{}}

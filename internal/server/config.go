@@ -23,11 +23,15 @@ type Config struct {
 	OIDCTrustEmail   bool     `name:"oidc-trust-email" env:"ASSENT_OIDC_TRUST_EMAIL" help:"Take the provider's emails as verified, even if it does not say so."`
 	Admin            []string `env:"ASSENT_ADMIN" placeholder:"EMAIL" help:"Someone who may create projects, and is an admin in all. Repeat it for more."`
 	RateLimit        int      `env:"ASSENT_RATE_LIMIT" default:"1000" placeholder:"PER_SECOND" help:"The requests that one identity may make in a second, or 0 for any number. The default is 1000."`
+	Local            bool     `env:"ASSENT_LOCAL" help:"Serve one person, on loopback, with every role and no sign-in. Their projects allow self-review."`
 	Demo             bool     `env:"ASSENT_DEMO" help:"Give the built-in provider some made-up people, and fill an empty store with a worked example."`
 	NoJobs           bool     `env:"ASSENT_NO_JOBS" help:"Run no background jobs on this server."`
 }
 
 func (c Config) validate() error {
+	if err := c.validateLocal(); c.Local && err != nil {
+		return err
+	}
 	builtin := c.OIDCIssuer == ""
 	switch {
 	case builtin && (c.OIDCClientID != "" || c.OIDCClientSecret != ""):

@@ -50,7 +50,7 @@ func Run(ctx context.Context, config Config, stdout, stderr io.Writer) error {
 	if r.url, err = config.baseURL(listener.Addr()); err != nil {
 		return err
 	}
-	if r.signIn, err = newSignIn(config, r.url); err != nil {
+	if r.signIn, err = newSignIn(ctx, config, r.url); err != nil {
 		return err
 	}
 	if config.DatabaseURL != "" {
@@ -94,7 +94,10 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 		return err
 	}
 	defer pool.Close()
-	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.client.Issuer(), Admins: r.admins})
+	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.issuer, Admins: r.admins, Local: r.local})
+	if err == nil && r.Local {
+		err = checkLocalStore(ctx, s)
+	}
 	if err != nil {
 		return err
 	}
@@ -152,6 +155,9 @@ func (r run) announce() {
 		text += "Its data is in " + r.DataDir + "\n"
 	}
 	switch {
+	case r.Local:
+		text += "Anyone on this computer acts as " + r.local.Email + ", with every role.\n"
+		text += "To gate a project, run this in its checkout: assent init --url " + r.url + "\n"
 	case r.filled:
 		text += "Open it, and sign in as one of the demo's made-up people. Each has something waiting.\n"
 	case r.Demo:

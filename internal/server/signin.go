@@ -1,10 +1,12 @@
 package server
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"assent/handlers"
+	"assent/internal/access"
 	"assent/internal/auth"
 	"assent/internal/auth/builtin"
 	"assent/internal/demo"
@@ -13,15 +15,20 @@ import (
 // firstAdmin is the built-in provider's admin when the operator names none.
 const firstAdmin = "admin@example.com"
 
-// signIn is how people get in: the provider's client, the built-in provider if it is that one, and
-// who the admins are.
+// signIn is how people get in: the provider's client and the built-in provider if it is that one, or
+// else the one local person; and who the admins are.
 type signIn struct {
+	issuer  string
+	local   *access.Identity
 	client  *auth.Provider
 	builtin *builtin.Provider
 	admins  []string
 }
 
-func newSignIn(c Config, baseURL string) (s signIn, err error) {
+func newSignIn(ctx context.Context, c Config, baseURL string) (s signIn, err error) {
+	if c.Local {
+		return localSignIn(ctx, c), nil
+	}
 	s.admins = slices.Clone(c.Admin)
 	client := auth.Config{
 		Issuer: c.OIDCIssuer, ClientID: c.OIDCClientID, ClientSecret: c.OIDCClientSecret,
@@ -46,6 +53,8 @@ func newSignIn(c Config, baseURL string) (s signIn, err error) {
 		}
 		client = s.builtin.Client()
 	}
-	s.client, err = auth.New(client)
+	if s.client, err = auth.New(client); err == nil {
+		s.issuer = s.client.Issuer()
+	}
 	return s, err
 }

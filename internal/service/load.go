@@ -78,9 +78,7 @@ func (s *Service) member(caller Caller, tx *Tx) (access.Member, error) {
 	switch {
 	case caller.Person != nil:
 		member := tx.Records.Member(*caller.Person, tx.Now)
-		if s.IsAdmin(caller) {
-			member.Rights = append(member.Rights, OperatorRight())
-		}
+		member.Rights = append(member.Rights, s.RightsEverywhere(caller)...)
 		return member, nil
 	case caller.Token != nil && caller.Token.Project == tx.Key:
 		// It was good when the request came in, but may have ended while this waited for the lock.

@@ -26,6 +26,8 @@ type Config struct {
 	Issuer string
 	// Admins lists the emails of those who may create projects, and are admins in all of them.
 	Admins []string
+	// Local is the one person of a server that has no provider.
+	Local *access.Identity
 }
 
 // Service is the store, with the operator's settings. It keeps no state that an answer depends on.
@@ -58,6 +60,7 @@ type Caller struct {
 	// Attempt is set for a request that may write.
 	Attempt *Attempt
 	system  bool
+	byLogin bool // through a command line's login
 }
 
 // System is Assent itself, acting on what others recorded. It holds no role.
@@ -79,9 +82,25 @@ func (c Caller) Actor() access.Actor {
 
 // IsAdmin reports whether the operator named the caller as an admin of every project.
 func (s *Service) IsAdmin(caller Caller) bool {
-	return caller.Person != nil && slices.ContainsFunc(s.Admins, func(email string) bool {
+	return s.isLocal(caller) || caller.Person != nil && slices.ContainsFunc(s.Admins, func(email string) bool {
 		return caller.Person.Matches(s.Issuer, map[string]string{"email": email})
 	})
+}
+
+func (s *Service) isLocal(caller Caller) bool {
+	return s.Local != nil && caller.Person != nil && caller.Person.Issuer == s.Local.Issuer
+}
+
+// RightsEverywhere returns what the operator's settings give the caller in every project.
+func (s *Service) RightsEverywhere(caller Caller) access.Rights {
+	switch {
+	case s.isLocal(caller):
+		return access.EveryRight()
+	case s.IsAdmin(caller):
+		return access.Rights{OperatorRight()}
+	default:
+		return nil
+	}
 }
 
 // OperatorRight is the right that IsAdmin stands for.

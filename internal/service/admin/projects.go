@@ -22,11 +22,6 @@ type Ops struct{ *service.Service }
 
 var projectKey = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,62}$`)
 
-// Me returns the caller.
-func (o Ops) Me(_ context.Context, caller service.Caller, _ api.None) (api.Me, error) {
-	return api.Me{Who: service.Who(caller.Actor()), Admin: o.IsAdmin(caller)}, nil
-}
-
 // CreateProject founds a project, with the default policy.
 func (o Ops) CreateProject(ctx context.Context, caller service.Caller, in api.NewProject) (api.Project, error) {
 	if !o.IsAdmin(caller) {
@@ -36,7 +31,11 @@ func (o Ops) CreateProject(ctx context.Context, caller service.Caller, in api.Ne
 		return api.Project{}, problem.Field("key", "this must be up to 63 small letters, digits and . _ -, such as service-reports")
 	}
 	project := &record.Project{Header: record.Header{ID: in.Key}, Name: cmp.Or(strings.TrimSpace(in.Name), in.Key)}
-	first, err := policy.Parse([]byte(policy.Default))
+	text := policy.Default
+	if o.Local != nil {
+		text = policy.Alone
+	}
+	first, err := policy.Parse([]byte(text))
 	if err = valid.First(err, valid.Line("name", project.Name)); err != nil {
 		return api.Project{}, err
 	}
@@ -57,7 +56,7 @@ func (o Ops) Project(ctx context.Context, caller service.Caller, in api.InProjec
 			return api.Project{}, err
 		}
 		view := projectView(o.Service, project, tx.Member.Rights)
-		view.Environments = tx.Policy.Names
+		view.Environments, view.SelfReview = tx.Policy.Names, tx.Policy.SelfReviewed()
 		return view, nil
 	})
 }
@@ -86,13 +85,9 @@ func ProjectsOf(ctx context.Context, s *service.Service, caller service.Caller) 
 			}
 		}
 	}
-	admin := s.IsAdmin(caller)
-	projects, err := q.ListProjects(ctx, admin, keys)
+	projects, err := q.ListProjects(ctx, s.IsAdmin(caller), keys)
 	return service.Map(projects, func(project *record.Project) api.Project {
-		if admin {
-			rights[project.ID] = append(rights[project.ID], service.OperatorRight())
-		}
-		return projectView(s, project, rights[project.ID])
+		return projectView(s, project, append(rights[project.ID], s.RightsEverywhere(caller)...))
 	}), err
 }
 

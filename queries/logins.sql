@@ -1,0 +1,36 @@
+-- name: InsertLogin :one
+-- Stores nothing while too many logins wait, since anyone may begin one.
+INSERT INTO logins (id, hash, computer, code, expires_at)
+SELECT @id, @hash, @computer, @code::text, now() + make_interval(secs => @seconds::integer)
+WHERE (SELECT count(*) FROM logins WHERE person IS NULL AND expires_at > now()) < @most::integer
+RETURNING *;
+
+-- name: GetLoginBySecret :one
+SELECT * FROM logins WHERE hash = @hash AND expires_at > now();
+
+-- name: GetLoginByCode :one
+SELECT * FROM logins WHERE code = @code::text AND expires_at > now();
+
+-- name: ConfirmLogin :one
+UPDATE logins SET code = NULL, person = @person::text, identity = @identity, expires_at = now() + make_interval(secs => @seconds::integer)
+WHERE code = @code::text AND expires_at > now() RETURNING *;
+
+-- name: ListLogins :many
+SELECT * FROM logins WHERE person = @person::text AND expires_at > now() ORDER BY created_at DESC;
+
+-- name: DeleteLogin :exec
+DELETE FROM logins WHERE person = @person::text AND id = @id;
+
+-- name: DeleteLoginBySecret :exec
+DELETE FROM logins WHERE hash = @hash;
+
+-- name: PruneLogins :exec
+DELETE FROM logins WHERE expires_at < now();
+
+-- name: UsedByOthers :one
+-- Whether anyone but this person has founded a project or granted a role.
+SELECT EXISTS (
+    SELECT FROM projects p WHERE p.record -> 'by' ->> 'id' <> @person::text
+    UNION ALL
+    SELECT FROM grants g WHERE g.record -> 'by' ->> 'id' <> @person::text
+)::boolean;
