@@ -52,3 +52,8 @@ sql:
           - {column: residuals.record, go_type: "*assent/internal/record.Residual"}
           - {column: resolutions.record, go_type: "*assent/internal/record.Resolution"}
           - {column: comments.record, go_type: "*assent/internal/record.Comment"}
+          - {column: channels.record, go_type: "*assent/internal/record.Channel"}
+          - {column: known_people.identity, go_type: assent/internal/access.Identity}
+          - {column: announcements.event, go_type: assent/internal/notify.Event}
+          - {column: deliveries.message, go_type: assent/internal/notify.Message}
+          - {column: deliveries.medium, go_type: assent/internal/record.Medium}

@@ -8,8 +8,25 @@ import (
 	"time"
 
 	"assent/internal/access"
+	"assent/internal/notify"
 	"assent/internal/record"
 )
+
+type Delivery struct {
+	Entry     int64
+	ID        string
+	Project   string
+	Key       string
+	Recipient string
+	Reminder  bool
+	Medium    record.Medium
+	Name      string
+	Message   notify.Message
+	Status    string
+	Attempts  int
+	Outcome   string
+	At        time.Time
+}
 
 type EvidenceRemark struct {
 	Evidence string

@@ -49,7 +49,7 @@ func runSuite(m *testing.M) (code int, err error) {
 	}
 	defer provider.Close()
 
-	if shared, err = launchServer(dir, provider, nil); err != nil {
+	if shared, err = launchServer(dir, provider, []string{allowLoopback}); err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, shared.shutDown()) }()

@@ -1,5 +1,5 @@
 // Package jobs runs the background work, on River. No answer depends on it: it only does sooner
-// what the next reader would do, and clears out what has expired.
+// what the next reader would do, sends notifications, and clears out what has expired.
 package jobs
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"assent/internal/service"
+	"assent/internal/service/notifications"
 	"assent/internal/service/transitions"
 )
 
@@ -24,11 +25,31 @@ type sweep struct{}
 
 func (sweep) Kind() string { return "sweep" }
 
+// roundEvery bounds how long people go untold of what no write brought, such as their first sign-in.
+const roundEvery = 10 * time.Minute
+
+type round struct{}
+
+func (round) Kind() string { return "notification_round" }
+
 // New returns a client that works the jobs once it is started.
 func New(pool *pgxpool.Pool, s *service.Service, log *slog.Logger) (*river.Client[pgx.Tx], error) {
-	workers := river.NewWorkers()
+	workers, notifier := river.NewWorkers(), notifications.Ops{Service: s}
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[service.SettleJob]) error {
-		return transitions.Settle(ctx, s, job.Args.Project)
+		return errors.Join(transitions.Settle(ctx, s, job.Args.Project), notifier.PlanIn(ctx, job.Args.Project, 0))
+	}))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[notifications.PlanJob]) error {
+		return notifier.Plan(ctx, job.Args.Project)
+	}))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[notifications.DeliverJob]) error {
+		return notifier.Deliver(ctx, job.Args.ID, job.Attempt >= job.MaxAttempts)
+	}))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[round]) error {
+		projects, err := s.Queries().ListProjects(ctx, true, nil)
+		for _, project := range projects {
+			err = errors.Join(err, notifier.PlanIn(ctx, project.ID, 0))
+		}
+		return err
 	}))
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[sweep]) error {
 		q := s.Queries()
@@ -39,10 +60,16 @@ func New(pool *pgxpool.Pool, s *service.Service, log *slog.Logger) (*river.Clien
 		return errors.Join(err, q.PruneSessions(ctx), q.PruneLogins(ctx), q.PruneReplies(ctx))
 	}))
 	return river.NewClient(riverpgxv5.New(pool), &river.Config{
-		Logger: log, Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: 2}},
-		CompletedJobRetentionPeriod: time.Hour,
-		PeriodicJobs: []*river.PeriodicJob{river.NewPeriodicJob(river.PeriodicInterval(sweepEvery),
-			func() (river.JobArgs, *river.InsertOpts) { return sweep{}, &river.InsertOpts{MaxAttempts: 1} },
-			&river.PeriodicJobOpts{RunOnStart: true})},
+		Logger: log, Workers: workers, CompletedJobRetentionPeriod: time.Hour,
+		Queues: map[string]river.QueueConfig{
+			river.QueueDefault: {MaxWorkers: 2}, notifications.PlanQueue: {MaxWorkers: 2}, notifications.DeliveryQueue: {MaxWorkers: 8},
+		},
+		PeriodicJobs: []*river.PeriodicJob{every(sweepEvery, sweep{}), every(roundEvery, round{})},
 	})
+}
+
+func every(interval time.Duration, job river.JobArgs) *river.PeriodicJob {
+	return river.NewPeriodicJob(river.PeriodicInterval(interval),
+		func() (river.JobArgs, *river.InsertOpts) { return job, &river.InsertOpts{MaxAttempts: 1} },
+		&river.PeriodicJobOpts{RunOnStart: true})
 }

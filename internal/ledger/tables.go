@@ -17,6 +17,8 @@ func file(ctx context.Context, q *db.Queries, entry int64, rec record.Record) er
 		return q.InsertPolicy(ctx, entry, r)
 	case *record.Grant:
 		return q.InsertGrant(ctx, entry, r)
+	case *record.Channel:
+		return q.InsertChannel(ctx, entry, r)
 	case *record.Token:
 		return q.InsertToken(ctx, entry, r)
 	case *record.Revocation:

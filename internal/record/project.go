@@ -45,7 +45,7 @@ type Token struct {
 	ExpiresAt    *time.Time    `json:"expires_at,omitempty"`
 }
 
-// Revocation ends a grant or a token.
+// Revocation ends a grant, a token or a channel.
 type Revocation struct {
 	Header
 	Subject string `json:"subject"`

@@ -37,6 +37,7 @@ var types = map[Kind]reflect.Type{
 	"grant":          reflect.TypeFor[Grant](),
 	"token":          reflect.TypeFor[Token](),
 	"revocation":     reflect.TypeFor[Revocation](),
+	"channel":        reflect.TypeFor[Channel](),
 	"refusal":        reflect.TypeFor[Refusal](),
 	"version":        reflect.TypeFor[Version](),
 	"question":       reflect.TypeFor[Question](),

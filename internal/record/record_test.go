@@ -13,7 +13,7 @@ import (
 )
 
 // The ledger keeps these names for good. Each is its type's name in lower case.
-const storedKinds = `agreement answer candidate classification closure comment commitment decision decline deployment
+const storedKinds = `agreement answer candidate channel classification closure comment commitment decision decline deployment
 	ending evidence grant override policy project promise question reading refusal release request residual
 	resolution retirement retraction review revocation strike submission token transition version withdrawal`
 

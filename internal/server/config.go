@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assent/internal/auth"
+	"assent/internal/notify"
 	"assent/internal/valid"
 )
 
@@ -26,9 +27,14 @@ type Config struct {
 	Local            bool     `env:"ASSENT_LOCAL" help:"Serve one person, on loopback, with every role and no sign-in. Their projects allow self-review."`
 	Demo             bool     `env:"ASSENT_DEMO" help:"Give the built-in provider some made-up people, and fill an empty store with a worked example."`
 	NoJobs           bool     `env:"ASSENT_NO_JOBS" help:"Run no background jobs on this server."`
+
+	Notify notify.Config `embed:""`
 }
 
 func (c Config) validate() error {
+	if err := c.Notify.Check(); err != nil {
+		return err
+	}
 	if err := c.validateLocal(); c.Local && err != nil {
 		return err
 	}

@@ -94,7 +94,7 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 		return err
 	}
 	defer pool.Close()
-	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.issuer, Admins: r.admins, Local: r.local})
+	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.issuer, Admins: r.admins, Notify: r.Notify, Local: r.local})
 	if err == nil && r.Local {
 		err = checkLocalStore(ctx, s)
 	}

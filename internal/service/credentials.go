@@ -59,6 +59,9 @@ func usable(token *record.Token, revoked bool, now time.Time) error {
 
 // StartSession signs a person in, and returns the secret for their cookie.
 func (s *Service) StartSession(ctx context.Context, person access.Identity) (string, error) {
+	if err := s.Queries().RememberPerson(ctx, person.Actor().ID, person, true); err != nil {
+		return "", err
+	}
 	secret := rand.Text() + rand.Text()
 	return secret, s.Queries().InsertSession(ctx, hash(secret), person, int(SessionLife.Seconds()))
 }

@@ -72,7 +72,7 @@ func replayInto[T any](ctx context.Context, tx *Tx, r *replay, out *T) (bool, er
 	case stored.Fingerprint != r.payload:
 		return false, problem.Field("Idempotency-Key", "this key was already used for a different request; use a new one")
 	case r.secret:
-		return false, problem.New(problem.Conflict, "This form was already sent, and its secret cannot be shown again. If you did not copy it, revoke that token and make another.")
+		return false, problem.New(problem.Conflict, "This form was already sent, and its secret cannot be shown again. If you did not copy it, remove what it made and make another.")
 	}
 	tx.made = stored.Made
 	return true, json.Unmarshal(stored.Reply, out)

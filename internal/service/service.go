@@ -15,6 +15,7 @@ import (
 	"assent/db"
 	"assent/internal/access"
 	"assent/internal/contract"
+	"assent/internal/notify"
 	"assent/internal/policy"
 	"assent/internal/record"
 )
@@ -26,6 +27,8 @@ type Config struct {
 	Issuer string
 	// Admins lists the emails of those who may create projects, and are admins in all of them.
 	Admins []string
+	// Notify says how notifications are sent.
+	Notify notify.Config
 	// Local is the one person of a server that has no provider.
 	Local *access.Identity
 }

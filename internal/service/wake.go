@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 
-	"assent/db"
+	"assent/internal/notify"
 )
 
-// SettleJob asks for a project's held transitions to be evaluated again.
+// SettleJob asks for a project's held transitions to be evaluated again, and then for whoever can
+// act to be told.
 type SettleJob struct {
 	Project string `json:"project"`
 	// Due coalesces the jobs of one second. It is later than all their writes have committed, so
@@ -21,13 +21,46 @@ type SettleJob struct {
 // Kind implements river.JobArgs.
 func (SettleJob) Kind() string { return "settle" }
 
-// wake queues a SettleJob with the write that may have changed the facts.
-func (s *Service) wake(ctx context.Context, conn pgx.Tx, project string) error {
-	held, err := db.New(conn).AnyHeld(ctx, project)
-	if err != nil || !held {
+// wake follows a write that may have changed the facts. A shared one, such as an upload, gives
+// nobody anything new to do unless a transition is held.
+func (tx *Tx) wake(ctx context.Context, caller Caller, shared bool) error {
+	if caller.Person != nil {
+		// Someone who only uses the API is told by what their own inbox holds, too.
+		if err := tx.Q.RememberPerson(ctx, tx.Member.ID, *caller.Person, false); err != nil {
+			return err
+		}
+	}
+	if shared {
+		if held, err := tx.Q.AnyHeld(ctx, tx.Key); err != nil || !held {
+			return err
+		}
+	}
+	return tx.Wake(ctx)
+}
+
+// Wake queues a SettleJob with this write.
+func (tx *Tx) Wake(ctx context.Context) error {
+	job := SettleJob{Project: tx.Key, Due: time.Now().UTC().Truncate(time.Second).Add(2 * time.Second)}
+	return tx.Queue(ctx, job, &river.InsertOpts{ScheduledAt: job.Due, MaxAttempts: 1, UniqueOpts: river.UniqueOpts{ByArgs: true}})
+}
+
+// Queue adds a job that runs only if this write commits.
+func (tx *Tx) Queue(ctx context.Context, job river.JobArgs, options *river.InsertOpts) error {
+	_, err := tx.service.jobs.InsertTx(ctx, tx.conn, job, options)
+	return err
+}
+
+// Queue adds a job, outside any transaction.
+func (s *Service) Queue(ctx context.Context, job river.JobArgs) error {
+	_, err := s.jobs.Insert(ctx, job, nil)
+	return err
+}
+
+// Announce has an event told, if this write commits.
+func (tx *Tx) Announce(ctx context.Context, event notify.Event) error {
+	event.Message.At = tx.Now
+	if err := tx.Q.InsertAnnouncement(ctx, tx.Key, event); err != nil {
 		return err
 	}
-	job := SettleJob{Project: project, Due: time.Now().UTC().Truncate(time.Second).Add(2 * time.Second)}
-	_, err = s.jobs.InsertTx(ctx, conn, job, &river.InsertOpts{ScheduledAt: job.Due, MaxAttempts: 1, UniqueOpts: river.UniqueOpts{ByArgs: true}})
-	return err
+	return tx.Wake(ctx)
 }

@@ -59,6 +59,7 @@ func WriteWith[T any](ctx context.Context, s *Service, caller Caller, project st
 		if tx, err = s.begin(ctx, q, caller, project, options.Founding); err != nil {
 			return err
 		}
+		tx.conn = conn
 		if replayed, err := replayInto(ctx, tx, keyed, &out); replayed || err != nil {
 			return err
 		}
@@ -69,7 +70,7 @@ func WriteWith[T any](ctx context.Context, s *Service, caller Caller, project st
 			return err
 		}
 		if tx.wrote && !caller.system {
-			return s.wake(ctx, conn, project)
+			return tx.wake(ctx, caller, options.Shared)
 		}
 		return nil
 	})

@@ -34,7 +34,10 @@ func admit(ctx context.Context, tx *service.Tx, s State, e gate.Evaluation) erro
 				Comment: "Revision " + api.ShortRevision(release.Revision) + " was released in the meantime."})
 		}
 	}
-	return tx.AppendAs(ctx, access.Assent(), follows...)
+	if err := tx.AppendAs(ctx, access.Assent(), follows...); err != nil {
+		return err
+	}
+	return announceOverride(ctx, tx, follows)
 }
 
 // submitted returns the place of the transition's candidate in the ledger.

@@ -57,7 +57,7 @@ func (s *sorter) transition(state transitions.State) {
 func (s *sorter) residual(r *record.Residual) {
 	item := api.InboxItem{Kind: api.ToClose, ID: r.ID, URL: s.tx.URL("residuals", r.ID)}
 	if r.Override {
-		item.Title, item.Detail = fmt.Sprintf("%s broke the glass to release %s to %s", r.Owner.Name, api.ShortRevision(r.Revision), r.Environment), "“"+r.Comment+"”"
+		item.Title, item.Detail = transitions.OverrideTitle(r), "“"+r.Comment+"”"
 	} else {
 		item.Title, item.Detail = fmt.Sprintf("A check was waived to release %s to %s", api.ShortRevision(r.Revision), r.Environment), r.Reasons[0].Message
 	}

@@ -1,0 +1,94 @@
+package notify
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"strconv"
+	"time"
+
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+)
+
+// NewSecret returns a key for signing webhooks.
+func NewSecret() string {
+	key := make([]byte, 32)
+	_, _ = rand.Read(key) // it never fails
+	return "whsec_" + base64.StdEncoding.EncodeToString(key)
+}
+
+// Webhook posts a message as a Standard Webhook. Its id is the same on every try.
+func (c Config) Webhook(ctx context.Context, id, target, secret string, m Message) error {
+	body, errBody := json.Marshal(m)
+	signer, errSigner := webhooks.NewWebhook(secret)
+	if err := errors.Join(errBody, errSigner); err != nil {
+		return err
+	}
+	now := time.Now()
+	signature, err := signer.Sign(id, now, body)
+	if err != nil {
+		return err
+	}
+	header := http.Header{}
+	header.Set(webhooks.HeaderWebhookID, id)
+	header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
+	header.Set(webhooks.HeaderWebhookSignature, signature)
+	return c.post(ctx, target, header, body)
+}
+
+// post follows no redirect and uses no proxy, so the address that the guard saw is the only one reached.
+func (c Config) post(ctx context.Context, target string, header http.Header, body []byte) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target, bytes.NewReader(body))
+	if err != nil {
+		return &Failure{Why: "The address cannot be read.", Final: true}
+	}
+	request.Header = header
+	header.Set("Content-Type", "application/json")
+	header.Set("User-Agent", "Assent")
+	client := http.Client{
+		Timeout:       sendTime,
+		Transport:     &http.Transport{DialContext: (&net.Dialer{Control: c.control}).DialContext, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10},
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return unreached(err)
+	}
+	_ = response.Body.Close() // it is never read, since it could repeat the address
+	switch status := response.StatusCode; {
+	case status/100 == 2:
+		return nil
+	case status == http.StatusGone:
+		return &Failure{Why: "The receiver answered 410, so the channel is stopped.", Final: true, Gone: true}
+	case status/100 == 3:
+		return &Failure{Why: fmt.Sprintf("The receiver answered %d, and a redirect is not followed.", status)}
+	default:
+		return &Failure{Why: fmt.Sprintf("The receiver answered %d.", status)}
+	}
+}
+
+// unreached says what went wrong in words of its own, since the error's hold the address.
+func unreached(err error) *Failure {
+	_, unknown := errors.AsType[*net.DNSError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case errors.Is(err, ErrPrivate):
+		return &Failure{Why: "Nothing was sent: " + ErrPrivate.Error() + ".", Final: true}
+	case unknown:
+		return &Failure{Why: "The receiver's name could not be looked up."}
+	case untrusted:
+		return &Failure{Why: "The receiver's certificate is not trusted."}
+	case os.IsTimeout(err):
+		return &Failure{Why: "The receiver did not answer in time."}
+	default:
+		return &Failure{Why: "The connection to the receiver failed."}
+	}
+}

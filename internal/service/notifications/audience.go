@@ -1,0 +1,116 @@
+// Package notifications tells whoever can act. The inbox decides who that is: this package reads
+// each person's, and sends what it has not sent before.
+package notifications
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"assent/db"
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/service"
+	"assent/internal/service/views"
+)
+
+// Ops is the operations on notifications.
+type Ops struct{ *service.Service }
+
+// member is a person or a machine with a role in a project.
+type member struct {
+	caller service.Caller
+	rights access.Rights
+	// address is empty for one who is not to be mailed.
+	address string
+}
+
+// audience is all who can be told about one project.
+type audience struct {
+	project  string
+	now      time.Time
+	members  []member
+	channels []db.ListChannelsRow
+}
+
+// audience leaves out those whose inbox nobody would be told of.
+func (o Ops) audience(ctx context.Context, project string) (audience, error) {
+	return service.Read(ctx, o.Service, service.System(), project, func(tx *service.Tx) (a audience, err error) {
+		a = audience{project: project, now: tx.Now}
+		if a.channels, err = tx.Q.ListChannels(ctx, project); err != nil {
+			return a, err
+		}
+		a.channels = slices.DeleteFunc(a.channels, func(c db.ListChannelsRow) bool { return c.Stopped })
+		if len(a.channels) == 0 && !o.Notify.Mails() {
+			return a, nil
+		}
+		if a.members, err = o.people(ctx, tx); err != nil || len(a.channels) == 0 {
+			a.members = slices.DeleteFunc(a.members, func(m member) bool { return m.address == "" })
+			return a, err
+		}
+		tokens, err := tx.Q.ListTokens(ctx, project, math.MaxInt64, math.MaxInt32)
+		for _, row := range tokens {
+			if token := row.Record; tx.Lasts(token.Member().Rights, tx.Now) {
+				a.members = append(a.members, member{caller: service.Caller{Token: token}})
+			}
+		}
+		return a, err
+	})
+}
+
+// people returns all who hold a role now: as the provider last knew them or, if it never did, as an
+// admin named them.
+func (o Ops) people(ctx context.Context, tx *service.Tx) (people []member, err error) {
+	known, err := tx.Q.ListKnownPeople(ctx)
+	if err != nil {
+		return nil, err
+	}
+	taken := map[string]bool{"": true}
+	add := func(person access.Identity) {
+		m, address := member{caller: service.Caller{Person: &person}, rights: tx.Records.Member(person, tx.Now).Rights}, addressOf(&person)
+		if o.IsAdmin(m.caller) {
+			m.rights = append(m.rights, service.OperatorRight())
+		}
+		if len(m.rights) > 0 && (address == "" || !taken[address]) {
+			m.address, taken[address] = address, true
+			people = append(people, m)
+		}
+	}
+	for _, row := range known {
+		if !row.Recent {
+			row.Identity.Claims = nil // they may have left their groups since
+		}
+		if row.Identity.Issuer == o.Issuer {
+			add(row.Identity)
+		}
+	}
+	named := slices.Clone(o.Admins)
+	for _, grant := range tx.Records.Grants {
+		named = append(named, grant.Claims["email"])
+	}
+	for _, email := range named {
+		if email = access.FoldEmail(email); !taken[email] {
+			add(access.Identity{Issuer: o.Issuer, Subject: "mailto:" + email, Name: email, Email: email, EmailVerified: true})
+		}
+	}
+	muted, err := tx.Q.ListMutes(ctx, tx.Key)
+	for i, m := range people {
+		if !o.Notify.Mails() || slices.Contains(muted, m.address) {
+			people[i].address = ""
+		}
+	}
+	return people, err
+}
+
+// addressOf returns a person's email, if it is verified.
+func addressOf(person *access.Identity) string {
+	if person == nil || !person.EmailVerified {
+		return ""
+	}
+	return access.FoldEmail(person.Email)
+}
+
+func (o Ops) inbox(ctx context.Context, caller service.Caller, project string) (api.Inbox, error) {
+	return views.Ops{Service: o.Service}.InboxOf(ctx, caller, project)
+}

@@ -1,0 +1,106 @@
+package notifications
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"assent/db"
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/notify"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+const (
+	mostChannels = 20
+	mostURL      = 2000
+)
+
+// AddChannel adds a channel, and returns a webhook's signing key this once.
+func (o Ops) AddChannel(ctx context.Context, caller service.Caller, in api.NewChannel) (api.Channel, error) {
+	in.Name, in.URL = strings.TrimSpace(in.Name), strings.TrimSpace(in.URL)
+	return service.WriteWith(ctx, o.Service, caller, in.Project, service.Options{Secret: in.Medium == record.Webhook}, func(tx *service.Tx) (api.Channel, error) {
+		channels, err := tx.Q.ListChannels(ctx, tx.Key)
+		if err = valid.First(err, tx.Require("add a channel", access.Admin), o.validChannel(in, len(channels))); err != nil {
+			return api.Channel{}, err
+		}
+		channel := &record.Channel{Medium: in.Medium, Name: in.Name}
+		if err := tx.Make(ctx, channel); err != nil {
+			return api.Channel{}, err
+		}
+		view := channelView(db.ListChannelsRow{Record: channel})
+		if in.Medium == record.Webhook {
+			view.Secret = notify.NewSecret()
+		}
+		return view, tx.Q.InsertChannelSecret(ctx, channel.ID, in.URL, view.Secret)
+	})
+}
+
+// validChannel never quotes the address.
+func (o Ops) validChannel(in api.NewChannel, others int) error {
+	if err := valid.First(valid.OneOf("medium", in.Medium, record.Slack, record.Webhook), valid.Line("name", in.Name), valid.URL("url", in.URL)); err != nil {
+		return err
+	}
+	target, _ := url.Parse(in.URL) // valid.URL has read it
+	switch {
+	case strings.Contains(in.Name, "://"):
+		return problem.Field("name", "everyone in the project sees the name, so it may not hold an address")
+	case len(in.URL) > mostURL:
+		return problem.Field("url", "this may be at most 2,000 characters long")
+	case o.Notify.Refuses(target):
+		return problem.Field("url", "%v", notify.ErrPrivate)
+	case others >= mostChannels:
+		return problem.New(problem.Conflict, "A project may have at most %d channels. Remove one first.", mostChannels)
+	}
+	return nil
+}
+
+// RemoveChannel ends a channel, and forgets its address and its key.
+func (o Ops) RemoveChannel(ctx context.Context, caller service.Caller, in api.ByID) (api.None, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.None, error) {
+		if _, err := openChannel(ctx, tx, "remove a channel", in.ID); err != nil {
+			return api.None{}, err
+		}
+		if err := tx.Q.DeleteChannelSecret(ctx, in.ID); err != nil {
+			return api.None{}, err
+		}
+		return api.None{}, tx.Append(ctx, &record.Revocation{Subject: in.ID})
+	})
+}
+
+// TestChannel queues a message that is tried once. The delivery log says how that went.
+func (o Ops) TestChannel(ctx context.Context, caller service.Caller, in api.ByID) (api.Channel, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Channel, error) {
+		channel, err := openChannel(ctx, tx, "test a channel", in.ID)
+		if err != nil {
+			return api.Channel{}, err
+		}
+		if channel.Stopped {
+			return api.Channel{}, problem.New(problem.Conflict, "This channel's receiver asked for no more. Remove it, and add it again.")
+		}
+		test := notify.Message{Type: notify.Test, At: tx.Now, Data: notify.Data{
+			Title: "A test from Assent", Detail: tx.Member.Name + " is checking this channel. There is nothing to do.", URL: tx.URL("notifications"),
+		}}
+		return channelView(channel), queue(ctx, tx, 1, channelListener(channel.Record, nil).delivery(newID(), test))
+	})
+}
+
+func openChannel(ctx context.Context, tx *service.Tx, act, id string) (db.ListChannelsRow, error) {
+	channels, err := tx.Q.ListChannels(ctx, tx.Key)
+	if err = valid.First(err, tx.Require(act, access.Admin)); err != nil {
+		return db.ListChannelsRow{}, err
+	}
+	if i := slices.IndexFunc(channels, func(c db.ListChannelsRow) bool { return c.Record.ID == id }); i >= 0 {
+		return channels[i], nil
+	}
+	return db.ListChannelsRow{}, service.Missing("channel", id)
+}
+
+func channelView(c db.ListChannelsRow) api.Channel {
+	return api.Channel{ID: c.Record.ID, Medium: c.Record.Medium, Name: c.Record.Name, Stopped: c.Stopped, Act: service.Act(c.Record)}
+}
