@@ -37,7 +37,7 @@ func mailGoesToWhoeverCanAct(t *testing.T, p *project, box *mailbox) {
 	p.admin.grant(api.NewGrant{Role: access.Requester, Claims: map[string]string{"groups": p.key}}).ok()
 	for _, name := range []string{"grouped", "unverified", "left", "longago"} {
 		claims := p.claims(name)
-		claims.Groups, claims.EmailVerified = []string{p.key}, name != "unverified"
+		claims.Extra, claims.EmailVerified = map[string]any{"groups": p.key}, name != "unverified"
 		p.personWith(claims).signIn()
 	}
 	p.person("left").signIn()
