@@ -114,7 +114,7 @@ func mailTellsOfBrokenGlass(t *testing.T, p *project, box *mailbox) {
 	r := startReceiver(t, http.StatusOK)
 	channel, deployer := p.addChannel(record.Webhook, r), p.member("deployer", access.Deployer)
 	p.memberWith("elsewhere", api.NewGrant{Role: access.Reviewer, Environments: api.Names{staging}})
-	deployer.override(untestedHold(p)).admitted()
+	deployer.override(untestedHold(p)).hasStatus(record.Admitted)
 	told := []string{"reviewer", "elsewhere", "admin", "operator", channel.Name}
 	wantItems(t, "who is told", recipients(p.awaitDeliveries("q=glass&status=sent", len(told))), told...)
 	admins := box.await(t, p.email("admin"), 1)[0]
