@@ -130,3 +130,28 @@ func (q *Queries) ListUnrevokedGrants(ctx context.Context, issuer string) ([]*re
 	}
 	return items, nil
 }
+
+const listUnrevokedTokens = `-- name: ListUnrevokedTokens :many
+SELECT t.record FROM tokens t
+WHERE t.project = $1 AND NOT EXISTS (SELECT FROM revocations r WHERE r.subject = t.id) ORDER BY t.entry
+`
+
+func (q *Queries) ListUnrevokedTokens(ctx context.Context, project string) ([]*record.Token, error) {
+	rows, err := q.db.Query(ctx, listUnrevokedTokens, project)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*record.Token
+	for rows.Next() {
+		var record *record.Token
+		if err := rows.Scan(&record); err != nil {
+			return nil, err
+		}
+		items = append(items, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

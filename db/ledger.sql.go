@@ -44,16 +44,36 @@ func (q *Queries) InsertEntry(ctx context.Context, arg InsertEntryParams) (int64
 }
 
 const listEntries = `-- name: ListEntries :many
-SELECT id, body FROM ledger WHERE project = $1 AND id < $2 ORDER BY id DESC LIMIT $3
+SELECT l.id, l.body FROM ledger l
+WHERE l.project = $1 AND l.id < $2 AND (cardinality($3::text[]) = 0 OR l.kind = ANY($3::text[]))
+    AND CASE WHEN $4::text = '' THEN true ELSE has_words((
+        SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
+    ), $4::text) END
+ORDER BY l.id DESC LIMIT $5
 `
+
+type ListEntriesParams struct {
+	Project string
+	Before  int64
+	Kinds   []string
+	Search  string
+	Most    int32
+}
 
 type ListEntriesRow struct {
 	ID   int64
 	Body []byte
 }
 
-func (q *Queries) ListEntries(ctx context.Context, project string, before int64, most int32) ([]ListEntriesRow, error) {
-	rows, err := q.db.Query(ctx, listEntries, project, before, most)
+// A search reads a record's texts, and not the names of its fields.
+func (q *Queries) ListEntries(ctx context.Context, arg ListEntriesParams) ([]ListEntriesRow, error) {
+	rows, err := q.db.Query(ctx, listEntries,
+		arg.Project,
+		arg.Before,
+		arg.Kinds,
+		arg.Search,
+		arg.Most,
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -51,6 +51,30 @@ func (q *Queries) InsertProject(ctx context.Context, entry int64, record *record
 	return err
 }
 
+const listPolicies = `-- name: ListPolicies :many
+SELECT record FROM policies WHERE project = $1 AND version < $2::bigint ORDER BY version DESC LIMIT $3
+`
+
+func (q *Queries) ListPolicies(ctx context.Context, project string, before int64, most int32) ([]*record.Policy, error) {
+	rows, err := q.db.Query(ctx, listPolicies, project, before, most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*record.Policy
+	for rows.Next() {
+		var record *record.Policy
+		if err := rows.Scan(&record); err != nil {
+			return nil, err
+		}
+		items = append(items, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listProjects = `-- name: ListProjects :many
 SELECT record FROM projects WHERE $1::boolean OR id = ANY($2::text[]) ORDER BY id
 `
@@ -68,6 +92,51 @@ func (q *Queries) ListProjects(ctx context.Context, every bool, ids []string) ([
 			return nil, err
 		}
 		items = append(items, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const searchProjects = `-- name: SearchProjects :many
+SELECT p.entry, p.id FROM projects p
+WHERE p.id = ANY($1::text[]) AND has_words(p.id || ' ' || (p.record ->> 'name'), $2::text)
+    AND p.id > coalesce((SELECT a.id FROM projects a WHERE a.entry = $3), '')
+ORDER BY p.id LIMIT $4
+`
+
+type SearchProjectsParams struct {
+	Ids    []string
+	Search string
+	After  int64
+	Most   int32
+}
+
+type SearchProjectsRow struct {
+	Entry int64
+	ID    string
+}
+
+// By key, after the project whose entry is given, if there is one.
+func (q *Queries) SearchProjects(ctx context.Context, arg SearchProjectsParams) ([]SearchProjectsRow, error) {
+	rows, err := q.db.Query(ctx, searchProjects,
+		arg.Ids,
+		arg.Search,
+		arg.After,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []SearchProjectsRow
+	for rows.Next() {
+		var i SearchProjectsRow
+		if err := rows.Scan(&i.Entry, &i.ID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

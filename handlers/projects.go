@@ -15,8 +15,8 @@ func projectRoutes(ops admin.Ops) []Route {
 		post("/projects", "Create a project", ops.CreateProject, func(_ api.NewProject, p api.Project) receipt {
 			return goTo(p.URL, "The project is made, with the default policy. Next, give its people their roles.")
 		}),
-		get(projectPath, "Read a project", ops.Project, web.ProjectPage),
 
+		get(projectPath+"/access", "Read who can do what, and where nobody can", ops.Access, web.AccessPage),
 		get(grants, "List the grants", ops.Grants, web.GrantsPage),
 		post(grants, "Grant a role", ops.Grant, func(in api.NewGrant, _ api.Grant) receipt {
 			return goTo(api.ProjectPath(in.Project, "grants"), fmt.Sprintf("The role of %s is granted, from now.", in.Role))
@@ -38,6 +38,7 @@ func projectRoutes(ops admin.Ops) []Route {
 		}),
 
 		get(policy, "Read the policy", ops.Policy, web.PolicyPage),
+		get(policy+"/versions", "List the policy's versions, each with what it changed", ops.PolicyChanges, web.PolicyHistoryPage),
 		post(policy, "Change the policy", ops.SetPolicy, func(in api.NewPolicy, p api.Policy) receipt {
 			return goTo(api.ProjectPath(in.Project, "policy"), fmt.Sprintf("Version %d of the policy is in force.", p.Version))
 		}),

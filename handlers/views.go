@@ -13,6 +13,7 @@ const (
 func viewRoutes(ops views.Ops) []Route {
 	return []Route{
 		get(inboxPath, "List what the caller can act on now", ops.Inbox, web.InboxPage),
+		get(projectPath, "Read a project, with what is live, held and open in it", ops.Overview, web.OverviewPage),
 		get(projectPath+"/candidates/{id}", "Read a candidate, with the gate's answer in each environment", ops.Candidate, web.CandidatePage),
 		get(projectPath+"/candidates/{id}/lineage", "Trace a candidate from its requests to its releases", ops.Lineage, web.LineagePage),
 		get(projectPath+"/ledger", "List the project's records", ops.Entries, web.LedgerPage),

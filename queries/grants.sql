@@ -24,3 +24,7 @@ SELECT record FROM tokens WHERE project = @project AND id = @id;
 
 -- name: ListTokens :many
 SELECT entry, record FROM tokens WHERE project = @project AND entry < @before ORDER BY entry DESC LIMIT @most;
+
+-- name: ListUnrevokedTokens :many
+SELECT t.record FROM tokens t
+WHERE t.project = @project AND NOT EXISTS (SELECT FROM revocations r WHERE r.subject = t.id) ORDER BY t.entry;

@@ -2,7 +2,13 @@
 INSERT INTO ledger (project, kind, record_id, body) VALUES (@project, @kind, @record_id, @body) RETURNING id;
 
 -- name: ListEntries :many
-SELECT id, body FROM ledger WHERE project = @project AND id < @before ORDER BY id DESC LIMIT @most;
+-- A search reads a record's texts, and not the names of its fields.
+SELECT l.id, l.body FROM ledger l
+WHERE l.project = @project AND l.id < @before AND (cardinality(@kinds::text[]) = 0 OR l.kind = ANY(@kinds::text[]))
+    AND CASE WHEN @search::text = '' THEN true ELSE has_words((
+        SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
+    ), @search::text) END
+ORDER BY l.id DESC LIMIT @most;
 
 -- name: GetEntry :one
 SELECT body FROM ledger WHERE project = @project AND record_id = @record_id;

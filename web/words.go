@@ -208,16 +208,3 @@ var residualStates = glossary[api.ResidualStatus]{
 	api.ResidualOpen:   {"Open", waiting, ""},
 	api.ResidualClosed: {"Closed", quiet, ""},
 }
-
-var nodeKinds = glossary[api.NodeKind]{
-	api.IntentNode:     {"Request", quiet, ""},
-	api.DefinitionNode: {"Proposal", quiet, ""},
-	api.QuestionNode:   {"Questions", quiet, ""},
-	api.AnswerNode:     {"Answers", quiet, ""},
-	api.CommitmentNode: {"Commitments", quiet, ""},
-	api.CandidateNode:  {"Candidate", quiet, ""},
-	api.EvidenceNode:   {"Evidence", quiet, ""},
-	api.ReviewNode:     {"Reviews", quiet, ""},
-	api.DecisionNode:   {"Decisions", quiet, ""},
-	api.ReleaseNode:    {"Releases", quiet, ""},
-}

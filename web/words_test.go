@@ -77,7 +77,9 @@ func TestEveryEnumHasPlainWords(t *testing.T) {
 	complete(t, releaseStates)
 	complete(t, deployments)
 	complete(t, residualStates)
-	complete(t, nodeKinds)
+	complete(t, nodeStates)
+	complete(t, actions)
+	complete(t, leastGrades)
 }
 
 func TestClassesSayWhetherTheySetAside(t *testing.T) {

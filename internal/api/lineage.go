@@ -1,6 +1,10 @@
 package api
 
-import "assent/internal/access"
+import (
+	"slices"
+
+	"assent/internal/access"
+)
 
 // Lineage is how a candidate's records follow from one another, from the request to the release.
 type Lineage struct {
@@ -26,12 +30,57 @@ const (
 	ReleaseNode    NodeKind = "release"
 )
 
+type kindName struct {
+	kind      NodeKind
+	one, many string
+}
+
+// kindNames is in the order in which work passes through the kinds. A line here is all that the
+// drawing and the list need of a new one.
+var kindNames = []kindName{
+	{IntentNode, "Request", "requests"},
+	{DefinitionNode, "Proposal", "proposals"},
+	{QuestionNode, "Question", "questions"},
+	{AnswerNode, "Answer", "answers"},
+	{CommitmentNode, "Commitment", "acceptances"},
+	{CandidateNode, "Candidate", "candidates"},
+	{EvidenceNode, "Evidence", "pieces of evidence"},
+	{ReviewNode, "Review", "reviews"},
+	{DecisionNode, "Decision", "decisions"},
+	{ReleaseNode, "Release", "releases"},
+}
+
+// Rank is the kind's place on the way from the request to the release.
+func (k NodeKind) Rank() int {
+	return slices.IndexFunc(kindNames, func(name kindName) bool { return name.kind == k })
+}
+
+// Words returns what people call one node of the kind, and several.
+func (k NodeKind) Words() (one, many string) {
+	if i := k.Rank(); i >= 0 {
+		return kindNames[i].one, kindNames[i].many
+	}
+	return string(k), string(k)
+}
+
+// NodeState says how a record came out.
+type NodeState string
+
+// The states of a node. Only what passed is ever folded away.
+const (
+	NodePassed    NodeState = "passed"
+	NodeFailed    NodeState = "failed"
+	NodeOpen      NodeState = "open"
+	NodeException NodeState = "exception"
+)
+
 // Node is one record.
 type Node struct {
-	ID    string   `json:"id"`
-	Kind  NodeKind `json:"kind"`
-	Label string   `json:"label" doc:"In plain words."`
-	URL   string   `json:"url"`
+	ID    string    `json:"id"`
+	Kind  NodeKind  `json:"kind"`
+	Label string    `json:"label" doc:"In plain words."`
+	URL   string    `json:"url"`
+	State NodeState `json:"state,omitempty" doc:"passed, failed, open or exception; left out where there is nothing to pass."`
 	// Grade is set for evidence. Stale is set for evidence that applies in no environment now, and
 	// for a review that was taken back.
 	Grade access.Grade `json:"grade,omitempty"`

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"assent/internal/access"
+	"assent/internal/policy"
 )
 
 // Me is the caller.
@@ -29,6 +30,13 @@ type Project struct {
 	Environments []string `json:"environments,omitempty"`
 	SelfReview   []string `json:"self_review,omitempty" doc:"The environments in which authors may approve their own change. Left out of lists."`
 	URL          string   `json:"url"`
+}
+
+// ListProjects asks for the caller's projects.
+type ListProjects struct {
+	Paging
+	Search string      `query:"q" json:"-" doc:"Words that must all occur in the key or the name, in any letter case."`
+	Role   access.Role `query:"role" json:"-" doc:"Only those in which the caller has this role."`
 }
 
 // NewGrant gives one role to whoever has every one of the claims.
@@ -104,17 +112,56 @@ type NewPolicy struct {
 
 // Policy is one version of a project's policy.
 type Policy struct {
-	Version  int      `json:"version"`
-	Latest   int      `json:"latest"`
-	Document Document `json:"document"`
-	YAML     string   `json:"yaml"`
+	Version      int                 `json:"version"`
+	Latest       int                 `json:"latest"`
+	Document     Document            `json:"document"`
+	YAML         string              `json:"yaml"`
+	Environments []PolicyEnvironment `json:"environments" doc:"What each asks, with the defaults filled in."`
 	Act
+}
+
+// PolicyEnvironment is what one environment asks.
+type PolicyEnvironment struct {
+	Name string `json:"name"`
+	policy.Settings
+}
+
+// PolicyChange is a version of the policy, as a difference from the one before.
+type PolicyChange struct {
+	Version      int           `json:"version"`
+	Environments []string      `json:"environments,omitempty" doc:"Those that it added, removed or changed."`
+	Lines        []ChangedLine `json:"lines"`
+	Act
+}
+
+// LineChange is what became of a line.
+type LineChange string
+
+// The changes to a line. LinesSkipped stands for a run of kept ones.
+const (
+	LineAdded    LineChange = "added"
+	LineRemoved  LineChange = "removed"
+	LineKept     LineChange = "kept"
+	LinesSkipped LineChange = "skipped"
+)
+
+// ChangedLine is a line of a difference.
+type ChangedLine struct {
+	Change LineChange `json:"change" doc:"added, removed, kept, or skipped for a run of kept lines."`
+	Text   string     `json:"text"`
+}
+
+// ListEntries asks for a project's records.
+type ListEntries struct {
+	SearchIn
+	Kinds Names `query:"kind" json:"-" doc:"Only records of these kinds, with commas between."`
 }
 
 // Entry is one record, as the ledger keeps it.
 type Entry struct {
 	ID     string          `json:"id"`
 	Kind   string          `json:"kind"`
+	Gist   string          `json:"gist,omitempty" doc:"A few of the record's own words."`
 	Record json.RawMessage `json:"record"`
 	Act
 }

@@ -9,7 +9,6 @@ import (
 	"assent/internal/api"
 	"assent/internal/digest"
 	"assent/internal/policy"
-	"assent/internal/problem"
 	"assent/internal/record"
 	"assent/internal/service"
 	"assent/internal/valid"
@@ -25,7 +24,7 @@ func (o Ops) Policy(ctx context.Context, caller service.Caller, in api.GetPolicy
 		if err != nil {
 			return api.Policy{}, err
 		}
-		return policyView(tx, stored), nil
+		return policyView(tx, stored)
 	})
 }
 
@@ -41,17 +40,27 @@ func (o Ops) SetPolicy(ctx context.Context, caller service.Caller, in api.NewPol
 		case err != nil:
 			return api.Policy{}, err
 		case digest.Of(latest.Document) == digest.Of(proposal.JSON):
-			return policyView(tx, latest), nil
+			return policyView(tx, latest)
 		case in.Base != latest.Version:
-			return api.Policy{}, problem.New(problem.Stale, "The policy is now at version %d, by %s, and your change is based on version %d. "+
-				"Read the latest, and make your change to that.", latest.Version, latest.By.Name, in.Base)
+			return api.Policy{}, stalePolicy(ctx, tx, in.Base, latest)
 		}
 		next := &record.Policy{Version: latest.Version + 1, Document: proposal.JSON, Source: proposal.YAML}
-		err = tx.Make(ctx, next)
-		return policyView(tx, next), err
+		if err := tx.Make(ctx, next); err != nil {
+			return api.Policy{}, err
+		}
+		return policyView(tx, next)
 	})
 }
 
-func policyView(tx *service.Tx, p *record.Policy) api.Policy {
-	return api.Policy{Version: p.Version, Latest: tx.Records.Policy.Version, Document: api.Document(p.Document), YAML: p.Source, Act: service.Act(p)}
+func policyView(tx *service.Tx, p *record.Policy) (api.Policy, error) {
+	parsed, err := policy.Load(p.Document)
+	if err != nil {
+		return api.Policy{}, err
+	}
+	return api.Policy{
+		Version: p.Version, Latest: tx.Records.Policy.Version, Document: api.Document(p.Document), YAML: p.Source, Act: service.Act(p),
+		Environments: service.Map(parsed.Names, func(name string) api.PolicyEnvironment {
+			return api.PolicyEnvironment{Name: name, Settings: parsed.Environment(name).Settings}
+		}),
+	}, nil
 }

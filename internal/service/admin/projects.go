@@ -61,12 +61,6 @@ func (o Ops) Project(ctx context.Context, caller service.Caller, in api.InProjec
 	})
 }
 
-// Projects lists the projects in which the caller has a role.
-func (o Ops) Projects(ctx context.Context, caller service.Caller, _ api.None) (api.List[api.Project], error) {
-	projects, err := ProjectsOf(ctx, o.Service, caller)
-	return api.Whole(projects), err
-}
-
 // ProjectsOf finds the projects in which a caller has a role. What they may do in each is checked
 // again there.
 func ProjectsOf(ctx context.Context, s *service.Service, caller service.Caller) ([]api.Project, error) {

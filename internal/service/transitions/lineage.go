@@ -7,16 +7,12 @@ import (
 	"strconv"
 
 	"assent/internal/api"
+	"assent/internal/contract"
 	"assent/internal/evidence"
 	"assent/internal/facts"
 	"assent/internal/record"
 	"assent/internal/service"
 )
-
-var nodeOrder = []api.NodeKind{
-	api.IntentNode, api.DefinitionNode, api.QuestionNode, api.AnswerNode, api.CommitmentNode,
-	api.CandidateNode, api.EvidenceNode, api.ReviewNode, api.DecisionNode, api.ReleaseNode,
-}
 
 // tracer gathers one candidate's lineage.
 type tracer struct {
@@ -47,7 +43,7 @@ func Lineage(tx *service.Tx, candidate *record.Candidate, states []State) api.Li
 		t.transition(s, applying[s.Environment])
 	}
 	slices.SortStableFunc(t.Nodes, func(a, b api.Node) int {
-		return cmp.Or(cmp.Compare(slices.Index(nodeOrder, a.Kind), slices.Index(nodeOrder, b.Kind)), a.At.Compare(b.At))
+		return cmp.Or(cmp.Compare(a.Kind.Rank(), b.Kind.Rank()), a.At.Compare(b.At))
 	})
 	return t.Lineage
 }
@@ -68,8 +64,9 @@ func (t *tracer) edge(from, relation, to string) {
 func (t *tracer) version(g facts.Governor) {
 	version, definition := g.Version(g.Number), g.Definition(g.Number)
 	intent, page := "intent_"+g.Key, t.tx.URL("contracts", g.Key, "versions", strconv.Itoa(g.Number))
-	t.node(g.Version(1), api.Node{ID: intent, Kind: api.IntentNode, Label: cmp.Or(definition.Intent, definition.Title), URL: t.tx.URL("contracts", g.Key)})
-	t.node(version, api.Node{Kind: api.DefinitionNode, Label: fmt.Sprintf("%s, version %d", definition.Title, g.Number), URL: page})
+	state := versionState(g)
+	t.node(g.Version(1), api.Node{ID: intent, Kind: api.IntentNode, State: state, Label: cmp.Or(definition.Intent, definition.Title), URL: t.tx.URL("contracts", g.Key)})
+	t.node(version, api.Node{Kind: api.DefinitionNode, State: state, Label: fmt.Sprintf("%s, version %d", definition.Title, g.Number), URL: page})
 	t.edge(intent, "defined_by", version.ID)
 	relation := "governs"
 	if g.Claimed {
@@ -81,11 +78,14 @@ func (t *tracer) version(g facts.Governor) {
 		if question.Version > g.Number && question.Revision != t.candidate.Revision {
 			continue
 		}
-		url := t.tx.URL("questions", question.ID)
-		t.node(question, api.Node{Kind: api.QuestionNode, Label: question.Text, URL: url})
+		url, asked, state := t.tx.URL("questions", question.ID), g.Asked(question, g.Number), api.NodePassed
+		if asked.Status == contract.Open {
+			state = api.NodeOpen
+		}
+		t.node(question, api.Node{Kind: api.QuestionNode, State: state, Label: question.Text, URL: url})
 		t.edge(version.ID, "raises", question.ID)
-		if answer := g.Asked(question, g.Number).Answer; answer != nil {
-			t.node(answer, api.Node{Kind: api.AnswerNode, Label: cmp.Or(question.Label(answer.Option), answer.Text), URL: url})
+		if answer := asked.Answer; answer != nil {
+			t.node(answer, api.Node{Kind: api.AnswerNode, State: api.NodePassed, Label: cmp.Or(question.Label(answer.Option), answer.Text), URL: url})
 			t.edge(question.ID, "answered_by", answer.ID)
 		}
 	}
@@ -94,12 +94,24 @@ func (t *tracer) version(g facts.Governor) {
 			continue
 		}
 		commitment := clause.Last.Commitment
-		t.node(commitment, api.Node{Kind: api.CommitmentNode, Label: commitmentLabel(commitment), URL: page})
+		t.node(commitment, api.Node{Kind: api.CommitmentNode, State: api.NodePassed, Label: commitmentLabel(commitment), URL: page})
 		t.edge(version.ID, "accepted_by", commitment.ID)
 		t.edge(commitment.ID, "binds", t.candidate.ID)
 		for _, answer := range clause.Answers {
 			t.edge(answer.ID, "informs", commitment.ID)
 		}
+	}
+}
+
+// versionState gives an agreed claim no state: it is what the candidate is for, and stays in sight.
+func versionState(g facts.Governor) api.NodeState {
+	switch {
+	case !g.Accepted(g.Number):
+		return api.NodeOpen
+	case g.Claimed:
+		return ""
+	default:
+		return api.NodePassed
 	}
 }
 
@@ -138,6 +150,10 @@ var attestationWords = map[evidence.Verdict]string{
 	evidence.Unresolved: "Checked by a person, who could not tell",
 }
 
+var verdictStates = map[evidence.Verdict]api.NodeState{
+	evidence.Satisfies: api.NodePassed, evidence.Violates: api.NodeFailed, evidence.Unresolved: api.NodeOpen,
+}
+
 func (t *tracer) upload(revision *facts.Revision, e *record.Evidence, counts bool) {
 	label := fmt.Sprintf("%s: %d passed, %d failed", cmp.Or(e.Name, "Report"), e.Summary.Passed, e.Summary.Failed)
 	if revision.Attests(e) {
@@ -148,7 +164,11 @@ func (t *tracer) upload(revision *facts.Revision, e *record.Evidence, counts boo
 	if revision.Name != t.revision.Name {
 		label += ", on revision " + api.ShortRevision(revision.Name)
 	}
-	t.node(e, api.Node{Kind: api.EvidenceNode, Label: label, URL: t.tx.URL("evidence", e.ID), Grade: revision.EvidenceGrade(e, t.tx.Reach(e)...), Stale: !counts})
+	void := e.Summary.Verdict == evidence.Satisfies && t.tx.Records.Compromised(e.By.ID)
+	t.node(e, api.Node{
+		Kind: api.EvidenceNode, State: verdictStates[e.Summary.Verdict], Label: label, URL: t.tx.URL("evidence", e.ID),
+		Grade: revision.EvidenceGrade(e, t.tx.Reach(e)...), Stale: !counts || void,
+	})
 }
 
 var decisionWords = map[record.Status]string{record.Held: "Held for ", record.Admitted: "Admitted to ", record.Rejected: "Rejected for "}
@@ -162,7 +182,7 @@ func (t *tracer) transition(s State, evidence []string) {
 	if s.Ending != nil {
 		label += ", then " + string(s.Ending.Status)
 	}
-	t.node(decision, api.Node{Kind: api.DecisionNode, Label: label, URL: url})
+	t.node(decision, api.Node{Kind: api.DecisionNode, State: decisionState(s), Label: label, URL: url})
 	t.edge(t.candidate.ID, "decided_by", decision.ID)
 	for _, id := range evidence {
 		if upload := record.Find(t.revision.Evidence, id); upload == nil || !upload.At.After(decision.At) {
@@ -171,17 +191,50 @@ func (t *tracer) transition(s State, evidence []string) {
 	}
 	for _, review := range t.revision.Reviews {
 		if review.Transition == s.ID {
-			t.node(review, api.Node{Kind: api.ReviewNode, Label: reviewLabel(review), URL: url, Stale: t.revision.Retracted(review.ID)})
+			t.node(review, api.Node{Kind: api.ReviewNode, State: reviewState(review), Label: reviewLabel(review), URL: url, Stale: t.revision.Retracted(review.ID)})
 			t.edge(t.candidate.ID, "reviewed_by", review.ID)
 			t.edge(review.ID, "weighed_in", decision.ID)
 		}
 	}
 	for _, release := range t.revision.Releases {
 		if release.Transition == s.ID {
-			t.node(release, api.Node{Kind: api.ReleaseNode, Label: t.releaseLabel(release), URL: t.tx.URL("releases", release.ID)})
+			t.node(release, api.Node{Kind: api.ReleaseNode, State: t.releaseState(release), Label: t.releaseLabel(release), URL: t.tx.URL("releases", release.ID)})
 			t.edge(decision.ID, "admits", release.ID)
 		}
 	}
+}
+
+func decisionState(s State) api.NodeState {
+	switch {
+	case s.Decision.Status == record.Rejected:
+		return api.NodeFailed
+	case s.Ending != nil:
+		return ""
+	case s.Decision.Status != record.Admitted:
+		return api.NodeOpen
+	case len(s.Decision.Reasons) > 0: // waived or overridden
+		return api.NodeException
+	default:
+		return api.NodePassed
+	}
+}
+
+func reviewState(review *record.Review) api.NodeState {
+	switch {
+	case review.Decision == record.Reject:
+		return api.NodeFailed
+	case len(review.Waives) > 0:
+		return api.NodeException
+	default:
+		return api.NodePassed
+	}
+}
+
+func (t *tracer) releaseState(release *record.Release) api.NodeState {
+	if release.Overridden || release.Waivers > 0 || t.revision.Withdrawal(release.ID) != nil {
+		return api.NodeException
+	}
+	return api.NodePassed
 }
 
 func reviewLabel(review *record.Review) string {

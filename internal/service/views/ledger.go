@@ -3,18 +3,26 @@ package views
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"strings"
 
 	"assent/db"
 	"assent/internal/api"
+	"assent/internal/problem"
 	"assent/internal/record"
 	"assent/internal/service"
 )
 
 // Entries lists the project's records as the ledger keeps them, newest first.
-func (o Ops) Entries(ctx context.Context, caller service.Caller, in api.ListIn) (api.List[api.Entry], error) {
+func (o Ops) Entries(ctx context.Context, caller service.Caller, in api.ListEntries) (api.List[api.Entry], error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Entry], error) {
+		for _, kind := range in.Kinds {
+			if !record.Kind(kind).Known() {
+				return api.List[api.Entry]{}, problem.Field("kind", "no record is of the kind %.120q; some are grant, commitment, evidence and release", kind)
+			}
+		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListEntriesRow, error) {
-			return tx.Q.ListEntries(ctx, tx.Key, w.Before, w.Most)
+			return tx.Q.ListEntries(ctx, db.ListEntriesParams{Project: tx.Key, Kinds: append([]string{}, in.Kinds...), Search: in.Search, Before: w.Before, Most: w.Most})
 		}, func(row db.ListEntriesRow) int64 { return row.ID })
 		list := api.List[api.Entry]{Items: make([]api.Entry, len(rows)), Next: next}
 		for i := 0; i < len(rows) && err == nil; i++ {
@@ -37,6 +45,32 @@ func (o Ops) Entry(ctx context.Context, caller service.Caller, in api.ByID) (api
 
 func entryView(body []byte) (api.Entry, error) {
 	var head record.Header
-	err := json.Unmarshal(body, &head)
-	return api.Entry{ID: head.ID, Kind: string(head.Kind), Record: body, Act: service.Act(&head)}, err
+	var fields map[string]json.RawMessage
+	err := errors.Join(json.Unmarshal(body, &head), json.Unmarshal(body, &fields))
+	return api.Entry{ID: head.ID, Kind: string(head.Kind), Gist: gist(fields), Record: body, Act: service.Act(&head)}, err
+}
+
+// telling names the fields that tell a reader one record from the next, in whichever kinds have them as text.
+var telling = []string{"name", "role", "email", "contract", "status", "decision", "environment", "revision", "text", "comment", "reason", "message"}
+
+func gist(fields map[string]json.RawMessage) string {
+	const most = 200
+	var claims map[string]json.RawMessage
+	if json.Unmarshal(fields["claims"], &claims) == nil {
+		fields["email"] = claims["email"]
+	}
+	var parts []string
+	for _, name := range telling {
+		var text string
+		if json.Unmarshal(fields[name], &text) != nil || text == "" {
+			continue
+		}
+		if letters := []rune(text); name == "revision" {
+			text = api.ShortRevision(text)
+		} else if len(letters) > most {
+			text = string(letters[:most]) + "…"
+		}
+		parts = append(parts, text)
+	}
+	return strings.Join(parts, " · ")
 }

@@ -1,0 +1,88 @@
+package admin
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"assent/db"
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// Access says who can do what, and where nobody can.
+func (o Ops) Access(ctx context.Context, caller service.Caller, in api.InProject) (api.Access, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Access, error) {
+		histories, err := OpenContracts(ctx, tx)
+		if err != nil {
+			return api.Access{}, err
+		}
+		return o.AccessIn(ctx, tx, histories)
+	})
+}
+
+// OpenContracts loads the contracts that are not retired.
+func OpenContracts(ctx context.Context, tx *service.Tx) ([]*contract.History, error) {
+	rows, err := tx.Q.ListOpenContracts(ctx, []string{tx.Key})
+	keys := service.Map(rows, func(row db.ListOpenContractsRow) string { return row.Contract })
+	if err == nil {
+		err = tx.LoadContracts(ctx, keys...)
+	}
+	return service.Map(keys, tx.Contract), err
+}
+
+// AccessIn is Access within a transaction that has loaded the open contracts.
+func (o Ops) AccessIn(ctx context.Context, tx *service.Tx, open []*contract.History) (api.Access, error) {
+	tokens, err := tx.Q.ListUnrevokedTokens(ctx, tx.Key)
+	all := o.holders(tx, tokens)
+	return api.Access{Holders: all, Abilities: all.abilities(tx.Policy, open)}, err
+}
+
+type holders []api.Holder
+
+// holders puts together the grants that match the same claims. People come first, by name.
+func (o Ops) holders(tx *service.Tx, tokens []*record.Token) holders {
+	people := map[string]api.Holder{}
+	give := func(claims map[string]string, role api.HeldRole) {
+		name, kind := grantee(claims)
+		people[name] = api.Holder{Name: name, Kind: kind, Roles: append(people[name].Roles, role)}
+	}
+	for _, email := range o.Admins {
+		give(map[string]string{"email": email}, api.HeldRole{Right: service.OperatorRight()})
+	}
+	if o.Local != nil {
+		roles := service.Map(access.EveryRight(), func(right access.Right) api.HeldRole { return api.HeldRole{Right: right} })
+		people[o.Local.Name] = api.Holder{Name: o.Local.Name, Kind: api.OnePerson, Roles: roles}
+	}
+	for _, grant := range tx.Records.Grants {
+		if grant.Issuer == o.Issuer && tenure(tx, grant.Right()) == api.Active {
+			give(grant.Claims, api.HeldRole{Right: grant.Right(), URL: tx.URL("grants", grant.ID)})
+		}
+	}
+	all := service.Map(slices.Sorted(maps.Keys(people)), func(name string) api.Holder { return people[name] })
+	for _, token := range tokens {
+		if rights := token.Member().Rights; tx.Lasts(rights, tx.Now) {
+			all = append(all, api.Holder{Name: token.Name, Kind: api.Machine, Roles: service.Map(rights, func(right access.Right) api.HeldRole {
+				return api.HeldRole{Right: right, URL: tx.URL("tokens", token.ID)}
+			})})
+		}
+	}
+	return all
+}
+
+// grantee names whoever has some claims. An email or a subject is one person, whatever else they must have.
+func grantee(claims map[string]string) (string, api.HolderKind) {
+	switch {
+	case claims["email"] != "":
+		return access.FoldEmail(claims["email"]), api.OnePerson
+	case claims["sub"] != "":
+		return "The person with the id " + claims["sub"], api.OnePerson
+	default:
+		pairs := service.Map(slices.Sorted(maps.Keys(claims)), func(name string) string { return name + ": " + claims[name] })
+		return "Anyone with " + strings.Join(pairs, " and "), api.Group
+	}
+}

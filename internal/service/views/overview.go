@@ -1,0 +1,85 @@
+package views
+
+import (
+	"context"
+	"slices"
+
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/reason"
+	"assent/internal/service"
+	"assent/internal/service/admin"
+	"assent/internal/service/contracts"
+	"assent/internal/service/transitions"
+)
+
+// Overview returns a project with what is live, held and open in it.
+func (o Ops) Overview(ctx context.Context, caller service.Caller, in api.InProject) (api.Overview, error) {
+	admins := admin.Ops{Service: o.Service}
+	project, err := admins.Project(ctx, caller, in)
+	if err != nil {
+		return api.Overview{}, err
+	}
+	return transitions.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Overview, error) {
+		out := api.Overview{Project: project}
+		held, err := transitions.Held(ctx, tx)
+		if err != nil {
+			return out, err
+		}
+		live, err := transitions.Live(ctx, tx)
+		if err != nil {
+			return out, err
+		}
+		if out.Residuals, err = transitions.OpenResiduals(ctx, tx); err != nil {
+			return out, err
+		}
+		histories, err := admin.OpenContracts(ctx, tx)
+		if err != nil {
+			return out, err
+		}
+		access, err := admins.AccessIn(ctx, tx, histories)
+		out.Held, out.Gaps, out.Empty = transitions.Summaries(tx, held), gaps(access), len(histories)+len(held)+len(live) == 0
+		out.Standing = service.Map(tx.Policy.Names, func(environment string) api.Standing { return standing(environment, live, out.Held) })
+		out.Questions = openQuestions(tx, histories, out.Held)
+		return out, err
+	})
+}
+
+func gaps(access api.Access) []string {
+	return slices.DeleteFunc(service.Map(access.Abilities, func(a api.Ability) string { return a.Gap }), func(gap string) bool { return gap == "" })
+}
+
+func standing(environment string, live []api.Release, held []api.TransitionSummary) api.Standing {
+	s := api.Standing{Environment: environment}
+	for _, release := range live {
+		switch {
+		case release.Environment != environment:
+		case release.Status == api.ReleaseActive:
+			s.Release = &release
+		default:
+			s.Deployed = &release
+		}
+	}
+	for _, t := range held {
+		if t.Environment == environment {
+			s.Held++
+		}
+	}
+	return s
+}
+
+func openQuestions(tx *service.Tx, histories []*contract.History, held []api.TransitionSummary) []api.OpenQuestion {
+	open, reasons := []api.OpenQuestion{}, slices.Concat(service.Map(held, func(t api.TransitionSummary) []reason.Reason { return t.Reasons })...)
+	for _, history := range histories {
+		for _, q := range history.Questions {
+			if contracts.NewAsking(tx, q).Status == contract.Open {
+				open = append(open, api.OpenQuestion{
+					ID: q.ID, Text: q.Text, Contract: history.Key, Title: history.Definition(history.Latest()).Title, URL: tx.URL("questions", q.ID),
+					Blocking: slices.ContainsFunc(reasons, func(r reason.Reason) bool { return r.Question == q.ID }), Act: service.Act(q),
+				})
+			}
+		}
+	}
+	slices.SortStableFunc(open, func(a, b api.OpenQuestion) int { return a.At.Compare(b.At) })
+	return open
+}
