@@ -18,6 +18,8 @@ sql:
           - {column: sessions.identity, go_type: assent/internal/access.Identity}
           - {column: logins.identity, go_type: "*assent/internal/access.Identity", nullable: true}
           - {column: evidence_remarks.remarks, go_type: assent/internal/record.Remarks}
+          - {column: looks.latest, go_type: assent/internal/record.Sight}
+          - {column: looks.earlier, go_type: assent/internal/record.Sight}
           - {column: decisions.head, go_type: "*assent/internal/record.Decision"}
           - {column: projects.record, go_type: "*assent/internal/record.Project"}
           - {column: policies.record, go_type: "*assent/internal/record.Policy"}

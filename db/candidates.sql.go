@@ -61,15 +61,21 @@ func (q *Queries) InsertSubmission(ctx context.Context, entry int64, record *rec
 }
 
 const listCandidates = `-- name: ListCandidates :many
-SELECT entry, record FROM candidates
-WHERE project = $1 AND ($2::text = '' OR revision = $2) AND entry < $3
-ORDER BY entry DESC LIMIT $4
+SELECT c.entry, c.record FROM candidates c
+WHERE c.project = $1 AND ($2::text = '' OR c.revision = $2) AND c.entry < $3
+    AND ($4::text = '' OR EXISTS (
+        SELECT FROM releases r
+        WHERE r.project = c.project AND r.revision = c.revision AND r.environment = $4 AND r.record ->> 'candidate' = c.id))
+    AND ($5::text = '' OR has_words(revision_words(c.project, c.revision), $5))
+ORDER BY c.entry DESC LIMIT $6
 `
 
 type ListCandidatesParams struct {
 	Project  string
 	Revision string
 	Before   int64
+	Released string
+	Search   string
 	Most     int32
 }
 
@@ -83,6 +89,8 @@ func (q *Queries) ListCandidates(ctx context.Context, arg ListCandidatesParams) 
 		arg.Project,
 		arg.Revision,
 		arg.Before,
+		arg.Released,
+		arg.Search,
 		arg.Most,
 	)
 	if err != nil {

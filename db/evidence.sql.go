@@ -11,15 +11,26 @@ import (
 	"assent/internal/record"
 )
 
-const getEvidenceRevision = `-- name: GetEvidenceRevision :one
-SELECT revision FROM evidence WHERE project = $1 AND id = $2
+const getChunk = `-- name: GetChunk :one
+SELECT data FROM evidence_chunks WHERE project = $1 AND digest = $2 AND number = $3
 `
 
-func (q *Queries) GetEvidenceRevision(ctx context.Context, project string, iD string) (string, error) {
-	row := q.db.QueryRow(ctx, getEvidenceRevision, project, iD)
-	var revision string
-	err := row.Scan(&revision)
-	return revision, err
+func (q *Queries) GetChunk(ctx context.Context, project string, digest string, number int) ([]byte, error) {
+	row := q.db.QueryRow(ctx, getChunk, project, digest, number)
+	var data []byte
+	err := row.Scan(&data)
+	return data, err
+}
+
+const getEvidence = `-- name: GetEvidence :one
+SELECT record FROM evidence WHERE project = $1 AND id = $2
+`
+
+func (q *Queries) GetEvidence(ctx context.Context, project string, iD string) (*record.Evidence, error) {
+	row := q.db.QueryRow(ctx, getEvidence, project, iD)
+	var record *record.Evidence
+	err := row.Scan(&record)
+	return record, err
 }
 
 const insertChunk = `-- name: InsertChunk :execrows
@@ -80,6 +91,57 @@ INSERT INTO evidence_remarks (evidence, remarks) VALUES ($1, $2)
 func (q *Queries) InsertRemarks(ctx context.Context, evidence string, remarks record.Remarks) error {
 	_, err := q.db.Exec(ctx, insertRemarks, evidence, remarks)
 	return err
+}
+
+const listEvidence = `-- name: ListEvidence :many
+SELECT e.entry, e.record FROM evidence e
+WHERE e.project = $1 AND e.revision = $2 AND e.entry < $3
+    AND ($4::text = '' OR e.record -> 'summary' ->> 'verdict' = $4)
+    AND ($5::text = '' OR has_words(concat_ws(' ', e.record ->> 'name', e.record -> 'by' ->> 'name',
+        e.record ->> 'environment', e.record ->> 'variant',
+        (SELECT jsonb_path_query_array(m.remarks, '$.failures[*].*')::text FROM evidence_remarks m WHERE m.evidence = e.id)), $5))
+ORDER BY e.entry DESC LIMIT $6
+`
+
+type ListEvidenceParams struct {
+	Project  string
+	Revision string
+	Before   int64
+	Verdict  string
+	Search   string
+	Most     int32
+}
+
+type ListEvidenceRow struct {
+	Entry  int64
+	Record *record.Evidence
+}
+
+func (q *Queries) ListEvidence(ctx context.Context, arg ListEvidenceParams) ([]ListEvidenceRow, error) {
+	rows, err := q.db.Query(ctx, listEvidence,
+		arg.Project,
+		arg.Revision,
+		arg.Before,
+		arg.Verdict,
+		arg.Search,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListEvidenceRow
+	for rows.Next() {
+		var i ListEvidenceRow
+		if err := rows.Scan(&i.Entry, &i.Record); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const listRemarks = `-- name: ListRemarks :many

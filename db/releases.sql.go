@@ -89,16 +89,57 @@ func (q *Queries) ListActiveReleases(ctx context.Context, project string) ([]*re
 	return items, nil
 }
 
+const listLastRelease = `-- name: ListLastRelease :many
+SELECT r.entry, r.record AS release, s.record AS submission
+FROM releases r JOIN submissions s ON s.project = r.project AND s.revision = r.revision
+WHERE r.entry = (
+    SELECT max(l.entry) FROM releases l
+    WHERE l.project = $1 AND l.environment = $2 AND l.entry < $3
+        AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = l.id))
+ORDER BY s.entry
+`
+
+type ListLastReleaseRow struct {
+	Entry      int64
+	Release    *record.Release
+	Submission *record.Submission
+}
+
+// An environment's last release before an entry that was not withdrawn, once for each submission of its revision.
+func (q *Queries) ListLastRelease(ctx context.Context, project string, environment string, before int64) ([]ListLastReleaseRow, error) {
+	rows, err := q.db.Query(ctx, listLastRelease, project, environment, before)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListLastReleaseRow
+	for rows.Next() {
+		var i ListLastReleaseRow
+		if err := rows.Scan(&i.Entry, &i.Release, &i.Submission); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listReleases = `-- name: ListReleases :many
 SELECT r.entry, r.record, s.status FROM releases r JOIN release_status s ON s.release = r.id
 WHERE r.project = $1 AND ($2::text = '' OR r.environment = $2) AND r.entry < $3
-ORDER BY r.entry DESC LIMIT $4
+    AND ($4::text = '' OR s.status = $4)
+    AND ($5::text = '' OR has_words(concat_ws(' ', r.environment, revision_words(r.project, r.revision)), $5))
+ORDER BY r.entry DESC LIMIT $6
 `
 
 type ListReleasesParams struct {
 	Project     string
 	Environment string
 	Before      int64
+	Status      string
+	Search      string
 	Most        int32
 }
 
@@ -113,6 +154,8 @@ func (q *Queries) ListReleases(ctx context.Context, arg ListReleasesParams) ([]L
 		arg.Project,
 		arg.Environment,
 		arg.Before,
+		arg.Status,
+		arg.Search,
 		arg.Most,
 	)
 	if err != nil {

@@ -74,8 +74,23 @@ func (q *Queries) ListOpenResiduals(ctx context.Context, project string) ([]*rec
 
 const listResiduals = `-- name: ListResiduals :many
 SELECT r.entry, r.record AS residual, c.record AS resolution FROM residuals r LEFT JOIN resolutions c ON c.residual = r.id
-WHERE r.project = $1 AND r.entry < $2 ORDER BY r.entry DESC LIMIT $3
+WHERE r.project = $1 AND r.entry < $2
+    AND ($3::text = '' OR (c.id IS NULL) = ($3 = 'open'))
+    AND ($4::text = '' OR r.record ->> 'environment' = $4)
+    AND ($5::text = '' OR has_words(concat_ws(' ', r.record ->> 'environment', r.record ->> 'comment', c.record ->> 'comment',
+        r.record -> 'owner' ->> 'name', jsonb_path_query_array(r.record, '$.reasons[*].message')::text,
+        revision_words(r.project, r.record ->> 'revision')), $5))
+ORDER BY r.entry DESC LIMIT $6
 `
+
+type ListResidualsParams struct {
+	Project     string
+	Before      int64
+	Status      string
+	Environment string
+	Search      string
+	Most        int32
+}
 
 type ListResidualsRow struct {
 	Entry      int64
@@ -83,8 +98,15 @@ type ListResidualsRow struct {
 	Resolution *record.Resolution
 }
 
-func (q *Queries) ListResiduals(ctx context.Context, project string, before int64, most int32) ([]ListResidualsRow, error) {
-	rows, err := q.db.Query(ctx, listResiduals, project, before, most)
+func (q *Queries) ListResiduals(ctx context.Context, arg ListResidualsParams) ([]ListResidualsRow, error) {
+	rows, err := q.db.Query(ctx, listResiduals,
+		arg.Project,
+		arg.Before,
+		arg.Status,
+		arg.Environment,
+		arg.Search,
+		arg.Most,
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"assent/internal/record"
 )
@@ -20,6 +21,42 @@ func (q *Queries) AnyHeld(ctx context.Context, project string) (bool, error) {
 	var column_1 bool
 	err := row.Scan(&column_1)
 	return column_1, err
+}
+
+const getLook = `-- name: GetLook :one
+SELECT latest, latest_at, earlier, earlier_at FROM looks
+WHERE project = $1 AND revision = $2 AND environment = $3 AND person = $4
+`
+
+type GetLookParams struct {
+	Project     string
+	Revision    string
+	Environment string
+	Person      string
+}
+
+type GetLookRow struct {
+	Latest    record.Sight
+	LatestAt  time.Time
+	Earlier   record.Sight
+	EarlierAt time.Time
+}
+
+func (q *Queries) GetLook(ctx context.Context, arg GetLookParams) (GetLookRow, error) {
+	row := q.db.QueryRow(ctx, getLook,
+		arg.Project,
+		arg.Revision,
+		arg.Environment,
+		arg.Person,
+	)
+	var i GetLookRow
+	err := row.Scan(
+		&i.Latest,
+		&i.LatestAt,
+		&i.Earlier,
+		&i.EarlierAt,
+	)
+	return i, err
 }
 
 const getTransition = `-- name: GetTransition :one
@@ -288,7 +325,9 @@ LEFT JOIN decisions d ON d.id = s.decision
 LEFT JOIN endings e ON e.transition = s.transition
 WHERE t.project = $1 AND t.entry < $2
     AND ($3::text = '' OR t.environment = $3) AND ($4::text = '' OR s.status = $4)
-ORDER BY t.entry DESC LIMIT $5
+    AND ($5::text = '' OR has_words(concat_ws(' ', t.environment, t.record -> 'by' ->> 'name',
+        revision_words(t.project, t.record -> 'release' ->> 'revision')), $5))
+ORDER BY t.entry DESC LIMIT $6
 `
 
 type ListTransitionsParams struct {
@@ -296,6 +335,7 @@ type ListTransitionsParams struct {
 	Before      int64
 	Environment string
 	Status      string
+	Search      string
 	Most        int32
 }
 
@@ -313,6 +353,7 @@ func (q *Queries) ListTransitions(ctx context.Context, arg ListTransitionsParams
 		arg.Before,
 		arg.Environment,
 		arg.Status,
+		arg.Search,
 		arg.Most,
 	)
 	if err != nil {
@@ -337,6 +378,39 @@ func (q *Queries) ListTransitions(ctx context.Context, arg ListTransitionsParams
 		return nil, err
 	}
 	return items, nil
+}
+
+const saveLook = `-- name: SaveLook :exec
+INSERT INTO looks AS l (project, revision, environment, person, latest, latest_at, earlier, earlier_at)
+VALUES ($1, $2, $3, $4, $5, $6, $5, $6)
+ON CONFLICT (project, revision, environment, person) DO UPDATE SET
+    latest = excluded.latest, latest_at = excluded.latest_at,
+    earlier = CASE WHEN l.latest_at < $7::timestamptz THEN l.latest ELSE l.earlier END,
+    earlier_at = CASE WHEN l.latest_at < $7 THEN l.latest_at ELSE l.earlier_at END
+`
+
+type SaveLookParams struct {
+	Project     string
+	Revision    string
+	Environment string
+	Person      string
+	Sight       record.Sight
+	At          time.Time
+	VisitSince  time.Time
+}
+
+// The latest look becomes the earlier one only if it belongs to a visit that has ended.
+func (q *Queries) SaveLook(ctx context.Context, arg SaveLookParams) error {
+	_, err := q.db.Exec(ctx, saveLook,
+		arg.Project,
+		arg.Revision,
+		arg.Environment,
+		arg.Person,
+		arg.Sight,
+		arg.At,
+		arg.VisitSince,
+	)
+	return err
 }
 
 const setTransitionStatus = `-- name: SetTransitionStatus :execrows

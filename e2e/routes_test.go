@@ -333,7 +333,9 @@ func TestRoutesThatRead(t *testing.T) {
 			}
 			for _, v := range browsers {
 				page := v.open(path).answers(http.StatusOK)
-				wantText(t, path, page.header.Get("Content-Type")+page.html, "text/html", "<h1", "</html>")
+				if !route.GivesFile() {
+					wantText(t, path, page.header.Get("Content-Type")+page.html, "text/html", "<h1", "</html>")
+				}
 			}
 		}
 	}

@@ -32,6 +32,8 @@ func (s *server) asAPI(route Route) http.HandlerFunc {
 		switch {
 		case err != nil:
 			s.failAPI(w, r, err)
+		case route.GivesFile():
+			s.sendFile(w, r, out.receipt().file)
 		case route.Method == http.MethodDelete:
 			w.WriteHeader(http.StatusNoContent)
 		case caller.Attempt != nil && caller.Attempt.Made:

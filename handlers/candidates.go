@@ -26,16 +26,17 @@ func candidateRoutes(ops candidates.Ops) []Route {
 			return goTo(e.URL, strings.Join(append([]string{"The evidence is stored."}, e.Warnings...), " "))
 		}),
 		post(candidatePath+"/attestations", "Attest a review check", ops.Attest, func(in api.NewAttestation, _ api.Evidence) receipt {
-			return goTo(api.ProjectPath(in.Project, "candidates", in.ID), "What you found is recorded, as evidence about this very revision.")
+			return goBack(api.ProjectPath(in.Project, "candidates", in.ID), "What you found is recorded, as evidence about this very revision.")
 		}),
 		get(evidence, "Read an upload, with its results", ops.Evidence, web.EvidencePage),
+		download(evidence+"/file", "Download the file that was posted", ops.File),
 		get(evidence+"/classifications", "List an upload's classifications", ops.Classifications, web.ClassificationsPage),
 		post(evidence+"/classifications", "Classify a failure", ops.Classify, func(in api.NewClassification, c api.Classification) receipt {
 			page := api.ProjectPath(in.Project, "evidence", in.ID)
 			if c.SetsAside {
-				return goTo(page, "The failure is set aside, and stays visible. What failed must still pass in another run.")
+				return goBack(page, "The failure is set aside, and stays visible. What failed must still pass in another run.")
 			}
-			return goTo(page, "The cause is recorded. The failure still counts.")
+			return goBack(page, "The cause is recorded. The failure still counts.")
 		}),
 	}
 }

@@ -133,7 +133,7 @@ func (s *server) pageRouter(routes []Route) http.Handler {
 			router.Post(route.Path, form) // a form can only post, also to delete
 			continue
 		}
-		page := within(RequestTime, s.asPage(route))
+		page := within(route.timeLimit(), s.asPage(route))
 		s.pages.Get(route.Path, s.asPage(route))
 		router.Get(route.Path, page)
 		router.Head(route.Path, page)

@@ -114,6 +114,11 @@ func describeRoute(route Route, schemas huma.Registry) *huma.Operation {
 		op.Responses["204"] = &huma.Response{Description: "It is done."}
 		return op
 	}
+	file := map[string]*huma.MediaType{fileType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
+	if route.GivesFile() {
+		op.Responses["200"] = &huma.Response{Description: "The file, as an attachment.", Content: file}
+		return op
+	}
 	op.Responses["200"] = &huma.Response{Description: "Nothing new was made.", Content: content("application/json", route.Out)}
 	if route.Method == http.MethodGet {
 		op.Responses["200"].Description = "What was asked for."
@@ -122,9 +127,7 @@ func describeRoute(route Route, schemas huma.Registry) *huma.Operation {
 	op.Responses["201"] = &huma.Response{Description: "Something was made.", Content: content("application/json", route.Out)}
 	op.Parameters = append(op.Parameters, &huma.Param{Name: "Idempotency-Key", In: "header", Schema: &huma.Schema{Type: huma.TypeString},
 		Description: "The same key gets the same reply for 24 hours. Making a token ignores it."})
-	op.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{
-		"application/octet-stream": {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}},
-	}}
+	op.RequestBody = &huma.RequestBody{Required: true, Content: file}
 	if !route.TakesFile() {
 		op.RequestBody.Content = content("application/json", route.In)
 	}

@@ -42,10 +42,15 @@ func (s *server) asPage(route Route) http.HandlerFunc {
 		}
 		var out outcome
 		if err == nil {
+			caller.Showing = showing(r)
 			out, err = route.run(r.Context(), caller, from)
 		}
-		if err != nil {
+		if err != nil || route.GivesFile() && refusedForm(r) != nil {
 			s.failPage(w, r, err)
+			return
+		}
+		if route.GivesFile() {
+			s.sendFile(w, r, out.receipt().file)
 			return
 		}
 		status := http.StatusOK
@@ -54,6 +59,14 @@ func (s *server) asPage(route Route) http.HandlerFunc {
 		}
 		s.render(w, r, s.env(w, r, caller, from.path.Get("project")), status, out.receipt().page)
 	}
+}
+
+// showing tells a page that someone opened from one that is fetched for them.
+func showing(r *http.Request) service.Showing {
+	if r.Method == http.MethodHead || refusedForm(r) != nil || r.Header.Get("HX-Request") != "" || r.Header.Get("Sec-Purpose") != "" {
+		return service.Refreshed
+	}
+	return service.Opened
 }
 
 // asForm serves a route as a form's target. It answers 303, or shows the form again as it was typed.
@@ -84,6 +97,9 @@ func (s *server) asForm(route Route) http.HandlerFunc {
 		if done.page != nil {
 			s.render(w, r, s.env(w, r, caller, from.path.Get("project")), http.StatusCreated, done.page)
 			return
+		}
+		if done.back {
+			done.url = localPath(from.form.Get("_page"), done.url)
 		}
 		s.cookies.setNotice(w, r, done.notice)
 		http.Redirect(w, r, done.url, http.StatusSeeOther)

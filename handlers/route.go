@@ -36,6 +36,8 @@ type outcome struct {
 type receipt struct {
 	page        templ.Component
 	url, notice string
+	back        bool // to the page that the form was on, if it says which
+	file        api.File
 }
 
 type operation[In, Out any] func(context.Context, service.Caller, In) (Out, error)
@@ -73,11 +75,15 @@ func remove[In any](path, summary string, op operation[In, api.None], done func(
 
 func goTo(url, notice string) receipt { return receipt{url: url, notice: notice} }
 
+func goBack(otherwise, notice string) receipt {
+	return receipt{url: otherwise, notice: notice, back: true}
+}
+
 // TakesFile reports whether the route's body is a file, where that of others is JSON.
 func (r Route) TakesFile() bool { return r.In == reflect.TypeFor[api.Upload]() }
 
 func (r Route) timeLimit() time.Duration {
-	if r.TakesFile() {
+	if r.TakesFile() || r.GivesFile() {
 		return uploadTime
 	}
 	return RequestTime

@@ -17,6 +17,10 @@ FROM submissions s CROSS JOIN jsonb_array_elements(s.record -> 'claims') claim W
 SELECT record FROM candidates WHERE project = @project AND id = @id;
 
 -- name: ListCandidates :many
-SELECT entry, record FROM candidates
-WHERE project = @project AND (@revision::text = '' OR revision = @revision) AND entry < @before
-ORDER BY entry DESC LIMIT @most;
+SELECT c.entry, c.record FROM candidates c
+WHERE c.project = @project AND (@revision::text = '' OR c.revision = @revision) AND c.entry < @before
+    AND (@released::text = '' OR EXISTS (
+        SELECT FROM releases r
+        WHERE r.project = c.project AND r.revision = c.revision AND r.environment = @released AND r.record ->> 'candidate' = c.id))
+    AND (@search::text = '' OR has_words(revision_words(c.project, c.revision), @search))
+ORDER BY c.entry DESC LIMIT @most;

@@ -8,8 +8,20 @@ INSERT INTO readings (entry, record) VALUES (@entry, @record);
 INSERT INTO classifications (entry, record) VALUES (@entry, @record);
 
 
--- name: GetEvidenceRevision :one
-SELECT revision FROM evidence WHERE project = @project AND id = @id;
+-- name: GetEvidence :one
+SELECT record FROM evidence WHERE project = @project AND id = @id;
+
+-- name: ListEvidence :many
+SELECT e.entry, e.record FROM evidence e
+WHERE e.project = @project AND e.revision = @revision AND e.entry < @before
+    AND (@verdict::text = '' OR e.record -> 'summary' ->> 'verdict' = @verdict)
+    AND (@search::text = '' OR has_words(concat_ws(' ', e.record ->> 'name', e.record -> 'by' ->> 'name',
+        e.record ->> 'environment', e.record ->> 'variant',
+        (SELECT jsonb_path_query_array(m.remarks, '$.failures[*].*')::text FROM evidence_remarks m WHERE m.evidence = e.id)), @search))
+ORDER BY e.entry DESC LIMIT @most;
+
+-- name: GetChunk :one
+SELECT data FROM evidence_chunks WHERE project = @project AND digest = @digest AND number = @number;
 
 -- name: InsertChunk :execrows
 INSERT INTO evidence_chunks (project, digest, number, data) VALUES (@project, @digest, @number, @data) ON CONFLICT DO NOTHING;

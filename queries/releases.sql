@@ -27,4 +27,16 @@ WHERE r.project = @project AND r.id = @id;
 -- name: ListReleases :many
 SELECT r.entry, r.record, s.status FROM releases r JOIN release_status s ON s.release = r.id
 WHERE r.project = @project AND (@environment::text = '' OR r.environment = @environment) AND r.entry < @before
+    AND (@status::text = '' OR s.status = @status)
+    AND (@search::text = '' OR has_words(concat_ws(' ', r.environment, revision_words(r.project, r.revision)), @search))
 ORDER BY r.entry DESC LIMIT @most;
+
+-- name: ListLastRelease :many
+-- An environment's last release before an entry that was not withdrawn, once for each submission of its revision.
+SELECT r.entry, r.record AS release, s.record AS submission
+FROM releases r JOIN submissions s ON s.project = r.project AND s.revision = r.revision
+WHERE r.entry = (
+    SELECT max(l.entry) FROM releases l
+    WHERE l.project = @project AND l.environment = @environment AND l.entry < @before
+        AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = l.id))
+ORDER BY s.entry;

@@ -70,7 +70,22 @@ LEFT JOIN decisions d ON d.id = s.decision
 LEFT JOIN endings e ON e.transition = s.transition
 WHERE t.project = @project AND t.entry < @before
     AND (@environment::text = '' OR t.environment = @environment) AND (@status::text = '' OR s.status = @status)
+    AND (@search::text = '' OR has_words(concat_ws(' ', t.environment, t.record -> 'by' ->> 'name',
+        revision_words(t.project, t.record -> 'release' ->> 'revision')), @search))
 ORDER BY t.entry DESC LIMIT @most;
 
 -- name: ListDecisions :many
 SELECT head FROM decisions WHERE transition = @transition ORDER BY entry DESC;
+
+-- name: GetLook :one
+SELECT latest, latest_at, earlier, earlier_at FROM looks
+WHERE project = @project AND revision = @revision AND environment = @environment AND person = @person;
+
+-- name: SaveLook :exec
+-- The latest look becomes the earlier one only if it belongs to a visit that has ended.
+INSERT INTO looks AS l (project, revision, environment, person, latest, latest_at, earlier, earlier_at)
+VALUES (@project, @revision, @environment, @person, @sight, @at, @sight, @at)
+ON CONFLICT (project, revision, environment, person) DO UPDATE SET
+    latest = excluded.latest, latest_at = excluded.latest_at,
+    earlier = CASE WHEN l.latest_at < @visit_since::timestamptz THEN l.latest ELSE l.earlier END,
+    earlier_at = CASE WHEN l.latest_at < @visit_since THEN l.latest_at ELSE l.earlier_at END;

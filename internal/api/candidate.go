@@ -20,7 +20,13 @@ type NewCandidate struct {
 	Assumptions  map[string]string `json:"assumptions,omitzero"`
 	Subject      string            `json:"subject,omitempty"`
 	URL          string            `json:"url,omitempty"`
+	// Commits and CommitsLeftOut are for reviewers to read, and no part of the candidate's identity.
+	Commits        []record.Commit `json:"commits,omitempty" doc:"Those that lead up to the revision, newest first: at most 100."`
+	CommitsLeftOut int             `json:"commits_left_out,omitempty" doc:"How many more there are."`
 }
+
+// MaxCommits is the most commits that one submission lists.
+const MaxCommits = 100
 
 // Candidate is a revision with the capabilities it asks for and its execution assumptions.
 type Candidate struct {
@@ -50,6 +56,10 @@ type Claim struct {
 // CandidateDetail is a candidate with all that is known of it.
 type CandidateDetail struct {
 	Candidate
+	// Stage is the furthest that it has reached in any environment.
+	Stage gate.Stage `json:"stage"`
+	// Timeline holds what happened to it, newest first.
+	Timeline []Event `json:"timeline"`
 	// Environments holds a dry run of the gate for each.
 	Environments []Evaluation        `json:"environments"`
 	Evidence     []Evidence          `json:"evidence"`
@@ -60,8 +70,23 @@ type CandidateDetail struct {
 
 // ListCandidates asks for candidates, newest first.
 type ListCandidates struct {
-	ListIn
+	SearchIn
 	Revision string `query:"revision" json:"-"`
+	Released string `query:"released" json:"-" doc:"An environment that it was released to."`
+}
+
+// ListEvidence asks for the evidence about a candidate's revision, newest first.
+type ListEvidence struct {
+	SearchIn
+	ID      string           `path:"id" json:"-"`
+	Verdict evidence.Verdict `query:"verdict" json:"-"`
+}
+
+// File is a stored file, to download.
+type File struct {
+	Name string
+	Size int64
+	Send func(io.Writer) error
 }
 
 // NewStrike takes a mistaken author or claim off a candidate's revision.
@@ -143,6 +168,8 @@ type Evidence struct {
 	Warnings    []string `json:"warnings"`
 	CanClassify Permit   `json:"can_classify"`
 	URL         string   `json:"url"`
+	// FileURL is where someone who is signed in downloads the original.
+	FileURL string `json:"file_url"`
 	Act
 }
 

@@ -19,9 +19,15 @@ type NewTransition struct {
 
 // ListTransitions asks for transitions, newest first.
 type ListTransitions struct {
-	ListIn
+	SearchIn
 	Environment string        `query:"environment" json:"-"`
 	Status      record.Status `query:"status" json:"-"`
+}
+
+// ReadTransition asks for one transition.
+type ReadTransition struct {
+	ByID
+	Look bool `query:"look" json:"-" doc:"Counts this as a person's look at it, as opening its page does."`
 }
 
 // TransitionSummary is a transition, in brief.
@@ -58,9 +64,20 @@ type Transition struct {
 	Lineage   Lineage    `json:"lineage"`
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 	// Ended is set if it was cancelled, superseded or expired, and Override if the glass was broken.
-	Ended    *Note  `json:"ended,omitempty"`
-	Override *Note  `json:"override,omitempty"`
-	Release  string `json:"release,omitempty"`
+	Ended        *Note        `json:"ended,omitempty"`
+	Override     *Note        `json:"override,omitempty"`
+	Release      string       `json:"release,omitempty"`
+	SinceRelease SinceRelease `json:"since_release"`
+	// SinceLook is set for a person who reads a held or rejected release that they have looked at before.
+	SinceLook *SinceLook `json:"since_look,omitempty"`
+	// Again is set if it was rejected.
+	Again *Again `json:"again,omitempty"`
+	Discussion
+	// Approved is set while an approval of the caller's counts, and YouWaive lists the reasons that they waive.
+	Approved bool     `json:"approved,omitempty"`
+	YouWaive []string `json:"you_waive,omitempty"`
+	// WaivingReleases is set if the caller would release it by approving, and waiving all that can be.
+	WaivingReleases bool `json:"waiving_releases,omitempty"`
 	// AfterApproval lists the ids of the reasons that would still hold it if the caller approved now,
 	// waiving nothing. It is set only if they may.
 	AfterApproval []string `json:"after_approval,omitzero"`
@@ -70,6 +87,14 @@ type Transition struct {
 	CanOverride   Permit   `json:"can_override"`
 	CanCancel     Permit   `json:"can_cancel"`
 	CanAttest     Permit   `json:"can_attest"`
+}
+
+// Again is what the gate would say if a rejected release were asked for again now.
+type Again struct {
+	Outcome record.Status   `json:"outcome"`
+	Reasons []reason.Reason `json:"reasons"`
+	// Transition is set once it has been asked for again.
+	Transition string `json:"transition,omitempty"`
 }
 
 // NewReview approves or rejects a held transition, as its reviewer saw it.
@@ -111,8 +136,9 @@ type Decision struct {
 
 // ListReleases asks for releases, newest first.
 type ListReleases struct {
-	ListIn
-	Environment string `query:"environment" json:"-"`
+	SearchIn
+	Environment string        `query:"environment" json:"-"`
+	Status      ReleaseStatus `query:"status" json:"-"`
 }
 
 // ReleaseStatus is the state of a release.
@@ -168,6 +194,13 @@ type Deployment struct {
 	ID      string            `json:"id"`
 	Outcome DeploymentOutcome `json:"outcome"`
 	Act
+}
+
+// ListResiduals asks for residuals, newest first.
+type ListResiduals struct {
+	SearchIn
+	Environment string         `query:"environment" json:"-"`
+	Status      ResidualStatus `query:"status" json:"-"`
 }
 
 // ResidualStatus is the state of a residual.

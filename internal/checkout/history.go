@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"assent/internal/record"
 	"assent/internal/valid"
 )
 
@@ -23,6 +24,8 @@ type History struct {
 	Subject string
 	// Authors holds the emails of authors and co-authors: sorted, distinct and in lower case.
 	Authors []string
+	// Commits holds those that lead up to the newest, newest first.
+	Commits []record.Commit
 	// Unusable holds what stood in an email's place, but is none.
 	Unusable []string
 	// Cut is set if some of the commits asked for are missing, as in a shallow clone.
@@ -83,6 +86,9 @@ func summarize(entries []logEntry) History {
 		history.Subject = shortLine(entries[0].subject)
 	}
 	for _, entry := range entries {
+		if entry.hash != entries[0].hash {
+			history.Commits = append(history.Commits, record.Commit{ID: entry.hash, Subject: shortLine(entry.subject)})
+		}
 		for _, email := range append(coAuthors(entry.message), entry.email) {
 			if email = strings.TrimSpace(email); valid.Email("author", email) == nil {
 				history.Authors = append(history.Authors, strings.ToLower(email))

@@ -20,6 +20,7 @@ type submission struct {
 	*local
 	subject string
 	authors []string
+	commits []record.Commit
 	claims  []record.Claim
 }
 
@@ -30,7 +31,7 @@ func (l *local) prepare(ctx context.Context, console *Console, server *client.Cl
 	if err != nil {
 		return nil, err
 	}
-	s := &submission{local: l, subject: history.Subject, authors: history.Authors}
+	s := &submission{local: l, subject: history.Subject, authors: history.Authors, commits: history.Commits}
 	for _, file := range l.contracts {
 		reply, err := server.Match(ctx, file.key, file.text)
 		if problem.Is(err, problem.Forbidden) {
@@ -56,6 +57,8 @@ func (l *local) prepare(ctx context.Context, console *Console, server *client.Cl
 // lists can go in parts.
 func (s *submission) send(ctx context.Context, server *client.Client, in api.NewCandidate) (*client.Reply[api.Candidate], error) {
 	in.Revision, in.Subject, in.Assumptions = s.revision, s.subject, s.assumptions
+	listed := min(len(s.commits), api.MaxCommits)
+	in.Commits, in.CommitsLeftOut = s.commits[:listed], len(s.commits)-listed
 	authors, claims := s.authors, slices.Clone(in.Contracts)
 	for _, claim := range s.claims {
 		claims = append(claims, claim.String())

@@ -50,7 +50,7 @@ func (r *Revision) struck(claim record.Claim) bool {
 
 // Adds reports whether a submission says anything that the revision's others have not.
 func (r *Revision) Adds(s *record.Submission) bool {
-	return len(r.Submissions) == 0 ||
+	return len(r.Submissions) == 0 || len(s.Commits) > 0 || s.CommitsLeftOut > r.CommitsLeftOut() ||
 		s.Subject != "" && r.Subject == "" || s.URL != "" && r.URL == "" ||
 		slices.ContainsFunc(s.Claims, func(c record.Claim) bool { return !r.named[c] && !r.struck(c) }) ||
 		slices.ContainsFunc(s.Authors, func(author string) bool {

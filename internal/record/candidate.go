@@ -27,6 +27,15 @@ type Submission struct {
 	Authors []string `json:"authors,omitempty"`
 	Subject string   `json:"subject,omitempty"`
 	URL     string   `json:"url,omitempty"`
+	// Commits holds those that lead up to the revision, less any that an earlier submission listed.
+	Commits        []Commit `json:"commits,omitempty"`
+	CommitsLeftOut int      `json:"commits_left_out,omitempty"`
+}
+
+// Commit is one commit, as a submitter names it.
+type Commit struct {
+	ID      string `json:"id"`
+	Subject string `json:"subject,omitempty"`
 }
 
 // Strike takes a mistaken author or claim off a revision, for good.

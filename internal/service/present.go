@@ -12,6 +12,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/problem"
 	"assent/internal/record"
+	"assent/internal/valid"
 )
 
 // Who returns an actor as replies show it.
@@ -102,4 +103,12 @@ func Page[Row any](paging api.Paging, fetch func(Window) ([]Row, error), entry f
 	}
 	rows = rows[:window.Most-1]
 	return rows, new(strconv.FormatInt(entry(rows[len(rows)-1]), 10)), nil
+}
+
+// Filter refuses a list's filter that is given, and is none of the values allowed.
+func Filter[T ~string](field string, value T, allowed ...T) error {
+	if value == "" {
+		return nil
+	}
+	return valid.OneOf(field, value, allowed...)
 }

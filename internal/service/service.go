@@ -62,9 +62,20 @@ type Caller struct {
 	Token  *record.Token
 	// Attempt is set for a request that may write.
 	Attempt *Attempt
+	// Showing is set for a request whose reply is shown as a page.
+	Showing Showing
 	system  bool
 	byLogin bool // through a command line's login
 }
+
+// Showing says why a page is shown.
+type Showing int
+
+// A person has opened the page, or it is shown again: by itself, or with a refused form.
+const (
+	Opened Showing = iota + 1
+	Refreshed
+)
 
 // System is Assent itself, acting on what others recorded. It holds no role.
 func System() Caller { return Caller{system: true} }

@@ -5,21 +5,24 @@ import (
 	"context"
 	"slices"
 
+	"assent/db"
 	"assent/internal/api"
+	"assent/internal/evidence"
 	"assent/internal/facts"
 	"assent/internal/record"
 	"assent/internal/service"
+	"assent/internal/valid"
 )
 
 func openEvidence(ctx context.Context, tx *service.Tx, id string) (*facts.Revision, *record.Evidence, error) {
-	name, err := tx.Q.GetEvidenceRevision(ctx, tx.Key, id)
+	upload, err := tx.Q.GetEvidence(ctx, tx.Key, id)
 	if err != nil {
 		return nil, nil, service.Found(err, "evidence", id)
 	}
-	if err := tx.LoadRevisions(ctx, name); err != nil {
+	if err := tx.LoadRevisions(ctx, upload.Revision); err != nil {
 		return nil, nil, err
 	}
-	revision := tx.Revision(name)
+	revision := tx.Revision(upload.Revision)
 	return revision, record.Find(revision.Evidence, id), nil
 }
 
@@ -35,14 +38,25 @@ func (o Ops) Evidence(ctx context.Context, caller service.Caller, in api.ByID) (
 }
 
 // EvidenceOf lists the evidence about a candidate's revision, newest first.
-func (o Ops) EvidenceOf(ctx context.Context, caller service.Caller, in api.ByID) (out api.List[api.Evidence], err error) {
+func (o Ops) EvidenceOf(ctx context.Context, caller service.Caller, in api.ListEvidence) (out api.List[api.Evidence], err error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Evidence], error) {
 		_, revision, err := tx.OpenCandidate(ctx, in.ID)
+		if err = valid.First(err, service.Filter("verdict", in.Verdict, evidence.Satisfies, evidence.Violates, evidence.Unresolved)); err != nil {
+			return out, err
+		}
+		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListEvidenceRow, error) {
+			return tx.Q.ListEvidence(ctx, db.ListEvidenceParams{
+				Project: tx.Key, Revision: revision.Name, Verdict: string(in.Verdict), Search: in.Search, Before: w.Before, Most: w.Most,
+			})
+		}, func(row db.ListEvidenceRow) int64 { return row.Entry })
 		if err != nil {
 			return out, err
 		}
-		views, err := EvidenceViews(ctx, tx, revision, revision.Evidence...)
-		return api.Whole(views), err
+		slices.Reverse(rows)
+		views, err := EvidenceViews(ctx, tx, revision, service.Map(rows, func(row db.ListEvidenceRow) *record.Evidence {
+			return record.Find(revision.Evidence, row.Record.ID)
+		})...)
+		return api.List[api.Evidence]{Items: views, Next: next}, err
 	})
 }
 
@@ -87,7 +101,7 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 		}),
 		Classifications: service.Map(classificationsOf(revision, e), classificationView),
 		Void:            tx.Records.Compromised(e.By.ID), Warnings: []string{},
-		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), Act: service.Act(e),
+		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), FileURL: tx.URL("evidence", e.ID, "file"), Act: service.Act(e),
 	}
 }
 

@@ -50,7 +50,7 @@ func strikesFor(tx *service.Tx, revision *facts.Revision, in api.NewStrike) ([]r
 	// A person who submitted the revision is an author under their id too.
 	var strikes []record.Record
 	for _, author := range revision.Authors() {
-		if slices.Contains([]string{in.Author, access.FoldEmail(in.Author)}, authorName(revision, author)) {
+		if slices.Contains([]string{in.Author, access.FoldEmail(in.Author)}, AuthorName(revision, author)) {
 			struck := strike
 			struck.Author = author
 			strikes = append(strikes, &struck)

@@ -4,6 +4,7 @@ package candidates
 import (
 	"context"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -68,7 +69,34 @@ func validCandidate(in api.NewCandidate) error {
 		valid.Each("capabilities", in.Capabilities, valid.Line),
 		valid.Pairs("assumptions", in.Assumptions),
 		valid.Optional("url", in.URL, valid.URL),
+		validCommits(in),
 	)
+}
+
+func validCommits(in api.NewCandidate) error {
+	switch {
+	case len(in.Commits) > api.MaxCommits:
+		return problem.Field("commits", "list at most %d, and count the rest in commits_left_out", api.MaxCommits)
+	case in.CommitsLeftOut < 0 || in.CommitsLeftOut > math.MaxInt32:
+		return problem.Field("commits_left_out", "this must be a count of commits")
+	}
+	return valid.Each("commits", in.Commits, func(field string, c record.Commit) error {
+		return valid.First(valid.Line(field+".id", c.ID), valid.Optional(field+".subject", c.Subject, valid.Line))
+	})
+}
+
+// unlisted returns the commits that the revision does not list yet, each once.
+func unlisted(revision *facts.Revision, commits []record.Commit) (fresh []record.Commit) {
+	listed := map[string]bool{}
+	for _, c := range revision.Commits() {
+		listed[c.ID] = true
+	}
+	for _, c := range commits {
+		if id := FoldRevision(c.ID); !listed[id] {
+			fresh, listed[id] = append(fresh, record.Commit{ID: id, Subject: strings.TrimSpace(c.Subject)}), true
+		}
+	}
+	return fresh
 }
 
 func newSubmission(tx *service.Tx, in api.NewCandidate) (*record.Submission, error) {
@@ -78,6 +106,7 @@ func newSubmission(tx *service.Tx, in api.NewCandidate) (*record.Submission, err
 	}
 	submission := &record.Submission{
 		Revision: in.Revision, Subject: strings.TrimSpace(in.Subject), URL: in.URL,
+		Commits: unlisted(tx.Revision(in.Revision), in.Commits), CommitsLeftOut: in.CommitsLeftOut,
 		Authors: slices.DeleteFunc(valid.Set(authors), func(author string) bool { return author == "" }),
 	}
 	return submission, valid.Each("contracts", in.Contracts, func(field, name string) error {

@@ -22,7 +22,7 @@ func View(tx *service.Tx, candidate *record.Candidate) api.Candidate {
 		Claims: service.Map(revision.Claims(), func(claim record.Claim) api.Claim {
 			return api.Claim{Claim: claim, Title: tx.Contract(claim.Contract).Definition(claim.Version).Title}
 		}),
-		Authors:      append([]string{}, valid.Set(service.Map(revision.Authors(), func(a string) string { return authorName(revision, a) }))...),
+		Authors:      append([]string{}, valid.Set(service.Map(revision.Authors(), func(a string) string { return AuthorName(revision, a) }))...),
 		Capabilities: append([]string{}, candidate.Capabilities...), Assumptions: map[string]string{},
 		Subject: revision.Subject, URL: revision.URL, Page: tx.URL("candidates", candidate.ID), Act: service.Act(candidate),
 	}
@@ -31,13 +31,13 @@ func View(tx *service.Tx, candidate *record.Candidate) api.Candidate {
 		if strike.Claim != nil {
 			return strike.Claim.String()
 		}
-		return authorName(revision, strike.Author)
+		return AuthorName(revision, strike.Author)
 	}))
 	return view
 }
 
-// authorName shows an implementer by email or name, where the records have their id.
-func authorName(revision *facts.Revision, author string) string {
+// AuthorName shows an implementer by email or name, where the records have their id.
+func AuthorName(revision *facts.Revision, author string) string {
 	if submitter, ok := revision.Submitter(author); ok {
 		return cmp.Or(submitter.Email, submitter.Name)
 	}
@@ -48,7 +48,9 @@ func authorName(revision *facts.Revision, author string) string {
 func (o Ops) Candidates(ctx context.Context, caller service.Caller, in api.ListCandidates) (out api.List[api.Candidate], err error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Candidate], error) {
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListCandidatesRow, error) {
-			return tx.Q.ListCandidates(ctx, db.ListCandidatesParams{Project: tx.Key, Revision: FoldRevision(in.Revision), Before: w.Before, Most: w.Most})
+			return tx.Q.ListCandidates(ctx, db.ListCandidatesParams{
+				Project: tx.Key, Revision: FoldRevision(in.Revision), Released: in.Released, Search: in.Search, Before: w.Before, Most: w.Most,
+			})
 		}, func(row db.ListCandidatesRow) int64 { return row.Entry })
 		if err == nil {
 			err = tx.LoadOutlines(ctx, service.Map(rows, func(row db.ListCandidatesRow) string { return row.Record.Revision })...)

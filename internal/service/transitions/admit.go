@@ -2,6 +2,7 @@ package transitions
 
 import (
 	"context"
+	"slices"
 
 	"assent/internal/access"
 	"assent/internal/api"
@@ -81,6 +82,13 @@ func overrideOf(revision *facts.Revision, transition string) *record.Override {
 		if override.Transition == transition {
 			return override
 		}
+	}
+	return nil
+}
+
+func releaseOf(revision *facts.Revision, transition string) *record.Release {
+	if i := slices.IndexFunc(revision.Releases, func(r *record.Release) bool { return r.Transition == transition }); i >= 0 {
+		return revision.Releases[i]
 	}
 	return nil
 }

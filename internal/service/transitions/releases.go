@@ -49,8 +49,13 @@ func (o Ops) Deployments(ctx context.Context, caller service.Caller, in api.ByID
 // Releases lists releases, newest first.
 func (o Ops) Releases(ctx context.Context, caller service.Caller, in api.ListReleases) (api.List[api.Release], error) {
 	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Release], error) {
+		if err := service.Filter("status", in.Status, api.ReleaseActive, api.ReleaseSuperseded, api.ReleaseWithdrawn); err != nil {
+			return api.List[api.Release]{}, err
+		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListReleasesRow, error) {
-			return tx.Q.ListReleases(ctx, db.ListReleasesParams{Project: tx.Key, Environment: in.Environment, Before: w.Before, Most: w.Most})
+			return tx.Q.ListReleases(ctx, db.ListReleasesParams{
+				Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Search: in.Search, Before: w.Before, Most: w.Most,
+			})
 		}, func(row db.ListReleasesRow) int64 { return row.Entry })
 		if err == nil {
 			err = tx.LoadOutlines(ctx, service.Map(rows, func(row db.ListReleasesRow) string { return row.Record.Revision })...)

@@ -59,10 +59,15 @@ func (o Ops) Residual(ctx context.Context, caller service.Caller, in api.ByID) (
 }
 
 // Residuals lists residuals, newest first.
-func (o Ops) Residuals(ctx context.Context, caller service.Caller, in api.ListIn) (api.List[api.Residual], error) {
+func (o Ops) Residuals(ctx context.Context, caller service.Caller, in api.ListResiduals) (api.List[api.Residual], error) {
 	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Residual], error) {
+		if err := service.Filter("status", in.Status, api.ResidualOpen, api.ResidualClosed); err != nil {
+			return api.List[api.Residual]{}, err
+		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListResidualsRow, error) {
-			return tx.Q.ListResiduals(ctx, tx.Key, w.Before, w.Most)
+			return tx.Q.ListResiduals(ctx, db.ListResidualsParams{
+				Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Search: in.Search, Before: w.Before, Most: w.Most,
+			})
 		}, func(row db.ListResidualsRow) int64 { return row.Entry })
 		items := service.Map(rows, func(row db.ListResidualsRow) api.Residual { return residualView(tx, db.GetResidualRow(row)) })
 		return api.List[api.Residual]{Items: items, Next: next}, err

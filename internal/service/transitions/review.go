@@ -33,7 +33,11 @@ func afresh(ctx context.Context, tx *service.Tx, id string) (api.Transition, err
 	if err := settle(ctx, tx); err != nil {
 		return api.Transition{}, err
 	}
-	return view(ctx, tx, id)
+	s, err := open(ctx, tx, id)
+	if err != nil {
+		return api.Transition{}, err
+	}
+	return s.view(ctx, tx)
 }
 
 func (s State) stillHeld() error {

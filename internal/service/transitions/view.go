@@ -8,29 +8,25 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
+	"assent/internal/facts"
 	"assent/internal/gate"
 	"assent/internal/reason"
 	"assent/internal/record"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
-	"assent/internal/valid"
+	"assent/internal/service/comments"
 )
-
-// Transition returns a transition, as it stands now.
-func (o Ops) Transition(ctx context.Context, caller service.Caller, in api.ByID) (api.Transition, error) {
-	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Transition, error) { return view(ctx, tx, in.ID) })
-}
 
 // Transitions lists transitions, newest first.
 func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.ListTransitions) (out api.List[api.TransitionSummary], err error) {
 	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.TransitionSummary], error) {
-		if in.Status != "" {
-			if err := valid.OneOf("status", in.Status, record.Statuses()...); err != nil {
-				return out, err
-			}
+		if err := service.Filter("status", in.Status, record.Statuses()...); err != nil {
+			return out, err
 		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListTransitionsRow, error) {
-			return tx.Q.ListTransitions(ctx, db.ListTransitionsParams{Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Before: w.Before, Most: w.Most})
+			return tx.Q.ListTransitions(ctx, db.ListTransitionsParams{
+				Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Search: in.Search, Before: w.Before, Most: w.Most,
+			})
 		}, func(row db.ListTransitionsRow) int64 { return row.Entry })
 		states := service.Map(rows, newState)
 		if err == nil {
@@ -42,7 +38,8 @@ func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.List
 
 // Reviews lists the reviews that bear on a transition, oldest first.
 func (o Ops) Reviews(ctx context.Context, caller service.Caller, in api.ByID) (api.List[api.Review], error) {
-	transition, err := o.Transition(ctx, caller, in)
+	caller.Showing = service.Refreshed // this list is no look at the whole
+	transition, err := o.Transition(ctx, caller, api.ReadTransition{ByID: in})
 	return api.Whole(transition.Reviews), err
 }
 
@@ -83,11 +80,7 @@ func filled(pairs map[string]string) map[string]string {
 }
 
 // view returns a settled transition, whole.
-func view(ctx context.Context, tx *service.Tx, id string) (api.Transition, error) {
-	s, err := open(ctx, tx, id)
-	if err != nil {
-		return api.Transition{}, err
-	}
+func (s State) view(ctx context.Context, tx *service.Tx) (_ api.Transition, err error) {
 	revision := s.revision(tx)
 	candidate := record.Find(revision.Candidates, s.Release.Candidate)
 	f, e := s.evaluate(tx)
@@ -102,21 +95,57 @@ func view(ctx context.Context, tx *service.Tx, id string) (api.Transition, error
 	s.addPermits(tx, &out)
 	s.addOutcome(tx, &out)
 	if out.CanApprove.Allowed {
-		out.AfterApproval = service.Map(s.afterApproval(tx, f, e).Open(), func(r reason.Reason) string { return r.ID })
+		s.addProspects(tx, f, e, &out)
 	}
 	if out.Evidence, err = candidates.EvidenceViews(ctx, tx, revision, revision.Evidence...); err != nil {
 		return out, err
 	}
+	if out.SinceRelease, err = s.sinceRelease(ctx, tx); err != nil {
+		return out, err
+	}
+	if out.Discussion, err = comments.Of(ctx, tx, s.ID); err != nil {
+		return out, err
+	}
 	states, err := Of(ctx, tx, candidate.ID)
+	if s.Status == record.Rejected {
+		out.Again = s.again(tx, states)
+	}
 	out.Lineage = Lineage(tx, candidate, states)
 	return out, err
 }
 
-// afterApproval returns what the gate would say if the caller approved now, waiving nothing.
-func (s State) afterApproval(tx *service.Tx, f *gate.Facts, e gate.Evaluation) *gate.Evaluation {
-	supposed := *f
-	supposed.Approvals = append(slices.Clone(f.Approvals), s.revision(tx).Approval(s.newReview(tx, f, e)))
-	return new(gate.Evaluate(&supposed, tx.Now))
+// addProspects says where the caller's reviews stand, and what their approval would do now.
+func (s State) addProspects(tx *service.Tx, f *gate.Facts, e gate.Evaluation, out *api.Transition) {
+	revision := s.revision(tx)
+	mine := func(review string) bool { return record.Find(revision.Reviews, review).By.ID == tx.Member.ID }
+	var waivable []string
+	for _, r := range e.Reasons {
+		if r.Waivable {
+			waivable = append(waivable, r.ID)
+		}
+		if slices.ContainsFunc(r.Waivers, mine) {
+			out.YouWaive = append(out.YouWaive, r.ID)
+		}
+	}
+	suppose := func(waives []string) *gate.Evaluation {
+		review, supposed := s.newReview(tx, f, e), *f
+		review.Waives = waives
+		supposed.Approvals = append(slices.Clone(f.Approvals), revision.Approval(review))
+		return new(gate.Evaluate(&supposed, tx.Now))
+	}
+	out.Approved = slices.ContainsFunc(e.Approvals.Counted, mine)
+	out.AfterApproval = reasonIDs(suppose(nil).Open())
+	out.WaivingReleases = len(waivable) > 0 && suppose(waivable).Outcome == record.Admitted
+}
+
+// again says what would come of asking once more, given the candidate's transitions, newest first.
+func (s State) again(tx *service.Tx, states []State) *api.Again {
+	e := gate.Evaluate(tx.Build(facts.Subject{ReleaseSubject: s.Release, Environment: s.Environment, DryRun: true}), tx.Now)
+	again := &api.Again{Outcome: e.Outcome, Reasons: e.Reasons}
+	if i := slices.IndexFunc(states, func(other State) bool { return other.Environment == s.Environment && other.Entry > s.Entry }); i >= 0 {
+		again.Transition = states[i].ID
+	}
+	return again
 }
 
 func (s State) addPermits(tx *service.Tx, out *api.Transition) {
@@ -138,10 +167,8 @@ func (s State) addOutcome(tx *service.Tx, out *api.Transition) {
 	if override := overrideOf(revision, s.ID); override != nil {
 		out.Override = service.Note(override, override.Comment)
 	}
-	for _, release := range revision.Releases {
-		if release.Transition == s.ID {
-			out.Release = release.ID
-		}
+	if release := releaseOf(revision, s.ID); release != nil {
+		out.Release = release.ID
 	}
 }
 

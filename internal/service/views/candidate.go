@@ -3,8 +3,10 @@ package views
 
 import (
 	"context"
+	"slices"
 
 	"assent/internal/api"
+	"assent/internal/gate"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
 	"assent/internal/service/transitions"
@@ -25,13 +27,23 @@ func (o Ops) Candidate(ctx context.Context, caller service.Caller, in api.ByID) 
 			return api.CandidateDetail{}, err
 		}
 		evidence, err := candidates.EvidenceViews(ctx, tx, revision, revision.Evidence...)
+		environments := service.Map(tx.Policy.Names, func(environment string) api.Evaluation { return run.In(environment, nil) })
 		return api.CandidateDetail{
-			Candidate:    candidates.View(tx, candidate),
-			Environments: service.Map(tx.Policy.Names, func(environment string) api.Evaluation { return run.In(environment, nil) }),
+			Candidate: candidates.View(tx, candidate), Stage: furthest(environments), Timeline: timeline(tx, candidate, run.States),
+			Environments: environments,
 			Evidence:     evidence, Transitions: transitions.Summaries(tx, run.States),
 			Lineage: transitions.Lineage(tx, candidate, run.States), CanAttest: service.Permit(candidates.MayAttest(tx)),
 		}, err
 	})
+}
+
+func furthest(environments []api.Evaluation) gate.Stage {
+	for _, stage := range []gate.Stage{gate.Released, gate.ReleaseEligible, gate.IndependentlyVerified, gate.Verified, gate.Tested} {
+		if slices.ContainsFunc(environments, func(e api.Evaluation) bool { return e.Stage == stage }) {
+			return stage
+		}
+	}
+	return gate.Implemented
 }
 
 // Lineage traces a candidate from its requests to its releases.

@@ -1,0 +1,36 @@
+package handlers
+
+import (
+	"mime"
+	"net/http"
+	"reflect"
+	"strconv"
+
+	"assent/internal/api"
+)
+
+const fileType = "application/octet-stream"
+
+// download is a route whose reply is a file, the same in the API and among the pages.
+func download[In any](path, summary string, op operation[In, api.File]) Route {
+	return newRoute(http.MethodGet, path, summary, op, func(_ In, file api.File) receipt { return receipt{file: file} })
+}
+
+// GivesFile reports whether the route's reply is a file, where that of others is JSON or a page.
+func (r Route) GivesFile() bool { return r.Out == reflect.TypeFor[api.File]() }
+
+// sendFile sends someone else's bytes, which no browser may take for a page of this server.
+func (s *server) sendFile(w http.ResponseWriter, r *http.Request, file api.File) {
+	header := w.Header()
+	header.Set("Content-Type", fileType)
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
+	header.Set("Content-Security-Policy", contentSecurityPolicy+"; sandbox")
+	header.Set("Content-Length", strconv.FormatInt(file.Size, 10))
+	if r.Method == http.MethodHead {
+		return
+	}
+	// A reply that is shorter than its Content-Length tells the client that it broke off.
+	if err := file.Send(w); err != nil && r.Context().Err() == nil {
+		s.Log.Error("download broke off", "path", r.URL.Path, "error", err)
+	}
+}

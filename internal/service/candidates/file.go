@@ -1,0 +1,59 @@
+package candidates
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/evidence"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+var (
+	knownEndings = regexp.MustCompile(`(?i)(\.xml|\.json)?(\.gz)?$`)
+	unsafeInName = regexp.MustCompile(`[^\p{L}\p{M}\p{N}_]+`)
+	gzipMagic    = []byte{0x1f, 0x8b}
+)
+
+// File returns an upload's bytes, as they were posted. Chunks never change, so they are fetched one
+// by one outside any transaction, and a slow reader holds no connection.
+func (o Ops) File(ctx context.Context, caller service.Caller, in api.ByID) (api.File, error) {
+	upload, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (*record.Evidence, error) {
+		upload, err := tx.Q.GetEvidence(ctx, tx.Key, in.ID)
+		return upload, service.Found(err, "evidence", in.ID)
+	})
+	if err != nil {
+		return api.File{}, err
+	}
+	chunk, err := o.Queries().GetChunk(ctx, upload.Project, upload.File, 0)
+	return api.File{Name: fileName(upload, bytes.HasPrefix(chunk, gzipMagic)), Size: upload.Size, Send: func(w io.Writer) error {
+		for number := 1; ; number++ {
+			if _, err := w.Write(chunk); err != nil || int64(number)*chunkSize >= upload.Size {
+				return err
+			}
+			var err error
+			if chunk, err = o.Queries().GetChunk(ctx, upload.Project, upload.File, number); err != nil {
+				return err
+			}
+		}
+	}}, err
+}
+
+// fileName keeps only the words of an upload's name. The ending follows from the content.
+func fileName(upload *record.Evidence, gzipped bool) string {
+	words := unsafeInName.ReplaceAllString(knownEndings.ReplaceAllString(upload.Name, ""), "-")
+	name, ending := cmp.Or(strings.Trim(fmt.Sprintf("%.60s", words), "-"), "evidence"), ".json"
+	if upload.Summary.Format == evidence.JUnit {
+		ending = ".xml"
+	}
+	if gzipped {
+		ending += ".gz"
+	}
+	return name + ending
+}

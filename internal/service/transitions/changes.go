@@ -1,0 +1,186 @@
+package transitions
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/facts"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/service/candidates"
+	"assent/internal/valid"
+)
+
+// Commits and authors are named by submitters, so a prefix keeps them from passing for a record.
+func commitItem(id string) string   { return "commit " + id }
+func authorItem(name string) string { return "author " + name }
+
+func newSight() record.Sight {
+	return record.Sight{Contracts: map[string]record.SeenVersion{}, Items: map[string]bool{}}
+}
+
+func seenVersion(history *contract.History, version int) record.SeenVersion {
+	seen := record.SeenVersion{Version: version, Clauses: map[string]string{}}
+	for _, clause := range history.Clauses(version) {
+		if clause.Kind != contract.RemovalClause {
+			seen.Clauses[clause.ID] = clause.Digest
+		}
+	}
+	return seen
+}
+
+func seeSubmissions(sight record.Sight, submissions ...*record.Submission) {
+	for _, submission := range submissions {
+		sight.Items[commitItem(submission.Revision)] = true
+		for _, commit := range submission.Commits {
+			sight.Items[commitItem(commit.ID)] = true
+		}
+		for _, author := range submission.Authors {
+			sight.Items[authorItem(author)] = true
+		}
+	}
+}
+
+// sinceRelease compares the transition with the release that it would replace, or that it did.
+func (s State) sinceRelease(ctx context.Context, tx *service.Tx) (api.SinceRelease, error) {
+	revision, before := s.revision(tx), int64(math.MaxInt64)
+	if own := releaseOf(revision, s.ID); own != nil {
+		before = own.Entry
+	} else if s.Status != record.Held {
+		before = s.Entry
+	}
+	rows, err := tx.Q.ListLastRelease(ctx, tx.Key, s.Environment, before)
+	if err != nil {
+		return api.SinceRelease{}, err
+	}
+	var out api.SinceRelease
+	then := newSight()
+	for _, row := range rows {
+		seeSubmissions(then, row.Submission)
+		out.Subject = cmp.Or(out.Subject, row.Submission.Subject)
+	}
+	if len(rows) == 0 {
+		out.Changes = s.changes(tx, then)
+	} else {
+		last := rows[0].Release
+		last.Entry = rows[0].Entry
+		seeRelease(then, tx, revision, last)
+		out.Changes = s.changes(tx, then)
+		out.Since, out.Release, out.Revision = &last.At, last.ID, last.Revision
+	}
+	if out.Revision != revision.Name {
+		out.CommitsLeftOut = revision.CommitsLeftOut()
+	}
+	return out, nil
+}
+
+// seeRelease adds the versions that stood once a release was admitted, and the evidence that it had.
+func seeRelease(sight record.Sight, tx *service.Tx, revision *facts.Revision, last *record.Release) {
+	for _, history := range tx.Contracts() {
+		stood := 0
+		for _, p := range history.Promises {
+			if p.Standing && p.Environment == last.Environment && (p.Entry < last.Entry || p.Release == last.ID) {
+				stood = max(stood, p.Version)
+			}
+		}
+		retired := history.Retired() && history.Retirement.Entry < last.Entry
+		if stood > 0 && !retired && history.Definition(stood).Governs(last.Environment) {
+			sight.Contracts[history.Key] = seenVersion(history, stood)
+		}
+	}
+	for _, upload := range revision.Evidence {
+		sight.Items[upload.ID] = last.Revision == revision.Name && upload.Entry < last.Entry
+	}
+}
+
+// governing returns the versions that govern the transition now.
+func (s State) governing(tx *service.Tx) map[string]record.SeenVersion {
+	versions := map[string]record.SeenVersion{}
+	for _, g := range s.revision(tx).Governing(s.Environment) {
+		versions[g.Key] = seenVersion(g.History, g.Number)
+	}
+	return versions
+}
+
+// changes returns what the transition has now, and a sight of it lacks.
+func (s State) changes(tx *service.Tx, then record.Sight) api.Changes {
+	revision := s.revision(tx)
+	out := api.Changes{
+		Commitments: changedCommitments(tx, then.Contracts, s.governing(tx)),
+		Commits:     slices.DeleteFunc(revision.Commits(), func(c record.Commit) bool { return then.Items[commitItem(c.ID)] }),
+		Evidence:    unseen(then, service.Map(revision.Evidence, func(e *record.Evidence) string { return e.ID })),
+		Authors:     []string{},
+	}
+	slices.Reverse(out.Evidence)
+	known := map[string]bool{} // one person can be an author under both their email and their id
+	for _, author := range revision.Authors() {
+		name := candidates.AuthorName(revision, author)
+		known[name] = known[name] || then.Items[authorItem(author)]
+	}
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		if !known[name] {
+			out.Authors = append(out.Authors, name)
+		}
+	}
+	return out
+}
+
+func unseen(then record.Sight, ids []string) []string {
+	return slices.DeleteFunc(ids, func(id string) bool { return then.Items[id] })
+}
+
+// changedCommitments puts first what takes most away.
+func changedCommitments(tx *service.Tx, then, now map[string]record.SeenVersion) []api.ChangedCommitment {
+	changed := []api.ChangedCommitment{}
+	for _, key := range valid.Set(slices.AppendSeq(slices.Collect(maps.Keys(then)), maps.Keys(now))) {
+		if history := tx.Contract(key); history != nil {
+			changed = append(changed, changesIn(history, then[key], now[key])...)
+		}
+	}
+	order := []api.Change{api.Dropped, api.Loosened, api.Altered, api.Added}
+	slices.SortStableFunc(changed, func(a, b api.ChangedCommitment) int {
+		return slices.Index(order, a.Change) - slices.Index(order, b.Change)
+	})
+	return changed
+}
+
+// changesIn compares two versions of a contract. Either may be the zero value, for none.
+func changesIn(history *contract.History, then, now record.SeenVersion) (changed []api.ChangedCommitment) {
+	version := cmp.Or(now.Version, then.Version)
+	claim := api.Claim{Claim: record.Claim{Contract: history.Key, Version: version}, Title: history.Definition(version).Title}
+	note := func(change api.Change, id, statement, before string) {
+		changed = append(changed, api.ChangedCommitment{Claim: claim, Change: change, Obligation: id, Statement: statement, Before: before})
+	}
+	if now.Version > 0 {
+		for _, o := range history.Definition(now.Version).Obligations {
+			if digest, had := then.Clauses[o.ID]; !had {
+				note(api.Added, o.ID, o.Statement, "")
+			} else if digest != now.Clauses[o.ID] {
+				was, change, before := history.Definition(then.Version).Obligation(o.ID), api.Altered, ""
+				if was.Strength != contract.Should && o.Strength == contract.Should {
+					change = api.Loosened
+				}
+				if was.Statement != o.Statement {
+					before = was.Statement
+				}
+				note(change, o.ID, o.Statement, before)
+			}
+		}
+	}
+	if then.Version > 0 {
+		for _, o := range history.Definition(then.Version).Obligations {
+			if _, kept := now.Clauses[o.ID]; !kept {
+				note(api.Dropped, o.ID, o.Statement, "")
+			}
+		}
+	}
+	if then.Version > 0 && now.Version > 0 && then.Clauses[contract.TermsID] != now.Clauses[contract.TermsID] {
+		note(api.Altered, "", "", "")
+	}
+	return changed
+}

@@ -1,0 +1,101 @@
+package views
+
+import (
+	"slices"
+
+	"assent/internal/api"
+	"assent/internal/facts"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/service/transitions"
+)
+
+// chronicle gathers events. Those of one moment are added in the order of cause and effect.
+type chronicle struct {
+	tx       *service.Tx
+	revision *facts.Revision
+	events   []api.Event
+}
+
+// timeline returns what happened to a candidate, newest first.
+func timeline(tx *service.Tx, candidate *record.Candidate, states []transitions.State) []api.Event {
+	c := &chronicle{tx: tx, revision: tx.Revision(candidate.Revision)}
+	c.add(candidate, api.EventSubmitted, "", "", "ledger", candidate.ID)
+	for _, strike := range c.revision.Strikes {
+		c.add(strike, api.EventStruck, "", strike.Reason, "ledger", strike.ID)
+	}
+	for _, upload := range c.revision.Evidence {
+		c.add(upload, api.EventEvidence, upload.Environment, upload.Name, "evidence", upload.ID)
+	}
+	for _, cause := range c.revision.Classifications {
+		c.add(cause, api.EventClassified, "", cause.Reason, "evidence", cause.Evidence)
+	}
+	for _, s := range slices.Backward(states) {
+		c.transition(s)
+	}
+	for _, release := range c.revision.Releases {
+		if release.Candidate == candidate.ID {
+			c.release(release)
+		}
+	}
+	slices.SortStableFunc(c.events, func(a, b api.Event) int { return a.At.Compare(b.At) })
+	slices.Reverse(c.events)
+	return c.events
+}
+
+func (c *chronicle) add(rec record.Record, kind api.EventKind, environment, detail string, page ...string) {
+	c.events = append(c.events, api.Event{Kind: kind, Environment: environment, Detail: detail, URL: c.tx.URL(page...), Act: service.Act(rec)})
+}
+
+func (c *chronicle) transition(s transitions.State) {
+	add := func(of string, rec record.Record, kind api.EventKind, detail string) {
+		if of == s.ID {
+			c.add(rec, kind, s.Environment, detail, "transitions", s.ID)
+		}
+	}
+	add(s.ID, s.Transition, api.EventRequested, "")
+	for _, review := range c.revision.Reviews {
+		add(review.Transition, review, reviewKind(review), review.Comment)
+	}
+	for _, retraction := range c.revision.Retractions {
+		add(retraction.Transition, retraction, api.EventRetracted, retraction.Comment)
+	}
+	for _, override := range c.revision.Overrides {
+		add(override.Transition, override, api.EventOverridden, override.Comment)
+	}
+	if s.Ending != nil {
+		add(s.ID, s.Ending, api.EventKind(s.Status), s.Ending.Comment)
+	} else if s.Status == record.Rejected {
+		add(s.ID, s.Decision, api.EventKind(s.Status), "")
+	}
+}
+
+func reviewKind(review *record.Review) api.EventKind {
+	switch {
+	case review.Decision == record.Reject:
+		return api.EventRefused
+	case len(review.Waives) > 0:
+		return api.EventWaived
+	default:
+		return api.EventApproved
+	}
+}
+
+func (c *chronicle) release(release *record.Release) {
+	add := func(rec record.Record, kind api.EventKind, detail string) {
+		c.add(rec, kind, release.Environment, detail, "releases", release.ID)
+	}
+	add(release, api.EventReleased, "")
+	for _, deployment := range c.revision.Deployments {
+		switch {
+		case deployment.Release != release.ID:
+		case deployment.Succeeded:
+			add(deployment, api.EventDeployed, "")
+		default:
+			add(deployment, api.EventDeployFailed, "")
+		}
+	}
+	if withdrawal := c.revision.Withdrawal(release.ID); withdrawal != nil {
+		add(withdrawal, api.EventWithdrawn, withdrawal.Comment)
+	}
+}
