@@ -30,10 +30,15 @@ func (e exitError) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 
 const description = `Assent gates releases on accepted commitments and evidence.
 
-Commands that talk to a server read ASSENT_URL, ASSENT_PROJECT and ASSENT_TOKEN (or ASSENT_TOKEN_FILE).
+To begin, run "assent serve --local", and then "assent init" in your checkout.
+
+Commands that talk to a server read ASSENT_URL, ASSENT_PROJECT and ASSENT_TOKEN (or ASSENT_TOKEN_FILE), and else .assent/config.yaml and your login.
 "assent --version" prints the version.`
 
 type commands struct {
+	Init     initCommand   `cmd:"" help:"Set this checkout up: its project, its tokens and .assent/."`
+	Login    loginCommand  `cmd:"" help:"Sign this command line in as you, through a browser."`
+	Logout   logoutCommand `cmd:"" help:"Sign this command line out."`
 	Contract struct {
 		Push pushCommand `cmd:"" help:"Propose a file as a contract's next version."`
 		Pull pullCommand `cmd:"" help:"Write a contract's latest version into the checkout."`

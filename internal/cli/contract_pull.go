@@ -36,7 +36,7 @@ func (c *pullCommand) Run(ctx context.Context, console *Console) error {
 	if err := valid.Name("KEY", c.Key); err != nil {
 		return err
 	}
-	server, err := c.connect()
+	server, err := c.connect(ctx, console)
 	if err != nil {
 		return err
 	}

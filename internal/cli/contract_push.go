@@ -34,7 +34,7 @@ func (c *pushCommand) Run(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
-	server, err := c.connect()
+	server, err := c.connect(ctx, console)
 	if err != nil {
 		return err
 	}

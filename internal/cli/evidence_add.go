@@ -31,7 +31,7 @@ Example:
 }
 
 func (c *addCommand) Run(ctx context.Context, console *Console) error {
-	server, err := c.connect()
+	server, err := c.connect(ctx, console)
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func (c *gateCommand) ask(ctx context.Context, console *Console) (verdict, error
 	if err := valid.First(err, valid.Name("--environment", c.Environment)); err != nil {
 		return verdict{}, err
 	}
-	server, err := c.connect()
+	server, err := c.connect(ctx, console)
 	if err != nil {
 		return verdict{}, err
 	}

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"net/url"
+	"context"
 	"os"
 	"strings"
-	"time"
 
 	"assent/internal/client"
 	"assent/internal/document"
-	"assent/internal/duration"
 	"assent/internal/problem"
 	"assent/internal/valid"
 )
@@ -19,33 +17,42 @@ const (
 	tokenFileVariable = "ASSENT_TOKEN_FILE"
 )
 
-// Remote holds the flags of a command that talks to a server.
+// Remote holds the flags of a command that works in a project.
 type Remote struct {
-	URL     string            `group:"Server" env:"ASSENT_URL" placeholder:"URL" help:"The server's address."`
-	Project string            `group:"Server" env:"ASSENT_PROJECT" placeholder:"KEY" help:"The project's key."`
-	Timeout duration.Duration `group:"Server" env:"ASSENT_TIMEOUT" default:"20s" help:"How long to wait for each reply."`
-	JSON    bool              `help:"Print the API's reply."`
+	Server
+	Project string `group:"Server" env:"ASSENT_PROJECT" placeholder:"KEY" help:"The project's key. Unless given, the one in .assent/config.yaml."`
+	JSON    bool   `help:"Print the API's reply."`
 }
 
-func (r Remote) connect() (*client.Client, error) {
-	address, project := strings.TrimSpace(r.URL), strings.TrimSpace(r.Project)
-	if err := valid.First(validAddress(address), validProject(project)); err != nil {
+// connect returns a client that acts by the token or, if none is given, by the user's login.
+func (r Remote) connect(ctx context.Context, console *Console) (*client.Client, error) {
+	config, err := defaults(ctx, r.URL, r.Project)
+	if err != nil {
 		return nil, err
 	}
-	if _, err := token(); err != nil {
-		return nil, problem.New(problem.Invalid, "%v", err)
+	to, err := r.target(config, r.Project, "")
+	if err := valid.First(err, validProject(to.project)); err != nil {
+		return nil, err
 	}
-	return client.New(client.Config{URL: address, Project: project, Token: token, Timeout: time.Duration(r.Timeout)}), nil
+	if tokenIsGiven() {
+		return to.withToken()
+	}
+	_, secret, err := to.login()
+	if err != nil {
+		return nil, err
+	}
+	if secret == "" {
+		return nil, problem.New(problem.Invalid, `ASSENT_TOKEN holds no token, and nobody is signed in to %s. A pipeline or an agent needs a token; a person can run "assent login".`, to.url)
+	}
+	console.note("Acting as you, by your login, since ASSENT_TOKEN is not set.")
+	return to.with(secret), nil
 }
 
-func validAddress(address string) error {
-	if address == "" {
-		return problem.New(problem.Invalid, "No server is named. Set ASSENT_URL, or give --url, to an address such as https://assent.example.com.")
-	}
-	if parsed, err := url.Parse(address); err == nil && (parsed.User != nil || strings.ContainsAny(address, "?#")) {
-		return problem.Field("ASSENT_URL", "this must be the server's address alone, with no user, password or query")
-	}
-	return valid.URL("ASSENT_URL", address)
+// tokenIsGiven counts an empty variable too: a secret that went missing must not leave a machine
+// acting as a person.
+func tokenIsGiven() bool {
+	_, set := os.LookupEnv(tokenVariable)
+	return set || os.Getenv(tokenFileVariable) != ""
 }
 
 func validProject(project string) error {
@@ -80,7 +87,7 @@ func token() (string, error) {
 // adviceOn says what to check after a refusal that the server cannot explain, not knowing the caller.
 func adviceOn(err error) string {
 	switch {
-	case problem.Is(err, problem.Unauthenticated):
+	case problem.Is(err, problem.Unauthenticated) && tokenIsGiven():
 		return "Check that ASSENT_TOKEN, or ASSENT_TOKEN_FILE, holds a token of this server that has not expired or been revoked."
 	case problem.Is(err, problem.NotFound):
 		return "Check that ASSENT_PROJECT is the project's key, and that the token has a role in it: without one, nothing in it is found."

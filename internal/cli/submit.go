@@ -28,7 +28,7 @@ func (c *submitCommand) Run(ctx context.Context, console *Console) error {
 	if err := valid.Optional("--link", c.Link, valid.URL); err != nil {
 		return err
 	}
-	server, err := c.connect()
+	server, err := c.connect(ctx, console)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ type Config struct {
 	// URL is the server's base address.
 	URL     string
 	Project string
-	// Token is asked for each request, so that a short-lived one can be renewed.
+	// Token is asked for each request, so that a short-lived one can be renewed. An empty one is not sent.
 	Token func() (string, error)
 	// Timeout bounds one request. An upload gets more time, by its size.
 	Timeout time.Duration
@@ -35,9 +35,14 @@ type Client struct {
 	http   *http.Client
 }
 
+// Base returns a server's address without the endings that people copy along with it.
+func Base(address string) string {
+	return strings.TrimSuffix(strings.TrimRight(address, "/"), api.Prefix)
+}
+
 // New returns a client. It honours the usual proxy variables.
 func New(config Config) *Client {
-	config.URL = strings.TrimSuffix(strings.TrimRight(config.URL, "/"), api.Prefix)
+	config.URL = Base(config.URL)
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DialContext = (&net.Dialer{Timeout: connectTimeout}).DialContext
 	return &Client{config: config, http: &http.Client{

@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -27,9 +28,11 @@ const (
 	patienceWhenBusy = 15 * time.Second
 )
 
-// request is one call. It is a POST if it has a body.
+// request is one call.
 type request struct {
+	method      string
 	path        []string // under the project
+	elsewhere   string   // the whole path, for a call outside the project
 	query       url.Values
 	body        *io.SectionReader
 	contentType string
@@ -43,11 +46,18 @@ type response struct {
 	body   []byte
 }
 
-func get(query url.Values, path ...string) request { return request{path: path, query: query} }
+func get(query url.Values, path ...string) request {
+	return request{method: http.MethodGet, path: path, query: query}
+}
+
+func (r request) at(path string) request {
+	r.elsewhere = path
+	return r
+}
 
 func post[T any](value T, path ...string) request {
 	body, _ := json.Marshal(value) // the API's requests always encode
-	return request{path: path, contentType: "application/json", key: rand.Text(),
+	return request{method: http.MethodPost, path: path, contentType: "application/json", key: rand.Text(),
 		body: io.NewSectionReader(bytes.NewReader(body), 0, int64(len(body)))}
 }
 
@@ -100,20 +110,22 @@ func (c *Client) send(ctx context.Context, req request) (*response, error) {
 }
 
 func (c *Client) attempt(ctx context.Context, req request, token string) (*response, error) {
-	method, timeout := http.MethodGet, c.config.Timeout
+	path, timeout := cmp.Or(req.elsewhere, api.Prefix+api.ProjectPath(c.config.Project, req.path...)), c.config.Timeout
 	var body io.Reader
 	if req.body != nil {
-		method, body = http.MethodPost, io.NewSectionReader(req.body, 0, req.body.Size())
+		body = io.NewSectionReader(req.body, 0, req.body.Size())
 		timeout += time.Duration(req.body.Size()/slowestUpload) * time.Second
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	out, err := http.NewRequestWithContext(ctx, method, c.config.URL+api.Prefix+api.ProjectPath(c.config.Project, req.path...), body)
+	out, err := http.NewRequestWithContext(ctx, req.method, c.config.URL+path, body)
 	if err != nil {
 		return nil, err
 	}
 	out.URL.RawQuery = req.query.Encode()
-	out.Header.Set("Authorization", "Bearer "+token)
+	if token != "" {
+		out.Header.Set("Authorization", "Bearer "+token)
+	}
 	out.Header.Set("Accept", "application/json")
 	out.Header.Set("User-Agent", "assent")
 	if req.body != nil {

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assent/internal/access"
+	"assent/internal/api"
+)
+
+// In these, ADDRESS stands for the variables that name the server and project, SECRET for the token, and
+// TARGET for the strictest environment.
+const (
+	linesForCI = `For CI, after the tests, also when they fail. Keep this token from your coding agent:
+  export ADDRESS ASSENT_TOKEN=SECRET
+  assent evidence add junit.xml
+  assent gate --environment TARGET --wait 30m`
+	linesForAgent = `For your coding agent's environment:
+  export ADDRESS ASSENT_TOKEN=SECRET
+and for its instructions, such as AGENTS.md:
+  Releases are gated by Assent, on the contracts in .assent/contracts/.
+  Before you build what was asked for, write it there as KEY.yaml and run "assent contract push FILE".
+  After you commit, run the tests, then "assent evidence add junit.xml".
+  "assent gate --environment TARGET --dry-run" says what still holds the release.
+  Use only the ASSENT_TOKEN that you were given. Accepting and approving are for people.`
+	linesToTry = `To gate this commit now, in CI's place, run your tests so that they write junit.xml, and then:
+  ASSENT_TOKEN=SECRET assent evidence add junit.xml
+  ASSENT_TOKEN=SECRET assent gate --environment TARGET --wait 30m`
+)
+
+// handOut makes the tokens that the project lacks. It prints each at once, since a secret is shown
+// only then, and stores neither: with CI's, an agent could vouch for its own work.
+func (s *setup) handOut(ctx context.Context, project api.Project, anew bool) error {
+	existing, err := s.server.Tokens(ctx)
+	if err != nil {
+		return err
+	}
+	ci := api.NewToken{Name: "ci", Roles: []access.Role{access.Verifier, access.Deployer}, Grade: access.Deterministic}
+	agent := api.NewToken{Name: "coding-agent", Roles: []access.Role{access.Implementer}, Owner: s.me.Email}
+	for _, use := range []struct {
+		token api.NewToken
+		lines []string
+	}{{agent, []string{linesForAgent}}, {ci, []string{linesForCI, linesToTry}}} {
+		has := slices.ContainsFunc(existing, func(t api.Token) bool {
+			return t.Status == api.Active && t.Name == use.token.Name && t.Owner == use.token.Owner
+		})
+		s.console.say("")
+		secret := "the-" + use.token.Name + "-token"
+		switch {
+		case has && !anew:
+			s.console.say("The token %s was made earlier, and cannot be shown again. If it is lost, give --new-tokens.", use.token.Name)
+		case !slices.Contains(project.Roles, access.Admin):
+			s.console.say("An admin of the project must make the token %s: %s/tokens", use.token.Name, project.URL)
+		default:
+			if secret, err = s.makeToken(ctx, use.token); err != nil {
+				return err
+			}
+		}
+		filled := strings.NewReplacer(
+			"ADDRESS", fmt.Sprintf("ASSENT_URL=%s ASSENT_PROJECT=%s", shellWord(s.url), shellWord(s.project)),
+			"SECRET", shellWord(secret), "TARGET", shellWord(project.Environments[len(project.Environments)-1]),
+		).Replace(strings.Join(use.lines, "\n\n"))
+		for text := range strings.SplitSeq(filled, "\n") {
+			s.console.say("%s", text)
+		}
+	}
+	return nil
+}
+
+func (s *setup) makeToken(ctx context.Context, in api.NewToken) (string, error) {
+	made, err := s.server.CreateToken(ctx, in)
+	if err != nil {
+		return "", err
+	}
+	keys, err := keyringOf(s.url)
+	if err == nil {
+		err = keys.noteToken(made.Value.Token)
+	}
+	if err != nil {
+		s.console.warn("Set ASSENT_URL wherever you use this token, since its server could not be noted: %v", err)
+	}
+	s.console.say("Made the token %s. It is shown only now.", in.Name)
+	return made.Value.Token, nil
+}
