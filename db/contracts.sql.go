@@ -11,36 +11,6 @@ import (
 	"assent/internal/record"
 )
 
-const getNewestClaimant = `-- name: GetNewestClaimant :one
-SELECT revision FROM claims WHERE project = $1 AND contract = $2 AND version = $3
-ORDER BY submission DESC LIMIT 1
-`
-
-func (q *Queries) GetNewestClaimant(ctx context.Context, project string, contract string, version int) (string, error) {
-	row := q.db.QueryRow(ctx, getNewestClaimant, project, contract, version)
-	var revision string
-	err := row.Scan(&revision)
-	return revision, err
-}
-
-const hasWrittenFor = `-- name: HasWrittenFor :one
-SELECT EXISTS (
-    SELECT FROM claims c
-    JOIN submissions s ON s.project = c.project AND s.revision = c.revision
-    CROSS JOIN jsonb_array_elements_text(s.record -> 'authors') author
-    WHERE c.project = $1 AND c.contract = $2 AND author = ANY($3::text[])
-        AND NOT EXISTS (SELECT FROM strikes k WHERE k.project = c.project AND k.revision = c.revision AND k.record ->> 'author' = author)
-)::boolean
-`
-
-// Whether one of the names is an author of a revision that claims the contract.
-func (q *Queries) HasWrittenFor(ctx context.Context, project string, contract string, names []string) (bool, error) {
-	row := q.db.QueryRow(ctx, hasWrittenFor, project, contract, names)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
 const insertAgreement = `-- name: InsertAgreement :exec
 INSERT INTO agreements (entry, record) VALUES ($1, $2)
 `
@@ -95,17 +65,60 @@ func (q *Queries) InsertVersion(ctx context.Context, entry int64, record *record
 	return err
 }
 
-const listContracts = `-- name: ListContracts :many
-SELECT entry, contract FROM versions WHERE project = $1 AND number = 1 AND entry < $2 ORDER BY entry DESC LIMIT $3
+const listContractKeys = `-- name: ListContractKeys :many
+SELECT contract FROM versions WHERE project = $1 AND number = 1
 `
+
+func (q *Queries) ListContractKeys(ctx context.Context, project string) ([]string, error) {
+	rows, err := q.db.Query(ctx, listContractKeys, project)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var contract string
+		if err := rows.Scan(&contract); err != nil {
+			return nil, err
+		}
+		items = append(items, contract)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listContracts = `-- name: ListContracts :many
+SELECT origin.entry, origin.contract FROM versions origin
+WHERE origin.project = $1 AND origin.number = 1 AND origin.entry < $2 AND ($3::text = '' OR has_words((
+    SELECT concat_ws(' ', v.contract, v.record -> 'document' ->> 'title', v.record -> 'document' ->> 'intent',
+        (SELECT string_agg(statement #>> '{}', ' ') FROM jsonb_path_query(v.record, '$.document.obligations[*].statement') statement))
+    FROM versions v WHERE v.project = origin.project AND v.contract = origin.contract ORDER BY v.number DESC LIMIT 1
+), $3))
+ORDER BY origin.entry DESC LIMIT $4
+`
+
+type ListContractsParams struct {
+	Project string
+	Before  int64
+	Search  string
+	Most    int32
+}
 
 type ListContractsRow struct {
 	Entry    int64
 	Contract string
 }
 
-func (q *Queries) ListContracts(ctx context.Context, project string, before int64, most int32) ([]ListContractsRow, error) {
-	rows, err := q.db.Query(ctx, listContracts, project, before, most)
+// Those whose latest version has the words, by when they were first proposed.
+func (q *Queries) ListContracts(ctx context.Context, arg ListContractsParams) ([]ListContractsRow, error) {
+	rows, err := q.db.Query(ctx, listContracts,
+		arg.Project,
+		arg.Before,
+		arg.Search,
+		arg.Most,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -117,6 +130,99 @@ func (q *Queries) ListContracts(ctx context.Context, project string, before int6
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listNamesByEmail = `-- name: ListNamesByEmail :many
+SELECT DISTINCT ON (1) (acts.actor ->> 'email')::text AS email, (acts.actor ->> 'name')::text AS name FROM (
+    SELECT v.entry, v.head -> 'by' AS actor FROM versions v WHERE v.project = $1
+    UNION ALL SELECT a.entry, a.record -> 'by' FROM answers a WHERE a.project = $1
+    UNION ALL SELECT c.entry, c.record -> 'by' FROM commitments c WHERE c.project = $1
+    UNION ALL SELECT r.entry, r.record -> 'by' FROM reviews r WHERE r.project = $1
+) acts WHERE acts.actor ->> 'email' IS NOT NULL ORDER BY 1, acts.entry DESC
+`
+
+type ListNamesByEmailRow struct {
+	Email string
+	Name  string
+}
+
+// The name under which each person last asked, answered, accepted or reviewed.
+func (q *Queries) ListNamesByEmail(ctx context.Context, project string) ([]ListNamesByEmailRow, error) {
+	rows, err := q.db.Query(ctx, listNamesByEmail, project)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListNamesByEmailRow
+	for rows.Next() {
+		var i ListNamesByEmailRow
+		if err := rows.Scan(&i.Email, &i.Name); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listNewestClaimants = `-- name: ListNewestClaimants :many
+SELECT c.contract, c.version, c.revision FROM claims c
+WHERE c.project = $1 AND c.contract = ANY($2::text[]) AND c.submission = (
+    SELECT max(n.submission) FROM claims n WHERE n.project = c.project AND n.contract = c.contract AND n.version = c.version
+) ORDER BY c.submission DESC
+`
+
+type ListNewestClaimantsRow struct {
+	Contract string
+	Version  int
+	Revision string
+}
+
+// For each version of some contracts, the revision that last claimed it. The newest come first.
+func (q *Queries) ListNewestClaimants(ctx context.Context, project string, contracts []string) ([]ListNewestClaimantsRow, error) {
+	rows, err := q.db.Query(ctx, listNewestClaimants, project, contracts)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListNewestClaimantsRow
+	for rows.Next() {
+		var i ListNewestClaimantsRow
+		if err := rows.Scan(&i.Contract, &i.Version, &i.Revision); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listNewestRevision = `-- name: ListNewestRevision :many
+SELECT revision FROM candidates WHERE project = $1 ORDER BY entry DESC LIMIT 1
+`
+
+func (q *Queries) ListNewestRevision(ctx context.Context, project string) ([]string, error) {
+	rows, err := q.db.Query(ctx, listNewestRevision, project)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var revision string
+		if err := rows.Scan(&revision); err != nil {
+			return nil, err
+		}
+		items = append(items, revision)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -158,6 +264,35 @@ WHERE v.project = $1 AND v.number = 1
 
 func (q *Queries) ListUnretiredContracts(ctx context.Context, project string) ([]string, error) {
 	rows, err := q.db.Query(ctx, listUnretiredContracts, project)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var contract string
+		if err := rows.Scan(&contract); err != nil {
+			return nil, err
+		}
+		items = append(items, contract)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listWrittenFor = `-- name: ListWrittenFor :many
+SELECT DISTINCT c.contract FROM claims c
+JOIN submissions s ON s.project = c.project AND s.revision = c.revision
+CROSS JOIN jsonb_array_elements_text(s.record -> 'authors') author
+WHERE c.project = $1 AND author = ANY($2::text[])
+    AND NOT EXISTS (SELECT FROM strikes k WHERE k.project = c.project AND k.revision = c.revision AND k.record ->> 'author' = author)
+`
+
+// The contracts that are claimed by a revision of which one of the names is an author.
+func (q *Queries) ListWrittenFor(ctx context.Context, project string, names []string) ([]string, error) {
+	rows, err := q.db.Query(ctx, listWrittenFor, project, names)
 	if err != nil {
 		return nil, err
 	}

@@ -50,16 +50,39 @@ func (q *Queries) InsertQuestion(ctx context.Context, entry int64, record *recor
 }
 
 const listQuestions = `-- name: ListQuestions :many
-SELECT entry, record FROM questions WHERE project = $1 AND entry < $2 ORDER BY entry DESC LIMIT $3
+SELECT q.entry, q.record FROM questions q LEFT JOIN closures c ON c.question = q.id
+WHERE q.project = $1 AND q.entry < $2
+    AND has_words(concat_ws(' ', q.record ->> 'text', q.record ->> 'why'), $3::text)
+    AND $4::text IN ('', CASE
+        WHEN EXISTS (SELECT FROM answers a WHERE a.project = q.project AND a.contract = q.contract AND a.question = q.id) THEN 'answered'
+        WHEN c.id IS NULL THEN 'open'
+        WHEN c.record ? 'withdrawn' THEN 'withdrawn'
+        ELSE 'dismissed'
+    END)
+ORDER BY q.entry DESC LIMIT $5
 `
+
+type ListQuestionsParams struct {
+	Project string
+	Before  int64
+	Search  string
+	Status  string
+	Most    int32
+}
 
 type ListQuestionsRow struct {
 	Entry  int64
 	Record *record.Question
 }
 
-func (q *Queries) ListQuestions(ctx context.Context, project string, before int64, most int32) ([]ListQuestionsRow, error) {
-	rows, err := q.db.Query(ctx, listQuestions, project, before, most)
+func (q *Queries) ListQuestions(ctx context.Context, arg ListQuestionsParams) ([]ListQuestionsRow, error) {
+	rows, err := q.db.Query(ctx, listQuestions,
+		arg.Project,
+		arg.Before,
+		arg.Search,
+		arg.Status,
+		arg.Most,
+	)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assent/internal/api"
+	"assent/internal/service/candidates"
 	"assent/internal/service/contracts"
 	"assent/web"
 )
@@ -11,15 +12,26 @@ import (
 const contractPath = projectPath + "/contracts/{key}"
 
 func contractRoutes(ops contracts.Ops) []Route {
+	const obligation = contractPath + "/obligations/{id}"
 	return []Route{
 		get(projectPath+"/contracts", "List the contracts", ops.Contracts, web.ContractsPage),
 		post(projectPath+"/contracts", "Propose a new contract", ops.Create, proposed[api.NewContract]),
+		post(projectPath+"/requests", "Make a request in plain words", ops.Request, func(_ api.NewRequest, c api.Contract) receipt {
+			return goTo(c.URL, "Your request is recorded, and is in the inbox of those who build. They will propose commitments for you to accept, or ask what you mean. This page will show where it stands.")
+		}),
 		get(contractPath, "Read a contract's latest version", ops.Contract, web.ContractPage),
 		get(contractPath+"/versions", "List a contract's versions", ops.Versions, web.VersionsPage),
 		post(contractPath+"/versions", "Propose a version", ops.Propose, proposed[api.NewVersion]),
 		get(contractPath+"/versions/{version}", "Read a version", ops.Version, web.AcceptPage),
 		post(contractPath+"/match", "Find the version that equals a document, or propose it", ops.Match, func(in api.FindVersion, found api.FoundVersion) receipt {
 			return goTo(api.VersionPath(in.Project, found.Key, found.Version), fmt.Sprintf("That document is version %d.", found.Version))
+		}),
+		post(contractPath+"/obligations", "Propose a version with one obligation more", ops.Add, proposed[api.NewObligation]),
+		get(obligation, "Read an obligation of the latest version", ops.Obligation, web.ObligationPage),
+		post(obligation, "Propose a version with an obligation reworded", ops.Reword, proposed[api.Rewording]),
+		post(obligation+"/remove", "Propose a version without an obligation", ops.Remove, proposed[api.Removal]),
+		post(contractPath+"/attestations", "Attest one of a contract's review checks", candidates.Ops{Service: ops.Service}.AttestFor, func(in api.NewContractAttestation, _ api.Evidence) receipt {
+			return goTo(api.ProjectPath(in.Project, "contracts", in.Key), "What you found is recorded, for that very build and those very words.")
 		}),
 		get(contractPath+"/commitments", "List a contract's commitments", ops.Commitments, web.CommitmentsPage),
 		post(contractPath+"/commitments", "Accept clauses of a version", ops.Accept, func(_ api.Accept, c api.Contract) receipt {

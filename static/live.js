@@ -4,8 +4,8 @@
 "use strict";
 
 (() => {
-  const SEEN = ["basis", "digest", "version", "clauses", "base"];
-  const TELLING = ["decision", "check", "_method"];
+  const SEEN = ["basis", "digest", "version", "clauses", "base", "candidate"];
+  const TELLING = ["decision", "check", "verdict", "_method"];
   const STALE = "This has changed since you opened the page. Reload it before you decide.";
   const STRANDED = "This page has changed. Copy what you typed, then reload it.";
 

@@ -1,9 +1,11 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"assent/internal/api"
@@ -11,9 +13,7 @@ import (
 	"assent/internal/gate"
 )
 
-func obligations(c api.Contract) []api.Clause {
-	return only(c.Clauses, func(c api.Clause) bool { return c.Kind == contract.ObligationClause })
-}
+func isObligation(c api.Clause) bool { return c.Kind == contract.ObligationClause }
 
 func acceptable(c api.Contract) []api.Clause {
 	return only(c.Clauses, func(c api.Clause) bool { return !c.Accepted && c.CanAccept.Allowed })
@@ -68,6 +68,18 @@ func contractState(c api.ContractSummary) term {
 	}
 }
 
+// requestState is a request's step, for a list.
+func requestState(c api.ContractSummary) term {
+	if c.Retired != nil {
+		return contractState(c)
+	}
+	state := progress.of(c.Progress)
+	if slices.ContainsFunc(c.WaitingFor, func(t api.Turn) bool { return t.Yours }) {
+		state.tone = yours
+	}
+	return state
+}
+
 // signsAs names the roles under which the viewer would accept the clauses.
 func signsAs(clauses []api.Clause) string {
 	var as, areas []string
@@ -106,32 +118,53 @@ func checksOf(o *contract.Obligation) []string {
 	return mapped(o.Checks, checkWords)
 }
 
-// changes names the parts in which a clause differs from what was last accepted.
-func changes(c api.Clause, terms contract.Terms) []string {
-	var parts []string
-	compare := func(part string, was, is any) {
-		if !reflect.DeepEqual(was, is) {
-			parts = append(parts, part)
+// A part is one thing that a clause says, in the words that its card uses.
+type part struct{ name, words string }
+
+func obligationParts(o *contract.Obligation) []part {
+	return []part{
+		{"Wording", o.Statement}, {"Details", o.Detail}, {"Checked by", strings.Join(checksOf(o), "\n")},
+		{"Needed for a release", strengths.of(o.Strength).words}, {"Area", o.Area}, {"Where it came from", origins.of(o.Origin).words},
+	}
+}
+
+func termsParts(t contract.Terms) []part {
+	return []part{
+		{"The request", t.Intent},
+		{"Risk", risks.of(t.Risk).words + ". " + risks.of(t.Risk).about},
+		{"Applies", either(len(t.Environments) > 0, "Only in "+and(t.Environments), "In every environment")},
+		{"Taken to be true", strings.Join(mapped(t.Assumptions, func(a contract.Assumption) string { return a.Statement }), "\n")},
+		{"Left out", strings.Join(t.NonGoals, "\n")},
+		{"Safeguards needed", strings.ReplaceAll(and(t.Capabilities), "_", " ")},
+	}
+}
+
+// A change is a part that reads otherwise than when it was last accepted.
+type change struct{ name, was, is string }
+
+// changes also reports whether the clause differs at all, as it can in what only engineers read.
+func changes(c api.Clause, terms contract.Terms) (changed []change, differs bool) {
+	var was, is []part
+	if c.Before != nil {
+		was, is, differs = obligationParts(c.Before), obligationParts(c.Obligation), !reflect.DeepEqual(c.Before, c.Obligation)
+	} else {
+		was, is, differs = termsParts(*c.TermsBefore), termsParts(terms), !reflect.DeepEqual(*c.TermsBefore, terms)
+	}
+	for i := range was {
+		if was[i] != is[i] {
+			changed = append(changed, change{is[i].name, was[i].words, is[i].words})
 		}
 	}
-	if was, is := c.Before, c.Obligation; was != nil && is != nil {
-		compare("the wording", was.Statement, is.Statement)
-		compare("the detail", was.Detail, is.Detail)
-		compare("where it came from", was.Origin, is.Origin)
-		compare("whether it can hold a release", was.Strength, is.Strength)
-		compare("who must accept it", was.Area, is.Area)
-		compare("how it is checked", was.Checks, is.Checks)
-	}
-	if was := c.TermsBefore; was != nil {
-		compare("the request's words", was.Intent, terms.Intent)
-		compare("the risk", was.Risk, terms.Risk)
-		compare("where it applies", was.Environments, terms.Environments)
-		compare("the safeguards", was.Capabilities, terms.Capabilities)
-		compare("the assumptions", was.Assumptions, terms.Assumptions)
-		compare("what is left out", was.NonGoals, terms.NonGoals)
-	}
-	return parts
+	return changed, differs
 }
+
+// patterns lists which tests count for an obligation.
+func patterns(o *contract.Obligation) string {
+	tests := only(o.Checks, func(c contract.Check) bool { return c.Method == contract.Test })
+	return strings.Join(mapped(tests, func(c contract.Check) string { return cmp.Or(strings.Join(c.Match, ", "), "Every test") }), "; ")
+}
+
+func weakened(c api.Clause) bool { return len(c.Weakenings) > 0 }
 
 func questionsNamed(c api.Contract, ids []string) []api.Question {
 	return only(c.Questions, func(q api.Question) bool { return slices.Contains(ids, q.ID) })

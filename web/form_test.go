@@ -95,7 +95,7 @@ func TestApproveSaysWhetherItReleases(t *testing.T) {
 
 func TestWaivedNeverLooksSatisfied(t *testing.T) {
 	t.Parallel()
-	live := api.Contract{Progress: api.Live, Build: &api.Build{Checks: []gate.CheckState{{Strength: contract.Must, Status: reason.EvidenceMissing}}}}
+	live := api.Contract{ContractSummary: api.ContractSummary{Progress: api.Live}, Build: &api.Build{Checks: []gate.CheckState{{Strength: contract.Must, Status: reason.EvidenceMissing}}}}
 	expect(t, html(t, Env{}, steps(live)), map[string]int{"Not verified": 1, icons[good]: 4})
 	admitted := transition(record.Admitted, reason.Reason{Code: reason.EvidenceMissing, Waived: true})
 	expect(t, html(t, Env{}, TransitionPage(admitted)), map[string]int{"Waived, and not met": 1, icons[good]: 0})

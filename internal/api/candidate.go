@@ -138,6 +138,7 @@ type Upload struct {
 type NewAttestation struct {
 	ByID
 	Check       string           `json:"check" doc:"contract/check"`
+	Digest      string           `json:"digest,omitempty" doc:"The check's, as it was read. If given, any other wording is refused as stale."`
 	Verdict     evidence.Verdict `json:"verdict"`
 	Summary     string           `json:"summary,omitempty"`
 	Environment string           `json:"environment,omitempty"`

@@ -3,8 +3,8 @@ package api
 import (
 	"assent/internal/access"
 	"assent/internal/contract"
+	"assent/internal/evidence"
 	"assent/internal/gate"
-	"assent/internal/record"
 )
 
 // InContract addresses a contract.
@@ -31,6 +31,54 @@ type NewContract struct {
 	InProject
 	Key      string   `json:"key"`
 	Document Document `json:"document"`
+}
+
+// NewRequest asks for something in plain words. Its title and key are made from them.
+type NewRequest struct {
+	InProject
+	Text string `json:"text"`
+}
+
+// InObligation addresses an obligation of a contract's latest version.
+type InObligation struct {
+	InContract
+	ID string `path:"id" json:"-"`
+}
+
+// NewObligation proposes the next version, with one obligation more.
+type NewObligation struct {
+	InContract
+	Base      int    `json:"base"`
+	Statement string `json:"statement"`
+	Detail    string `json:"detail,omitempty"`
+}
+
+// Rewording proposes the next version, with other words for one obligation.
+type Rewording struct {
+	InObligation
+	Base        int    `json:"base"`
+	Statement   string `json:"statement"`
+	Detail      string `json:"detail,omitempty" doc:"Left out, it stays as it is."`
+	ClearDetail bool   `json:"clear_detail,omitempty" doc:"Drop the present detail, even if no other is given."`
+}
+
+// Removal proposes the next version, without one obligation.
+type Removal struct {
+	InObligation
+	Base int `json:"base"`
+}
+
+// Obligation is one obligation of a contract's latest version.
+type Obligation struct {
+	contract.Obligation
+	Contract ContractSummary `json:"contract"`
+	CanEdit  Permit          `json:"can_edit"`
+}
+
+// FindContracts asks for the contracts.
+type FindContracts struct {
+	SearchIn
+	Progress Progress `query:"progress" json:"-" doc:"asked, agreed, built, verified or live. A retired contract is at none."`
 }
 
 // FindVersion asks which version a checkout's file stands for, and proposes it if there is none.
@@ -76,6 +124,22 @@ const (
 	Live     Progress = "live"
 )
 
+// Steps lists the steps of a request, in order.
+func Steps() []Progress { return []Progress{Asked, Agreed, Built, Verified, Live} }
+
+// Turn is something that a request waits for, and who can do it.
+type Turn struct {
+	Role access.Role `json:"role"`
+	// Names are of those who can, if they are few and all are known.
+	Names []string `json:"names,omitempty"`
+	Areas []string `json:"areas,omitempty"`
+	// To finishes "Waiting for them to".
+	To    string `json:"to"`
+	Yours bool   `json:"yours"`
+	// URL is the page on which it is done, unless that is the contract's own.
+	URL string `json:"url,omitempty"`
+}
+
 // ContractSummary is one version of a contract, in brief.
 type ContractSummary struct {
 	Key      string     `json:"key"`
@@ -90,6 +154,9 @@ type ContractSummary struct {
 	OpenQuestions int      `json:"open_questions"`
 	Retired       *Note    `json:"retired,omitempty"`
 	URL           string   `json:"url"`
+	// Progress and WaitingFor are left out of a contract's list of versions.
+	Progress   Progress `json:"progress,omitempty"`
+	WaitingFor []Turn   `json:"waiting_for,omitempty"`
 	// Act says who proposed the version, or gave the answer that opened it.
 	Act
 }
@@ -104,10 +171,39 @@ type Contract struct {
 	Clauses   []Clause          `json:"clauses"`
 	Questions []Question        `json:"questions"`
 	Versions  []ContractSummary `json:"versions"`
-	Progress  Progress          `json:"progress"`
 	// Build is the newest candidate that claims this version, if one does.
-	Build     *Build `json:"build,omitempty"`
-	CanRetire Permit `json:"can_retire"`
+	Build *Build `json:"build,omitempty"`
+	// ToCheck is set while the newest candidate that the contract governs lacks a person's word.
+	ToCheck   *ToCheck `json:"to_check,omitempty"`
+	CanEdit   Permit   `json:"can_edit"`
+	CanRetire Permit   `json:"can_retire"`
+	Discussion
+}
+
+// ToCheck is a candidate's review checks on one contract that have neither passed nor failed.
+type ToCheck struct {
+	Candidate Candidate     `json:"candidate"`
+	Checks    []ReviewCheck `json:"checks"`
+	CanAttest Permit        `json:"can_attest"`
+}
+
+// ReviewCheck is a check that waits for a person's word, with all the wording that its digest covers.
+type ReviewCheck struct {
+	gate.CheckState
+	Detail string `json:"detail,omitempty"`
+	// Environment is set if the word counts only for the one that it names.
+	Environment string `json:"environment,omitempty"`
+}
+
+// NewContractAttestation is a person's word on one of a contract's review checks, as ToCheck showed it.
+type NewContractAttestation struct {
+	InContract
+	Candidate   string           `json:"candidate"`
+	Check       string           `json:"check"`
+	Digest      string           `json:"digest"`
+	Verdict     evidence.Verdict `json:"verdict"`
+	Summary     string           `json:"summary,omitempty"`
+	Environment string           `json:"environment,omitempty"`
 }
 
 // Build is a candidate's evidence on one contract, in the strictest environment that it governs.
@@ -129,6 +225,8 @@ type Clause struct {
 	// read the same as now if only an answer changed.
 	Before      *contract.Obligation `json:"before,omitempty"`
 	TermsBefore *contract.Terms      `json:"terms_before,omitempty"`
+	// Weakenings are the ways in which it promises less, or allows more, than what was last accepted.
+	Weakenings []contract.Weakening `json:"weakenings,omitempty"`
 	// Areas are those that its signer needs.
 	Areas []string `json:"areas,omitempty"`
 	// RestsOn lists the questions whose answers the digest covers, and WaitsFor the open ones.
@@ -150,77 +248,5 @@ type Commitment struct {
 	Digest  string      `json:"digest"`
 	Role    access.Role `json:"role"`
 	Grants  []string    `json:"grants"`
-	Act
-}
-
-// NewQuestion asks on a contract's latest version.
-type NewQuestion struct {
-	InContract
-	Text          string   `json:"text"`
-	Why           string   `json:"why,omitempty"`
-	Options       []Option `json:"options,omitempty"`
-	Affects       []string `json:"affects,omitempty" doc:"Obligation ids. None is every clause."`
-	Environments  Names    `json:"environments,omitempty"`
-	Revision      string   `json:"revision,omitempty"`
-	Consequential *bool    `json:"consequential,omitempty" doc:"True unless given."`
-}
-
-// Option is an answer that a new question offers.
-type Option struct {
-	ID          string `json:"id,omitempty" doc:"Its place in the list, from 1, unless given."`
-	Label       string `json:"label"`
-	Consequence string `json:"consequence,omitempty"`
-}
-
-// Question is a question, as it stands for one version of its contract.
-type Question struct {
-	ID            string                  `json:"id"`
-	Digest        string                  `json:"digest"`
-	Status        contract.QuestionStatus `json:"status"`
-	Contract      string                  `json:"contract"`
-	Version       int                     `json:"version"`
-	Text          string                  `json:"text"`
-	Why           string                  `json:"why,omitempty"`
-	Options       []record.Option         `json:"options"`
-	Affects       []string                `json:"affects"`
-	Environments  []string                `json:"environments,omitempty"`
-	Revision      string                  `json:"revision,omitempty"`
-	Consequential bool                    `json:"consequential"`
-	Answer        *Answer                 `json:"answer,omitempty"`
-	Closed        *Note                   `json:"closed,omitempty"`
-	// Title and Intent are the request's, and Statements those of the obligations named in Affects.
-	Title      string   `json:"title"`
-	Intent     string   `json:"intent,omitempty"`
-	Statements []string `json:"statements,omitempty"`
-	// Next is where the caller's turn goes on in this contract: another question, or accepting.
-	Next        *Step  `json:"next,omitempty"`
-	CanAnswer   Permit `json:"can_answer"`
-	CanDismiss  Permit `json:"can_dismiss"`
-	CanWithdraw Permit `json:"can_withdraw"`
-	URL         string `json:"url"`
-	Act
-}
-
-// Step is the next thing for the caller to do.
-type Step struct {
-	Kind  InboxKind `json:"kind"`
-	Title string    `json:"title"`
-	URL   string    `json:"url"`
-}
-
-// NewAnswer answers a question with one of its options, or in the requester's own words.
-type NewAnswer struct {
-	ByID
-	Digest string `json:"digest"`
-	Option string `json:"option,omitempty"`
-	Text   string `json:"text,omitempty"`
-}
-
-// Answer is a requester's choice.
-type Answer struct {
-	ID     string `json:"id"`
-	Option string `json:"option,omitempty"`
-	Label  string `json:"label,omitempty"`
-	Text   string `json:"text,omitempty"`
 	Act
 }

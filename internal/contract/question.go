@@ -71,7 +71,20 @@ func (h *History) Affected(question *record.Question) []Clause {
 // QuestionDigest covers a question's words and what it affects as that now reads, so that an answer
 // is refused if either changed while the requester was thinking. Other answers do not change it.
 func (h *History) QuestionDigest(question *record.Question) string {
-	definition := h.Definition(h.Latest())
+	return questionDigest(question, h.Definition(h.Latest()))
+}
+
+// ReadAt returns the newest version at which a question had a digest, or 0.
+func (h *History) ReadAt(question *record.Question, seen string) int {
+	for version := h.Latest(); version >= question.Version; version-- {
+		if questionDigest(question, h.Definition(version)) == seen {
+			return version
+		}
+	}
+	return 0
+}
+
+func questionDigest(question *record.Question, definition *Definition) string {
 	affected := map[string]string{}
 	for _, id := range question.Affects {
 		affected[id] = definition.parts[id].content

@@ -45,6 +45,8 @@ type CheckState struct {
 	Strength   contract.Strength `json:"strength"`
 	Check      string            `json:"check"`
 	Method     contract.Method   `json:"method"`
+	// Digest covers the check, and the wording and the answers that it is about.
+	Digest string `json:"digest"`
 	// Status is Satisfied, or the code of the reason against the check.
 	Status reason.Code `json:"status"`
 	// Grade is the highest at which the evidence is enough, if it is at any.

@@ -118,7 +118,7 @@ func (t *trial) checkStates() []CheckState {
 		c, s := &t.tallies[i], &states[i]
 		*s = CheckState{
 			Contract: c.contract.Key, Obligation: c.check.Obligation, Statement: c.check.Statement, Strength: c.check.Strength,
-			Check: c.check.ID, Method: c.check.Method, Status: c.status, Grade: c.grade,
+			Check: c.check.ID, Method: c.check.Method, Digest: c.check.Digest, Status: c.status, Grade: c.grade,
 			Failed: first(names(c.failed), most), SetAside: first(names(c.setAside), most),
 		}
 		own := false

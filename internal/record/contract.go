@@ -108,6 +108,8 @@ type Option struct {
 	ID          string `json:"id"`
 	Label       string `json:"label"`
 	Consequence string `json:"consequence,omitempty"`
+	// Statement is the wording that choosing it proposes for the one obligation affected.
+	Statement string `json:"statement,omitempty"`
 }
 
 // Accepted is one clause of a commitment, and the authority by which it was accepted.
@@ -120,12 +122,15 @@ type Accepted struct {
 	Grants  []string    `json:"grants"`
 }
 
-// Label returns the words of one of the question's options, or nothing.
-func (r *Question) Label(option string) string {
+// Option returns one of the question's options, which is empty if there is no such.
+func (r *Question) Option(id string) Option {
 	for _, offered := range r.Options {
-		if offered.ID == option {
-			return offered.Label
+		if offered.ID == id {
+			return offered
 		}
 	}
-	return ""
+	return Option{}
 }
+
+// Label returns the words of one of the question's options, or nothing.
+func (r *Question) Label(option string) string { return r.Option(option).Label }

@@ -1,14 +1,11 @@
 package candidates
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"assent/db"
 	"assent/internal/access"
@@ -37,6 +34,11 @@ func MayAttest(tx *service.Tx) error {
 
 // Upload stores a file of evidence, and turns it into results.
 func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.Upload) (api.Evidence, error) {
+	return o.upload(ctx, caller, in, "")
+}
+
+// upload keeps only the results for the check with the digest that was seen, if one is given.
+func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, seen string) (api.Evidence, error) {
 	// Whoever may not post is refused before the file is taken in, and the file is read before the lock.
 	upload, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (*record.Evidence, error) {
 		if err := mayUpload(tx); err != nil {
@@ -61,7 +63,7 @@ func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.Upload) (
 		Before: func(q *db.Queries) error { return file.store(ctx, q, in.Project) },
 	}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Evidence, error) {
-		view, err := store(ctx, tx, upload, file.File)
+		view, err := store(ctx, tx, upload, file.File, seen)
 		if in.Grade != "" {
 			view.Warnings = append(view.Warnings, "The grade that the request names was ignored: a grade follows from who posts the evidence.")
 		}
@@ -93,7 +95,7 @@ func newEvidence(ctx context.Context, tx *service.Tx, in api.Upload) (*record.Ev
 	)
 }
 
-func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *evidence.File) (api.Evidence, error) {
+func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *evidence.File, seen string) (api.Evidence, error) {
 	if err := valid.First(mayUpload(tx), valid.Optional("environment", upload.Environment, tx.Environment)); err != nil {
 		return api.Evidence{}, err
 	}
@@ -101,7 +103,7 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 		return api.Evidence{}, err
 	}
 	revision := tx.Revision(upload.Revision)
-	findings, err := revision.Interpret(upload, file)
+	findings, err := interpret(tx, revision, upload, file, seen)
 	if err != nil {
 		return api.Evidence{}, err
 	}
@@ -170,30 +172,4 @@ func failedCases(results []record.Result) map[string]bool {
 		}
 	}
 	return failed
-}
-
-// Attest posts a person's word on one review check, as a file in Assent's own JSON.
-func (o Ops) Attest(ctx context.Context, caller service.Caller, in api.NewAttestation) (api.Evidence, error) {
-	key, check, _ := strings.Cut(in.Check, "/")
-	_, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.None, error) {
-		return api.None{}, valid.First(
-			MayAttest(tx),
-			valid.Name("check", key), valid.Name("check", check),
-			valid.OneOf("verdict", in.Verdict, evidence.Satisfies, evidence.Violates, evidence.Unresolved),
-		)
-	})
-	if err != nil {
-		return api.Evidence{}, o.Refused(ctx, caller, in.Project, err)
-	}
-	type statement struct {
-		Contract string           `json:"contract"`
-		Check    string           `json:"check"`
-		Verdict  evidence.Verdict `json:"verdict"`
-		Summary  string           `json:"summary,omitempty"`
-	}
-	file, err := json.Marshal(map[string][]statement{"results": {{key, check, in.Verdict, strings.TrimSpace(in.Summary)}}})
-	if err != nil {
-		return api.Evidence{}, err
-	}
-	return o.Upload(ctx, caller, api.Upload{ByID: in.ByID, Name: "Attestation", Environment: in.Environment, File: bytes.NewReader(file)})
 }

@@ -21,14 +21,24 @@ type Signing struct {
 	signer contract.Signer
 }
 
-// NewSigning looks up what it takes to say which clauses of a version the caller may sign.
-func NewSigning(ctx context.Context, tx *service.Tx, history *contract.History, version int) (Signing, error) {
-	s := Signing{History: history, Number: version, signer: contract.Signer{Member: tx.Member}}
-	var err error
-	if tx.Member.Rights.Has(access.Reviewer) && slices.ContainsFunc(history.Clauses(version), func(c contract.Clause) bool { return c.OnlyChecksChanged() }) {
-		s.signer.Wrote, err = tx.Q.HasWrittenFor(ctx, tx.Key, history.Key, tx.Member.Names())
+// Signings makes Signings for one caller, and looks up what they wrote at most once.
+type Signings struct {
+	wrote []string
+	known bool
+}
+
+// Of looks up what it takes to say which clauses of a version the caller may sign.
+func (all *Signings) Of(ctx context.Context, tx *service.Tx, history *contract.History, version int) (s Signing, err error) {
+	if !all.known && tx.Member.Rights.Has(access.Reviewer) && slices.ContainsFunc(history.Clauses(version), func(c contract.Clause) bool { return c.OnlyChecksChanged() }) {
+		all.wrote, err = tx.Q.ListWrittenFor(ctx, tx.Key, tx.Member.Names())
+		all.known = err == nil
 	}
-	return s, err
+	return Signing{history, version, contract.Signer{Member: tx.Member, Wrote: slices.Contains(all.wrote, history.Key)}}, err
+}
+
+// NewSigning is Of for a single version.
+func NewSigning(ctx context.Context, tx *service.Tx, history *contract.History, version int) (Signing, error) {
+	return new(Signings).Of(ctx, tx, history, version)
 }
 
 func openSigning(ctx context.Context, tx *service.Tx, key string, version int, act string) (Signing, error) {

@@ -102,7 +102,7 @@ func (a Asking) validAnswer(answer *record.Answer) error {
 		return problem.Field("digest", "this is required: the digest of the question as you read it")
 	case answer.Digest != a.history.QuestionDigest(a.Question):
 		return problem.New(problem.Stale, "What this question is about was reworded after you read it; the request is now at version %d. "+
-			"Read it again before you answer.", a.history.Latest())
+			"%sRead it again before you answer.", a.history.Latest(), a.history.ChangedSince(a.history.ReadAt(a.Question, answer.Digest)))
 	case answer.Option != "" && answer.Text != "":
 		return problem.Field("text", "choose an option or answer in your own words, but not both")
 	case answer.Option == "" && answer.Text == "" && len(a.Options) > 0:
@@ -116,13 +116,21 @@ func (a Asking) validAnswer(answer *record.Answer) error {
 	}
 }
 
-// store appends an answer. If the latest version is standing, and so keeps the answers it had, the
-// answer opens the next with the same document.
+// store appends an answer, and proposes the wording that comes with it. Without any, if the latest
+// version is standing and so keeps the answers it had, the answer opens the next with the same document.
 func (a Asking) store(ctx context.Context, tx *service.Tx, answer *record.Answer) error {
 	if a.Consequential {
 		answer.From = a.history.AnswersFrom()
 	}
 	if err := tx.Make(ctx, answer); err != nil {
+		return err
+	}
+	if wording := a.history.WordingAfter(a.Question, answer.Option); wording != "" {
+		obligation := a.history.Rewordable(a.Question)
+		proposal, err := edited(ctx, tx, a.history, a.history.Reword(obligation, wording, obligation.Detail))
+		if err == nil {
+			_, err = proposeFor(ctx, tx, a.Contract, proposal, answer.ID)
+		}
 		return err
 	}
 	if latest := a.history.Latest(); answer.From > latest {
@@ -138,6 +146,40 @@ func (a Asking) store(ctx context.Context, tx *service.Tx, answer *record.Answer
 		tx.Definitions[next.ID] = a.history.Definition(latest)
 	}
 	return markAgreed(ctx, tx, a.Contract)
+}
+
+// Unsure tells the asker that a requester cannot answer yet. The question stays open.
+func (o Ops) Unsure(ctx context.Context, caller service.Caller, in api.Comment) (api.Question, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Question, error) {
+		a, err := openQuestion(ctx, tx, in.ID)
+		if err == nil {
+			err = a.mayDismiss()
+		}
+		if err != nil {
+			return api.Question{}, err
+		}
+		doubts, err := doubtsIn(ctx, tx)
+		doubt := &record.Comment{Subject: a.ID, Text: strings.TrimSpace(in.Comment), Unsure: true}
+		if last := doubts[a.ID]; err == nil && (last == nil || last.By.ID != tx.Member.ID || last.Text != doubt.Text) {
+			err = tx.Make(ctx, doubt)
+		}
+		if err != nil {
+			return api.Question{}, err
+		}
+		return wholeQuestion(ctx, tx, a.Question)
+	})
+}
+
+// doubtsIn returns, by question, the doubts that the asker has not replied to.
+func doubtsIn(ctx context.Context, tx *service.Tx) (map[string]*record.Comment, error) {
+	lastWords, err := tx.Q.ListLastWordsIn(ctx, []string{tx.Key})
+	doubts := map[string]*record.Comment{}
+	for _, word := range lastWords {
+		if word.Unsure {
+			doubts[word.Subject] = word
+		}
+	}
+	return doubts, err
 }
 
 // Dismiss closes a question that a requester holds to need no answer.

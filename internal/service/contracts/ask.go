@@ -53,6 +53,10 @@ func newQuestion(history *contract.History, in api.NewQuestion) (*record.Questio
 		option := record.Option{
 			ID:    cmp.Or(given.ID, strconv.Itoa(len(question.Options)+1)),
 			Label: strings.TrimSpace(given.Label), Consequence: strings.TrimSpace(given.Consequence),
+			Statement: strings.TrimSpace(strings.ReplaceAll(given.Statement, "\r\n", "\n")),
+		}
+		if option.Statement != "" && history.Rewordable(question) == nil {
+			return problem.Field(field+".statement", "an option can give new wording only if the question affects exactly one of the request's commitments")
 		}
 		if slices.ContainsFunc(question.Options, func(o record.Option) bool { return o.ID == option.ID }) {
 			return problem.Field(field+".id", "another option has the id %q", option.ID)
@@ -68,8 +72,8 @@ func newQuestion(history *contract.History, in api.NewQuestion) (*record.Questio
 	}
 	err := valid.First(
 		valid.Text("text", in.Text),
-		valid.Each("options", in.Options, addOption),
 		valid.Each("affects", in.Affects, known),
+		valid.Each("options", in.Options, addOption),
 		valid.Each("environments", in.Environments, valid.Pattern),
 		valid.Optional("revision", in.Revision, valid.Line),
 	)

@@ -44,8 +44,7 @@ func (o Ops) Propose(ctx context.Context, caller service.Caller, in api.NewVersi
 		case history != nil && history.Version(history.Latest()).Digest == proposal.Digest:
 			return view(ctx, tx, in.Key, history.Latest())
 		case history != nil && in.Base != history.Latest() && !history.Retired():
-			return api.Contract{}, problem.New(problem.Stale, "The contract %s is now at version %d, by %s, and your change is based on version %d. "+
-				"Read the latest, and make your change to that.", in.Key, history.Latest(), history.Version(history.Latest()).By.Name, in.Base)
+			return api.Contract{}, staleBase(history, in.Base)
 		}
 		number, err := propose(ctx, tx, in.Key, proposal)
 		if err != nil {
@@ -55,8 +54,18 @@ func (o Ops) Propose(ctx context.Context, caller service.Caller, in api.NewVersi
 	})
 }
 
+func staleBase(history *contract.History, base int) error {
+	return problem.New(problem.Stale, "This request is now at version %d, by %s, and what you sent is based on version %d. %sRead the latest, and then try again.",
+		history.Latest(), history.Version(history.Latest()).By.Name, base, history.ChangedSince(base))
+}
+
 func propose(ctx context.Context, tx *service.Tx, key string, proposal *contract.Proposal) (int, error) {
-	version := &record.Version{Contract: key, Number: 1, Digest: proposal.Digest, Document: proposal.JSON, Source: proposal.YAML}
+	return proposeFor(ctx, tx, key, proposal, "")
+}
+
+// proposeFor names the answer that opens the version, if one does.
+func proposeFor(ctx context.Context, tx *service.Tx, key string, proposal *contract.Proposal, answer string) (int, error) {
+	version := &record.Version{Contract: key, Number: 1, Digest: proposal.Digest, Document: proposal.JSON, Source: proposal.YAML, Answer: answer}
 	if history := tx.Contract(key); history != nil {
 		if history.Retired() {
 			return 0, history.ErrRetired()

@@ -2,14 +2,18 @@ package contracts
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strconv"
 
 	"assent/db"
+	"assent/internal/access"
 	"assent/internal/api"
 	"assent/internal/contract"
 	"assent/internal/record"
 	"assent/internal/service"
+	"assent/internal/service/comments"
+	"assent/internal/valid"
 )
 
 // Question returns a question.
@@ -24,10 +28,17 @@ func (o Ops) Question(ctx context.Context, caller service.Caller, in api.ByID) (
 }
 
 // Questions lists the project's questions.
-func (o Ops) Questions(ctx context.Context, caller service.Caller, in api.ListIn) (out api.List[api.Question], err error) {
+func (o Ops) Questions(ctx context.Context, caller service.Caller, in api.FindQuestions) (out api.List[api.Question], err error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Question], error) {
+		search, err := searchOf(in.SearchIn)
+		if in.Status != "" {
+			err = valid.First(err, valid.OneOf("status", in.Status, contract.Open, contract.Answered, contract.Dismissed, contract.Withdrawn))
+		}
+		if err != nil {
+			return out, err
+		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListQuestionsRow, error) {
-			return tx.Q.ListQuestions(ctx, tx.Key, w.Before, w.Most)
+			return tx.Q.ListQuestions(ctx, db.ListQuestionsParams{Project: tx.Key, Before: w.Before, Most: w.Most, Search: search, Status: string(in.Status)})
 		}, func(row db.ListQuestionsRow) int64 { return row.Entry })
 		if err == nil {
 			err = tx.LoadContracts(ctx, service.Map(rows, func(row db.ListQuestionsRow) string { return row.Record.Contract })...)
@@ -57,7 +68,7 @@ func (o Ops) Answers(ctx context.Context, caller service.Caller, in api.ByID) (o
 		var answers []api.Answer
 		for _, answer := range slices.Backward(a.history.Answers) {
 			if answer.Question == a.ID {
-				answers = append(answers, answerView(a.Question, answer))
+				answers = append(answers, a.answerView(answer))
 			}
 		}
 		return api.Whole(answers), nil
@@ -87,8 +98,11 @@ func questionView(tx *service.Tx, a Asking) api.Question {
 	if len(a.Affects) > 0 {
 		view.Statements = service.Map(a.history.Affected(a.Question), func(c contract.Clause) string { return c.Obligation.Statement })
 	}
+	if obligation := a.history.Rewordable(a.Question); obligation != nil {
+		view.Wording, view.Restores = obligation.Statement, a.history.WordingAfter(a.Question, "")
+	}
 	if a.Answer != nil {
-		view.Answer = new(answerView(a.Question, a.Answer))
+		view.Answer = new(a.answerView(a.Answer))
 	}
 	if a.Closure != nil {
 		view.Closed = service.Note(a.Closure, a.Closure.Comment)
@@ -96,25 +110,63 @@ func questionView(tx *service.Tx, a Asking) api.Question {
 	return view
 }
 
-func answerView(question *record.Question, answer *record.Answer) api.Answer {
-	return api.Answer{ID: answer.ID, Option: answer.Option, Label: question.Label(answer.Option), Text: answer.Text, Act: service.Act(answer)}
-}
-
-// wholeQuestion adds to a question where the caller's turn goes on.
-func wholeQuestion(ctx context.Context, tx *service.Tx, question *record.Question) (api.Question, error) {
-	a := NewAsking(tx, question)
-	view, latest := questionView(tx, a), a.history.Latest()
-	for _, other := range a.history.Questions {
-		if next := NewAsking(tx, other); other.ID != a.ID && next.Status == contract.Open && next.MayAnswer() == nil {
-			view.Next = &api.Step{Kind: api.ToAnswer, Title: other.Text, URL: tx.URL("questions", other.ID)}
-			return view, nil
+func (a Asking) answerView(answer *record.Answer) api.Answer {
+	view := api.Answer{ID: answer.ID, Option: answer.Option, Label: a.Label(answer.Option), Text: answer.Text, Act: service.Act(answer)}
+	for _, version := range a.history.Versions {
+		if version.Answer == answer.ID && version.Digest != a.history.Version(version.Number-1).Digest {
+			view.Proposed = version.Number
 		}
 	}
-	signing, err := NewSigning(ctx, tx, a.history, latest)
-	if err == nil && signing.Acceptable() > 0 {
-		view.Next = &api.Step{Kind: api.ToAccept, Title: view.Title, URL: VersionURL(tx, a.Contract, latest)}
+	return view
+}
+
+// wholeQuestion adds to a question what was said about it, and where the caller's turn goes on.
+func wholeQuestion(ctx context.Context, tx *service.Tx, question *record.Question) (api.Question, error) {
+	view := questionView(tx, NewAsking(tx, question))
+	doubts, err := doubtsIn(ctx, tx)
+	if doubt := doubts[question.ID]; doubt != nil {
+		view.Unsure = service.Note(doubt, doubt.Text)
+	}
+	if err == nil {
+		view.Discussion, err = comments.Of(ctx, tx, question.ID)
+	}
+	if err == nil {
+		view.Next, err = nextStep(ctx, tx, question, doubts)
 	}
 	return view, err
+}
+
+// nextStep finishes one request before it leads to another's question. It passes over those that
+// wait for their asker to explain.
+func nextStep(ctx context.Context, tx *service.Tx, after *record.Question, doubts map[string]*record.Comment) (*api.Step, error) {
+	toAnswer := func(questions []*record.Question) *api.Step {
+		for _, other := range questions {
+			if next := NewAsking(tx, other); other.ID != after.ID && doubts[other.ID] == nil && next.Status == contract.Open && next.MayAnswer() == nil {
+				return &api.Step{Kind: api.ToAnswer, Title: other.Text, URL: tx.URL("questions", other.ID)}
+			}
+		}
+		return nil
+	}
+	history := tx.Contract(after.Contract)
+	if step := toAnswer(history.Questions); step != nil {
+		return step, nil
+	}
+	signing, err := NewSigning(ctx, tx, history, history.Latest())
+	if err != nil || !tx.Member.Rights.Has(access.Requester, access.Reviewer) {
+		return nil, err
+	}
+	if signing.Acceptable() > 0 {
+		return &api.Step{Kind: api.ToAccept, Title: history.Definition(signing.Number).Title, URL: VersionURL(tx, history.Key, signing.Number)}, nil
+	}
+	rows, err := tx.Q.ListQuestions(ctx, db.ListQuestionsParams{Project: tx.Key, Before: math.MaxInt64, Most: valid.MaxList, Status: string(contract.Open)})
+	slices.Reverse(rows)
+	if err == nil {
+		err = tx.LoadContracts(ctx, service.Map(rows, func(row db.ListQuestionsRow) string { return row.Record.Contract })...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return toAnswer(service.Map(rows, func(row db.ListQuestionsRow) *record.Question { return row.Record })), nil
 }
 
 // VersionURL returns the address of the page on which a version is accepted.

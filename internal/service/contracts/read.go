@@ -2,13 +2,16 @@ package contracts
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"assent/db"
 	"assent/internal/api"
 	"assent/internal/contract"
 	"assent/internal/service"
+	"assent/internal/valid"
 )
 
 // Contract returns a contract's latest version.
@@ -36,22 +39,58 @@ func (o Ops) Version(ctx context.Context, caller service.Caller, in api.InVersio
 	})
 }
 
+func searchOf(in api.SearchIn) (string, error) {
+	search := strings.Join(strings.Fields(in.Search), " ")
+	return search, valid.Optional("q", search, valid.Line)
+}
+
+// listed is a contract in a list, with its place there.
+type listed struct {
+	api.ContractSummary
+	entry int64
+}
+
 // Contracts lists the contracts, each at its latest version.
-func (o Ops) Contracts(ctx context.Context, caller service.Caller, in api.ListIn) (out api.List[api.ContractSummary], err error) {
+func (o Ops) Contracts(ctx context.Context, caller service.Caller, in api.FindContracts) (out api.List[api.ContractSummary], err error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.ContractSummary], error) {
-		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListContractsRow, error) {
-			return tx.Q.ListContracts(ctx, tx.Key, w.Before, w.Most)
-		}, func(row db.ListContractsRow) int64 { return row.Entry })
-		keys := service.Map(rows, func(row db.ListContractsRow) string { return row.Contract })
-		if err == nil {
-			err = tx.LoadContracts(ctx, keys...)
+		search, err := searchOf(in.SearchIn)
+		if in.Progress != "" {
+			err = valid.First(err, valid.OneOf("progress", in.Progress, api.Steps()...))
 		}
 		if err != nil {
 			return out, err
 		}
-		items := service.Map(keys, func(key string) api.ContractSummary { return summary(tx, tx.Contract(key), tx.Contract(key).Latest()) })
-		return api.List[api.ContractSummary]{Items: items, Next: next}, nil
+		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]listed, error) {
+			return findContracts(ctx, tx, w, search, in.Progress)
+		}, func(row listed) int64 { return row.entry })
+		return api.List[api.ContractSummary]{Items: service.Map(rows, func(row listed) api.ContractSummary { return row.ContractSummary }), Next: next}, err
 	})
+}
+
+func findContracts(ctx context.Context, tx *service.Tx, w service.Window, search string, progress api.Progress) (found []listed, err error) {
+	query := db.ListContractsParams{Project: tx.Key, Before: w.Before, Most: w.Most, Search: search}
+	if progress != "" {
+		query.Most = math.MaxInt32 // progress is derived, so the database cannot tell which will be wanted
+	}
+	rows, err := tx.Q.ListContracts(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	keys := service.Map(rows, func(row db.ListContractsRow) string { return row.Contract })
+	if err := tx.LoadContracts(ctx, keys...); err != nil {
+		return nil, err
+	}
+	board, err := newBoard(ctx, tx, keys, func(key string, version int) bool {
+		history := tx.Contract(key)
+		return version == history.Latest() && !history.Retired() && !isLive(tx, history, version)
+	})
+	for i := 0; i < len(rows) && len(found) < int(w.Most) && err == nil; i++ {
+		history := tx.Contract(rows[i].Contract)
+		if s := board.summary(history, history.Latest()); progress == "" || s.Progress == progress && s.Retired == nil {
+			found = append(found, listed{s, rows[i].Entry})
+		}
+	}
+	return found, err
 }
 
 // Versions lists a contract's versions, newest first.

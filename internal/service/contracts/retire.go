@@ -39,7 +39,7 @@ func (o Ops) Retire(ctx context.Context, caller service.Caller, in api.Refuse) (
 		case len(in.Clauses) > 0:
 			err = problem.Field("clauses", "a contract is retired whole; to drop one obligation, propose a version without it")
 		case in.Version != history.Latest():
-			err = problem.New(problem.Stale, "This request is now at version %d. Read that before you retire it.", history.Latest())
+			err = staleBase(history, in.Version)
 		default:
 			err = tx.Append(ctx, &record.Retirement{Contract: in.Key, Version: in.Version, Comment: strings.TrimSpace(in.Comment), Grants: grants})
 		}

@@ -12,6 +12,7 @@ import (
 	"assent/internal/record"
 	"assent/internal/service"
 	"assent/internal/service/admin"
+	"assent/internal/service/contracts"
 	"assent/internal/service/transitions"
 )
 
@@ -95,6 +96,7 @@ type sorter struct {
 	held      []transitions.State
 	residuals []*record.Residual
 	doubts    map[string]*record.Comment // by question
+	signings  contracts.Signings
 	// behind is set if a held transition is out of date, and so was left out.
 	behind       bool
 	mine, others []api.InboxItem

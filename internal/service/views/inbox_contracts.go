@@ -71,7 +71,7 @@ func (s *sorter) acceptance(ctx context.Context, history *contract.History, vers
 	}) {
 		return nil
 	}
-	signing, err := contracts.NewSigning(ctx, s.tx, history, version)
+	signing, err := s.signings.Of(ctx, s.tx, history, version)
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (s *sorter) work(history *contract.History, unclaimed bool) {
 	var step, detail string
 	switch {
 	case history.Definition(latest).Draft():
-		step, detail = "draft", "This request has no commitments yet. An implementer must propose some."
+		step, detail = "draft", "A new request, with no commitments yet. An implementer must propose some, or ask what is meant."
 	case slices.ContainsFunc(history.Clauses(latest), func(c contract.Clause) bool { return history.Declined(latest, c) != nil }):
 		step, detail = "declined", "Some of this was declined. An implementer must propose another version."
 	case unclaimed && history.Accepted(latest):

@@ -1,0 +1,170 @@
+package contracts
+
+import (
+	"context"
+	"slices"
+
+	"assent/db"
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/facts"
+	"assent/internal/gate"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/service/candidates"
+)
+
+// A board says where requests stand. It takes the same queries for one as for many.
+type board struct {
+	tx        *service.Tx
+	claimants map[record.Claim]string
+	// recent are the revisions that may be the newest that one contract governs.
+	recent []string
+	held   []db.ListHeldTransitionsRow
+	doubts map[string]*record.Comment
+	names  map[string]string // by email
+	tried  map[[2]string]gate.Evaluation
+}
+
+// newBoard loads the revisions that last claimed the wanted versions of some contracts, and any more.
+func newBoard(ctx context.Context, tx *service.Tx, keys []string, wanted func(key string, version int) bool, more ...string) (*board, error) {
+	b := &board{tx: tx, claimants: map[record.Claim]string{}, recent: more, names: map[string]string{}, tried: map[[2]string]gate.Evaluation{}}
+	claimants, err := tx.Q.ListNewestClaimants(ctx, tx.Key, keys)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range claimants {
+		if wanted(row.Contract, row.Version) {
+			b.claimants[record.Claim{Contract: row.Contract, Version: row.Version}], b.recent = row.Revision, append(b.recent, row.Revision)
+		}
+	}
+	if b.held, err = tx.Q.ListHeldTransitions(ctx, tx.Key); err != nil {
+		return nil, err
+	}
+	if b.doubts, err = doubtsIn(ctx, tx); err != nil {
+		return nil, err
+	}
+	people, err := tx.Q.ListNamesByEmail(ctx, tx.Key)
+	if err != nil {
+		return nil, err
+	}
+	for _, person := range people {
+		b.names[person.Email] = person.Name
+	}
+	return b, tx.Load(ctx, keys, b.recent)
+}
+
+// boardOf is the board for one version. It has the contract's newest claimant too and, as a standing
+// version governs without a claim, the project's newest revision.
+func boardOf(ctx context.Context, tx *service.Tx, key string, version int) (b *board, err error) {
+	var newest []string
+	if len(tx.Contract(key).Promises) > 0 {
+		if newest, err = tx.Q.ListNewestRevision(ctx, tx.Key); err != nil {
+			return nil, err
+		}
+	}
+	seen := 0
+	return newBoard(ctx, tx, []string{key}, func(_ string, claimed int) bool {
+		seen++
+		return seen == 1 || claimed == version
+	}, newest...)
+}
+
+// strictest returns the environment in which a version counts as live, or nothing if it governs none.
+func strictest(tx *service.Tx, definition *contract.Definition) string {
+	for _, environment := range slices.Backward(tx.Policy.Names) {
+		if definition.Governs(environment) {
+			return environment
+		}
+	}
+	return ""
+}
+
+func isLive(tx *service.Tx, history *contract.History, version int) bool {
+	return history.Governing(0, strictest(tx, history.Definition(version))) == version
+}
+
+// try returns what the gate finds about a revision's newest candidate, before any review.
+func (b *board) try(revision, environment string) gate.Evaluation {
+	evaluation, done := b.tried[[2]string{revision, environment}]
+	if !done {
+		subject := record.ReleaseSubject{Candidate: b.tx.Revision(revision).Newest().ID, Revision: revision}
+		evaluation = gate.Evaluate(b.tx.Build(facts.Subject{ReleaseSubject: subject, Environment: environment}), b.tx.Now)
+		b.tried[[2]string{revision, environment}] = evaluation
+	}
+	return evaluation
+}
+
+func (b *board) checks(key, revision, environment string) []gate.CheckState {
+	return slices.DeleteFunc(append([]gate.CheckState{}, b.try(revision, environment).Checks...), func(c gate.CheckState) bool { return c.Contract != key })
+}
+
+// build returns what the evidence shows for the revision that last claimed a version, or nil.
+func (b *board) build(history *contract.History, version int) *api.Build {
+	name, claimed := b.claimants[record.Claim{Contract: history.Key, Version: version}]
+	if !claimed || b.tx.Revision(name).Claim(history.Key) != version {
+		return nil
+	}
+	environment := strictest(b.tx, history.Definition(version))
+	return &api.Build{Candidate: candidates.View(b.tx, b.tx.Revision(name).Newest()), Environment: environment, Checks: b.checks(history.Key, name, environment)}
+}
+
+// summary is a version in brief, with how far it has come and who it waits for.
+func (b *board) summary(history *contract.History, version int) api.ContractSummary {
+	s, build := summary(b.tx, history, version), b.build(history, version)
+	switch {
+	case !s.Accepted:
+		s.Progress = api.Asked
+	case isLive(b.tx, history, version):
+		s.Progress = api.Live
+	case build == nil:
+		s.Progress = api.Agreed
+	case len(build.Checks) == 0 || slices.ContainsFunc(build.Checks, func(check gate.CheckState) bool {
+		return check.Strength == contract.Must && check.Status != gate.Satisfied
+	}):
+		s.Progress = api.Built
+	default:
+		s.Progress = api.Verified
+	}
+	if !history.Retired() && version == history.Latest() {
+		s.WaitingFor = b.turns(history, s.Progress, build)
+	}
+	return s
+}
+
+// toCheck returns what a person has yet to check of the newest candidate that a contract governs, or nil.
+func (b *board) toCheck(history *contract.History) *api.ToCheck {
+	for _, name := range b.recent {
+		revision := b.tx.Revision(name)
+		for _, environment := range slices.Backward(b.tx.Policy.Names) {
+			for _, governor := range revision.Governing(environment) {
+				if governor.Key == history.Key {
+					return b.unattested(revision, governor, environment)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (b *board) unattested(revision *facts.Revision, governor facts.Governor, environment string) *api.ToCheck {
+	states := map[string]gate.CheckState{}
+	for _, state := range b.checks(governor.Key, revision.Name, environment) {
+		states[state.Check] = state
+	}
+	var open []api.ReviewCheck
+	for _, check := range governor.Checks() {
+		// A pass would not undo a failure, so none is asked for.
+		if state := states[check.ID]; check.Method == contract.Review && state.Status != gate.Satisfied && len(state.Failed) == 0 {
+			review := api.ReviewCheck{CheckState: state, Detail: check.Obligation.Detail}
+			if check.PerEnvironment {
+				review.Environment = environment
+			}
+			open = append(open, review)
+		}
+	}
+	if len(open) == 0 {
+		return nil
+	}
+	return &api.ToCheck{Candidate: candidates.View(b.tx, revision.Newest()), Checks: open, CanAttest: service.Permit(candidates.MayAttest(b.tx))}
+}

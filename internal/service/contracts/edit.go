@@ -1,0 +1,129 @@
+package contracts
+
+import (
+	"context"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/problem"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// Request makes a draft of someone's own words, which the implementers then find in their inbox.
+func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewRequest) (api.Contract, error) {
+	proposal, invalid := contract.Request(in.Text)
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
+		if err := valid.First(mayPropose(tx, "make a request"), valid.Text("text", in.Text), invalid); err != nil {
+			return api.Contract{}, err
+		}
+		taken, err := tx.Q.ListContractKeys(ctx, tx.Key)
+		if err != nil {
+			return api.Contract{}, err
+		}
+		key := contract.NameFor(proposal.Title, "request", taken)
+		if _, err := propose(ctx, tx, key, proposal); err != nil {
+			return api.Contract{}, err
+		}
+		return view(ctx, tx, key, 1)
+	})
+}
+
+// Obligation returns an obligation of a contract's latest version.
+func (o Ops) Obligation(ctx context.Context, caller service.Caller, in api.InObligation) (api.Obligation, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Obligation, error) {
+		history, err := tx.OpenContract(ctx, in.Key)
+		if err != nil {
+			return api.Obligation{}, err
+		}
+		obligation, err := obligationOf(history, in.ID)
+		if err != nil {
+			return api.Obligation{}, err
+		}
+		return api.Obligation{Obligation: *obligation, Contract: summary(tx, history, history.Latest()), CanEdit: service.Permit(mayEdit(tx, history))}, nil
+	})
+}
+
+func obligationOf(history *contract.History, id string) (*contract.Obligation, error) {
+	if obligation := history.Definition(history.Latest()).Obligation(id); obligation != nil {
+		return obligation, nil
+	}
+	return nil, problem.New(problem.NotFound, "The latest version of this request has no such commitment.")
+}
+
+// Add proposes the next version, with one obligation more. Only a requester's counts as asked for.
+func (o Ops) Add(ctx context.Context, caller service.Caller, in api.NewObligation) (api.Contract, error) {
+	return o.edit(ctx, caller, in.InContract, in.Base, func(tx *service.Tx, history *contract.History) (contract.Edit, error) {
+		origin := contract.Inferred
+		if tx.Member.Rights.Has(access.Requester) {
+			origin = contract.Requested
+		}
+		return history.Add(in.Statement, in.Detail, origin), valid.Text("statement", in.Statement)
+	})
+}
+
+// Reword proposes the next version, with other words for one obligation.
+func (o Ops) Reword(ctx context.Context, caller service.Caller, in api.Rewording) (api.Contract, error) {
+	return o.edit(ctx, caller, in.InContract, in.Base, func(_ *service.Tx, history *contract.History) (contract.Edit, error) {
+		obligation, err := obligationOf(history, in.ID)
+		detail := in.Detail
+		if err == nil && detail == "" && !in.ClearDetail {
+			detail = obligation.Detail
+		}
+		return history.Reword(obligation, in.Statement, detail), valid.First(err, valid.Text("statement", in.Statement))
+	})
+}
+
+// Remove proposes the next version, without one obligation.
+func (o Ops) Remove(ctx context.Context, caller service.Caller, in api.Removal) (api.Contract, error) {
+	return o.edit(ctx, caller, in.InContract, in.Base, func(_ *service.Tx, history *contract.History) (contract.Edit, error) {
+		obligation, err := obligationOf(history, in.ID)
+		return history.Remove(obligation), err
+	})
+}
+
+func mayEdit(tx *service.Tx, history *contract.History) error {
+	err := mayPropose(tx, "change a request's commitments")
+	if err == nil && history.Retired() {
+		return history.ErrRetired()
+	}
+	return err
+}
+
+func (o Ops) edit(ctx context.Context, caller service.Caller, in api.InContract, base int, choose func(*service.Tx, *contract.History) (contract.Edit, error)) (api.Contract, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
+		history, err := tx.OpenContract(ctx, in.Key)
+		if err == nil {
+			err = mayEdit(tx, history)
+		}
+		if err != nil {
+			return api.Contract{}, err
+		}
+		if base != history.Latest() {
+			return api.Contract{}, staleBase(history, base)
+		}
+		edit, err := choose(tx, history)
+		if err != nil {
+			return api.Contract{}, err
+		}
+		proposal, err := edited(ctx, tx, history, edit)
+		version := base
+		if err == nil && proposal.Digest != history.Version(base).Digest {
+			version, err = propose(ctx, tx, in.Key, proposal)
+		}
+		if err != nil {
+			return api.Contract{}, err
+		}
+		return view(ctx, tx, in.Key, version)
+	})
+}
+
+// edited returns what an edit makes of the latest version.
+func edited(ctx context.Context, tx *service.Tx, history *contract.History, edit contract.Edit) (*contract.Proposal, error) {
+	stored, err := tx.Q.LoadVersions(ctx, []string{history.Version(history.Latest()).ID})
+	if err != nil {
+		return nil, err
+	}
+	return edit.Apply(stored[0].Source)
+}

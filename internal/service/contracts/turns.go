@@ -1,0 +1,148 @@
+package contracts
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/reason"
+	"assent/internal/record"
+)
+
+// mostNamed is how many people are named before their role says it better.
+const mostNamed = 3
+
+// turns lists what the latest version waits for. Each thing for the same people is listed once.
+func (b *board) turns(history *contract.History, progress api.Progress, build *api.Build) (distinct []api.Turn) {
+	all := b.toAnswer(history)
+	switch progress {
+	case api.Asked:
+		all = append(all, b.toAgree(history)...)
+	case api.Agreed:
+		all = append(all, b.turn(access.Implementer, access.Remit{}, "build it", ""))
+	case api.Built, api.Verified:
+		all = append(all, b.toRelease(history.Key, progress, build)...)
+	case api.Live:
+	}
+	for _, turn := range all {
+		if !slices.ContainsFunc(distinct, func(t api.Turn) bool {
+			return t.To == turn.To && t.Role == turn.Role && t.Yours == turn.Yours && slices.Equal(t.Names, turn.Names) && slices.Equal(t.Areas, turn.Areas)
+		}) {
+			distinct = append(distinct, turn)
+		}
+	}
+	return distinct
+}
+
+func (b *board) toAnswer(history *contract.History) (turns []api.Turn) {
+	for _, question := range history.Questions {
+		if !question.Consequential || history.Asked(question, history.Latest()).Status != contract.Open {
+			continue
+		}
+		url := b.tx.URL("questions", question.ID)
+		if b.doubts[question.ID] == nil {
+			turns = append(turns, b.turn(access.Requester, history.QuestionRemit(question), "answer a question", url))
+		} else {
+			turns = append(turns, api.Turn{Role: access.Implementer, Names: []string{question.By.Name}, To: "explain a question", Yours: question.By.ID == b.tx.Member.ID, URL: url})
+		}
+	}
+	return turns
+}
+
+func (b *board) toAgree(history *contract.History) (turns []api.Turn) {
+	latest := history.Latest()
+	if history.Definition(latest).Draft() {
+		return []api.Turn{b.turn(access.Implementer, access.Remit{}, "propose its commitments", "")}
+	}
+	for _, clause := range history.Clauses(latest) {
+		switch {
+		case clause.Accepted || len(clause.Open) > 0:
+		case history.Declined(latest, clause) != nil:
+			turns = append(turns, b.turn(access.Implementer, access.Remit{}, "propose something else for what was declined", ""))
+		default:
+			turns = append(turns, b.turn(access.Requester, history.Remit(latest, clause), "accept commitments", VersionURL(b.tx, history.Key, latest)))
+		}
+	}
+	return turns
+}
+
+// toCheck and toClear say what each role does about a check that has not passed, and about all else
+// that holds a release.
+var (
+	toCheck = map[access.Role]string{
+		access.Requester: "check it by hand", access.Reviewer: "look at its checks", access.Verifier: "run its checks", access.Implementer: "make its checks pass",
+	}
+	toClear = map[access.Role]string{access.Reviewer: "review its release"}
+)
+
+func (b *board) toRelease(key string, progress api.Progress, build *api.Build) (turns []api.Turn) {
+	remit, revision := access.Remit{Environments: []string{build.Environment}}, b.tx.Revision(build.Candidate.Revision)
+	add := func(role access.Role, to, url string) {
+		turn := b.turnOf(role, remit, to, url, func(email string) bool {
+			return role == access.Reviewer && revision.WrittenBy(access.Actor{Email: email})
+		})
+		turn.Yours = turn.Yours && (role != access.Reviewer || !revision.WrittenBy(b.tx.Member.Actor))
+		turns = append(turns, turn)
+	}
+	reasons := b.try(revision.Name, build.Environment).Reasons
+	if progress == api.Built {
+		for _, r := range reasons {
+			if r.Contract == key && r.Check != "" {
+				add(r.ClearedBy, cmp.Or(toCheck[r.ClearedBy], "see to its checks"), "")
+			}
+		}
+		return turns
+	}
+	if slices.ContainsFunc(reasons, func(r reason.Reason) bool { return r.Code == reason.ReviewerRejected }) {
+		add(access.Implementer, "mend what a reviewer rejected", build.Candidate.Page)
+		return turns
+	}
+	for _, held := range b.held {
+		if held.Transition.Release.Revision != revision.Name || held.Decision == nil {
+			continue
+		}
+		for _, r := range held.Decision.Reasons {
+			if remit.Environments = []string{held.Transition.Environment}; !r.Waived {
+				add(r.ClearedBy, cmp.Or(toClear[r.ClearedBy], "clear what holds its release"), b.tx.URL("transitions", held.Transition.ID))
+			}
+		}
+	}
+	if len(turns) == 0 {
+		add(access.Deployer, "release it to "+build.Environment, build.Candidate.Page)
+	}
+	return turns
+}
+
+func (b *board) turn(role access.Role, remit access.Remit, to, url string) api.Turn {
+	return b.turnOf(role, remit, to, url, func(string) bool { return false })
+}
+
+// turnOf names people only for the roles that no machine holds, since the grants alone list all of those.
+func (b *board) turnOf(role access.Role, remit access.Remit, to, url string, barred func(email string) bool) api.Turn {
+	turn := api.Turn{Role: role, Areas: remit.Areas, To: to, URL: url, Yours: b.tx.Member.Rights.Has(role)}
+	if !role.NeedsPerson() {
+		return turn
+	}
+	turn.Yours = b.tx.Member.Rights.Over(remit, role) != nil
+	rights := map[string]access.Rights{} // by email, which a group's grant lacks
+	for _, grant := range b.tx.Records.Grants {
+		if b.inForce(grant, role) {
+			email := access.FoldEmail(grant.Claims["email"])
+			rights[email] = append(rights[email], grant.Right())
+		}
+	}
+	maps.DeleteFunc(rights, func(email string, held access.Rights) bool { return held.Over(remit, role) == nil || barred(email) })
+	if rights[""] == nil && len(rights) <= mostNamed {
+		for _, email := range slices.Sorted(maps.Keys(rights)) {
+			turn.Names = append(turn.Names, cmp.Or(b.names[email], email))
+		}
+	}
+	return turn
+}
+
+func (b *board) inForce(grant *record.Grant, role access.Role) bool {
+	return grant.Role == role && !grant.Right().Expired(b.tx.Now) && !b.tx.Records.Revoked(grant.ID)
+}
