@@ -6,8 +6,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/reason"
 )
 
 // drawn returns the words of each link in a page's wider drawing, and counts the items of its list.
@@ -53,4 +56,37 @@ func TestLineageOfAHundredObligationsFoldsWhatPassed(t *testing.T) {
 	wantText(t, "the way to unfold", page.html, path+"?show=all")
 	stops, listed = v.open(path + "?show=all").answers(200).drawn()
 	wantTrue(t, "unfolded, every node is drawn and listed", len(stops) == len(p.lineageOf(c).Nodes) && listed == len(stops))
+}
+
+// awkwardLineage has labels that are long, right to left and full of emoji, and nodes in every state.
+func (p *project) awkwardLineage() api.Candidate {
+	d := promising("totals", "tax")
+	d.Title, d.Intent = strings.Repeat("WM", 50), strings.Repeat("לקוחות צריכים לראות את ההזמנות שלהם. ", 6)
+	p.propose(orders, d)
+	p.requester.answer(p.agent.ask(orders, api.NewQuestion{Text: strings.Repeat("👩‍👩‍👧‍👦注文", 30), Options: yesOrNo().Options}).ok(), "yes").ok()
+	p.requester.accept(p.requester.contract(orders).ok()).ok()
+	p.agree("returns", promising("refunds"))
+	c := p.passed(p.submit(orders, "returns"), "totals", "refunds")
+	p.agent.upload(c, passing("tax"), "name=local.xml").ok()
+	p.ci.upload(c, passing("nothing-promised"), "name=other.xml").ok()
+	p.ci.request(c, staging).admitted()
+	p.reviewer.waive(p.ci.request(c, production).ok(), reason.EvidenceGradeLow).admitted()
+	return c
+}
+
+func TestBrowserKeepsLineageLabelsInTheirBoxes(t *testing.T) {
+	p, b := parallelProject(t), openTab(t)
+	c := p.awkwardLineage()
+	b.become(p.reviewer.signIn())
+	b.open(p.server.url + p.path("candidates", c.ID, "lineage"))
+	for _, width := range []int64{phone, desktop} {
+		b.resize(width)
+		const shown = `[...document.querySelectorAll(".stop text")].filter((text) => text.getBoundingClientRect().width > 0)`
+		wantTrue(t, "labels are shown", inTab(b, "counting the lines", chromedp.Evaluate[int](shown+`.length`)) > 0)
+		wantList(t, "lines that leave their box", inTab(b, "measuring", chromedp.Evaluate[[]string](shown+`.filter((text) => {
+			const line = text.getBoundingClientRect(), box = text.closest("a").querySelector("rect").getBoundingClientRect();
+			return line.left < box.left || line.right > box.right || line.top < box.top || line.bottom > box.bottom;
+		}).map((text) => text.textContent)`)))
+		wantTrue(t, "nothing scrolls sideways", inTab(b, "measuring the page", chromedp.Evaluate[bool](`document.documentElement.scrollWidth <= innerWidth`)))
+	}
 }
