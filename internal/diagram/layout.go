@@ -113,7 +113,7 @@ func reduced(n int, edges []Edge) [][]int {
 }
 
 // depthFirst puts each node straight after the last of its parents, so that a story is told to its end
-// before the next begins.
+// before the next begins. Dead ends come first, or they would trail behind the longest story.
 func depthFirst(children [][]int) (order []int) {
 	parents := make([]int, len(children))
 	for _, child := range slices.Concat(children...) {
@@ -123,9 +123,14 @@ func depthFirst(children [][]int) (order []int) {
 	var visit func(node int)
 	visit = func(node int) {
 		order = append(order, node)
-		for _, child := range children[node] {
-			if awaited[child]--; awaited[child] == 0 {
-				visit(child)
+		for _, deadEnds := range []bool{true, false} {
+			for _, child := range children[node] {
+				if (len(children[child]) == 0) != deadEnds {
+					continue
+				}
+				if awaited[child]--; awaited[child] == 0 {
+					visit(child)
+				}
 			}
 		}
 	}

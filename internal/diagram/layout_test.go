@@ -91,13 +91,14 @@ func TestWrapping(t *testing.T) {
 
 func TestEachStoryIsToldToItsEndWithoutShortCuts(t *testing.T) {
 	// Two requests (0, 1), their proposals (2, 3) and a candidate, with a short cut to it from the first.
-	d := Lay(make([]Node, 5), []Edge{{0, 2}, {1, 3}, {2, 4}, {3, 4}, {0, 4}, {4, 3}}, 400)
+	// Of the candidate's evidence (5, 6), only the first leads to a decision.
+	d := Lay(make([]Node, 8), []Edge{{0, 2}, {1, 3}, {2, 4}, {3, 4}, {0, 4}, {4, 3}, {4, 5}, {4, 6}, {5, 7}}, 400)
 	var order []int
 	for _, box := range d.Boxes {
 		order = append(order, box.Node)
 	}
-	if want := []int{0, 2, 1, 3, 4}; !slices.Equal(order, want) || len(d.Wires) != 4 {
-		t.Errorf("got %v with %d wires, want %v with 4", order, len(d.Wires), want)
+	if want := []int{0, 2, 1, 3, 4, 6, 5, 7}; !slices.Equal(order, want) || len(d.Wires) != 7 {
+		t.Errorf("got %v with %d wires, want %v with 7", order, len(d.Wires), want)
 	}
 }
 
