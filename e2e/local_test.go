@@ -58,6 +58,7 @@ func TestLocalServesOnePersonOnThisComputer(t *testing.T) {
 	me := &caller{t: t, server: s, prefix: "/projects/shop", token: beginLogin(t, s).Token}
 	project := get[api.Project](me, "").ok()
 	wantList(t, "the roles", project.Roles, access.Roles()...)
+	wantEqual(t, "the one holder's roles", len(theOnly(t, get[api.Access](me, "/access").ok().Holders).Roles), len(access.Roles()))
 	wantList(t, "where self-review is allowed", project.SelfReview, project.Environments...)
 	version := post[api.Contract](me, "/contracts", api.NewContract{Key: "privacy",
 		Document: api.TextDocument("{title: Privacy, obligations: [{id: own, statement: People see only their own data., area: privacy}]}")}).ok()
