@@ -1,0 +1,109 @@
+//go:debug x509usefallbackroots=1
+
+package notify
+
+import (
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/emersion/go-sasl"
+	"github.com/emersion/go-smtp"
+)
+
+// certified has a certificate for loopback, which is the only one that these tests trust.
+var certified = sync.OnceValue(func() *tls.Config {
+	server := httptest.NewTLSServer(nil)
+	defer server.Close()
+	roots := x509.NewCertPool()
+	roots.AddCert(server.Certificate())
+	x509.SetFallbackRoots(roots)
+	return &tls.Config{Certificates: server.TLS.Certificates}
+})
+
+// account is a mail server's session that takes mail only from ada, with her password.
+type account struct {
+	known bool
+	taken *atomic.Int32
+}
+
+func (*account) Reset()                               {}
+func (*account) Logout() error                        { return nil }
+func (*account) Mail(string, *smtp.MailOptions) error { return nil }
+func (*account) Rcpt(string, *smtp.RcptOptions) error { return nil }
+func (*account) AuthMechanisms() []string             { return []string{sasl.Plain} }
+
+func (a *account) Auth(string) (sasl.Server, error) {
+	return sasl.NewPlainServer(func(_, user, password string) error {
+		if a.known = user == "ada" && password == "hush"; !a.known {
+			return smtp.ErrAuthFailed
+		}
+		return nil
+	}), nil
+}
+
+func (a *account) Data(io.Reader) error {
+	if !a.known {
+		return smtp.ErrAuthRequired
+	}
+	a.taken.Add(1)
+	return nil
+}
+
+func TestMailIsEncryptedOrNotSent(t *testing.T) {
+	for _, c := range []struct{ offers, flag, password, refusal string }{
+		{"starttls", "starttls", "hush", ""},
+		{"tls", "tls", "hush", ""},
+		{"none", "starttls", "hush", "STARTTLS"},
+		{"starttls", "starttls", "hush, but wrong", "Authentication failed"},
+	} {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var taken atomic.Int32
+		server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &account{taken: &taken}, nil }))
+		server.AllowInsecureAuth = true
+		switch c.offers {
+		case "starttls":
+			server.TLSConfig = certified()
+		case "tls":
+			listener = tls.NewListener(listener, certified())
+		}
+		go func() { _ = server.Serve(listener) }() // it ends when it is closed
+		t.Cleanup(func() { _ = server.Close() })
+
+		config := Config{SMTPServer: listener.Addr().String(), SMTPFrom: "assent@example.test", SMTPTLS: c.flag, SMTPUser: "ada", SMTPPassword: c.password}
+		err = config.Mail(t.Context(), "msg_1", "bo@example.test", "https://assent.example.test/n", about("Hello"))
+		if c.refusal == "" && (err != nil || taken.Load() != 1) {
+			t.Errorf("%+v: got %v, and %d letters", c, err, taken.Load())
+		}
+		if c.refusal != "" && (err == nil || taken.Load() != 0 || !strings.Contains(err.Error(), c.refusal) || strings.Contains(err.Error(), "hush")) {
+			t.Errorf("%+v: got %v, and %d letters", c, err, taken.Load())
+		}
+	}
+}
+
+func TestTheTestsOwnReceiverIsReachedOnlyWhenAllowed(t *testing.T) {
+	var connections atomic.Int32
+	receiver := httptest.NewUnstartedServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	receiver.Config.ConnState = func(net.Conn, http.ConnState) { connections.Add(1) }
+	receiver.Start()
+	defer receiver.Close()
+
+	failure, failed := errors.AsType[*Failure](Config{}.Slack(t.Context(), receiver.URL, about("Hello")))
+	if !failed || !failure.Final || !strings.Contains(failure.Why, "--webhook-allow") || connections.Load() != 0 {
+		t.Errorf("got %+v, and %d connections", failure, connections.Load())
+	}
+	if err := allowing(t, "127.0.0.1").Slack(t.Context(), receiver.URL, about("Hello")); err != nil {
+		t.Error(err)
+	}
+}
