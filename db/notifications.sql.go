@@ -167,13 +167,15 @@ func (q *Queries) ListAnnouncements(ctx context.Context, project string) ([]List
 }
 
 const listChannels = `-- name: ListChannels :many
-SELECT c.record, (NOT EXISTS (SELECT FROM channel_secrets s WHERE s.channel = c.id))::boolean AS stopped
+SELECT c.record, (NOT EXISTS (SELECT FROM channel_secrets s WHERE s.channel = c.id))::boolean AS stopped,
+    coalesce((SELECT d.outcome FROM deliveries d WHERE d.recipient = c.id AND d.attempts > 0 AND d.status <> 'skipped' ORDER BY d.at DESC LIMIT 1), '')::text AS failure
 FROM channels c WHERE c.project = $1 AND NOT EXISTS (SELECT FROM revocations r WHERE r.subject = c.id) ORDER BY c.entry
 `
 
 type ListChannelsRow struct {
 	Record  *record.Channel
 	Stopped bool
+	Failure string
 }
 
 // Those that were not removed. One without its secrets was stopped by its receiver.
@@ -186,7 +188,7 @@ func (q *Queries) ListChannels(ctx context.Context, project string) ([]ListChann
 	var items []ListChannelsRow
 	for rows.Next() {
 		var i ListChannelsRow
-		if err := rows.Scan(&i.Record, &i.Stopped); err != nil {
+		if err := rows.Scan(&i.Record, &i.Stopped, &i.Failure); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -62,6 +62,7 @@ func TestAChannelsSecretsAreShownOnceAndKeptNowhereElse(t *testing.T) {
 	for _, failed := range p.awaitDeliveries("status=failed", 2) {
 		wantText(t, "why it failed", failed.Outcome, "307", "not followed")
 	}
+	wantText(t, "the channels' page", browser.open(p.path("notifications")).text(), "Failing", "307")
 	for _, h := range r.all() {
 		wantEqual(t, "where it went", h.path, receiverPath)
 		if h.header.Get("Webhook-Id") != "" {

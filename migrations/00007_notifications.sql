@@ -55,3 +55,4 @@ CREATE TABLE deliveries (
     UNIQUE (project, key, recipient, reminder)
 );
 CREATE INDEX ON deliveries (project, entry);
+CREATE INDEX ON deliveries (recipient, at);

@@ -12,7 +12,8 @@ DELETE FROM channel_secrets WHERE channel = @channel;
 
 -- name: ListChannels :many
 -- Those that were not removed. One without its secrets was stopped by its receiver.
-SELECT c.record, (NOT EXISTS (SELECT FROM channel_secrets s WHERE s.channel = c.id))::boolean AS stopped
+SELECT c.record, (NOT EXISTS (SELECT FROM channel_secrets s WHERE s.channel = c.id))::boolean AS stopped,
+    coalesce((SELECT d.outcome FROM deliveries d WHERE d.recipient = c.id AND d.attempts > 0 AND d.status <> 'skipped' ORDER BY d.at DESC LIMIT 1), '')::text AS failure
 FROM channels c WHERE c.project = @project AND NOT EXISTS (SELECT FROM revocations r WHERE r.subject = c.id) ORDER BY c.entry;
 
 -- name: RememberPerson :exec

@@ -36,6 +36,7 @@ type Channel struct {
 	Name    string        `json:"name"`
 	Secret  string        `json:"secret,omitempty" doc:"A webhook's signing key, shown only when it is added."`
 	Stopped bool          `json:"stopped" doc:"Its receiver answered 410, and is sent no more."`
+	Failure string        `json:"failure,omitempty" doc:"Why the latest try failed, if it did."`
 	Act
 }
 

@@ -61,6 +61,7 @@ func New(pool *pgxpool.Pool, s *service.Service, log *slog.Logger) (*river.Clien
 	}))
 	return river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Logger: log, Workers: workers, CompletedJobRetentionPeriod: time.Hour,
+		JobTimeout: 5 * time.Minute, RescueStuckJobsAfter: 10 * time.Minute,
 		Queues: map[string]river.QueueConfig{
 			river.QueueDefault: {MaxWorkers: 2}, notifications.PlanQueue: {MaxWorkers: 2}, notifications.DeliveryQueue: {MaxWorkers: 8},
 		},

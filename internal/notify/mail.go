@@ -23,7 +23,8 @@ func (c Config) Mail(ctx context.Context, id, to, settings string, m Message) er
 		return nil
 	}
 	refusal, refused := errors.AsType[*mail.SendError](err)
-	return &Failure{Why: "The mail server did not take it: " + line(err.Error(), 300), Final: refused && refusal.ErrorCode() >= 500}
+	said, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "send failed: "), ", affected ") // the rest repeats the address and the id
+	return &Failure{Why: "The mail server did not take it: " + line(said, 300) + ".", Final: refused && refusal.ErrorCode() >= 500}
 }
 
 func (c Config) letter(id, to, settings string, m Message) (*mail.Msg, error) {

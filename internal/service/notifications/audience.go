@@ -13,6 +13,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/service"
 	"assent/internal/service/views"
+	"assent/internal/valid"
 )
 
 // Ops is the operations on notifications.
@@ -59,48 +60,50 @@ func (o Ops) audience(ctx context.Context, project string) (audience, error) {
 	})
 }
 
-// people returns all who hold a role now: as the provider last knew them or, if it never did, as an
-// admin named them.
+// people returns those who hold a role now, each address once.
 func (o Ops) people(ctx context.Context, tx *service.Tx) (people []member, err error) {
-	known, err := tx.Q.ListKnownPeople(ctx)
+	identities, err := o.identities(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	taken := map[string]bool{"": true}
-	add := func(person access.Identity) {
-		m, address := member{caller: service.Caller{Person: &person}, rights: tx.Records.Member(person, tx.Now).Rights}, addressOf(&person)
-		if o.IsAdmin(m.caller) {
-			m.rights = append(m.rights, service.OperatorRight())
+	muted, err := tx.Q.ListMutes(ctx, tx.Key)
+	taken := map[string]bool{}
+	for _, person := range identities {
+		m, address := member{caller: service.Caller{Person: &person}}, addressOf(&person)
+		m.rights = append(tx.Records.Member(person, tx.Now).Rights, o.RightsEverywhere(m.caller)...)
+		if len(m.rights) == 0 || taken[address] {
+			continue
 		}
-		if len(m.rights) > 0 && (address == "" || !taken[address]) {
-			m.address, taken[address] = address, true
-			people = append(people, m)
+		if o.Notify.Mails() && !slices.Contains(muted, address) {
+			m.address = address
 		}
+		people, taken[address] = append(people, m), address != ""
 	}
+	return people, err
+}
+
+// identities lists all who might hold a role: first as the provider last knew them, then as an admin named them.
+func (o Ops) identities(ctx context.Context, tx *service.Tx) (identities []access.Identity, err error) {
+	if o.Local != nil {
+		return []access.Identity{*o.Local}, nil
+	}
+	known, err := tx.Q.ListKnownPeople(ctx)
 	for _, row := range known {
 		if !row.Recent {
 			row.Identity.Claims = nil // they may have left their groups since
 		}
 		if row.Identity.Issuer == o.Issuer {
-			add(row.Identity)
+			identities = append(identities, row.Identity)
 		}
 	}
 	named := slices.Clone(o.Admins)
 	for _, grant := range tx.Records.Grants {
 		named = append(named, grant.Claims["email"])
 	}
-	for _, email := range named {
-		if email = access.FoldEmail(email); !taken[email] {
-			add(access.Identity{Issuer: o.Issuer, Subject: "mailto:" + email, Name: email, Email: email, EmailVerified: true})
-		}
+	for _, email := range valid.Set(service.Map(named, access.FoldEmail)) {
+		identities = append(identities, access.Identity{Issuer: o.Issuer, Subject: "mailto:" + email, Name: email, Email: email, EmailVerified: true})
 	}
-	muted, err := tx.Q.ListMutes(ctx, tx.Key)
-	for i, m := range people {
-		if !o.Notify.Mails() || slices.Contains(muted, m.address) {
-			people[i].address = ""
-		}
-	}
-	return people, err
+	return identities, err
 }
 
 // addressOf returns a person's email, if it is verified.

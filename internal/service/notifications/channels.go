@@ -102,5 +102,5 @@ func openChannel(ctx context.Context, tx *service.Tx, act, id string) (db.ListCh
 }
 
 func channelView(c db.ListChannelsRow) api.Channel {
-	return api.Channel{ID: c.Record.ID, Medium: c.Record.Medium, Name: c.Record.Name, Stopped: c.Stopped, Act: service.Act(c.Record)}
+	return api.Channel{ID: c.Record.ID, Medium: c.Record.Medium, Name: c.Record.Name, Stopped: c.Stopped, Failure: c.Failure, Act: service.Act(c.Record)}
 }
