@@ -70,7 +70,7 @@ func (o Ops) people(ctx context.Context, tx *service.Tx) (people []member, err e
 	taken := map[string]bool{}
 	for _, person := range identities {
 		m, address := member{caller: service.Caller{Person: &person}}, addressOf(&person)
-		m.rights = append(tx.Records.Member(person, tx.Now).Rights, o.RightsEverywhere(m.caller)...)
+		m.rights = slices.Concat(tx.Records.Member(person, tx.Now).Rights, o.RightsEverywhere(m.caller))
 		if len(m.rights) == 0 || taken[address] {
 			continue
 		}
