@@ -110,6 +110,7 @@ func TestNotSureKeepsAQuestionOpenAndAnAnswerLeadsOn(t *testing.T) {
 	page := p.requester.signIn().open(first.URL).form("/unsure").set("comment", "What is cancelled?").submit().follow()
 	wantText(t, "the page", page.text(), "is not sure yet", "What is cancelled?", "Meanwhile: "+second.Text)
 	wantEqual(t, "the status", p.agent.question(first).ok().Status, contract.Open)
+	wantText(t, "the request's page", page.visitor.open(p.path("contracts", orders)).text(), "Your turn: 1 question to answer."+second.Text)
 	p.storesNothing(func() { p.requester.unsure(first, "What is cancelled?").answers(200) })
 	wantEqual(t, "after the second", p.requester.answer(second, "yes").ok().Next.URL, third.URL)
 	p.requester.unsure(second, "").refused(problem.Conflict)
@@ -137,7 +138,7 @@ func TestTheAcceptPageShowsChangedWordsAndCallsOutWeakenings(t *testing.T) {
 		wantList(t, next.Clauses[i].ID, pluck(next.Clauses[i].Weakenings, func(w contract.Weakening) contract.WeakeningKind { return w.Kind }), want...)
 	}
 	page := p.requester.signIn().open(api.VersionPath(p.key, orders, 2))
-	wantText(t, "the page", page.text(), "3 changes below weaken", "Refunds are paid within [removed: 5][added: 30] days.", "It becomes optional")
+	wantText(t, "the page", page.text(), "3 changes below may weaken", "Refunds are paid within [removed: 5][added: 30] days.", "It becomes optional")
 	wantPlainWords(t, page)
 	wantText(t, "declining without a reason", page.form("/decline").submit().answers(422).text(), "Go to “What should be different?”")
 	declined := page.form("/decline").set("comment", "Five days is the law.").submit().follow()
@@ -160,6 +161,20 @@ func TestIHaveCheckedThisAttestsTheNewestGovernedCandidate(t *testing.T) {
 	attest(c)
 	p.ship(c)
 	attest(p.submit()) // a hotfix, which claims nothing
+}
+
+func TestWhatToCheckShowsItsAnswersAndCanBeFoundUntrue(t *testing.T) {
+	p := parallelProject(t)
+	p.propose(orders, contractOf(inWords("tone")))
+	question := p.requester.answer(p.agent.ask(orders, yesOrNo("tone")).ok(), "no").ok()
+	p.requester.accept(p.agent.contract(orders).ok()).ok()
+	c := p.submit(orders)
+	page := p.requester.signIn().open(p.path("contracts", orders))
+	wantText(t, "the page", page.text(), question.Text+" No", "stands for later ones too")
+	done := page.form("/attestations").set("verdict", "violates").set("summary", "It is rude.").submit().follow()
+	wantText(t, "afterwards", done.text(), "Waiting for those who build to make its checks pass.")
+	wantEqual(t, "the check", p.ci.checkState(c, production, "tone").Status, reason.EvidenceViolated)
+	wantTrue(t, "nothing is left to check", p.requester.contract(orders).ok().ToCheck == nil)
 }
 
 func TestAnAttestationIsBoundToTheWordingThatWasSeen(t *testing.T) {

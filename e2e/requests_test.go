@@ -166,6 +166,16 @@ func TestARequestSaysWhoItIsWaitingFor(t *testing.T) {
 	wantText(t, "the page", p.requester.signIn().open(p.path("contracts", orders)).text(), "An earlier version has been released to production")
 }
 
+func TestAnAuthorIsWaitedForOnlyUnderSelfReview(t *testing.T) {
+	p := parallelProject(t)
+	author, c := p.member("owner", access.Reviewer), p.tested(promising("totals"))
+	p.ci.request(c, production).held(reason.ApprovalRequired)
+	turn := theOnly(t, author.contract(orders).ok().WaitingFor)
+	wantTrue(t, "it waits for the other reviewer", !turn.Yours && len(turn.Names) == 1)
+	p.setProduction("self_review: true")
+	wantTrue(t, "it waits for the author too", theOnly(t, author.contract(orders).ok().WaitingFor).Yours)
+}
+
 func TestRequestsAndQuestionsAreSearchedFilteredAndPaged(t *testing.T) {
 	p := parallelProject(t)
 	p.agree("a", contractOf(inWords("tone").saying("Große Rechnungen: 100% on time.")))

@@ -28,10 +28,15 @@ func contractRoutes(ops contracts.Ops) []Route {
 		}),
 		post(contractPath+"/obligations", "Propose a version with one obligation more", ops.Add, proposed[api.NewObligation]),
 		get(obligation, "Read an obligation of the latest version", ops.Obligation, web.ObligationPage),
-		post(obligation, "Propose a version with an obligation reworded", ops.Reword, proposed[api.Rewording]),
+		post(obligation, "Propose a version with an obligation reworded", ops.Reword, func(in api.Rewording, c api.Contract) receipt {
+			if c.Version == in.Base {
+				return goTo(c.URL, "Those are the words that it already has, so nothing changed.")
+			}
+			return proposed(in, c)
+		}),
 		post(obligation+"/remove", "Propose a version without an obligation", ops.Remove, proposed[api.Removal]),
 		post(contractPath+"/attestations", "Attest one of a contract's review checks", candidates.Ops{Service: ops.Service}.AttestFor, func(in api.NewContractAttestation, _ api.Evidence) receipt {
-			return goTo(api.ProjectPath(in.Project, "contracts", in.Key), "What you found is recorded, for that very build and those very words.")
+			return goTo(api.ProjectPath(in.Project, "contracts", in.Key), "What you found is recorded, as evidence about that build and those words.")
 		}),
 		get(contractPath+"/commitments", "List a contract's commitments", ops.Commitments, web.CommitmentsPage),
 		post(contractPath+"/commitments", "Accept clauses of a version", ops.Accept, func(_ api.Accept, c api.Contract) receipt {

@@ -110,7 +110,7 @@ func AcceptPage(out api.Contract) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if weaker := len(only(mine, weakened)); weaker > 0 {
-				templ_7745c5c3_Err = banner(caution, count(weaker, "change")+" below "+either(weaker == 1, "weakens", "weaken")+" what was agreed before.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = banner(caution, count(weaker, "change")+" below may weaken what was agreed before.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

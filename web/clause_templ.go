@@ -37,6 +37,12 @@ func clauseCard(c api.Contract, clause api.Clause) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		if changed {
+			templ_7745c5c3_Err = status(term{words: "Changed", tone: caution}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if clause.Kind == contract.RemovalClause {
 			templ_7745c5c3_Err = status(term{words: "Removed", tone: caution}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -49,12 +55,6 @@ func clauseCard(c api.Contract, clause api.Clause) templ.Component {
 			}
 		} else if clause.Obligation != nil {
 			templ_7745c5c3_Err = origin(origins.of(clause.Obligation.Origin)).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		if changed {
-			templ_7745c5c3_Err = status(term{words: "Changed", tone: caution}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -101,7 +101,7 @@ func clauseCard(c api.Contract, clause api.Clause) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = banner(caution, "Look closely: this is weaker than what was agreed.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = banner(caution, "Look closely at this change.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -163,7 +163,7 @@ func ContractsPage(out api.List[api.ContractSummary]) templ.Component {
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						templ_7745c5c3_Err = signed(either(c.Version == 1, "Asked by", "Last changed by"), c.Act).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = signed(either(c.Version == 1, "Started by", "Last changed by"), c.Act).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -191,6 +191,10 @@ type ToCheck struct {
 type ReviewCheck struct {
 	gate.CheckState
 	Detail string `json:"detail,omitempty"`
+	// RestsOn holds each question that bears on it, followed by its answer.
+	RestsOn []string `json:"rests_on,omitempty"`
+	// EveryRevision is set if a pass does not stand for later releases.
+	EveryRevision bool `json:"every_revision,omitempty"`
 	// Environment is set if the word counts only for the one that it names.
 	Environment string `json:"environment,omitempty"`
 }

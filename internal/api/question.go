@@ -56,6 +56,7 @@ type Question struct {
 	Wording  string `json:"wording,omitempty"`
 	Restores string `json:"restores,omitempty"`
 	// Unsure is set from when a requester says that they are not sure, until the asker explains.
+	// Lists of questions leave it out.
 	Unsure *Note `json:"unsure,omitempty"`
 	// Next is where the caller's turn goes on: another question, or accepting.
 	Next        *Step  `json:"next,omitempty"`

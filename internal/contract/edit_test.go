@@ -1,12 +1,14 @@
 package contract
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"assent/internal/digest"
 	"assent/internal/record"
 	"assent/internal/valid"
 )
@@ -56,6 +58,18 @@ func TestAnyWordsSurviveAsARequestAndAsACommitment(t *testing.T) {
 			t.Fatalf("the commitment: got %+v, %v", added, err)
 		}
 	})
+}
+
+func TestAQuestionsDigestCoversAStatementOnlyIfThereIsOne(t *testing.T) {
+	t.Parallel()
+	h, _ := historyOf(t, "title: T")
+	question := &record.Question{Text: "Q?", Affects: []string{"a"}, Options: []record.Option{{ID: "1", Label: "Yes"}}}
+	plain := digest.Of(json.RawMessage(`{"text": "Q?", "why": "", "options": [{"id": "1", "label": "Yes"}], "affected": {"a": ""}}`))
+	without := h.QuestionDigest(question)
+	question.Options[0].Statement = "S."
+	if with := h.QuestionDigest(question); without != plain || with == plain {
+		t.Errorf("got %s without and %s with; want only the first to be %s", without, with, plain)
+	}
 }
 
 func TestWeakenings(t *testing.T) {

@@ -148,40 +148,6 @@ func (a Asking) store(ctx context.Context, tx *service.Tx, answer *record.Answer
 	return markAgreed(ctx, tx, a.Contract)
 }
 
-// Unsure tells the asker that a requester cannot answer yet. The question stays open.
-func (o Ops) Unsure(ctx context.Context, caller service.Caller, in api.Comment) (api.Question, error) {
-	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Question, error) {
-		a, err := openQuestion(ctx, tx, in.ID)
-		if err == nil {
-			err = a.mayDismiss()
-		}
-		if err != nil {
-			return api.Question{}, err
-		}
-		doubts, err := doubtsIn(ctx, tx)
-		doubt := &record.Comment{Subject: a.ID, Text: strings.TrimSpace(in.Comment), Unsure: true}
-		if last := doubts[a.ID]; err == nil && (last == nil || last.By.ID != tx.Member.ID || last.Text != doubt.Text) {
-			err = tx.Make(ctx, doubt)
-		}
-		if err != nil {
-			return api.Question{}, err
-		}
-		return wholeQuestion(ctx, tx, a.Question)
-	})
-}
-
-// doubtsIn returns, by question, the doubts that the asker has not replied to.
-func doubtsIn(ctx context.Context, tx *service.Tx) (map[string]*record.Comment, error) {
-	lastWords, err := tx.Q.ListLastWordsIn(ctx, []string{tx.Key})
-	doubts := map[string]*record.Comment{}
-	for _, word := range lastWords {
-		if word.Unsure {
-			doubts[word.Subject] = word
-		}
-	}
-	return doubts, err
-}
-
 // Dismiss closes a question that a requester holds to need no answer.
 func (o Ops) Dismiss(ctx context.Context, caller service.Caller, in api.Comment) (api.Question, error) {
 	return o.closeQuestion(ctx, caller, in, func(a Asking) (*record.Closure, error) {

@@ -1,6 +1,7 @@
 package contracts
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,7 +22,7 @@ type board struct {
 	// recent are the revisions that may be the newest that one contract governs.
 	recent []string
 	held   []db.ListHeldTransitionsRow
-	doubts map[string]*record.Comment
+	doubts doubts
 	names  map[string]string // by email
 	tried  map[[2]string]gate.Evaluation
 }
@@ -153,14 +154,21 @@ func (b *board) unattested(revision *facts.Revision, governor facts.Governor, en
 		states[state.Check] = state
 	}
 	var open []api.ReviewCheck
-	for _, check := range governor.Checks() {
-		// A pass would not undo a failure, so none is asked for.
-		if state := states[check.ID]; check.Method == contract.Review && state.Status != gate.Satisfied && len(state.Failed) == 0 {
-			review := api.ReviewCheck{CheckState: state, Detail: check.Obligation.Detail}
-			if check.PerEnvironment {
-				review.Environment = environment
+	for _, clause := range governor.Clauses(governor.Number) {
+		for i := range clause.Checks {
+			// A pass would not undo a failure, so none is asked for.
+			check := clause.Obligation.Checks[i]
+			if state := states[check.ID]; check.Method == contract.Review && state.Status != gate.Satisfied && len(state.Failed) == 0 {
+				review := api.ReviewCheck{CheckState: state, Detail: clause.Obligation.Detail, EveryRevision: check.EveryRevision}
+				if check.PerEnvironment {
+					review.Environment = environment
+				}
+				for _, answer := range clause.Answers {
+					question := record.Find(governor.Questions, answer.Question)
+					review.RestsOn = append(review.RestsOn, question.Text+" "+cmp.Or(question.Label(answer.Option), answer.Text))
+				}
+				open = append(open, review)
 			}
-			open = append(open, review)
 		}
 	}
 	if len(open) == 0 {

@@ -81,10 +81,11 @@ var (
 func (b *board) toRelease(key string, progress api.Progress, build *api.Build) (turns []api.Turn) {
 	remit, revision := access.Remit{Environments: []string{build.Environment}}, b.tx.Revision(build.Candidate.Revision)
 	add := func(role access.Role, to, url string) {
-		turn := b.turnOf(role, remit, to, url, func(email string) bool {
-			return role == access.Reviewer && revision.WrittenBy(access.Actor{Email: email})
-		})
-		turn.Yours = turn.Yours && (role != access.Reviewer || !revision.WrittenBy(b.tx.Member.Actor))
+		policy := b.tx.Policy.Environment(remit.Environments[0])
+		barred := func(who access.Actor) bool {
+			return role == access.Reviewer && policy != nil && !policy.SelfReview && revision.WrittenBy(who)
+		}
+		turn := b.turnOf(role, remit, to, url, barred)
 		turns = append(turns, turn)
 	}
 	reasons := b.try(revision.Name, build.Environment).Reasons
@@ -117,16 +118,16 @@ func (b *board) toRelease(key string, progress api.Progress, build *api.Build) (
 }
 
 func (b *board) turn(role access.Role, remit access.Remit, to, url string) api.Turn {
-	return b.turnOf(role, remit, to, url, func(string) bool { return false })
+	return b.turnOf(role, remit, to, url, func(access.Actor) bool { return false })
 }
 
 // turnOf names people only for the roles that no machine holds, since the grants alone list all of those.
-func (b *board) turnOf(role access.Role, remit access.Remit, to, url string, barred func(email string) bool) api.Turn {
+func (b *board) turnOf(role access.Role, remit access.Remit, to, url string, barred func(access.Actor) bool) api.Turn {
 	turn := api.Turn{Role: role, Areas: remit.Areas, To: to, URL: url, Yours: b.tx.Member.Rights.Has(role)}
 	if !role.NeedsPerson() {
 		return turn
 	}
-	turn.Yours = b.tx.Member.Rights.Over(remit, role) != nil
+	turn.Yours = b.tx.Member.Rights.Over(remit, role) != nil && !barred(b.tx.Member.Actor)
 	rights := map[string]access.Rights{} // by email, which a group's grant lacks
 	for _, grant := range b.tx.Records.Grants {
 		if b.inForce(grant, role) {
@@ -134,7 +135,9 @@ func (b *board) turnOf(role access.Role, remit access.Remit, to, url string, bar
 			rights[email] = append(rights[email], grant.Right())
 		}
 	}
-	maps.DeleteFunc(rights, func(email string, held access.Rights) bool { return held.Over(remit, role) == nil || barred(email) })
+	maps.DeleteFunc(rights, func(email string, held access.Rights) bool {
+		return held.Over(remit, role) == nil || barred(access.Actor{Email: email})
+	})
 	if rights[""] == nil && len(rights) <= mostNamed {
 		for _, email := range slices.Sorted(maps.Keys(rights)) {
 			turn.Names = append(turn.Names, cmp.Or(b.names[email], email))
