@@ -87,7 +87,7 @@ func TestAnOptionsWordingLeavesWhatIsLiveAlone(t *testing.T) {
 	p.ship(p.tested(promising("totals")))
 	p.requester.answer(p.agent.ask(orders, withWording("Totals are net.")).ok(), "yes").ok()
 	latest := p.agent.contract(orders).ok()
-	wantTrue(t, "one new version waits, and the old stands", latest.Version == 2 && !latest.Accepted && p.agent.version(orders, 1).ok().Accepted)
+	wantTrue(t, "one new version waits, and the old stands", latest.Version == 2 && !latest.Accepted && latest.Versions[1].Accepted)
 }
 
 func TestAStaleAnswerSaysWhatWasReworded(t *testing.T) {

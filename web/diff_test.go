@@ -10,16 +10,16 @@ import (
 func TestADiffHoldsBothTexts(t *testing.T) {
 	t.Parallel()
 	text := rapid.StringOf(rapid.RuneFrom([]rune("ab  .\n注文ש🎉")))
-	rapid.Check(t, func(t *rapid.T) {
-		was, is := text.Draw(t, "was"), text.Draw(t, "is")
+	for seed := range 500 {
+		was, is := text.Example(2*seed), text.Example(2*seed+1)
 		var old, now string
 		for _, s := range wordDiff(was, is) {
 			old, now = old+s.same+s.removed, now+s.same+s.added
 		}
 		if old != was || now != is {
-			t.Fatalf("got %q and %q", old, now)
+			t.Fatalf("got %q and %q, want %q and %q", old, now, was, is)
 		}
-	})
+	}
 }
 
 func TestADiffIsOfWholeWordsAndPhrases(t *testing.T) {

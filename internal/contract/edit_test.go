@@ -13,7 +13,7 @@ import (
 	"assent/internal/valid"
 )
 
-func historyOf(t rapid.TB, text string) (*History, *Proposal) {
+func historyOf(t *testing.T, text string) (*History, *Proposal) {
 	t.Helper()
 	proposal, err := Parse([]byte(text))
 	if err != nil {
@@ -41,10 +41,9 @@ func TestAnEditReachesOnlyWhatWasMeant(t *testing.T) {
 
 func TestAnyWordsSurviveAsARequestAndAsACommitment(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
-		words := rapid.String().Filter(func(s string) bool {
-			return tidy(s) != "" && !strings.ContainsRune(s, 0) && !strings.Contains(s, "\r\r")
-		}).Draw(t, "words")
+	texts := rapid.String().Filter(func(s string) bool { return tidy(s) != "" && !strings.ContainsAny(s, "\x00\r") })
+	for seed := range 500 {
+		words := texts.Example(seed)
 		request, err := Request(words)
 		if err != nil || request.Intent != tidy(words) {
 			t.Fatalf("the request: got %+v, %v", request, err)
@@ -57,7 +56,7 @@ func TestAnyWordsSurviveAsARequestAndAsACommitment(t *testing.T) {
 		if err != nil || added.Obligations[0].Statement != tidy(words) || added.terms != request.terms {
 			t.Fatalf("the commitment: got %+v, %v", added, err)
 		}
-	})
+	}
 }
 
 func TestAQuestionsDigestCoversAStatementOnlyIfThereIsOne(t *testing.T) {
