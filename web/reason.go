@@ -16,13 +16,48 @@ type situation struct {
 	candidate, environment string
 	checks                 []gate.CheckState
 	reviews                []api.Review
+	evidence               []api.Evidence
 	canAttest              api.Permit
+	// fresh lists the reasons that the viewer has not seen before.
+	fresh []string
 	// ended is set when the reasons are history, so that there is nothing left to clear.
 	ended bool
 }
 
 func situationOf(t api.Transition) situation {
-	return situation{t.Candidate, t.Environment, t.Checks, t.Reviews, t.CanAttest, t.Status != record.Held && t.Status != record.Rejected}
+	s := situation{
+		candidate: t.Candidate, environment: t.Environment, checks: t.Checks, reviews: t.Reviews, evidence: t.Evidence,
+		canAttest: t.CanAttest, ended: t.Status != record.Held && t.Status != record.Rejected,
+	}
+	if t.SinceLook != nil {
+		s.fresh = t.SinceLook.Reasons
+	}
+	return s
+}
+
+// A shownReason is a reason with the failing uploads that are shown within it, and the ids of its others.
+type shownReason struct {
+	reason.Reason
+	uploads []api.Evidence
+	others  []string
+}
+
+// withUploads gives each of the first few failing uploads to the first reason that rests on it, so
+// that an upload which fails many checks is shown, and classified, once.
+func (s situation) withUploads(reasons []reason.Reason) []shownReason {
+	placed := map[string]bool{}
+	return mapped(reasons, func(r reason.Reason) shownReason {
+		shown := shownReason{Reason: r}
+		for _, id := range r.Evidence {
+			i := slices.IndexFunc(s.evidence, func(e api.Evidence) bool { return e.ID == id })
+			if i < 0 || placed[id] || len(placed) == fewShown || r.Waived || s.ended {
+				shown.others = append(shown.others, id)
+			} else {
+				shown.uploads, placed[id] = append(shown.uploads, s.evidence[i]), true
+			}
+		}
+		return shown
+	})
 }
 
 // check returns the check that a reason is about, or the zero value.
@@ -38,15 +73,15 @@ func (s situation) waivers(r reason.Reason) []api.Review {
 }
 
 // ways lists the pages on which a reason can be understood or cleared.
-func (s situation) ways(ctx context.Context, r reason.Reason) []link {
+func (s situation) ways(ctx context.Context, r shownReason) []link {
 	switch {
 	case r.Question != "":
 		return []link{{"Open the question", at(ctx, "questions", r.Question)}}
 	case r.Code == reason.ClauseUnaccepted:
 		return []link{{"See what is to be accepted", api.VersionPath(projectOf(ctx).Key, r.Contract, r.Version)}}
 	case len(r.Evidence) > 0:
-		links := make([]link, len(r.Evidence))
-		for i, id := range r.Evidence {
+		links := make([]link, min(len(r.others), fewShown))
+		for i, id := range upTo(r.others, fewShown) {
 			links[i] = link{"See the evidence and its cause" + ordinal(i, len(links)), at(ctx, "evidence", id)}
 		}
 		return links
@@ -56,7 +91,7 @@ func (s situation) ways(ctx context.Context, r reason.Reason) []link {
 		return []link{{"See the request", at(ctx, "contracts", r.Contract)}}
 	case r.Code == reason.CapabilityUnsupported, r.Code == reason.RuleFailed:
 		return []link{{"See the policy", at(ctx, "policy")}}
-	case r.Code == reason.PriorEnvironment, r.Check != "" && s.check(r).Method != contract.Review:
+	case r.Code == reason.PriorEnvironment, r.Check != "" && s.check(r.Reason).Method != contract.Review:
 		return []link{{"See the candidate", at(ctx, "candidates", s.candidate)}}
 	default:
 		return nil
@@ -121,13 +156,19 @@ func transitionState(status record.Status, reasons []reason.Reason) term {
 	return statuses.of(status)
 }
 
-// unmatched returns the failing cases that no check matches, and the evidence that has them.
-func unmatched(all []api.Evidence) (names []string, sources []api.Evidence) {
+// unmatched returns the failing cases that no check matches, each once, and the evidence that has them.
+func unmatched(all []api.Evidence) (stray []api.Failure, sources []api.Evidence) {
+	seen := map[string]bool{}
 	for _, e := range all {
-		if stray := only(e.Failures, func(f api.Failure) bool { return f.Unmatched }); len(stray) > 0 {
-			names, sources = append(names, mapped(stray, func(f api.Failure) string { return f.Name })...), append(sources, e)
+		before := len(stray)
+		for _, f := range e.Failures {
+			if f.Unmatched && !seen[f.Name] {
+				stray, seen[f.Name] = append(stray, f), true
+			}
+		}
+		if len(stray) > before {
+			sources = append(sources, e)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names), sources
+	return stray, sources
 }
