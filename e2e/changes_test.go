@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
 	"assent/internal/access"
 	"assent/internal/api"
 	"assent/internal/contract"
@@ -39,14 +41,14 @@ func TestWhatIsNewSinceTheLastRelease(t *testing.T) {
 	check := func(since api.SinceRelease) {
 		t.Helper()
 		wantEqual(t, "the release compared with", since.Release, first.Release)
-		wantList(t, "the commitments", changeWords(since.Commitments), "dropped dates", "loosened speed", "changed totals", "changed ", "added taxes")
+		wantList(t, "the commitments", changeWords(since.Commitments), "dropped dates", "weakened speed", "weakened ", "changed totals", "added taxes")
 		wantList(t, "the commits", commitIDs(since.Commits), c.Revision, "bbbbbbb")
 		wantList(t, "the authors", since.Authors, p.email("bob"))
 		wantList(t, "the evidence", since.Evidence, upload.ID)
 	}
 	check(held.SinceRelease)
-	p.reviewer.signIn().open(held.URL).says("What is new in production", "List the orders", "No longer promised", "about dates", "Now optional",
-		"Totals include tax.", "Before: The promise about totals", "The terms of", "Add tax", "Look up rates", "And 3 more commits", p.email("bob"))
+	p.reviewer.signIn().open(held.URL).says("What is new in production", "List the orders", "No longer promised", "about dates", "It becomes optional",
+		"The terms of", "The risk goes down", "include tax", "Add tax", "Look up rates", "And 3 more commits", p.email("bob"))
 	wantTrue(t, "staging has had no release", p.ci.request(c, staging).ok().SinceRelease.Since == nil)
 
 	released := p.reviewer.waive(held, held.Reasons[0].Code).admitted()
@@ -130,4 +132,11 @@ func TestWhatIsNewSinceALookLastsTheVisit(t *testing.T) {
 	wantTrue(t, "a look is one person's", sinceLook(other, "?look=true") == nil)
 	wantTrue(t, "a person can look through the API", sinceLook(other, "") != nil)
 	wantTrue(t, "a machine never looks", sinceLook(p.ci, "?look=true") == nil && sinceLook(p.ci, "") == nil)
+}
+
+// scriptNews prints the subjects of the commits that the newest transition adds to its environment.
+func scriptNews(ts *testscript.TestScript, p *project, _ []string) {
+	newest := p.reload(api.Transition{TransitionSummary: listOf[api.TransitionSummary](p.admin, "/transitions")[0]}).ok()
+	_, err := fmt.Fprintln(ts.Stdout(), pluck(newest.SinceRelease.Commits, func(c record.Commit) string { return c.Subject }))
+	ts.Check(err)
 }

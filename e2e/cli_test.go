@@ -36,6 +36,7 @@ func TestCommandLine(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"assent": scriptCommand(scriptAssent), "commit": scriptCommand(scriptCommit),
 			"review": scriptCommand(scriptReview), "candidate": scriptCommand(scriptCandidate),
+			"news": scriptCommand(scriptNews),
 			"accept": scriptCommand(func(_ *testscript.TestScript, p *project, args []string) {
 				p.requester.accept(p.requester.contract(args[0]).ok()).ok()
 			}),

@@ -3,6 +3,7 @@ package api
 import (
 	"time"
 
+	"assent/internal/contract"
 	"assent/internal/record"
 )
 
@@ -40,10 +41,10 @@ type SinceLook struct {
 // Change says how a commitment differs from before.
 type Change string
 
-// The ways in which a commitment can differ. Loosened is a required one that became optional.
+// The ways in which a commitment can differ.
 const (
 	Dropped  Change = "dropped"
-	Loosened Change = "loosened"
+	Weakened Change = "weakened"
 	Altered  Change = "changed"
 	Added    Change = "added"
 )
@@ -55,7 +56,8 @@ type ChangedCommitment struct {
 	Obligation string `json:"obligation,omitempty"`
 	Statement  string `json:"statement,omitempty"`
 	// Before is the earlier statement, if it read otherwise.
-	Before string `json:"before,omitempty"`
+	Before     string               `json:"before,omitempty"`
+	Weakenings []contract.Weakening `json:"weakenings,omitempty"`
 }
 
 // EventKind says what happened to a candidate.

@@ -55,15 +55,18 @@ func (h *History) Weakenings(version int, clause Clause) []Weakening {
 	if clause.Accepted || clause.Last == nil {
 		return nil
 	}
-	before := h.Definition(clause.Last.Commitment.Version)
-	switch clause.Kind {
-	case RemovalClause:
+	if clause.Kind == RemovalClause {
 		return []Weakening{{Kind: Removed, Message: "It is no longer promised. This stops the checking; it does not change the product."}}
-	case TermsClause:
-		return h.Definition(version).weakerThan(before.Terms)
-	default:
-		return clause.Obligation.weakerThan(before.Obligation(clause.ID))
 	}
+	return h.Definition(version).WeakerThan(h.Definition(clause.Last.Commitment.Version), clause.ID)
+}
+
+// WeakerThan compares a clause that two versions both have: an obligation, or the terms.
+func (d *Definition) WeakerThan(before *Definition, clause string) []Weakening {
+	if clause == TermsID {
+		return d.weakerThan(before.Terms)
+	}
+	return d.Obligation(clause).weakerThan(before.Obligation(clause))
 }
 
 func (o *Obligation) weakerThan(was *Obligation) (w weakenings) {

@@ -142,7 +142,7 @@ func changedCommitments(tx *service.Tx, then, now map[string]record.SeenVersion)
 			changed = append(changed, changesIn(history, then[key], now[key])...)
 		}
 	}
-	order := []api.Change{api.Dropped, api.Loosened, api.Altered, api.Added}
+	order := []api.Change{api.Dropped, api.Weakened, api.Altered, api.Added}
 	slices.SortStableFunc(changed, func(a, b api.ChangedCommitment) int {
 		return slices.Index(order, a.Change) - slices.Index(order, b.Change)
 	})
@@ -153,34 +153,38 @@ func changedCommitments(tx *service.Tx, then, now map[string]record.SeenVersion)
 func changesIn(history *contract.History, then, now record.SeenVersion) (changed []api.ChangedCommitment) {
 	version := cmp.Or(now.Version, then.Version)
 	claim := api.Claim{Claim: record.Claim{Contract: history.Key, Version: version}, Title: history.Definition(version).Title}
-	note := func(change api.Change, id, statement, before string) {
-		changed = append(changed, api.ChangedCommitment{Claim: claim, Change: change, Obligation: id, Statement: statement, Before: before})
+	note := func(c api.ChangedCommitment) {
+		if c.Claim = claim; len(c.Weakenings) > 0 {
+			c.Change = api.Weakened
+		}
+		changed = append(changed, c)
 	}
-	if now.Version > 0 {
-		for _, o := range history.Definition(now.Version).Obligations {
-			if digest, had := then.Clauses[o.ID]; !had {
-				note(api.Added, o.ID, o.Statement, "")
-			} else if digest != now.Clauses[o.ID] {
-				was, change, before := history.Definition(then.Version).Obligation(o.ID), api.Altered, ""
-				if was.Strength != contract.Should && o.Strength == contract.Should {
-					change = api.Loosened
-				}
-				if was.Statement != o.Statement {
-					before = was.Statement
-				}
-				note(change, o.ID, o.Statement, before)
+	was, is := definitionOf(history, then), definitionOf(history, now)
+	for _, o := range is.Obligations {
+		if digest, had := then.Clauses[o.ID]; !had {
+			note(api.ChangedCommitment{Change: api.Added, Obligation: o.ID, Statement: o.Statement})
+		} else if digest != now.Clauses[o.ID] {
+			c := api.ChangedCommitment{Change: api.Altered, Obligation: o.ID, Statement: o.Statement, Weakenings: is.WeakerThan(was, o.ID)}
+			if before := was.Obligation(o.ID).Statement; before != o.Statement {
+				c.Before = before
 			}
+			note(c)
 		}
 	}
-	if then.Version > 0 {
-		for _, o := range history.Definition(then.Version).Obligations {
-			if _, kept := now.Clauses[o.ID]; !kept {
-				note(api.Dropped, o.ID, o.Statement, "")
-			}
+	for _, o := range was.Obligations {
+		if _, kept := now.Clauses[o.ID]; !kept {
+			note(api.ChangedCommitment{Change: api.Dropped, Obligation: o.ID, Statement: o.Statement})
 		}
 	}
 	if then.Version > 0 && now.Version > 0 && then.Clauses[contract.TermsID] != now.Clauses[contract.TermsID] {
-		note(api.Altered, "", "", "")
+		note(api.ChangedCommitment{Change: api.Altered, Weakenings: is.WeakerThan(was, contract.TermsID)})
 	}
 	return changed
+}
+
+func definitionOf(history *contract.History, seen record.SeenVersion) *contract.Definition {
+	if seen.Version == 0 {
+		return &contract.Definition{}
+	}
+	return history.Definition(seen.Version)
 }
