@@ -60,6 +60,7 @@ func TestLocalServesOnePersonOnThisComputer(t *testing.T) {
 	wantList(t, "the roles", project.Roles, access.Roles()...)
 	wantEqual(t, "the one holder's roles", len(theOnly(t, get[api.Access](me, "/access").ok().Holders).Roles), len(access.Roles()))
 	wantList(t, "where self-review is allowed", project.SelfReview, project.Environments...)
+	wantList(t, "the roles of the only holder", pluck(theOnly(t, get[api.Access](me, "/access").ok().Holders).Roles, func(r api.HeldRole) access.Role { return r.Role }), access.Roles()...)
 	version := post[api.Contract](me, "/contracts", api.NewContract{Key: "privacy",
 		Document: api.TextDocument("{title: Privacy, obligations: [{id: own, statement: People see only their own data., area: privacy}]}")}).ok()
 	me.accept(version).ok()

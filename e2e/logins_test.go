@@ -65,7 +65,7 @@ func TestALoginIsNobodyUntilItsCodeIsConfirmed(t *testing.T) {
 	v.postWith(form.action, form.fields, http.Header{"Sec-Fetch-Site": {"cross-site"}}).answers(http.StatusForbidden)
 	get[api.Me](terminal, "/me").refused(problem.Unauthenticated)
 
-	wantText(t, "the receipt", form.submit().follow().text(), "Your command line is signed in", "<b>laptop</b>")
+	wantText(t, "the receipt", form.submit().follow().text(), "Your command line is signed in", "<b>laptop</b>", "Ends in ")
 	post[api.Login](p.reviewer.atRoot(), "/me/logins", api.ConfirmLogin{Code: login.Code}).invalid("code")
 	wantEqual(t, "who the command line is", get[api.Me](terminal, "/me").ok(), get[api.Me](p.requester.atRoot(), "/me").ok())
 	stored := strings.Join(columnOf[string](t, p.server.sql(t), "SELECT l::text || encode(hash, 'escape') FROM logins l"), " ")

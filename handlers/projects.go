@@ -13,6 +13,9 @@ func projectRoutes(ops admin.Ops) []Route {
 	return []Route{
 		get("/projects", "List the projects in which the caller has a role", ops.Projects, web.ProjectsPage),
 		post("/projects", "Create a project", ops.CreateProject, func(_ api.NewProject, p api.Project) receipt {
+			if ops.Local != nil {
+				return goTo(p.URL, "The project is made.")
+			}
 			return goTo(p.URL, "The project is made, with the default policy. Next, give its people their roles.")
 		}),
 

@@ -360,9 +360,9 @@ func firstSteps(out api.Overview) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var17 string
-			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs("export ASSENT_URL=" + envOf(ctx).BaseURL + "\nexport ASSENT_PROJECT=" + out.Key + "\nassent login\nassent init")
+			templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs("assent init --url " + envOf(ctx).BaseURL + " --project " + out.Key)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/overview.templ`, Line: 71, Col: 136}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/overview.templ`, Line: 71, Col: 91}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 			if templ_7745c5c3_Err != nil {

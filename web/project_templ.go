@@ -197,6 +197,9 @@ func projectRows(projects []api.Project) templ.Component {
 }
 
 func yourRoles(project api.Project) string {
+	if len(project.Roles) == len(access.Roles()) {
+		return "You have every role here."
+	}
 	return "You are " + and(mapped(project.Roles, someone)) + " here."
 }
 

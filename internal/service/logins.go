@@ -127,7 +127,7 @@ func (s *Service) ConfirmLogin(ctx context.Context, caller Caller, in api.Confir
 	}
 	row, err := s.confirm(ctx, caller.Person, typedCode(in.Code))
 	if errors.Is(err, pgx.ErrNoRows) {
-		err = problem.Field("code", `no command line waits with this code: it was mistyped, is used, or has run out. Run "assent login" again`)
+		err = problem.Field("code", "this code is used, or has run out. Unless your terminal has gone on, run its command again")
 	}
 	return loginView(row), err
 }

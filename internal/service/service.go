@@ -102,20 +102,21 @@ func (s *Service) IsAdmin(caller Caller) bool {
 }
 
 func (s *Service) isLocal(caller Caller) bool {
-	return s.Local != nil && caller.Person != nil && caller.Person.Issuer == s.Local.Issuer
+	return s.Local != nil && caller.Person != nil && caller.Actor().ID == s.Local.Actor().ID
+}
+
+// AdminRights is what IsAdmin stands for. A local server's one admin has every role.
+func (s *Service) AdminRights() access.Rights {
+	if s.Local != nil {
+		return access.EveryRight()
+	}
+	return access.Rights{{Grant: "operator", Role: access.Admin}}
 }
 
 // RightsEverywhere returns what the operator's settings give the caller in every project.
 func (s *Service) RightsEverywhere(caller Caller) access.Rights {
-	switch {
-	case s.isLocal(caller):
-		return access.EveryRight()
-	case s.IsAdmin(caller):
-		return access.Rights{OperatorRight()}
-	default:
+	if !s.IsAdmin(caller) {
 		return nil
 	}
+	return s.AdminRights()
 }
-
-// OperatorRight is the right that IsAdmin stands for.
-func OperatorRight() access.Right { return access.Right{Grant: "operator", Role: access.Admin} }

@@ -51,12 +51,9 @@ func (o Ops) holders(tx *service.Tx, tokens []*record.Token) holders {
 		name, kind := grantee(claims)
 		people[name] = api.Holder{Name: name, Kind: kind, Roles: append(people[name].Roles, role)}
 	}
-	if o.Local != nil {
-		roles := service.Map(access.EveryRight(), func(right access.Right) api.HeldRole { return api.HeldRole{Right: right} })
-		people[o.Local.Name] = api.Holder{Name: o.Local.Name, Kind: api.OnePerson, Roles: roles}
-	} else {
-		for _, email := range o.Admins {
-			give(map[string]string{"email": email}, api.HeldRole{Right: service.OperatorRight()})
+	for _, email := range o.Admins {
+		for _, right := range o.AdminRights() {
+			give(map[string]string{"email": email}, api.HeldRole{Right: right})
 		}
 	}
 	for _, grant := range tx.Records.Grants {
