@@ -28,9 +28,11 @@ const (
 
 // tab is a real browser's tab. It finds controls as a person does, by their words.
 type tab struct {
-	t       *testing.T
-	ctx     context.Context
-	console iter.Seq2[chromedp.ConsoleMessage, error]
+	t        *testing.T
+	ctx      context.Context
+	console  iter.Seq2[chromedp.ConsoleMessage, error]
+	refused  map[string]bool // addresses that were meant to answer with an error
+	keysOnly bool            // it has no mouse
 }
 
 func chromiumPath(t *testing.T) string {
@@ -63,7 +65,7 @@ func openTab(t *testing.T) *tab {
 	ctx, endTab := chromedp.NewContext(allocator)
 	t.Cleanup(endTab)
 	noError(t, chromedp.Do(ctx)) // the browser lives as long as the context of its first action
-	return &tab{t: t, ctx: ctx, console: chromedp.Console(ctx)}
+	return &tab{t: t, ctx: ctx, console: chromedp.Console(ctx), refused: map[string]bool{}}
 }
 
 // inTab runs an action, and shows the page if it fails.
@@ -113,10 +115,18 @@ func (b *tab) prefer(scheme string) {
 // load takes a step that leads to another page, and requires that page to be a good one.
 func (b *tab) load(what string, step chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
+	b.loadAnswering(http.StatusOK, what, step)
+}
+
+func (b *tab) loadAnswering(status int, what string, step chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
 	inTab(b, what, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
 		response, err := chromedp.RunResponse(ctx, step)
-		if err == nil && response != nil && response.Status != http.StatusOK {
+		if err == nil && response != nil && int(response.Status) != status {
 			return fmt.Errorf("status %d", response.Status)
+		}
+		if response != nil && status >= http.StatusBadRequest {
+			b.refused[response.URL] = true
 		}
 		return err
 	}))
@@ -125,30 +135,6 @@ func (b *tab) load(what string, step chromedp.Action[chromedp.Void]) {
 func (b *tab) open(address string) {
 	b.t.Helper()
 	b.load("opening "+address, chromedp.Navigate(address))
-}
-
-// controlNamed is the first link or button with exactly these words.
-func controlNamed(words string) string {
-	return fmt.Sprintf(`(//*[self::a or self::button][normalize-space()=%q])[1]`, words)
-}
-
-func (b *tab) press(words string) {
-	b.t.Helper()
-	b.load("pressing "+words, chromedp.Click(controlNamed(words)))
-}
-
-func labelStarting(words string) string {
-	return fmt.Sprintf(`(//label[starts-with(normalize-space(), %q)])[1]`, words)
-}
-
-func (b *tab) choose(label string) {
-	b.t.Helper()
-	inTab(b, "choosing "+label, chromedp.Click(labelStarting(label)))
-}
-
-func (b *tab) fill(label, text string) {
-	b.t.Helper()
-	inTab(b, "filling in "+label, chromedp.SendKeys(`//*[@id=`+labelStarting(label)+`/@for]`, text))
 }
 
 // signIn goes through the provider's form. The provider may pass through pages of its own, so this
@@ -180,10 +166,10 @@ func (b *tab) seesUnder(heading string, words ...string) {
 	wantText(b.t, heading, inTab(b, "reading "+heading, chromedp.Text(section)), words...)
 }
 
-// wantQuietConsole fails for every error since the tab opened, but for those of another site's pages.
+// wantQuietConsole fails for every error since the tab opened, but for other sites' and for refusals that were due.
 // It ends by breaking the present page's Content-Security-Policy, which marks the end of the
 // messages and shows that a violation would have been heard.
-func (b *tab) wantQuietConsole(otherSite string) {
+func (b *tab) wantQuietConsole(otherSites ...string) {
 	b.t.Helper()
 	const marker = "data:,end-of-console"
 	inTab(b, "adding a forbidden image", chromedp.Evaluate[string](`new Image().src = "`+marker+`"`))
@@ -195,7 +181,8 @@ func (b *tab) wantQuietConsole(otherSite string) {
 				return err
 			case strings.Contains(message.Text, marker):
 				return nil
-			case strings.HasPrefix(message.URL, otherSite+"/"):
+			case slices.ContainsFunc(otherSites, func(site string) bool { return strings.HasPrefix(message.URL, site+"/") }):
+			case message.Source == "network" && b.refused[message.URL]:
 			case message.Type == chromedp.ConsoleError, message.IsException(), message.Source == "security":
 				b.t.Errorf("the console at %s: %s", message.URL, message)
 			}

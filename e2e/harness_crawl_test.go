@@ -20,6 +20,7 @@ const crawledEach = 12
 type crawled struct {
 	webPage
 	route string
+	sent  url.Values // the form to which it is the reply, if any
 }
 
 // pageRoutes returns the path of every route that reads.
@@ -58,10 +59,13 @@ func (v *visitor) crawl() (pages []crawled) {
 		seen[target.RequestURI()] = true
 		page := v.open(target.RequestURI())
 		if !queue[0].linked && page.status/100 == 4 {
+			if page.status == http.StatusUnprocessableEntity && target.RawQuery == "" {
+				queue = append(queue, lead{address: queue[0].address + "?environment=" + production})
+			}
 			continue // it needs a parameter, or another role
 		}
 		opened[kind]++
-		pages = append(pages, crawled{page.answers(http.StatusOK), route})
+		pages = append(pages, crawled{webPage: page.answers(http.StatusOK), route: route})
 		if !page.isHTML() {
 			continue
 		}

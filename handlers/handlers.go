@@ -91,7 +91,7 @@ func New(ctx context.Context, config Config) (http.Handler, error) {
 	}
 	root.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, health{"ok"}) })
 	root.Get("/readyz", s.ready)
-	root.Handle("/static/*", http.StripPrefix("/static/", staticFiles(static.Files)))
+	root.Get(static.Prefix+"*", static.Serve)
 	if config.Builtin != nil {
 		root.Handle(builtin.Path+"/*", config.Builtin)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
 	"net"
 	"net/http"
 	"runtime/debug"
@@ -15,7 +14,6 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"assent/internal/api"
-	"assent/internal/digest"
 	"assent/internal/problem"
 	"assent/internal/service"
 )
@@ -102,19 +100,4 @@ func (s *server) limit(w http.ResponseWriter, r *http.Request, caller service.Ca
 		return problem.New(problem.RateLimited, "This server takes at most %d requests a second from one identity. Wait a moment, and try again.", s.RateLimit)
 	}
 	return unidentified
-}
-
-// staticFiles lets a browser keep each file for as long as its content is the same.
-func staticFiles(files fs.FS) http.Handler {
-	serve := http.FileServerFS(files)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		content, err := fs.ReadFile(files, r.URL.Path)
-		if err != nil {
-			http.NotFound(w, r)
-			return
-		}
-		w.Header().Set("Cache-Control", "no-cache")
-		w.Header().Set("ETag", `"`+strings.TrimPrefix(digest.OfBytes(content), digest.Prefix)+`"`)
-		serve.ServeHTTP(w, r)
-	})
 }

@@ -43,30 +43,42 @@ func markdown(source string) templ.Component {
 	return templ.ComponentFunc(func(_ context.Context, w io.Writer) error { return converter.Convert([]byte(source), w) })
 }
 
-// tamer turns images into links, and keeps headings below the page's own.
+// tamer turns images into links and headings into bold lines, which stay out of the page's outline.
+// A link without words shows its address.
 type tamer struct{}
 
 // Transform implements parser.ASTTransformer.
 func (tamer) Transform(document *ast.Document, _ text.Reader, _ parser.Context) {
-	var images []*ast.Image
+	var nodes []ast.Node
 	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // this walker never fails
-		switch node := node.(type) {
-		case *ast.Image:
-			if entering {
-				images = append(images, node)
-			}
-		case *ast.Heading:
-			node.Level = 3
+		if entering {
+			nodes = append(nodes, node)
 		}
 		return ast.WalkContinue, nil
 	})
-	for _, image := range images {
-		link := ast.NewLink()
-		link.Destination = image.Destination
-		link.AppendChild(link, ast.NewString([]byte("Image: ")))
-		for image.HasChildren() {
-			link.AppendChild(link, image.FirstChild())
+	for _, node := range nodes {
+		switch node := node.(type) {
+		case *ast.Image:
+			link := ast.NewLink()
+			link.Destination = node.Destination
+			link.AppendChild(link, ast.NewString([]byte("Image: ")))
+			replace(node, link, link)
+		case *ast.Heading:
+			line, bold := ast.NewParagraph(), ast.NewEmphasis(2)
+			line.AppendChild(line, bold)
+			replace(node, line, bold)
+		case *ast.Link:
+			if !node.HasChildren() {
+				node.AppendChild(node, ast.NewString(node.Destination))
+			}
 		}
-		image.Parent().ReplaceChild(image.Parent(), image, link)
 	}
+}
+
+// replace puts one node in another's place, and hands the old one's children to an heir.
+func replace(old, with, heir ast.Node) {
+	for old.HasChildren() {
+		heir.AppendChild(heir, old.FirstChild())
+	}
+	old.Parent().ReplaceChild(old.Parent(), old, with)
 }

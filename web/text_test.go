@@ -37,7 +37,8 @@ func TestMarkdownLoadsRunsAndHidesNothing(t *testing.T) {
 		{"[here](javascript:alert(1))", "here", "javascript:"},
 		{"![here](javascript:alert(1))", "here", "javascript:"},
 		{"<javascript:alert(1)>", "alert(1)", `href="javascript:`},
-		{"# Scenario", "<h3>Scenario</h3>", "<h1"},
+		{"# Scenario", "<p><strong>Scenario</strong></p>", "<h"},
+		{"[](https://example.com/bare)", ">https://example.com/bare</a>", "></a>"},
 		{"| a |\n|--:|\n| b |", "<td>b</td>", "style"},
 	} {
 		if got := html(t, Env{}, markdown(row.source)); !strings.Contains(got, row.want) || strings.Contains(got, row.never) {

@@ -1,0 +1,47 @@
+package e2e
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/net/html"
+)
+
+var jargon = map[string]*regexp.Regexp{
+	"a digest or an id": regexp.MustCompile(`sha256:|[0-9a-f]{12}`),
+	"a code":            regexp.MustCompile(`\b[a-z]+(_[a-z]+)+\b`),
+	"an enum":           regexp.MustCompile(`\b(inferred|deterministic|satisfies|violates|unresolved)\b`),
+	"YAML or JSON":      regexp.MustCompile(`(?m)^\s*(- )?(title|intent|obligations|statement|environments|id):|\{\s*"`),
+}
+
+// plainText returns a page's words and fields, a line for each, but for its technical details.
+func plainText(node *html.Node) string {
+	switch {
+	case node.Type == html.TextNode:
+		return node.Data + "\n"
+	case node.Data == "details" && slices.ContainsFunc(slices.Collect(node.ChildNodes()), func(child *html.Node) bool {
+		return child.Data == "summary" && textUnder(child) == "Technical details"
+	}):
+		return ""
+	}
+	return strings.Join(pluck(slices.Collect(node.ChildNodes()), plainText), "")
+}
+
+func TestRequestersMeetNoJargon(t *testing.T) {
+	t.Parallel()
+	pages := newBusyProject(t, shared, 1, 3).requester.signIn().crawl()
+	pages = slices.DeleteFunc(pages, func(p crawled) bool { return !p.isHTML() })
+	told := map[string]bool{}
+	for _, page := range append(pages, refusedForms(pages)...) {
+		text := plainText(page.root())
+		wantText(t, page.route, text, "Sign out")
+		for kind, pattern := range jargon {
+			if at := pattern.FindStringIndex(text); at != nil && !told[page.route+kind] {
+				told[page.route+kind] = true
+				t.Errorf("%s (%d) shows %s: %q", page.route, page.status, kind, text[max(at[0]-60, 0):min(at[1]+40, len(text))])
+			}
+		}
+	}
+}
