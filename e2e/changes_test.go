@@ -88,7 +88,9 @@ func TestWhatIsNewSinceALookLastsTheVisit(t *testing.T) {
 	c := p.tested(promising("totals"))
 	held, v := p.ci.request(c, production).hasStatus(record.Held), p.reviewer.signIn()
 	path := "/transitions/" + held.ID
-	sinceLook := func(by *caller, query string) *api.SinceLook { return get[api.Transition](by, path+query).ok().SinceLook }
+	sinceLook := func(by *caller, query string) *api.SinceLook {
+		return get[api.Transition](by, path+query).ok().SinceLook
+	}
 	refresh := func() webPage { return v.do(http.MethodGet, held.URL, nil, http.Header{"Hx-Request": {"true"}}) }
 
 	refresh()

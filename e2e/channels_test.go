@@ -12,18 +12,6 @@ import (
 	"assent/internal/record"
 )
 
-func init() {
-	onChannel := writeRule{"admin", func(p *project, _ *caller) routeCall {
-		return callWith(p.addChannel(record.Slack, startReceiver(p.t, http.StatusOK)).ID, api.None{})
-	}}
-	writeRules["POST P/notifications/channels/{id}/test"] = onChannel
-	writeRules["DELETE P/notifications/channels/{id}"] = onChannel
-	writeRules["POST P/notifications/channels"] = writeRule{"admin", func(p *project, _ *caller) routeCall {
-		return callWith("", api.NewChannel{Medium: record.Slack, Name: "#releases", URL: startReceiver(p.t, http.StatusOK).url})
-	}}
-	writeRules["POST P/notifications/mute"] = writeRule{"viewer requester implementer verifier deployer reviewer admin person", sending(api.Mute{Muted: new(true)})}
-}
-
 func (p *project) testChannel(c api.Channel) reply[api.Channel] {
 	return post[api.Channel](p.admin, "/notifications/channels/"+c.ID+"/test", api.None{})
 }

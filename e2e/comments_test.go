@@ -10,20 +10,6 @@ import (
 	"assent/internal/reason"
 )
 
-func init() {
-	const roles = "requester implementer verifier deployer reviewer admin"
-	writeRules["POST P/contracts/{key}/comments"] = writeRule{roles, func(p *project, _ *caller) routeCall {
-		p.propose(orders, promising("totals"))
-		return callWith("", api.NewContractRemark{Text: "Is tax included?"})
-	}}
-	writeRules["POST P/questions/{id}/comments"] = writeRule{roles, func(p *project, _ *caller) routeCall {
-		return callWith(questionBy(p, p.agent).ID, api.NewRemark{Text: "Ask the shop."})
-	}}
-	writeRules["POST P/transitions/{id}/comments"] = writeRule{roles, func(p *project, _ *caller) routeCall {
-		return callWith(untestedHold(p).ID, api.NewRemark{Text: "The tests are on their way."})
-	}}
-}
-
 func (c *caller) comment(path, text string) reply[api.Remark] {
 	return post[api.Remark](c, path+"/comments", api.NewRemark{Text: text})
 }

@@ -14,13 +14,6 @@ import (
 // anyPerson stands, as a rule's roles, for a route by which people manage what is their own.
 const anyPerson = "any person"
 
-func init() {
-	writeRules["POST /me/logins"] = writeRule{anyPerson, func(p *project, _ *caller) routeCall {
-		return callWith("", api.ConfirmLogin{Code: beginLogin(p.t, p.server).Code})
-	}}
-	writeRules["DELETE /me/logins/{id}"] = writeRule{anyPerson, func(_ *project, by *caller) routeCall { return routeCall{id: by.loggedIn().id} }}
-}
-
 // forAnyPerson holds a route to that: it takes no role, and no machine may use it.
 func (d routeDriver) forAnyPerson(rule writeRule) {
 	p := newProject(d.t)

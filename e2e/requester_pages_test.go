@@ -16,14 +16,6 @@ import (
 	"assent/internal/reason"
 )
 
-func init() {
-	writeRules["POST P/questions/{id}/unsure"] = writeRule{"requester", func(p *project, _ *caller) routeCall { return commentOn(questionBy(p, p.agent).ID) }}
-	writeRules["POST P/contracts/{key}/attestations"] = writeRule{"requester reviewer", func(p *project, _ *caller) routeCall {
-		c := p.built(contractOf(inWords("tone")))
-		return callWith("", api.NewContractAttestation{Candidate: c.ID, Check: "tone", Digest: p.ci.checkState(c, production, "tone").Digest, Verdict: evidence.Satisfies})
-	}}
-}
-
 func (c *caller) unsure(q api.Question, comment string) reply[api.Question] {
 	return post[api.Question](c, "/questions/"+q.ID+"/unsure", api.Comment{Comment: comment})
 }

@@ -13,20 +13,6 @@ import (
 	"assent/internal/reason"
 )
 
-func init() {
-	const proposers = "requester implementer verifier"
-	onTotals := func(call routeCall) func(*project, *caller) routeCall {
-		return func(p *project, _ *caller) routeCall {
-			p.propose(orders, promising("totals"))
-			return call
-		}
-	}
-	writeRules["POST P/requests"] = writeRule{proposers, sending(api.NewRequest{Text: "Customers should see their orders."})}
-	writeRules["POST P/contracts/{key}/obligations"] = writeRule{proposers, onTotals(callWith("", api.NewObligation{Base: 1, Statement: "Dates are shown."}))}
-	writeRules["POST P/contracts/{key}/obligations/{id}"] = writeRule{proposers, onTotals(callWith("totals", api.Rewording{Base: 1, Statement: "Totals include tax."}))}
-	writeRules["POST P/contracts/{key}/obligations/{id}/remove"] = writeRule{proposers, onTotals(callWith("totals", api.Removal{Base: 1}))}
-}
-
 func (c *caller) askFor(text string) reply[api.Contract] {
 	return post[api.Contract](c, "/requests", api.NewRequest{Text: text})
 }

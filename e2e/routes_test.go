@@ -19,7 +19,6 @@ import (
 	"assent/handlers"
 	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/evidence"
 	"assent/internal/problem"
 	"assent/internal/reason"
 	"assent/internal/record"
@@ -42,96 +41,6 @@ func callWith[In any](id string, in In) routeCall {
 	}
 	return routeCall{id: id, body: mustJSON(in), fields: fields}
 }
-
-// serverAdmin stands, among the roles, for whoever --admin names.
-const serverAdmin access.Role = "operator"
-
-type writeRule struct {
-	roles   string // "person" bars machines that hold one of the roles
-	prepare func(p *project, by *caller) routeCall
-}
-
-// writeRules says who may use each route that writes, and makes a new project ready for one of them
-// to do so. P is the project's path. It is written by hand, from what each role is for.
-var writeRules = map[string]writeRule{
-	"POST /projects":       {"operator", func(p *project, _ *caller) routeCall { return callWith("", api.NewProject{Key: p.key + "-more"}) }},
-	"DELETE P/grants/{id}": {"admin", func(p *project, _ *caller) routeCall { return routeCall{id: p.member("guest", access.Viewer).id} }},
-	"DELETE P/tokens/{id}": {"admin", func(p *project, _ *caller) routeCall { return routeCall{id: p.ci.id} }},
-	"POST P/grants": {"admin", func(p *project, _ *caller) routeCall {
-		return callWith("", api.NewGrant{Role: access.Viewer, Claims: p.emailClaim("guest")})
-	}},
-	"POST P/tokens": {"admin", func(*project, *caller) routeCall {
-		return callWith("", api.NewToken{Name: "board", Roles: []access.Role{access.Viewer}})
-	}},
-	"POST P/policy": {"admin", func(*project, *caller) routeCall {
-		return callWith("", api.NewPolicy{Base: 1, Document: api.Document(`{"environments": {"production": {"approvals": 2}}}`)})
-	}},
-
-	"POST P/contracts":                {"requester implementer verifier", sending(api.NewContract{Key: orders, Document: promising("totals").json()})},
-	"POST P/contracts/{key}/versions": {"requester implementer verifier", sending(api.NewVersion{Document: promising("totals").json()})},
-	"POST P/contracts/{key}/match":    {"requester implementer verifier", sending(api.FindVersion{Document: promising("totals").json()})},
-	"POST P/contracts/{key}/commitments": {"requester", func(p *project, _ *caller) routeCall {
-		return callWith("", api.Accept{Version: 1, Clauses: clauseDigests(p.propose(orders, promising("totals")), nil)})
-	}},
-	"POST P/contracts/{key}/decline": {"requester", func(p *project, _ *caller) routeCall {
-		return callWith("", api.Refuse{Version: p.propose(orders, promising("totals")).Version, Comment: "Not like this."})
-	}},
-	"POST P/contracts/{key}/retire": {"requester", func(p *project, _ *caller) routeCall {
-		return callWith("", api.Refuse{Version: p.agree(orders, promising("totals")).Version, Comment: "We no longer offer this."})
-	}},
-
-	"POST P/contracts/{key}/questions": {"requester implementer verifier", func(p *project, _ *caller) routeCall {
-		p.propose(orders, promising("totals"))
-		return callWith("", yesOrNo("totals"))
-	}},
-	"POST P/questions/{id}/answers": {"requester", func(p *project, _ *caller) routeCall {
-		q := questionBy(p, p.agent)
-		return callWith(q.ID, api.NewAnswer{Digest: q.Digest, Option: "yes"})
-	}},
-	"POST P/questions/{id}/dismiss":  {"requester", func(p *project, _ *caller) routeCall { return commentOn(questionBy(p, p.agent).ID) }},
-	"POST P/questions/{id}/withdraw": {"requester implementer verifier", func(p *project, by *caller) routeCall { return commentOn(questionBy(p, by).ID) }},
-
-	"POST P/candidates": {"implementer verifier", sending(api.NewCandidate{Revision: "4f2a9c1", Subject: "List the orders"})},
-	"POST P/candidates/{id}/strikes": {"admin", func(p *project, _ *caller) routeCall {
-		return callWith(p.submit().ID, api.NewStrike{Author: p.email("owner"), Reason: "They were away."})
-	}},
-	"POST P/candidates/{id}/evidence": {"implementer verifier", func(p *project, _ *caller) routeCall {
-		return routeCall{id: p.built(promising("totals")).ID, body: passing("totals")}
-	}},
-	"POST P/candidates/{id}/attestations": {"requester reviewer", func(p *project, _ *caller) routeCall {
-		return callWith(p.built(contractOf(inWords("tone"))).ID, api.NewAttestation{Check: orders + "/tone", Verdict: evidence.Satisfies, Summary: "I read it."})
-	}},
-	"POST P/evidence/{id}/classifications": {"verifier reviewer", func(p *project, _ *caller) routeCall {
-		failure := p.agent.upload(p.built(promising("totals")), failing("totals")).ok()
-		return callWith(failure.ID, api.NewClassification{Class: record.TestDefect, Reason: "The test is wrong."})
-	}},
-
-	"POST P/transitions": {"deployer", func(p *project, _ *caller) routeCall {
-		return callWith("", api.NewTransition{Candidate: p.submit().ID, Environment: production})
-	}},
-	"POST P/transitions/{id}/reviews": {"reviewer", func(p *project, _ *caller) routeCall {
-		held := untestedHold(p)
-		return callWith(held.ID, api.NewReview{Basis: held.Basis, Decision: record.Approve})
-	}},
-	"POST P/transitions/{id}/override": {"deployer person", func(p *project, _ *caller) routeCall {
-		held := untestedHold(p)
-		return callWith(held.ID, api.NewOverride{Basis: held.Basis, Comment: "Nobody can order."})
-	}},
-	"POST P/transitions/{id}/retract": {"reviewer admin", func(p *project, _ *caller) routeCall { return commentOn(p.reviewer.reject(untestedHold(p)).ok().ID) }},
-	"POST P/transitions/{id}/cancel":  {"deployer", func(p *project, _ *caller) routeCall { return commentOn(untestedHold(p).ID) }},
-
-	"POST P/releases/{id}/deployments": {"deployer", func(p *project, _ *caller) routeCall {
-		return callWith(waivedRelease(p).Release, api.NewDeployment{Outcome: api.Succeeded})
-	}},
-	"POST P/releases/{id}/withdraw": {"deployer", func(p *project, _ *caller) routeCall { return commentOn(waivedRelease(p).Release) }},
-	"POST P/residuals/{id}/close":   {"reviewer", func(p *project, _ *caller) routeCall { return commentOn(waivedRelease(p).ID) }},
-}
-
-func sending[In any](in In) func(*project, *caller) routeCall {
-	return func(*project, *caller) routeCall { return callWith("", in) }
-}
-
-func commentOn(id string) routeCall { return callWith(id, api.Comment{Comment: "For a good reason."}) }
 
 func questionBy(p *project, by *caller) api.Question {
 	p.propose(orders, promising("totals"))

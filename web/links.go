@@ -74,7 +74,6 @@ func tabs(ctx context.Context) []link {
 		{"Gate", at(ctx, "transitions")},
 		{"Releases", at(ctx, "releases")},
 		{"Follow-ups", at(ctx, "residuals")},
-		{"Notifications", at(ctx, "notifications")},
 	}
 }
 
