@@ -97,10 +97,12 @@ func rarePages(t *testing.T, p busyProject) (pages []crawled) {
 	requester, admin := p.requester.signIn(), p.admin.signIn()
 	add("no such page", requester.open("/"+longWord), http.StatusNotFound)
 	add("a wrong parameter", requester.open(p.path("contracts")+"?limit="+longWord), http.StatusUnprocessableEntity)
-	add("a forbidden page", requester.open(p.path("tokens")), http.StatusForbidden)
 	add("a stranger's inbox", p.person("stranger").signIn().open("/inbox"), http.StatusOK)
 	add("signed out", requester.open("/auth/signed-out"), http.StatusOK)
 	send("a new token", admin.open(p.path("tokens")).form("/tokens").set("name", awkward("New")).set("roles", string(access.Implementer)), http.StatusCreated)
+	forbidden := admin.open(p.path("policy")).form("/policy")
+	forbidden.visitor = requester
+	send("a forbidden form", forbidden, http.StatusForbidden)
 	send("a stale form", admin.open(p.path("policy")).form("/policy").set("base", "1").set("document", policyWith()), http.StatusConflict)
 
 	empty := newProject(t)

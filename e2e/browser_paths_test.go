@@ -47,12 +47,12 @@ func (b *tab) openInboxOf(person *caller) {
 }
 
 func makeRequest(b *tab, p *project) {
-	const wish = "Customers should see what they have ordered."
+	const wish = "Customers should see what they have ordered"
 	b.openInboxOf(p.requester)
 	b.press("Project " + p.key)
 	b.press("Requests")
-	b.fill("What do you want", wish)
-	b.press("Send my request")
+	b.fill("What do you need", wish)
+	b.press("Send the request")
 	b.sees(wish)
 	wantEqual(b.t, "the implementers' work", p.agent.inbox(), []api.InboxKind{api.ToBuild})
 }

@@ -136,9 +136,9 @@ func TestWhatIsNewSinceALookLastsTheVisit(t *testing.T) {
 	wantTrue(t, "a machine never looks", sinceLook(p.ci, "?look=true") == nil && sinceLook(p.ci, "") == nil)
 }
 
-// scriptNews prints the subjects of the commits that the newest transition adds to its environment.
-func scriptNews(ts *testscript.TestScript, p *project, _ []string) {
-	newest := p.reload(api.Transition{TransitionSummary: listOf[api.TransitionSummary](p.admin, "/transitions")[0]}).ok()
+// scriptNews prints the subjects of the commits that an environment's newest transition adds to it.
+func scriptNews(ts *testscript.TestScript, p *project, args []string) {
+	newest := p.reload(api.Transition{TransitionSummary: listOf[api.TransitionSummary](p.admin, "/transitions?environment="+args[0])[0]}).ok()
 	_, err := fmt.Fprintln(ts.Stdout(), pluck(newest.SinceRelease.Commits, func(c record.Commit) string { return c.Subject }))
 	ts.Check(err)
 }
