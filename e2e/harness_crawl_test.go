@@ -122,7 +122,7 @@ func eachLook(pages []crawled) (picked []crawled) {
 				best = i
 			}
 		}
-		if len(novel[best]) == 0 {
+		if len(novel) == 0 || len(novel[best]) == 0 {
 			return picked
 		}
 		picked = append(picked, pages[best])
