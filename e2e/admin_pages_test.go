@@ -96,9 +96,9 @@ func TestPolicyEditorKeepsWhatWasTypedAndShowsWhatChanged(t *testing.T) {
 	editor := p.admin.signIn().open(p.path("policy")).form("/policy")
 	p.setProduction("approvals: 3")
 
-	mistyped := policyWith("aproval_ttl: 2d")
+	mistyped := policyWith("approvals_ttl: 2d")
 	refused := editor.set("document", strings.ReplaceAll(mistyped, "\n", "\r\n")).submit().answers(422)
-	wantText(t, "the fault", refused.text(), "On line 5", "At fault: aproval_ttl: 2d")
+	wantText(t, "the fault", refused.text(), "On line 5", "At fault: approvals_ttl: 2d")
 	wantEqual(t, "what was typed", refused.form("/policy").fields.Get("document"), mistyped)
 
 	mended := policyWith("approval_ttl: 2d")

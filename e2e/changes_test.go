@@ -95,7 +95,9 @@ func TestWhatIsNewSinceALookLastsTheVisit(t *testing.T) {
 
 	refresh()
 	v.open(held.URL + "/reviews")
-	wantTrue(t, "neither a refresh, a part nor a program's read is a look", sinceLook(p.reviewer, "") == nil && sinceLook(p.reviewer, "") == nil)
+	for range 2 {
+		wantTrue(t, "neither a refresh, a part nor a program's read is a look", sinceLook(p.reviewer, "") == nil)
+	}
 	records := len(p.ledger())
 	v.open(held.URL).neverSays(news)
 	wantEqual(t, "the records after a look", len(p.ledger()), records)
