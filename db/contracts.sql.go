@@ -230,58 +230,6 @@ func (q *Queries) ListNewestRevision(ctx context.Context, project string) ([]str
 	return items, nil
 }
 
-const listUnclaimedVersions = `-- name: ListUnclaimedVersions :many
-SELECT v.contract FROM versions v WHERE v.project = $1 GROUP BY v.project, v.contract
-HAVING max(v.number) > (SELECT coalesce(max(c.version), 0) FROM claims c WHERE c.project = v.project AND c.contract = v.contract)
-`
-
-// The latest version of each contract, if no revision claims it.
-func (q *Queries) ListUnclaimedVersions(ctx context.Context, project string) ([]string, error) {
-	rows, err := q.db.Query(ctx, listUnclaimedVersions, project)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var contract string
-		if err := rows.Scan(&contract); err != nil {
-			return nil, err
-		}
-		items = append(items, contract)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const listUnretiredContracts = `-- name: ListUnretiredContracts :many
-SELECT v.contract FROM versions v
-WHERE v.project = $1 AND v.number = 1
-    AND NOT EXISTS (SELECT FROM retirements r WHERE r.project = v.project AND r.contract = v.contract)
-`
-
-func (q *Queries) ListUnretiredContracts(ctx context.Context, project string) ([]string, error) {
-	rows, err := q.db.Query(ctx, listUnretiredContracts, project)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var contract string
-		if err := rows.Scan(&contract); err != nil {
-			return nil, err
-		}
-		items = append(items, contract)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const listWrittenFor = `-- name: ListWrittenFor :many
 SELECT DISTINCT c.contract FROM claims c
 JOIN submissions s ON s.project = c.project AND s.revision = c.revision

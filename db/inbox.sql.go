@@ -51,11 +51,17 @@ WHERE c.project = ANY($1::text[])
     AND EXISTS (SELECT FROM comments u WHERE u.project = c.project AND u.subject = c.subject AND u.record ? 'unsure')
     AND NOT EXISTS (SELECT FROM answers a WHERE a.project = c.project AND a.question = c.subject)
     AND NOT EXISTS (SELECT FROM closures x WHERE x.question = c.subject)
-    AND (c.record ? 'unsure' OR c.record -> 'by' ->> 'id' = (SELECT q.record -> 'by' ->> 'id' FROM questions q WHERE q.id = c.subject))
+    AND (c.record ? 'unsure' OR EXISTS (
+        SELECT FROM questions q WHERE q.id = c.subject AND (
+            c.record -> 'by' ->> 'id' = q.record -> 'by' ->> 'id'
+            OR c.record -> 'by' ->> 'email' = q.record -> 'by' ->> 'owner' AND NOT EXISTS (
+                SELECT FROM comments u WHERE u.project = c.project AND u.subject = c.subject AND u.record ? 'unsure'
+                    AND u.record -> 'by' ->> 'id' = c.record -> 'by' ->> 'id'))))
 ORDER BY c.subject, c.entry DESC
 `
 
 // For each open question that someone was unsure of: that, or its asker's comment, whichever is later.
+// A machine's owner speaks for it, unless they are the one who was unsure.
 func (q *Queries) ListLastWordsIn(ctx context.Context, projects []string) ([]*record.Comment, error) {
 	rows, err := q.db.Query(ctx, listLastWordsIn, projects)
 	if err != nil {

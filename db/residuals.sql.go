@@ -47,31 +47,6 @@ func (q *Queries) InsertResolution(ctx context.Context, entry int64, record *rec
 	return err
 }
 
-const listOpenResiduals = `-- name: ListOpenResiduals :many
-SELECT r.record FROM residuals r
-WHERE r.project = $1 AND NOT EXISTS (SELECT FROM resolutions c WHERE c.residual = r.id) ORDER BY r.entry
-`
-
-func (q *Queries) ListOpenResiduals(ctx context.Context, project string) ([]*record.Residual, error) {
-	rows, err := q.db.Query(ctx, listOpenResiduals, project)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []*record.Residual
-	for rows.Next() {
-		var record *record.Residual
-		if err := rows.Scan(&record); err != nil {
-			return nil, err
-		}
-		items = append(items, record)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const listResiduals = `-- name: ListResiduals :many
 SELECT r.entry, r.record AS residual, c.record AS resolution FROM residuals r LEFT JOIN resolutions c ON c.residual = r.id
 WHERE r.project = $1 AND r.entry < $2

@@ -30,16 +30,6 @@ ORDER BY origin.entry DESC LIMIT @most;
 -- name: ListContractKeys :many
 SELECT contract FROM versions WHERE project = @project AND number = 1;
 
--- name: ListUnretiredContracts :many
-SELECT v.contract FROM versions v
-WHERE v.project = @project AND v.number = 1
-    AND NOT EXISTS (SELECT FROM retirements r WHERE r.project = v.project AND r.contract = v.contract);
-
--- name: ListUnclaimedVersions :many
--- The latest version of each contract, if no revision claims it.
-SELECT v.contract FROM versions v WHERE v.project = @project GROUP BY v.project, v.contract
-HAVING max(v.number) > (SELECT coalesce(max(c.version), 0) FROM claims c WHERE c.project = v.project AND c.contract = v.contract);
-
 -- name: ListNewestClaimants :many
 -- For each version of some contracts, the revision that last claimed it. The newest come first.
 SELECT c.contract, c.version, c.revision FROM claims c

@@ -18,7 +18,3 @@ WHERE r.project = @project AND r.entry < @before
         r.record -> 'owner' ->> 'name', jsonb_path_query_array(r.record, '$.reasons[*].message')::text,
         revision_words(r.project, r.record ->> 'revision')), @search))
 ORDER BY r.entry DESC LIMIT @most;
-
--- name: ListOpenResiduals :many
-SELECT r.record FROM residuals r
-WHERE r.project = @project AND NOT EXISTS (SELECT FROM resolutions c WHERE c.residual = r.id) ORDER BY r.entry;

@@ -171,6 +171,8 @@ type Contract struct {
 	Clauses   []Clause          `json:"clauses"`
 	Questions []Question        `json:"questions"`
 	Versions  []ContractSummary `json:"versions"`
+	// LeftOut is set if this version lacks something that a person proposed, and nobody has decided on.
+	LeftOut *LeftOut `json:"left_out,omitempty"`
 	// Build is the newest candidate that claims this version, if one does.
 	Build *Build `json:"build,omitempty"`
 	// ToCheck is set while the newest candidate that the contract governs lacks a person's word.
@@ -180,11 +182,20 @@ type Contract struct {
 	Discussion
 }
 
+// LeftOut is a person's version, with those of its statements that a machine's later one lacks.
+type LeftOut struct {
+	Version    int      `json:"version"`
+	Statements []string `json:"statements"`
+	Act
+}
+
 // ToCheck is a candidate's review checks on one contract that have neither passed nor failed.
 type ToCheck struct {
 	Candidate Candidate     `json:"candidate"`
 	Checks    []ReviewCheck `json:"checks"`
 	CanAttest Permit        `json:"can_attest"`
+	// Caveat is set if the caller's word that a check passes would not be enough, and says what would.
+	Caveat string `json:"caveat,omitempty"`
 }
 
 // ReviewCheck is a check that waits for a person's word, with all the wording that its digest covers.

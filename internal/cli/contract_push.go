@@ -53,6 +53,11 @@ func (c *pushCommand) Run(ctx context.Context, console *Console) error {
 	for _, warning := range file.Warnings() {
 		console.warn("%s", warning)
 	}
+	if left := reply.Value.LeftOut; left != nil {
+		for _, statement := range left.Statements {
+			console.warn("The file leaves out what %s proposed in version %d: %s", left.By.Name, left.Version, statement)
+		}
+	}
 	if c.JSON {
 		return console.reply(reply.Raw)
 	}

@@ -28,7 +28,7 @@ func (c *tally) reason(environment string) reason.Reason {
 		Check: c.check.ID, ClearedBy: access.Verifier, Remedy: "Run the checks on this revision, and post the report.",
 	}
 	if c.check.Method == contract.Review {
-		r.ClearedBy, r.Remedy = access.Requester, "Check it yourself and record what you found. A reviewer who did not write the change may do so too."
+		r.ClearedBy, r.Remedy = access.Requester, "If you did not write the change, check it yourself and record what you found. A reviewer who did not write it may do so too."
 	}
 	facts := []string{c.check.Digest}
 	quote := "“" + c.check.Statement + "”"

@@ -75,3 +75,6 @@ type Reason struct {
 	// Waivers names the reviews that waive it, oldest first. It is Waived once there are enough.
 	Waivers []string `json:"waivers,omitempty"`
 }
+
+// ByHand reports whether the reason is a check that waits for a person's word.
+func (r Reason) ByHand() bool { return r.ClearedBy == access.Requester && r.Check != "" }

@@ -6,10 +6,12 @@ import (
 	"slices"
 
 	"assent/db"
+	"assent/internal/access"
 	"assent/internal/api"
 	"assent/internal/contract"
 	"assent/internal/facts"
 	"assent/internal/gate"
+	"assent/internal/reason"
 	"assent/internal/record"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
@@ -174,5 +176,26 @@ func (b *board) unattested(revision *facts.Revision, governor facts.Governor, en
 	if len(open) == 0 {
 		return nil
 	}
-	return &api.ToCheck{Candidate: candidates.View(b.tx, revision.Newest()), Checks: open, CanAttest: service.Permit(candidates.MayAttest(b.tx))}
+	todo := &api.ToCheck{Candidate: candidates.View(b.tx, revision.Newest()), Checks: open, CanAttest: service.Permit(candidates.MayAttest(b.tx))}
+	if b.tooClose(revision, b.tx.Member.Actor, environment) {
+		todo.Caveat = "You helped to write this build, so your word that it is right is not enough for " + environment + ". Someone who did not must check it"
+		if b.waivesOwn(revision, environment, governor.Key) {
+			todo.Caveat += ", or you can waive the check on the page of its held release"
+		}
+		todo.Caveat += "."
+	}
+	return todo
+}
+
+// tooClose reports whether someone's attestation would fall short in an environment, as an author's.
+func (b *board) tooClose(revision *facts.Revision, who access.Actor, environment string) bool {
+	policy := b.tx.Policy.Environment(environment)
+	return policy != nil && policy.MinGrade != access.SelfReported && revision.WrittenBy(who)
+}
+
+// waivesOwn reports whether the caller is an author who may waive one of a contract's checks by hand.
+func (b *board) waivesOwn(revision *facts.Revision, environment, key string) bool {
+	return b.tooClose(revision, b.tx.Member.Actor, environment) && b.tx.Policy.Environment(environment).SelfReview &&
+		len(b.tx.Member.Rights.In(environment, access.Reviewer)) > 0 &&
+		slices.ContainsFunc(b.try(revision.Name, environment).Reasons, func(r reason.Reason) bool { return r.Contract == key && r.ByHand() && r.Waivable })
 }

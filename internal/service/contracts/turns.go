@@ -83,7 +83,8 @@ func (b *board) toRelease(key string, progress api.Progress, build *api.Build) (
 	add := func(role access.Role, to, url string) {
 		policy := b.tx.Policy.Environment(remit.Environments[0])
 		barred := func(who access.Actor) bool {
-			return role == access.Reviewer && policy != nil && !policy.SelfReview && revision.WrittenBy(who)
+			return role == access.Reviewer && policy != nil && !policy.SelfReview && revision.WrittenBy(who) ||
+				to == toCheck[access.Requester] && b.tooClose(revision, who, build.Environment)
 		}
 		turn := b.turnOf(role, remit, to, url, barred)
 		turns = append(turns, turn)
@@ -91,7 +92,11 @@ func (b *board) toRelease(key string, progress api.Progress, build *api.Build) (
 	reasons := b.try(revision.Name, build.Environment).Reasons
 	if progress == api.Built {
 		for _, r := range reasons {
-			if r.Contract == key && r.Check != "" {
+			switch {
+			case r.Contract != key || r.Check == "":
+			case r.ByHand() && b.waivesOwn(revision, build.Environment, key):
+				add(access.Reviewer, "waive a check of your own work, or have someone else do it", build.Candidate.Page)
+			default:
 				add(r.ClearedBy, cmp.Or(toCheck[r.ClearedBy], "see to its checks"), "")
 			}
 		}
@@ -106,7 +111,7 @@ func (b *board) toRelease(key string, progress api.Progress, build *api.Build) (
 			continue
 		}
 		for _, r := range held.Decision.Reasons {
-			if remit.Environments = []string{held.Transition.Environment}; !r.Waived {
+			if remit.Environments = []string{held.Transition.Environment}; !r.Waived && !b.cleared(held.Transition, r) {
 				add(r.ClearedBy, cmp.Or(toClear[r.ClearedBy], "clear what holds its release"), b.tx.URL("transitions", held.Transition.ID))
 			}
 		}
@@ -115,6 +120,13 @@ func (b *board) toRelease(key string, progress api.Progress, build *api.Build) (
 		add(access.Deployer, "release it to "+build.Environment, build.Candidate.Page)
 	}
 	return turns
+}
+
+// cleared reports whether a contract's reason has gone since a held transition was last evaluated.
+func (b *board) cleared(held *record.Transition, r reason.Reason) bool {
+	return r.Contract != "" && !slices.ContainsFunc(b.try(held.Release.Revision, held.Environment).Reasons, func(now reason.Reason) bool {
+		return now.Contract == r.Contract && now.Code == r.Code
+	})
 }
 
 func (b *board) turn(role access.Role, remit access.Remit, to, url string) api.Turn {

@@ -34,6 +34,9 @@ func view(ctx context.Context, tx *service.Tx, key string, version int) (api.Con
 		Versions: summaries(tx, history), Build: board.build(history, version), ToCheck: board.toCheck(history),
 		CanEdit: service.Permit(mayEdit(tx, history)), CanRetire: service.Permit(unretirable),
 	}
+	if from, statements := history.LeftOut(version); len(statements) > 0 {
+		out.LeftOut = &api.LeftOut{Version: from.Number, Statements: statements, Act: service.Act(from)}
+	}
 	for i, question := range out.Questions {
 		out.Questions[i].Unsure = board.doubts.about(question.ID)
 	}

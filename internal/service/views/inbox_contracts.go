@@ -10,6 +10,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/contract"
 	"assent/internal/reason"
+	"assent/internal/record"
 	"assent/internal/service/contracts"
 	"assent/internal/service/transitions"
 )
@@ -44,7 +45,7 @@ func (s *sorter) questions(history *contract.History) {
 		word, asker := s.doubts[question.ID], question.By.ID == s.tx.Member.ID || slices.Contains(s.tx.Member.Names(), question.By.Owner)
 		switch mine := asking.MayAnswer() == nil; {
 		case word != nil && word.Unsure && asker && word.By.ID != s.tx.Member.ID:
-			item.Kind, item.Detail = api.ToBuild, word.By.Name+" is not sure how to answer. Explain in a comment, or withdraw the question and ask it another way."
+			item.Kind, item.Detail = api.ToBuild, word.By.Name+" is not sure how to answer. "+s.toExplain(question)
 			s.add(true, word, item)
 		case word != nil && !word.Unsure && mine:
 			item.Detail += " " + word.By.Name + " has explained more."
@@ -56,6 +57,14 @@ func (s *sorter) questions(history *contract.History) {
 			s.add(false, question, item)
 		}
 	}
+}
+
+// toExplain asks of a machine's owner only what they can do: it alone may withdraw its question.
+func (s *sorter) toExplain(question *record.Question) string {
+	if question.By.ID == s.tx.Member.ID {
+		return "Explain in a comment, or withdraw the question and ask it another way."
+	}
+	return "Have " + question.By.Name + " explain in a comment, or withdraw the question and ask it another way."
 }
 
 // acceptance lists the latest version, and an earlier one only while a release is held for it.
