@@ -30,6 +30,15 @@ func clauseTitle(c api.Clause) string {
 	}
 }
 
+// whyNotYours is the refusal as it reads right under its clause, which it need not name again.
+func whyNotYours(c api.Clause) string {
+	named := contract.Clause{Kind: c.Kind, Obligation: c.Obligation}
+	if rest, ok := strings.CutPrefix(c.CanAccept.Why, named.Name()); ok {
+		return "This" + rest
+	}
+	return c.CanAccept.Why
+}
+
 func clauseChoices(clauses []api.Clause) []choice {
 	return mapped(clauses, func(c api.Clause) choice { return choice{value: c.Digest, label: clauseTitle(c)} })
 }

@@ -9,7 +9,22 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "assent/internal/api"
+import (
+	"context"
+
+	"assent/internal/api"
+)
+
+func commentedOn(ctx context.Context) string {
+	switch {
+	case within(ctx, at(ctx, "contracts")):
+		return "request"
+	case within(ctx, at(ctx, "questions")):
+		return "question"
+	default:
+		return "release"
+	}
+}
 
 // CommentsPage lists the comments on one record.
 func CommentsPage(out api.List[api.Remark]) templ.Component {
@@ -47,7 +62,7 @@ func CommentsPage(out api.List[api.Remark]) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = partPage("Comments", "page that they are on").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = partPage("Comments", commentedOn(ctx)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

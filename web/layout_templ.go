@@ -253,7 +253,7 @@ func document(title string, w width, body templ.Component) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if env.Live {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<p><button id=\"pause\" class=\"plain muted\" hidden>Pause live updates</button></p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<p><button id=\"pause\" class=\"plain\" hidden>Pause live updates</button></p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -20,7 +20,7 @@ var happenings = glossary[api.EventKind]{
 	api.EventStruck:                  {"An author or a claim was struck", caution, ""},
 	api.EventEvidence:                {"Evidence arrived", quiet, "from"},
 	api.EventClassified:              {"A failure's cause was given", quiet, ""},
-	api.EventRequested:               {"A release was asked for", waiting, "to"},
+	api.EventRequested:               {"Asked to release", waiting, "to"},
 	api.EventApproved:                {"Approved", good, "for"},
 	api.EventWaived:                  {"Approved with waivers", caution, "for"},
 	api.EventRefused:                 {"Rejected by a reviewer", bad, "for"},
