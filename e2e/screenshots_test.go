@@ -28,9 +28,9 @@ var manualPictures = []struct {
 	name, person, route, words string
 	width, height              int64
 }{
-	{"inbox", "rosa", "/inbox", "", 820, 620},
+	{"inbox", "rosa", "/inbox", "", 820, 680},
 	{"question", "rosa", "/questions/{id}", "a week with no new reports", phone, 900},
-	{"accept", "pavel", "/versions/{version}", "agreeing to", 820, 900},
+	{"accept", "pavel", "/versions/{version}", "agreeing to", 820, 1240},
 	{"request", "rosa", "/contracts/{key}", "Only finished reports", desktop, 800},
 	{"held", "vera", "/transitions/{id}", "Approve and release", desktop, 900},
 }
