@@ -134,24 +134,30 @@ var questionStates = glossary[contract.QuestionStatus]{
 
 // codes names both a reason and the state of a check. Its sentence finishes "It is held by".
 var codes = glossary[reason.Code]{
-	gate.Satisfied:               {"Passed", good, ""},
-	reason.EvidenceViolated:      {"Failed", bad, "A failed check"},
-	reason.ReviewerRejected:      {"Rejected by a reviewer", bad, "A reviewer's rejection"},
-	reason.NoContract:            {"Nothing agreed", waiting, "Having no agreed request"},
-	reason.QuestionOpen:          {"Open question", waiting, "An open question"},
-	reason.ClauseUnaccepted:      {"Not yet accepted", waiting, "A commitment that is not accepted"},
-	reason.CapabilityUnsupported: {"Not supported there", waiting, "A missing safeguard"},
-	reason.AuthorityLapsed:       {"Authority has lapsed", waiting, "A lapsed permission"},
-	reason.ApprovalRequired:      {"Needs approval", waiting, "The need for another reviewer's approval"},
-	reason.ContractSuperseded:    {"Built to an older version", waiting, "An outdated version of a request"},
-	reason.EvidenceConflict:      {"Both failed and passed", bad, "A check that both failed and passed"},
-	reason.EvidenceGradeLow:      {"Needs a more independent check", waiting, "A check that is not independent enough"},
-	reason.EvidenceUnresolved:    {"Inconclusive", waiting, "An inconclusive check"},
-	reason.EvidenceStale:         {"Evidence out of date", waiting, "Evidence that is out of date"},
-	reason.EvidenceMissing:       {"Not checked yet", waiting, "A check with no evidence"},
-	reason.PriorEnvironment:      {"Must go elsewhere first", waiting, "An earlier environment"},
-	reason.RuleFailed:            {"A rule is not met", waiting, "A rule of the policy"},
-	reason.ScopeViolation:        {"Outside the agreed scope", waiting, "A change outside the agreed scope"},
+	gate.Satisfied:                  {"Passed", good, ""},
+	reason.EvidenceViolated:         {"Failed", bad, "A failed check"},
+	reason.ReviewerRejected:         {"Rejected by a reviewer", bad, "A reviewer's rejection"},
+	reason.NoContract:               {"Nothing agreed", waiting, "Having no agreed request"},
+	reason.QuestionOpen:             {"Open question", waiting, "An open question"},
+	reason.ClauseUnaccepted:         {"Not yet accepted", waiting, "A commitment that is not accepted"},
+	reason.CapabilityUnsupported:    {"Not supported there", waiting, "A missing safeguard"},
+	reason.AuthorityLapsed:          {"Authority has lapsed", waiting, "A lapsed permission"},
+	reason.ApprovalRequired:         {"Needs approval", waiting, "The need for another reviewer's approval"},
+	reason.ContractSuperseded:       {"Built to an older version", waiting, "An outdated version of a request"},
+	reason.EvidenceConflict:         {"Both failed and passed", bad, "A check that both failed and passed"},
+	reason.EvidenceGradeLow:         {"Needs a more independent check", waiting, "A check that is not independent enough"},
+	reason.EvidenceUnresolved:       {"Inconclusive", waiting, "An inconclusive check"},
+	reason.EvidenceStale:            {"Evidence out of date", waiting, "Evidence that is out of date"},
+	reason.EvidenceMissing:          {"Not checked yet", waiting, "A check with no evidence"},
+	reason.PriorEnvironment:         {"Must go elsewhere first", waiting, "An earlier environment"},
+	reason.RuleFailed:               {"A rule is not met", waiting, "A rule of the policy"},
+	reason.PremiseOpen:              {"Rests on something unproven", waiting, "A proof whose premise is not established"},
+	reason.ControlMissing:           {"Not shown able to fail", waiting, "A test that was not tried on a broken build"},
+	reason.ControlInsensitive:       {"Passes on a broken build", bad, "A test that passes on a broken build"},
+	reason.IndependentReviewMissing: {"No independent review", waiting, "The lack of an independent review"},
+	reason.ModelVerdictOnly:         {"Only a model says so", waiting, "A verdict that only a model gave"},
+	reason.CasesVanished:            {"Tests have gone", waiting, "Tests that no longer run"},
+	reason.ScopeViolation:           {"Outside the agreed scope", waiting, "A change outside the agreed scope"},
 }
 
 var verdicts = glossary[evidence.Verdict]{
@@ -161,8 +167,19 @@ var verdicts = glossary[evidence.Verdict]{
 }
 
 var formats = glossary[evidence.Format]{
-	evidence.JUnit:  {"Test report", quiet, ""},
-	evidence.Assent: {"Statement of results", quiet, ""},
+	evidence.JUnit:              {"Test report", quiet, ""},
+	evidence.GoTest:             {"Go test report", quiet, ""},
+	evidence.TAP:                {"Test report in TAP", quiet, ""},
+	evidence.CTRF:               {"Test report in CTRF", quiet, ""},
+	evidence.SARIF:              {"Analyzer's findings", quiet, ""},
+	evidence.Revmux:             {"Findings of a review by models", quiet, ""},
+	evidence.Cobertura:          {"Coverage report", quiet, ""},
+	evidence.LCOV:               {"Coverage report in LCOV", quiet, ""},
+	evidence.GoCover:            {"Go coverage profile", quiet, ""},
+	evidence.Mutation:           {"Mutation report", quiet, ""},
+	evidence.InToto:             {"Attestation in in-toto", quiet, ""},
+	evidence.OutcomeCertificate: {"Outcome certificate", quiet, ""},
+	evidence.Assent:             {"Statement of results", quiet, ""},
 }
 
 var classes = glossary[record.Class]{

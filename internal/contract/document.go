@@ -54,6 +54,7 @@ type Check struct {
 	PerEnvironment bool              `json:"per_environment,omitempty"`
 	EveryRevision  bool              `json:"every_revision,omitempty"`
 	MaxAge         duration.Duration `json:"max_age,omitzero"`
+	Criteria
 }
 
 // Cases returns how many distinct cases must pass.

@@ -129,7 +129,7 @@ func (c Check) validate(field string) error {
 	case c.EveryRevision && c.Method != Review:
 		return problem.Field(field+".every_revision", "this is for review checks; every other method needs evidence for each revision anyway")
 	}
-	return nil
+	return c.Criteria.validate(field, c.Method)
 }
 
 func validOrigin(field string, origin Origin) error {

@@ -1,8 +1,6 @@
 package evidence
 
 import (
-	"bufio"
-	"io"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,11 +13,7 @@ type assentReader struct {
 	file *File
 }
 
-func readAssent(text *bufio.Reader) (*File, error) {
-	data, err := io.ReadAll(text)
-	if err != nil {
-		return nil, err
-	}
+func readAssent(data []byte) (*File, error) {
 	r := assentReader{newJSONDocument(data), &File{Format: Assent}}
 	if err := r.object(r.topField); err != nil {
 		return nil, err

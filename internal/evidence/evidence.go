@@ -1,4 +1,4 @@
-// Package evidence reads evidence files: JUnit XML and Assent's own JSON, plain or gzipped.
+// Package evidence reads the files that tools write about a revision, plain or gzipped.
 // It has no clock and does no I/O but on the reader it is given, and it never decides a grade.
 package evidence
 
@@ -13,15 +13,6 @@ const MaxBytes = 64 << 20
 const (
 	maxDepth = 64 // levels of nesting, in XML and JSON
 	maxNotes = 20 // entries of File.Broken, and of File.Warnings
-)
-
-// Format names a kind of evidence file.
-type Format string
-
-// The formats that Read knows.
-const (
-	JUnit  Format = "junit"
-	Assent Format = "assent"
 )
 
 // Verdict is what evidence says about a check.

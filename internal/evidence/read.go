@@ -13,18 +13,6 @@ import (
 // headBytes is how much of a file's start decides its format.
 const headBytes = 4096
 
-// formats is tried in order, on the start of the text less its leading white space.
-var formats = []struct {
-	opening string
-	read    func(text *bufio.Reader) (*File, error)
-}{
-	{"<", readJUnit},
-	{"{", readAssent},
-}
-
-// knownFormats ends every refusal of a file as a whole.
-const knownFormats = `Assent reads JUnit XML and its own JSON ({"results": [...]}), plain or gzipped.`
-
 // Read reads a whole evidence file, finding its format from its content. It refuses a file with a
 // *problem.Error, Invalid or TooLarge, and never returns part of one. An error of r is returned wrapped.
 func Read(r io.Reader) (*File, error) {
@@ -54,8 +42,8 @@ func parse(raw *bufio.Reader) (*File, error) {
 	if bytes.IndexByte(start[:min(len(start), 8)], 0) >= 0 {
 		return nil, unreadable(1, "The file is not text, or its encoding is neither UTF-8 nor UTF-16 with a byte-order mark.")
 	}
-	for _, format := range formats {
-		if bytes.HasPrefix(start, []byte(format.opening)) {
+	for _, format := range textFormats {
+		if format.fits(start) {
 			return format.read(text)
 		}
 	}

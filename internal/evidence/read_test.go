@@ -79,7 +79,7 @@ func TestUnknownFilesAreRefused(t *testing.T) {
 	checkRefusals(t, map[string]refusal{
 		"empty":             {"", 1, "", "empty"},
 		"blank":             {" \r\n", 1, "", "empty"},
-		"a log":             {"\n\nok  portal 0.2s", 3, "", "Assent reads JUnit XML and its own JSON"},
+		"a log":             {"\n\nok  portal 0.2s", 3, "", "Assent reads JUnit XML, go test -json"},
 		"a JSON list":       {`[{"verdict": "satisfies"}]`, 1, "", "no known format"},
 		"a zip":             {"PK\x03\x04\x00\x00", 1, "", "not text"},
 		"unmarked UTF-16":   {encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), sampleXML), 1, "", "byte-order mark"},

@@ -9,7 +9,6 @@ import (
 
 	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/pattern"
 	"assent/internal/problem"
 	"assent/internal/record"
 	"assent/internal/valid"
@@ -43,13 +42,10 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	if err := governs(checks, file.Statements); err != nil {
 		return nil, err
 	}
-	checks, err := only(checks, upload.Check, file)
+	method, read := readerOf(file)
+	checks, err := only(checks, upload.Check, file, method)
 	if err != nil {
 		return nil, err
-	}
-	var cases []namedCase
-	for _, c := range file.Cases {
-		cases = append(cases, namedCase{c.FullName(), c.Name, c.Status, c.Flaky})
 	}
 	statements := map[checkKey][]evidence.Statement{}
 	for _, s := range file.Statements {
@@ -57,7 +53,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 		statements[key] = append(statements[key], s)
 	}
 	// A shard is one of the checks of the methods that its file speaks of, and of no others.
-	methods := map[contract.Method]bool{contract.Test: file.Format != evidence.Assent}
+	methods := map[contract.Method]bool{method: true}
 	for _, check := range checks {
 		methods[check.Method] = methods[check.Method] || len(statements[checkKey{check.Contract, check.ID}]) > 0
 	}
@@ -67,7 +63,8 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 		case file.Format == evidence.Assent:
 			f.readStatements(check, statements[checkKey{check.Contract, check.ID}])
 		default:
-			f.readCases(check, cases, len(file.Broken) > 0)
+			result, spoke := read(check)
+			f.add(check, result, spoke)
 		}
 		if f.matched > maxMatched {
 			return nil, problem.New(problem.TooLarge, "The names of the cases that one upload matches, added up over all checks, may be at most 64 MiB. Narrow the checks' patterns, or split the report into shards.")
@@ -113,7 +110,7 @@ func governs(checks []Check, statements []evidence.Statement) error {
 }
 
 // only narrows the checks to the one that an upload names, as contract/check or by its id alone.
-func only(checks []Check, name string, file *evidence.File) ([]Check, error) {
+func only(checks []Check, name string, file *evidence.File, method contract.Method) ([]Check, error) {
 	if name == "" {
 		return checks, nil
 	}
@@ -125,8 +122,8 @@ func only(checks []Check, name string, file *evidence.File) ([]Check, error) {
 		return nil, problem.Field("check", "several contracts have a check %q; name it as contract/check", name)
 	case slices.ContainsFunc(file.Statements, func(s evidence.Statement) bool { return s.Contract != named[0].Contract || s.Check != named[0].ID }):
 		return nil, problem.Field("check", "the file also has results for other checks than %s; leave this parameter out", name)
-	case file.Format != evidence.Assent && !slices.ContainsFunc(named, func(c Check) bool { return c.Method == contract.Test }):
-		return nil, problem.Field("check", "%s is a check of method %s, and a test report speaks only to test checks", name, named[0].Method)
+	case file.Format != evidence.Assent && !slices.ContainsFunc(named, func(c Check) bool { return c.Method == method }):
+		return nil, problem.Field("check", "%s is a check of method %s, and this file speaks only to %s checks", name, named[0].Method, method)
 	}
 	return named, nil
 }
@@ -153,63 +150,6 @@ func sample(checks []Check) string {
 	return strings.Join(slices.Compact(names), ", ")
 }
 
-type namedCase struct {
-	full, name string
-	status     evidence.Status
-	flaky      bool
-}
-
-func (f *Findings) readCases(check Check, cases []namedCase, broken bool) {
-	result, spoke := record.Result{CutShort: broken}, broken
-	for _, c := range cases {
-		if len(check.Match) == 0 || pattern.Any(check.Match, c.full) || pattern.Any(check.Match, c.name) {
-			count(&result, c)
-			spoke = true
-		}
-	}
-	f.add(check, result, spoke)
-}
-
-func (f *Findings) readStatements(check Check, statements []evidence.Statement) {
-	var result record.Result
-	spoke := len(statements) > 0
-	for _, s := range statements {
-		failures := len(result.Failed)
-		for _, c := range s.Cases {
-			count(&result, namedCase{full: c.FullName(), status: c.Status})
-		}
-		switch {
-		case s.Verdict == evidence.Unresolved:
-			result.CutShort = true
-		case s.Verdict == evidence.Violates && len(result.Failed) == failures:
-			result.Failed = append(result.Failed, check.ID)
-		case s.Verdict == evidence.Satisfies && len(s.Cases) == 0:
-			result.Passed = append(result.Passed, check.ID)
-		}
-		if later(result.ValidUntil, s.ValidUntil) {
-			result.ValidUntil = s.ValidUntil
-		}
-	}
-	if spoke {
-		f.Attests = f.Attests || check.Method == contract.Review
-		f.Verifies = f.Verifies || check.Method != contract.Review
-	}
-	f.add(check, result, spoke)
-}
-
-func count(result *record.Result, c namedCase) {
-	switch c.status {
-	case evidence.Passed:
-		result.Passed = append(result.Passed, c.full)
-		if c.flaky {
-			result.Flaky = append(result.Flaky, c.full)
-		}
-	case evidence.Failed:
-		result.Failed = append(result.Failed, c.full)
-	case evidence.Skipped:
-	}
-}
-
 // add finishes a result. Within one file, a name that fails anywhere has failed.
 func (f *Findings) add(check Check, result record.Result, spoke bool) {
 	if !spoke && f.upload.Shard.Of == 0 {
@@ -233,48 +173,4 @@ func (f *Findings) add(check Check, result record.Result, spoke bool) {
 		f.matched += len(name) + len(`"",`)
 	}
 	f.Results = append(f.Results, result)
-}
-
-// Repeated returns the earlier evidence that an upload repeats, with the results that it has yet to
-// get. It returns nil if there is none, or if that has expired, been set aside, or weighs less.
-func (r *Revision) Repeated(f *Findings, now time.Time) (*record.Evidence, []record.Result) {
-	var first *record.Evidence
-	for _, earlier := range r.Evidence {
-		if earlier.Fingerprint == f.upload.Fingerprint {
-			first = earlier
-		}
-	}
-	if first == nil || r.SetAside(first) || r.outranks(f.upload, first) || slices.ContainsFunc(f.Results, func(result record.Result) bool {
-		age := f.maxAges[result.Digest]
-		return age > 0 && !now.Before(first.At.Add(age)) || result.ValidUntil != nil && !now.Before(*result.ValidUntil)
-	}) {
-		return nil, f.Results
-	}
-	has := map[[3]string]bool{}
-	for _, result := range r.ResultsOf(first) {
-		has[[3]string{result.Contract, result.Digest, result.Attributes}] = true
-	}
-	return first, slices.DeleteFunc(slices.Clone(f.Results), func(result record.Result) bool {
-		return has[[3]string{result.Contract, result.Digest, result.Attributes}]
-	})
-}
-
-// outranks reports whether a producer's word now weighs more somewhere than it did on earlier evidence.
-func (r *Revision) outranks(upload, earlier *record.Evidence) bool {
-	now, then := producer(upload), producer(earlier)
-	return slices.ContainsFunc(r.project.Reach(upload), func(environment string) bool {
-		return !then.VerifierGrade(environment).Meets(now.VerifierGrade(environment)) ||
-			r.Attests(earlier) && !then.AttestationGrade(environment).Meets(now.AttestationGrade(environment))
-	})
-}
-
-// ResultsOf returns all the stored results of an upload, oldest first.
-func (r *Revision) ResultsOf(upload *record.Evidence) []record.Result {
-	var results []record.Result
-	for _, reading := range r.Readings {
-		if reading.Evidence == upload.ID {
-			results = append(results, reading.Results...)
-		}
-	}
-	return results
 }

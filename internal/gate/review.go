@@ -72,6 +72,10 @@ func (t *trial) review(before []reason.Reason) ([]reason.Reason, Approvals) {
 				continue
 			}
 			r.Message = count.message(t.Environment.Name, lapsed)
+		case r.Code.TakesApproval():
+			if len(count.take(valid, r.ID, false)) > 0 {
+				continue
+			}
 		case r.Waivable:
 			if waivers := count.take(valid, r.ID, true); len(waivers) > 0 {
 				r.Waivers, r.Waived = waivers, len(waivers) >= max(count.Required, 1)

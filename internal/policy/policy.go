@@ -68,6 +68,10 @@ type Settings struct {
 	ApprovalTTL   duration.Duration        `json:"approval_ttl"`
 	HoldTTL       duration.Duration        `json:"hold_ttl"`
 	Rules         []Rule                   `json:"rules,omitempty"`
+
+	NegativeControls  bool `json:"negative_controls,omitempty"`
+	WatchCases        bool `json:"watch_cases,omitempty"`
+	IndependentReview bool `json:"independent_review,omitempty"`
 }
 
 // ByRisk is what an environment asks instead at one risk.

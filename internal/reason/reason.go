@@ -25,6 +25,13 @@ const (
 	EvidenceMissing       Code = "evidence_missing"
 	PriorEnvironment      Code = "prior_environment"
 	RuleFailed            Code = "rule_failed"
+
+	PremiseOpen              Code = "premise_open"
+	ControlMissing           Code = "control_missing"
+	ControlInsensitive       Code = "control_insensitive"
+	IndependentReviewMissing Code = "independent_review_missing"
+	ModelVerdictOnly         Code = "model_verdict_only"
+	CasesVanished            Code = "cases_vanished"
 )
 
 // ScopeViolation may be listed in a policy's `waivable`. No rule gives it.
@@ -36,6 +43,7 @@ func Codes() []Code {
 		EvidenceViolated, ReviewerRejected, NoContract, QuestionOpen, ClauseUnaccepted, CapabilityUnsupported,
 		AuthorityLapsed, ApprovalRequired, ContractSuperseded, EvidenceConflict, EvidenceGradeLow,
 		EvidenceUnresolved, EvidenceStale, EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
+		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing, ModelVerdictOnly, CasesVanished,
 	}
 }
 
@@ -46,12 +54,16 @@ func (c Code) Rejects() bool { return c == EvidenceViolated || c == ReviewerReje
 func (c Code) TakesWaiver() bool {
 	switch c {
 	case ContractSuperseded, EvidenceConflict, EvidenceGradeLow, EvidenceUnresolved, EvidenceStale,
-		EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation:
+		EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
+		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing:
 		return true
 	default:
 		return false
 	}
 }
+
+// TakesApproval reports whether one approval clears the reason, if its reviewer saw it.
+func (c Code) TakesApproval() bool { return c == ModelVerdictOnly || c == CasesVanished }
 
 // Reason is one thing that stands in a transition's way.
 type Reason struct {

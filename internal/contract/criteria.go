@@ -1,0 +1,85 @@
+package contract
+
+import (
+	"slices"
+
+	"assent/internal/evidence"
+	"assent/internal/problem"
+	"assent/internal/valid"
+)
+
+// Criteria is what a check asks of its method's evidence. Each field belongs to some methods only.
+type Criteria struct {
+	// Tool is a pattern on the name of the analyzer.
+	Tool string `json:"tool,omitempty"`
+	// Level is the lowest at which a finding fails. Empty is error.
+	Level evidence.Level `json:"level,omitempty"`
+	// Paths are patterns of the files that count. None is all.
+	Paths []string `json:"paths,omitempty"`
+	// Minimum is a percentage: of lines covered, or of mutants caught.
+	Minimum *float64 `json:"minimum,omitempty"`
+
+	PredicateType string `json:"predicate_type,omitempty"`
+	Builder       string `json:"builder,omitempty"`
+
+	// Path lists the steps that must be observed, in this order.
+	Path []string `json:"path,omitempty"`
+
+	Evaluator string    `json:"evaluator,omitempty"`
+	Rubric    string    `json:"rubric,omitempty"`
+	Fixtures  []Fixture `json:"fixtures,omitempty"`
+
+	// Axioms lists all that a proof may take on trust.
+	Axioms []string `json:"axioms,omitempty"`
+}
+
+// Fixture is an example whose right verdict is known, by which an evaluator is tried.
+type Fixture struct {
+	Name   string           `json:"name"`
+	Expect evidence.Verdict `json:"expect"`
+}
+
+func (c Criteria) validate(field string, method Method) error {
+	for _, setting := range []struct {
+		name    string
+		given   bool
+		methods []Method
+	}{
+		{"tool", c.Tool != "", []Method{Analysis}},
+		{"level", c.Level != "", []Method{Analysis}},
+		{"paths", len(c.Paths) > 0, []Method{Analysis, Coverage, Mutation}},
+		{"minimum", c.Minimum != nil, []Method{Coverage, Mutation}},
+		{"predicate_type", c.PredicateType != "", []Method{Provenance}},
+		{"builder", c.Builder != "", []Method{Provenance}},
+		{"path", len(c.Path) > 0, []Method{State}},
+		{"evaluator", c.Evaluator != "", []Method{Judgment}},
+		{"rubric", c.Rubric != "", []Method{Judgment}},
+		{"fixtures", len(c.Fixtures) > 0, []Method{Judgment}},
+		{"axioms", len(c.Axioms) > 0, []Method{Proof}},
+	} {
+		if setting.given && !slices.Contains(setting.methods, method) {
+			return problem.Field(field+"."+setting.name, "a check of method %s does not take this; one of method %s does", method, setting.methods[0])
+		}
+	}
+	if c.Minimum != nil && (*c.Minimum <= 0 || *c.Minimum > 100) {
+		return problem.Field(field+".minimum", "this is a percentage, above 0 and at most 100")
+	}
+	if c.Level != "" {
+		if err := valid.OneOf(field+".level", c.Level, evidence.Levels()...); err != nil {
+			return err
+		}
+	}
+	return valid.First(
+		valid.Optional(field+".tool", c.Tool, valid.Line),
+		valid.Each(field+".paths", c.Paths, valid.PathPattern),
+		valid.Optional(field+".predicate_type", c.PredicateType, valid.Line),
+		valid.Optional(field+".builder", c.Builder, valid.Line),
+		valid.Each(field+".path", c.Path, valid.Line),
+		valid.Optional(field+".evaluator", c.Evaluator, valid.Line),
+		valid.Optional(field+".rubric", c.Rubric, valid.Line),
+		valid.Each(field+".fixtures", c.Fixtures, func(field string, f Fixture) error {
+			return valid.First(valid.Line(field+".name", f.Name), valid.OneOf(field+".expect", f.Expect, evidence.Satisfies, evidence.Violates))
+		}),
+		valid.Each(field+".axioms", c.Axioms, valid.Line),
+	)
+}

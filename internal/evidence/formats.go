@@ -1,0 +1,88 @@
+package evidence
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+)
+
+// Format names a kind of evidence file.
+type Format string
+
+// The formats that Read knows.
+const (
+	JUnit              Format = "junit"
+	GoTest             Format = "gotest"
+	TAP                Format = "tap"
+	CTRF               Format = "ctrf"
+	SARIF              Format = "sarif"
+	Revmux             Format = "revmux"
+	Cobertura          Format = "cobertura"
+	LCOV               Format = "lcov"
+	GoCover            Format = "gocover"
+	Mutation           Format = "mutation"
+	InToto             Format = "intoto"
+	OutcomeCertificate Format = "outcome-certificate"
+	Assent             Format = "assent"
+)
+
+// knownFormats ends every refusal of a file as a whole.
+const knownFormats = `Assent reads JUnit XML, go test -json, TAP, CTRF, SARIF, revmux findings, Cobertura, LCOV, Go coverage profiles, ` +
+	`Stryker mutation reports, in-toto statements, outcome certificates and its own JSON ({"results": [...]}), plain or gzipped.`
+
+// textFormats is tried in order, on the start of the text less its leading white space.
+var textFormats = []struct {
+	fits func(start []byte) bool
+	read func(text *bufio.Reader) (*File, error)
+}{
+	{opensWith("<"), readJUnit},
+
+	{opensWith("{"), readJSON},
+}
+
+// jsonFormats is tried in order, on each top-level field of the first JSON value in turn.
+var jsonFormats = []struct {
+	fits func(field topField) bool
+	read func(data []byte) (*File, error)
+}{
+	{func(f topField) bool { return f.name == "results" && f.kind != '{' }, readAssent},
+}
+
+// topField is a field of a JSON file's outermost object, with the first byte of its value.
+type topField struct {
+	name string
+	kind byte
+}
+
+func opensWith(opening string) func([]byte) bool {
+	return func(start []byte) bool { return bytes.HasPrefix(start, []byte(opening)) }
+}
+
+// readJSON hands a file to the format that first knows one of its fields.
+func readJSON(text *bufio.Reader) (*File, error) {
+	data, err := io.ReadAll(text)
+	if err != nil {
+		return nil, err
+	}
+	d := newJSONDocument(data)
+	if _, err := d.next(); err != nil {
+		return nil, err
+	}
+	for d.decoder.PeekKind() != '}' {
+		key, err := d.next()
+		if err != nil {
+			return nil, err
+		}
+		field := topField{name: key.String()}
+		field.kind = byte(d.decoder.PeekKind())
+		for _, format := range jsonFormats {
+			if format.fits(field) {
+				return format.read(data)
+			}
+		}
+		if err := d.skip(); err != nil {
+			return nil, err
+		}
+	}
+	return readAssent(data) // which says what is missing
+}

@@ -1,0 +1,22 @@
+package facts
+
+import (
+	"assent/internal/contract"
+	"assent/internal/evidence"
+	"assent/internal/record"
+)
+
+// A reader says what one file shows about a check of the file's method, and whether it speaks to it at all.
+type reader func(Check) (result record.Result, spoke bool)
+
+// readerOf returns the method of the checks that a file speaks to, and how it is read for them.
+// Assent's own format has neither, since it names its checks.
+func readerOf(file *evidence.File) (contract.Method, reader) {
+	switch file.Format {
+	case evidence.JUnit, evidence.GoTest, evidence.TAP, evidence.CTRF:
+		return contract.Test, readCases(file)
+
+	default:
+		return "", nil
+	}
+}
