@@ -2,89 +2,131 @@ package evidence_test
 
 import (
 	"bufio"
+	"encoding/json"
+	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/metrics"
-	"strings"
 	"testing"
 	"time"
 
 	"assent/internal/evidence"
 )
 
-const reportBytes = 50_000_000
+const smallReport, largeReport = 5_000_000, 50_000_000
 
-// BenchmarkJUnitMemory fails if reading a 50 MB report takes over three times its size of heap, garbage included.
-func BenchmarkJUnitMemory(b *testing.B) {
-	log := func(size int) string {
-		const line = "\x1b[32mINFO\x1b[0m fetched one page of service reports in 12 ms\n"
-		return strings.Repeat(line, size/len(line)+1)
-	}
-	for _, shape := range []struct {
-		name     string
-		testcase func(i int) string
-	}{
-		{"small cases", func(i int) string {
-			return fmt.Sprintf(`<testcase classname="cart%d" name="t%d" time="0.01"/>`, i/50, i)
-		}},
-		{"small failures", func(i int) string {
-			return fmt.Sprintf(`<testcase classname="cart" name="t%d"><failure message="want %d"/></testcase>`, i, i)
-		}},
-		{"one huge output", func(int) string {
-			return `<testcase name="t"><system-out><![CDATA[` + log(reportBytes) + `]]></system-out></testcase>`
-		}},
-		{"one huge failure", func(int) string {
-			return `<testcase name="t"><failure>` + log(reportBytes) + `</failure></testcase>`
-		}},
-		{"few huge failures", func(int) string {
-			return `<testcase name="t"><failure message="` + log(reportBytes/10) + `">` + log(reportBytes/10) + `</failure></testcase>`
-		}},
-	} {
+// shape is one kind of large file: head, then items until the file is large enough, then tail.
+type shape struct {
+	name                string
+	head, between, tail string
+	item                func(i int) string
+	// The summary's passed, failed and skipped add up to counted for each item, plus fixed.
+	counted, fixed int
+	// bare is xmlTokens or jsonTokens, and nil for a format of lines.
+	bare func(io.Reader) error
+}
+
+// BenchmarkReaders fails if a reader is not linear from 5 to 50 MB, takes over three times the file's size
+// of heap, garbage included, or takes over twice as long as a bare loop over the file's tokens.
+func BenchmarkReaders(b *testing.B) {
+	for _, shape := range shapes {
 		b.Run(shape.name, func(b *testing.B) {
-			report, size, cases := writeReport(b, shape.testcase)
-			b.SetBytes(size)
-			var ratio float64
+			small, large := shape.write(b, smallReport), shape.write(b, largeReport)
+			b.SetBytes(large.size)
 			for b.Loop() {
-				peak := peakHeap(func() {
-					if file, err := evidence.Read(io.NewSectionReader(report, 0, size)); err != nil || len(file.Cases) != cases {
-						b.Fatalf("did not read %d cases: %v", cases, err)
-					}
-				})
-				ratio = max(ratio, float64(peak)/float64(size))
-			}
-			b.ReportMetric(ratio, "peak-heap/file-size")
-			if ratio > 3 {
-				b.Errorf("the peak heap is %.2f times the file's size", ratio)
+				within(b, "peak-heap/file-size", float64(peakHeap(large.read))/float64(large.size), 3)
+				perByte := fastest(large.read) / float64(large.size)
+				within(b, "large/small-per-byte", perByte/(fastest(small.read)/float64(small.size)), 2)
+				if shape.bare != nil {
+					within(b, "time/bare-tokens", perByte/(fastest(large.tokens)/float64(large.size)), 2)
+				}
 			}
 		})
 	}
 }
 
-// writeReport puts the report on disk, because a copy in the heap would make the collector wait longer.
-func writeReport(b *testing.B, testcase func(i int) string) (report *os.File, size int64, cases int) {
-	report, err := os.Create(filepath.Join(b.TempDir(), "report.xml"))
+func within(b *testing.B, unit string, ratio, goal float64) {
+	b.ReportMetric(ratio, unit)
+	if ratio > goal {
+		b.Errorf("%s is %.2f, over %.0f", unit, ratio, goal)
+	}
+}
+
+// fastest is the better of two runs, in seconds, since other work on the computer only ever slows one.
+func fastest(work func()) float64 {
+	best := math.Inf(1)
+	for range 2 {
+		runtime.GC()
+		start := time.Now()
+		work()
+		best = min(best, time.Since(start).Seconds())
+	}
+	return best
+}
+
+// largeFile is on disk, because a copy in the heap would make the collector wait longer.
+type largeFile struct {
+	shape
+	b     *testing.B
+	file  *os.File
+	size  int64
+	items int
+}
+
+func (s shape) write(b *testing.B, size int64) *largeFile {
+	file, err := os.Create(filepath.Join(b.TempDir(), "report"))
 	if err != nil {
 		b.Fatal(err)
 	}
-	b.Cleanup(func() { _ = report.Close() })
-	w := bufio.NewWriter(report)
+	b.Cleanup(func() { _ = file.Close() })
+	f, w := &largeFile{shape: s, b: b, file: file}, bufio.NewWriter(file)
 	write := func(text string) {
 		n, writeErr := w.WriteString(text)
-		size, err = size+int64(n), errors.Join(err, writeErr)
+		f.size, err = f.size+int64(n), errors.Join(err, writeErr)
 	}
-	write("<testsuite>")
-	for ; size < reportBytes && err == nil; cases++ {
-		write(testcase(cases))
+	write(s.head)
+	for ; f.size < size && err == nil; f.items++ {
+		if f.items > 0 {
+			write(s.between)
+		}
+		write(s.item(f.items))
 	}
-	write("</testsuite>")
+	write(s.tail)
 	if err := errors.Join(err, w.Flush()); err != nil {
 		b.Fatal(err)
 	}
-	return report, size, cases
+	return f
+}
+
+func (f *largeFile) read() {
+	file, err := evidence.Read(io.NewSectionReader(f.file, 0, f.size))
+	if err != nil {
+		f.b.Fatal(err)
+	}
+	if sum := file.Summary(); sum.Passed+sum.Failed+sum.Skipped != f.items*f.counted+f.fixed {
+		f.b.Fatalf("%d items were counted as %+v", f.items, sum)
+	}
+}
+
+func (f *largeFile) tokens() {
+	if err := f.bare(bufio.NewReader(io.NewSectionReader(f.file, 0, f.size))); !errors.Is(err, io.EOF) {
+		f.b.Fatal(err)
+	}
+}
+
+func xmlTokens(r io.Reader) error  { return drain(xml.NewDecoder(r).Token) }
+func jsonTokens(r io.Reader) error { return drain(json.NewDecoder(r).Token) }
+
+func drain[T any](next func() (T, error)) error {
+	for {
+		if _, err := next(); err != nil {
+			return err
+		}
+	}
 }
 
 // peakHeap samples the heap every millisecond while work runs, and returns its greatest growth.
