@@ -130,6 +130,8 @@ type Upload struct {
 	Variant     string `query:"variant" json:"-"`
 	Shard       string `query:"shard" json:"-" doc:"Such as 2/4."`
 	Grade       string `query:"grade" json:"-" doc:"Ignored, with a warning: a grade follows from the producer."`
+	// Roots say where, in the names of a report's files, the repository starts.
+	Roots []string `query:"root" json:"-" doc:"A folder or Go module path by which the report calls the repository's top. May be repeated."`
 	// File is the request's body, or a form's part named file.
 	File io.Reader `json:"-"`
 }

@@ -18,6 +18,7 @@ type addCommand struct {
 	Environment string   `type:"once" placeholder:"NAME" help:"The environment that was examined. The evidence then applies only there."`
 	Variant     string   `type:"once" placeholder:"NAME" help:"Which of a check's variants ran, such as pg17."`
 	Shard       string   `type:"once" placeholder:"I/N" help:"Which part of a split run this is, such as 2/4."`
+	Root        []string `sep:"none" placeholder:"PATH" help:"What the reports call the top of the repository, besides the checkout's folder and its Go module. May be repeated."`
 	Source
 	Remote
 }
@@ -44,6 +45,9 @@ func (c *addCommand) Run(ctx context.Context, console *Console) error {
 	here, err := c.read(ctx, console)
 	if err != nil {
 		return err
+	}
+	if here.repo != nil {
+		c.Root = append(c.Root, here.repo.Roots()...)
 	}
 	prepared, err := here.prepare(ctx, console, server, nil)
 	if err != nil {
@@ -87,7 +91,7 @@ func checkEvidence(console *Console, name string) ([]byte, error) {
 
 func (c *addCommand) upload(ctx context.Context, server *client.Client, candidate, name string, kept []byte) (*client.Reply[api.Evidence], error) {
 	in := api.Upload{ByID: api.ByID{ID: candidate}, Name: filepath.Base(label(name)),
-		Environment: c.Environment, Check: c.Check, Variant: c.Variant, Shard: c.Shard}
+		Environment: c.Environment, Check: c.Check, Variant: c.Variant, Shard: c.Shard, Roots: c.Root}
 	if kept != nil {
 		return server.Upload(ctx, in, io.NewSectionReader(bytes.NewReader(kept), 0, int64(len(kept))))
 	}

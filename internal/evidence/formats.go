@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"slices"
 )
 
 // Format names a kind of evidence file.
@@ -25,6 +26,11 @@ const (
 	OutcomeCertificate Format = "outcome-certificate"
 	Assent             Format = "assent"
 )
+
+// NamesFiles reports whether a format speaks of the repository's files, by their paths.
+func (f Format) NamesFiles() bool {
+	return slices.Contains([]Format{SARIF, Revmux, Cobertura, LCOV, GoCover, Mutation}, f)
+}
 
 // knownFormats ends every refusal of a file as a whole.
 const knownFormats = `Assent reads JUnit XML, go test -json, TAP, CTRF, SARIF, revmux findings, Cobertura, LCOV, Go coverage profiles, ` +

@@ -62,6 +62,8 @@ type Evidence struct {
 	Check       string           `json:"check,omitempty"`
 	Variant     string           `json:"variant,omitempty"`
 	Shard       Shard            `json:"shard,omitzero"`
+	// Roots are what the file calls the top of the repository.
+	Roots []string `json:"roots,omitempty"`
 	// Fingerprint is the digest of all that makes another upload a repeat of this one.
 	Fingerprint string `json:"fingerprint"`
 }

@@ -19,7 +19,10 @@ import (
 	"assent/internal/valid"
 )
 
-const maxShards = 1000
+const (
+	maxShards = 1000
+	maxRoots  = 10
+)
 
 var shardSyntax = regexp.MustCompile(`^(\d{1,4})/(\d{1,4})$`)
 
@@ -55,9 +58,12 @@ func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, s
 	}
 	defer file.discard()
 	upload.File, upload.Size, upload.Summary = file.digest, file.size, file.Summary()
-	upload.Fingerprint = digest.Of([]string{
+	if file.Format.NamesFiles() {
+		upload.Roots = valid.Set(in.Roots)
+	}
+	upload.Fingerprint = digest.Of(append([]string{
 		upload.File, caller.Actor().ID, upload.Revision, upload.Assumptions, upload.Environment, upload.Check, upload.Variant, upload.Shard.String(),
-	})
+	}, upload.Roots...))
 	options := service.Options{
 		Shared: true, Subject: "upload " + upload.Fingerprint,
 		Before: func(q *db.Queries) error { return file.store(ctx, q, in.Project) },
@@ -87,7 +93,11 @@ func newEvidence(ctx context.Context, tx *service.Tx, in api.Upload) (*record.Ev
 	if shard := upload.Shard; in.Shard != "" && (shard.Index < 1 || shard.Index > shard.Of || shard.Of > maxShards) {
 		return nil, problem.Field("shard", "this must read like 2/4: the part, counted from 1, and how many there are, at most 1,000")
 	}
+	if len(in.Roots) > maxRoots {
+		return nil, problem.Field("root", "an upload may name at most %d roots", maxRoots)
+	}
 	return upload, valid.First(
+		valid.Each("root", valid.Set(in.Roots), valid.Line),
 		valid.Optional("name", in.Name, valid.Line),
 		valid.Optional("environment", in.Environment, tx.Environment),
 		valid.Optional("check", in.Check, valid.Line),
