@@ -117,7 +117,7 @@ func checkWords(c contract.Check) string {
 	if c.MaxAge != 0 {
 		words += ", no more than " + precisely(time.Duration(c.MaxAge)) + " old"
 	}
-	return words + "."
+	return strings.Join(append([]string{words + "."}, criteriaWords(c)...), " ")
 }
 
 func checksOf(o *contract.Obligation) []string {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"assent/internal/api"
@@ -85,6 +86,15 @@ func (s situation) ways(ctx context.Context, r shownReason) []link {
 			links[i] = link{"See the evidence and its cause" + ordinal(i, len(links)), at(ctx, "evidence", id)}
 		}
 		return links
+	case r.Code == reason.ModelVerdictOnly:
+		verdicts := upTo(only(s.evidence, func(e api.Evidence) bool {
+			return slices.ContainsFunc(e.Results, func(result api.Result) bool { return result.Contract == r.Contract && result.Check == r.Check })
+		}), fewShown)
+		links := make([]link, len(verdicts))
+		for i, e := range verdicts {
+			links[i] = link{"Read the verdict" + ordinal(i, len(links)), at(ctx, "evidence", e.ID)}
+		}
+		return links
 	case r.Code == reason.NoContract:
 		return []link{{"See the requests", at(ctx, "contracts")}}
 	case r.Code == reason.ContractSuperseded:
@@ -141,10 +151,23 @@ func verdict(t api.Transition) (tone, string) {
 	case record.Expired:
 		return quiet, "Expired: this was held too long, and was not released" + to + "."
 	default:
-		if len(open) == 1 && open[0].Code == reason.ApprovalRequired {
+		if len(open) > 0 && !slices.ContainsFunc(open, func(r reason.Reason) bool { return r.Code != reason.ApprovalRequired && !r.Code.TakesApproval() }) {
 			return waiting, "Held: this release" + to + " is waiting only for approval."
 		}
 		return waiting, "Held: " + count(len(open), "thing") + " must be settled before this goes" + to + "."
+	}
+}
+
+// approvalsNeeded counts the policy's approvals, and the one that some reasons take whatever the policy asks.
+func approvalsNeeded(t api.Transition) string {
+	have, need := len(t.Approvals.Counted), t.Approvals.Required
+	switch {
+	case have >= need && slices.ContainsFunc(t.Reasons, func(r reason.Reason) bool { return r.Code.TakesApproval() }):
+		return either(have == 0, "One is needed", "One more is needed, for what came later")
+	case need == 0:
+		return "None needed"
+	default:
+		return fmt.Sprintf("%d of %d", have, need)
 	}
 }
 

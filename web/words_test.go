@@ -67,6 +67,8 @@ func TestEveryEnumHasPlainWords(t *testing.T) {
 	complete(t, strengths)
 	complete(t, risks)
 	complete(t, methods)
+	complete(t, failingLevels)
+	complete(t, procedures)
 	complete(t, questionStates)
 	complete(t, codes)
 	complete(t, verdicts)

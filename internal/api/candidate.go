@@ -162,6 +162,9 @@ type Evidence struct {
 	Size        int64            `json:"size"`
 	Summary     evidence.Summary `json:"summary"`
 	Results     []Result         `json:"results"`
+	// Tools names the programs that made the file, and Observations are an outcome certificate's.
+	Tools        []string               `json:"tools,omitempty"`
+	Observations *evidence.Observations `json:"observations,omitempty"`
 	// Failures holds the first 200 failing cases, and Broken says why the run was cut short.
 	Failures        []Failure        `json:"failures,omitempty"`
 	Broken          []string         `json:"broken,omitempty"`
@@ -187,6 +190,9 @@ type Result struct {
 	Failed    int              `json:"failed"`
 	Summary   string           `json:"summary,omitempty"`
 	URL       string           `json:"url,omitempty"`
+	// Doubt says why it is unresolved, if that is for the check's criteria.
+	Doubt string `json:"doubt,omitempty"`
+	evidence.Grounds
 }
 
 // Failure is a failing case.

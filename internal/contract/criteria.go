@@ -39,6 +39,32 @@ type Fixture struct {
 	Expect evidence.Verdict `json:"expect"`
 }
 
+// Judge is an evaluator, and the rubric that it judges by.
+type Judge struct {
+	Evaluator string `json:"evaluator,omitempty"`
+	Rubric    string `json:"rubric,omitempty"`
+}
+
+// Judge returns what the check pins. An empty field takes any.
+func (c Criteria) Judge() Judge { return Judge{c.Evaluator, c.Rubric} }
+
+// Admits reports whether another judge has all that this one pins.
+func (j Judge) Admits(other Judge) bool {
+	return (j.Evaluator == "" || j.Evaluator == other.Evaluator) && (j.Rubric == "" || j.Rubric == other.Rubric)
+}
+
+// Unobserved returns the path from its first step that was not seen in its place. Other steps may
+// come between those of the path.
+func (c Criteria) Unobserved(seen []string) []string {
+	left := c.Path
+	for i := 0; i < len(seen) && len(left) > 0; i++ {
+		if seen[i] == left[0] {
+			left = left[1:]
+		}
+	}
+	return left
+}
+
 func (c Criteria) validate(field string, method Method) error {
 	for _, setting := range []struct {
 		name    string
@@ -69,6 +95,7 @@ func (c Criteria) validate(field string, method Method) error {
 			return err
 		}
 	}
+	named := map[string]bool{}
 	return valid.First(
 		valid.Optional(field+".tool", c.Tool, valid.Line),
 		valid.Each(field+".paths", c.Paths, valid.PathPattern),
@@ -78,6 +105,10 @@ func (c Criteria) validate(field string, method Method) error {
 		valid.Optional(field+".evaluator", c.Evaluator, valid.Line),
 		valid.Optional(field+".rubric", c.Rubric, valid.Line),
 		valid.Each(field+".fixtures", c.Fixtures, func(field string, f Fixture) error {
+			if named[f.Name] {
+				return problem.Field(field+".name", "another fixture of this check has the name %q", f.Name)
+			}
+			named[f.Name] = true
 			return valid.First(valid.Line(field+".name", f.Name), valid.OneOf(field+".expect", f.Expect, evidence.Satisfies, evidence.Violates))
 		}),
 		valid.Each(field+".axioms", c.Axioms, valid.Line),

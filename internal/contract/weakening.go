@@ -95,6 +95,7 @@ func (c Check) weakerThan(was Check) (w weakenings) {
 		w.note(!pattern.Covers(c.Match, was.Match), FewerTestsMatched, "Some tests that counted for it may now fail without holding a release.")
 		w.note(!pattern.Covers(was.Match, c.Match), OtherTestsMatched, "Other tests than before can now show that it is kept.")
 		w.note(was.EveryRevision && !c.EveryRevision, NotEveryRevision, "One check by a person now stands for later releases too.")
+		w = append(w, c.looserThan(was.Criteria, c.Method)...)
 	case c.Method == Review:
 		w.note(true, MethodChanged, "A person's word replaces a tool's check.")
 	case was.Method == Review:

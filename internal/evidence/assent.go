@@ -62,7 +62,7 @@ func (r assentReader) statement() error {
 		case "grade":
 			err = r.ignoreGrade()
 		default:
-			err = r.otherField(key, "A result has contract, check, verdict, summary, url, valid_until and cases.")
+			err = r.ground(&s.Grounds, key)
 		}
 		return err
 	})

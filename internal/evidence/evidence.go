@@ -60,11 +60,16 @@ type Statement struct {
 	Summary, URL    string
 	ValidUntil      *time.Time
 	Cases           []Case
+	Grounds
 }
 
 // File is what an evidence file says. Every string in it is valid UTF-8 without NUL.
 type File struct {
 	Format Format
+	// Tools names the programs that made the file, if it says.
+	Tools []string
+	// Certificate is set for an outcome certificate.
+	Certificate *Certificate
 	// Cases are a test report's cases, in order, with repeats kept.
 	Cases []Case
 	// Broken says why the run was cut short. It holds no empty string.

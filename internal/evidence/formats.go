@@ -52,6 +52,7 @@ var jsonFormats = []struct {
 	read func(data []byte) (*File, error)
 }{
 	{func(f topField) bool { return f.name == "results" && f.kind != '{' }, readAssent},
+	{func(f topField) bool { return f.name == "stateRelation" }, readCertificate},
 }
 
 // topField is a field of a JSON file's outermost object, with the first byte of its value.

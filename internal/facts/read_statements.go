@@ -4,10 +4,12 @@ import (
 	"assent/internal/contract"
 	"assent/internal/evidence"
 	"assent/internal/record"
+	"assent/internal/valid"
 )
 
 func (f *Findings) readStatements(check Check, statements []evidence.Statement) {
 	var result record.Result
+	statements, result.Doubt = heldTo(check, statements)
 	spoke := len(statements) > 0
 	for _, s := range statements {
 		failures := len(result.Failed)
@@ -25,10 +27,21 @@ func (f *Findings) readStatements(check Check, statements []evidence.Statement) 
 		if later(result.ValidUntil, s.ValidUntil) {
 			result.ValidUntil = s.ValidUntil
 		}
+		if check.Method == contract.Judgment {
+			result.Evaluator, result.Rubric = s.Evaluator, s.Rubric
+		}
+		result.Premises = append(result.Premises, s.Premises...)
 	}
+	result.Premises = valid.Set(result.Premises)
 	if spoke {
 		f.Attests = f.Attests || check.Method == contract.Review
 		f.Verifies = f.Verifies || check.Method != contract.Review
+		if !check.Judge().Admits(contract.Judge{Evaluator: result.Evaluator, Rubric: result.Rubric}) {
+			f.Warnings = append(f.Warnings, "The result for "+check.Contract+"/"+check.ID+" does not apply: the check asks for another evaluator or rubric.")
+		}
+	}
+	if key := (checkKey{check.Contract, check.ID}); !f.weighed[key] {
+		f.Statements, f.weighed[key] = append(f.Statements, statements...), true
 	}
 	f.add(check, result, spoke)
 }

@@ -16,6 +16,9 @@ func readerOf(file *evidence.File) (contract.Method, reader) {
 	case evidence.JUnit, evidence.GoTest, evidence.TAP, evidence.CTRF:
 		return contract.Test, readCases(file)
 
+	case evidence.OutcomeCertificate:
+		return contract.State, readCertificate(file)
+
 	default:
 		return "", nil
 	}

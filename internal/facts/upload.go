@@ -24,22 +24,27 @@ type Findings struct {
 	// Attests is set if a result is for a review check, and Verifies if one is for any other.
 	Attests, Verifies bool
 	Warnings          []string
+	// Statements are those of Assent's own format, as they stand against their checks' criteria.
+	Statements []evidence.Statement
+	// Unnamed is the refusal for a machine, if a judgment names no evaluator.
+	Unnamed error
 
 	upload     *record.Evidence
 	attributes string
 	maxAges    map[string]time.Duration // the shortest, by check digest
 	matched    int
+	weighed    map[checkKey]bool // the checks whose statements are in Statements
 }
 
 // Interpret turns a file into results: one for each check that it speaks to, among the versions
 // that govern the revision in any environment.
 func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Findings, error) {
-	f := &Findings{upload: upload, maxAges: map[string]time.Duration{}}
+	f := &Findings{upload: upload, maxAges: map[string]time.Duration{}, weighed: map[checkKey]bool{}}
 	if upload.Environment != "" {
 		f.attributes = r.project.Policy.Environment(upload.Environment).AttributesDigest
 	}
 	checks := r.checks(f.maxAges)
-	if err := governs(checks, file.Statements); err != nil {
+	if err := valid.First(governs(checks, file.Statements), f.grounded(checks, file.Statements)); err != nil {
 		return nil, err
 	}
 	method, read := readerOf(file)
@@ -73,7 +78,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	if !slices.ContainsFunc(f.Results, func(r record.Result) bool { return !r.Silent }) {
 		f.Warnings = append(f.Warnings, unheard(checks))
 	}
-	if upload.Check != "" && upload.Summary.Failed > 0 {
+	if upload.Check != "" && upload.Summary.Failed > 0 && file.Format != evidence.Assent {
 		f.Warnings = append(f.Warnings, "This upload names the check "+upload.Check+", so its failures count against no other.")
 	}
 	return f, nil

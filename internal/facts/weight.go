@@ -140,6 +140,12 @@ func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Resu
 	if method == contract.Review {
 		result.Grade = w.attested
 	}
+	result.Doubt, result.Premises = stored.Doubt, stored.Premises
+	if method == contract.Judgment {
+		// A person who names an evaluator is passing on a machine's word.
+		result.Judge = contract.Judge{Evaluator: stored.Evaluator, Rubric: stored.Rubric}
+		result.ByMachine = e.By.Kind != access.Person || stored.Evaluator != ""
+	}
 	for _, name := range stored.Failed {
 		if w.verdicts.setAside(name) {
 			result.SetAside = append(result.SetAside, name)

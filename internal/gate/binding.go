@@ -14,6 +14,7 @@ const (
 	otherAttributes
 	otherAssumptions
 	expired
+	otherJudge
 )
 
 // misfit says whether a result of one of the facts' checks applies, and if not, why.
@@ -21,6 +22,8 @@ func (f *Facts) misfit(check *Check, r *Result, now time.Time) mismatch {
 	switch {
 	case r.Check != check.Digest:
 		return otherWording
+	case !r.Silent && !check.Judge.Admits(r.Judge):
+		return otherJudge
 	case r.Environment == "" && check.PerEnvironment:
 		return noEnvironment
 	case r.Environment != "" && r.Environment != f.Environment.Name:

@@ -27,6 +27,7 @@ var rules = []func(*trial) []reason.Reason{
 	authorityLapsed,
 	contractSuperseded,
 	evidenceShort,
+	modelVerdictOnly,
 	priorEnvironment,
 	ruleFailed,
 	approvalRequired,
@@ -42,7 +43,7 @@ func Evaluate(facts *Facts, now time.Time) Evaluation {
 	for _, rule := range rules {
 		reasons = append(reasons, rule(t)...)
 	}
-	e := Evaluation{Risk: t.risk, Checks: t.checkStates(), Before: make([]string, len(reasons))}
+	e := Evaluation{Risk: t.risk, Before: make([]string, len(reasons))}
 	for i := range reasons {
 		reasons[i].Waivable = facts.Environment.Waives(reasons[i].Code)
 		e.Before[i] = reasons[i].ID
@@ -54,6 +55,8 @@ func Evaluate(facts *Facts, now time.Time) Evaluation {
 	}{facts.Bindings, e.Before})
 
 	reasons, e.Approvals = t.review(reasons)
+	t.awaitApproval(reasons)
+	e.Checks = t.checkStates()
 	reasons = append(reasons, reviewerRejected(t)...)
 	e.Reasons = rejectingFirst(reasons)
 	e.Outcome = outcome(e.Reasons, facts.Environment.BreakGlass && facts.Override == e.Basis)

@@ -22,11 +22,14 @@ func evidenceShort(t *trial) (reasons []reason.Reason) {
 	return reasons
 }
 
+// about starts a reason that concerns the check.
+func (c *tally) about(code reason.Code) reason.Reason {
+	return reason.Reason{Code: code, Contract: c.contract.Key, Version: c.contract.Version, Obligation: c.check.Obligation, Check: c.check.ID}
+}
+
 func (c *tally) reason(environment string) reason.Reason {
-	r := reason.Reason{
-		Code: c.status, Contract: c.contract.Key, Version: c.contract.Version, Obligation: c.check.Obligation,
-		Check: c.check.ID, ClearedBy: access.Verifier, Remedy: "Run the checks on this revision, and post the report.",
-	}
+	r := c.about(c.status)
+	r.ClearedBy, r.Remedy = access.Verifier, "Run the checks on this revision, and post the report."
 	if c.check.Method == contract.Review {
 		r.ClearedBy, r.Remedy = access.Requester, "If you did not write the change, check it yourself and record what you found. A reviewer who did not write it may do so too."
 	}
@@ -54,6 +57,11 @@ func (c *tally) reason(environment string) reason.Reason {
 	case reason.EvidenceStale:
 		r.Message = fmt.Sprintf("The evidence for this commitment does not apply, because %s: %s", misfitWords[c.misfit], quote)
 		facts = append(facts, strconv.Itoa(int(c.misfit)))
+		if c.misfit == otherJudge {
+			r.Remedy = "Have it judged by the evaluator and rubric that the check names, or have the requester accept the new ones in the check."
+		}
+	case reason.PremiseOpen:
+		facts = append(facts, c.openPremises(&r)...)
 	default:
 		r.Message = "Nothing shows yet that this commitment is kept: " + quote
 	}
@@ -74,6 +82,7 @@ var misfitWords = map[mismatch]string{
 	noEnvironment:    "it does not say in which environment it was gathered",
 	otherAttributes:  "the environment has changed since",
 	otherAssumptions: "it was gathered with another model or other tools",
+	otherJudge:       "it comes from another evaluator or rubric than was agreed",
 	expired:          "it has expired",
 }
 
@@ -81,7 +90,10 @@ var misfitWords = map[mismatch]string{
 func (c *tally) gaps(r *reason.Reason) (sentences, facts []string) {
 	for _, short := range c.cutShort(c.required) {
 		r.Evidence = append(r.Evidence, short.Evidence)
-		if short.CutShort {
+		if short.Doubt != nil {
+			sentences = append(sentences, short.Doubt.Sentence())
+			r.ClearedBy, r.Remedy = access.Reviewer, doubtRemedies[short.Doubt.Kind]
+		} else if short.CutShort {
 			sentences = append(sentences, "A run broke off, or could not decide.")
 			r.ClearedBy, r.Remedy = access.Reviewer, "Find out why the run broke off and classify it. Then the checks are run again."
 		} else {

@@ -76,6 +76,7 @@ type Check struct {
 	Strength       contract.Strength `json:"strength"`
 	Method         contract.Method   `json:"method"`
 	Digest         string            `json:"digest"`
+	Judge          contract.Judge    `json:"judge,omitzero"`
 	MinCases       int               `json:"min_cases"`
 	Variants       []string          `json:"variants,omitempty"`
 	PerEnvironment bool              `json:"per_environment,omitempty"`
@@ -104,6 +105,13 @@ type Result struct {
 	SetAside []string     `json:"set_aside,omitempty"`
 	Flaky    []string     `json:"flaky,omitempty"`
 	CutShort bool         `json:"cut_short,omitempty"`
+	// Doubt says why it is cut short, if that is for the check's criteria.
+	Doubt *record.Doubt `json:"doubt,omitempty"`
+	// Premises are the ids of the checks that it rests on.
+	Premises []string `json:"premises,omitempty"`
+	// Judge and ByMachine are set only for a judgment.
+	Judge     contract.Judge `json:"judge,omitzero"`
+	ByMachine bool           `json:"by_machine,omitempty"`
 	// Excused is set if the whole upload was set aside. Then being cut short holds nothing, and
 	// shows nothing.
 	Excused bool `json:"excused,omitempty"`

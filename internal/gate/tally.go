@@ -24,6 +24,9 @@ type tally struct {
 	setAside []testCase
 	misfit   mismatch
 
+	premises []*tally // the checks that its results rest on
+	reliedOn bool     // a `must` check rests on it
+
 	status reason.Code
 	grade  access.Grade // the highest at which the results are enough
 }
@@ -44,6 +47,7 @@ func (t *trial) tallyChecks() {
 			c.judge()
 			t.tallies = append(t.tallies, c)
 		}
+		settlePremises(t.tallies[len(t.tallies)-len(t.Contracts[i].Checks):])
 	}
 }
 

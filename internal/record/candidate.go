@@ -121,6 +121,11 @@ type Result struct {
 	Failed     []string         `json:"failed,omitempty"`
 	Flaky      []string         `json:"flaky,omitempty"`
 	CutShort   bool             `json:"cut_short,omitempty"`
+	Doubt      *Doubt           `json:"doubt,omitempty"`
+	// Evaluator and Rubric are a judgment's, and Premises the ids of the checks that the result rests on.
+	Evaluator string   `json:"evaluator,omitempty"`
+	Rubric    string   `json:"rubric,omitempty"`
+	Premises  []string `json:"premises,omitempty"`
 	// Silent marks a shard that had nothing on the check. It shows only that the shard arrived.
 	Silent     bool       `json:"silent,omitempty"`
 	ValidUntil *time.Time `json:"valid_until,omitempty"`

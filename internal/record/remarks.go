@@ -1,8 +1,14 @@
 package record
 
+import "assent/internal/evidence"
+
 // Remarks are the words in an evidence file that people read and no rule does. They are kept
 // beside the records, so that the gate never loads them.
 type Remarks struct {
+	Tools        []string                    `json:"tools,omitempty"`
+	Grounds      map[string]evidence.Grounds `json:"grounds,omitempty"` // by contract/check
+	Observations *evidence.Observations      `json:"observations,omitempty"`
+
 	Failures []Remark `json:"failures,omitempty"` // named by case
 	Results  []Remark `json:"results,omitempty"`  // named as contract/check
 	Broken   []string `json:"broken,omitempty"`

@@ -95,10 +95,11 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 	return api.Evidence{
 		ID: e.ID, Candidate: e.Candidate, Revision: e.Revision, Name: e.Name, Format: e.Summary.Format,
 		Grade: revision.EvidenceGrade(e, tx.Reach(e)...), Environment: e.Environment, Variant: e.Variant, Shard: e.Shard.String(),
-		Digest: e.File, Size: e.Size, Summary: e.Summary, Results: resultViews(results, remarks.Results, statements), Broken: remarks.Broken,
+		Digest: e.File, Size: e.Size, Summary: e.Summary, Results: resultViews(results, remarks, statements), Broken: remarks.Broken,
 		Failures: service.Map(remarks.Failures, func(r record.Remark) api.Failure {
 			return api.Failure{Name: r.Name, Message: r.Text, Unmatched: !matched[r.Name]}
 		}),
+		Tools: remarks.Tools, Observations: remarks.Observations,
 		Classifications: service.Map(classificationsOf(revision, e), classificationView),
 		Void:            tx.Records.Compromised(e.By.ID), Warnings: []string{},
 		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), FileURL: tx.URL("evidence", e.ID, "file"), Act: service.Act(e),
@@ -106,21 +107,29 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 }
 
 // resultViews shows a check once, though it may have a result for each wording that it has had.
-func resultViews(results []record.Result, remarks []record.Remark, statements map[string]string) []api.Result {
+func resultViews(results []record.Result, remarks record.Remarks, statements map[string]string) []api.Result {
 	said := map[string]record.Remark{}
-	for _, remark := range remarks {
+	for _, remark := range remarks.Results {
 		said[remark.Name] = remark
 	}
-	views, place := []api.Result{}, map[api.Result]int{}
+	type outcome struct {
+		name, doubt    string
+		verdict        evidence.Verdict
+		passed, failed int
+	}
+	views, place := []api.Result{}, map[outcome]int{}
 	for _, r := range results {
 		remark := said[r.Contract+"/"+r.Check]
 		view := api.Result{Contract: r.Contract, Check: r.Check, Verdict: r.Verdict, Passed: len(r.Passed), Failed: len(r.Failed), Summary: remark.Text, URL: remark.URL}
 		if r.Silent {
 			continue
 		}
-		i, shown := place[view]
+		name := r.Contract + "/" + r.Check
+		view.Doubt, view.Grounds = r.Doubt.Sentence(), remarks.Grounds[name]
+		key := outcome{name, view.Doubt, view.Verdict, view.Passed, view.Failed}
+		i, shown := place[key]
 		if !shown {
-			i, place[view], views = len(views), len(views), append(views, view)
+			i, place[key], views = len(views), len(views), append(views, view)
 		}
 		views[i].Statement = cmp.Or(statements[r.Digest], views[i].Statement)
 	}

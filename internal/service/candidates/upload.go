@@ -121,6 +121,7 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 		return api.Evidence{}, err
 	}
 	upload.By, upload.Rights = tx.Member.Actor, tx.Member.Rights
+	file = asWeighed(upload, file, findings)
 	first, results := revision.Repeated(findings, tx.Now)
 	if first == nil {
 		first = upload
@@ -146,7 +147,11 @@ func mayPost(tx *service.Tx, findings *facts.Findings) error {
 			return err
 		}
 	}
-	return tx.Require("post evidence other than an attestation", access.Implementer, access.Verifier)
+	err := tx.Require("post evidence other than an attestation", access.Implementer, access.Verifier)
+	if err == nil && tx.Member.Kind != access.Person {
+		return findings.Unnamed
+	}
+	return err
 }
 
 // remarks keeps a file's words for people: the first failures, with those that no check matches
@@ -155,6 +160,7 @@ func remarks(file *evidence.File, results []record.Result) record.Remarks {
 	const most = 100
 	matched, seen, cases := failedCases(results), map[string]bool{}, file.Cases
 	kept := record.Remarks{Broken: file.Broken}
+	keepGrounds(&kept, file)
 	for _, s := range file.Statements {
 		cases = append(cases, s.Cases...)
 		if (s.Summary != "" || s.URL != "") && len(kept.Results) < valid.MaxList {

@@ -133,7 +133,7 @@ func (s State) addProspects(tx *service.Tx, f *gate.Facts, e gate.Evaluation, ou
 		supposed.Approvals = append(slices.Clone(f.Approvals), revision.Approval(review))
 		return new(gate.Evaluate(&supposed, tx.Now))
 	}
-	out.Approved = slices.ContainsFunc(e.Approvals.Counted, mine)
+	out.Approved = slices.ContainsFunc(e.Approvals.Counted, mine) && !slices.ContainsFunc(e.Reasons, func(r reason.Reason) bool { return r.Code.TakesApproval() })
 	out.AfterApproval = reasonIDs(suppose(nil).Open())
 	out.WaivingReleases = len(waivable) > 0 && suppose(waivable).Outcome == record.Admitted
 }

@@ -39,6 +39,7 @@ func (s *sorter) transition(state transitions.State) {
 	approver := state.MayReview(s.tx, record.Approve) == nil
 	switch {
 	case approver && !counted(state.Approvals(s.tx).Counted) && mine(func(r reason.Reason) bool { return r.Code == reason.ApprovalRequired }):
+	case approver && mine(func(r reason.Reason) bool { return r.Code.TakesApproval() }):
 	case approver && mine(func(r reason.Reason) bool { return len(r.Waivers) > 0 && !counted(r.Waivers) }):
 	case reviewer && mine(func(r reason.Reason) bool { return r.ClearedBy == access.Reviewer && r.Check != "" }):
 	case attester && mine(reason.Reason.ByHand):

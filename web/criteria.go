@@ -1,0 +1,53 @@
+package web
+
+import (
+	"fmt"
+	"strings"
+
+	"assent/internal/contract"
+	"assent/internal/evidence"
+)
+
+var failingLevels = glossary[evidence.Level]{
+	evidence.Note:    {"Any finding fails it, even a note.", quiet, ""},
+	evidence.Warning: {"A warning or an error fails it.", quiet, ""},
+	evidence.Error:   {"Only an error fails it.", quiet, ""},
+}
+
+// criteriaWords says what a check asks of its method, and also what it leaves open, since that is accepted too.
+func criteriaWords(c contract.Check) (sentences []string) {
+	say := func(given bool, format string, args ...any) {
+		if given {
+			sentences = append(sentences, fmt.Sprintf(format, args...))
+		}
+	}
+	if c.Method == contract.Analysis {
+		sentences = append(sentences, either(c.Tool == "", "Any tool may do it.", "The tool must be "+c.Tool+"."), failingLevels.of(c.FailingLevel()).words)
+	}
+	if c.Method == contract.Coverage || c.Method == contract.Mutation {
+		share := either(c.Method == contract.Coverage, "of the code must be run by a test", "of them must be caught")
+		if say(c.Minimum == nil, "There is no minimum."); c.Minimum != nil {
+			say(true, "At least %v%% %s.", *c.Minimum, share)
+		}
+	}
+	say(len(c.Paths) > 0, "Only these files count: %s.", and(c.Paths))
+
+	say(c.PredicateType != "", "The record must be of the kind %s.", c.PredicateType)
+	say(c.Method == contract.Provenance, "%s", either(c.Builder == "", "Any builder will do.", "The builder must be "+c.Builder+"."))
+
+	say(len(c.Path) > 0, "These steps must be seen, in this order: %s.", strings.Join(quoted(c.Path), ", then "))
+
+	say(c.Method == contract.Judgment, "%s", either(c.Evaluator == "", "Any evaluator may give it.", "The evaluator must be "+c.Evaluator+"."))
+	say(c.Rubric != "", "It must judge by the rubric %s.", c.Rubric)
+	say(len(c.Fixtures) > 0, "To show that it can be trusted, it must %s.", and(mapped(c.Fixtures, func(f contract.Fixture) string {
+		return either(f.Expect == evidence.Satisfies, "pass", "fail") + " the example “" + f.Name + "”"
+	})))
+	say(c.Method == contract.Judgment, "If only a machine judges it, a reviewer must agree.")
+
+	say(c.Method == contract.Proof, "It may take %s on trust.", either(len(c.Axioms) == 0, "nothing", "only "+and(quoted(c.Axioms))))
+	return sentences
+}
+
+func quoted(names []string) []string {
+	return mapped(names, func(name string) string { return "“" + name + "”" })
+}
