@@ -45,6 +45,9 @@ func (w *walker) scalar(node *yaml.Node, want reflect.Type, at place) error {
 			w.out.WriteString(strconv.FormatBool(truth))
 			return nil
 		}
+	case want.Kind() == reflect.Float64 && (tag == tagInt || tag == tagFloat) && shortNumber.MatchString(node.Value):
+		w.out.WriteString(node.Value)
+		return nil
 	case want.Kind() == reflect.Int && tag == tagInt:
 		if number, err := strconv.ParseInt(node.Value, 10, 32); err == nil {
 			w.out.WriteString(strconv.FormatInt(number, 10))
@@ -105,6 +108,8 @@ func wrongKind(want reflect.Type, at place) error {
 		kind = "true or false"
 	case want.Kind() == reflect.Int:
 		kind = "a whole number"
+	case want.Kind() == reflect.Float64:
+		kind = "a plain number, such as 80 or 99.5"
 	}
 	return problem.Field(at.path, "this must be %s", kind)
 }
