@@ -46,6 +46,8 @@ func newBusyProject(t testing.TB, s *server, rounds, obligations int) busyProjec
 	p.ci = p.machine(api.NewToken{Name: awkward("CI"), Roles: []access.Role{access.Verifier, access.Deployer}, Grade: access.Deterministic})
 	p.setPolicy(policyWith() + "  " + longWord + ": {approvals: 0, rules: [{name: " + longWord + ", expr: 'false', message: " + awkward("Not here") + "}]}\n")
 
+	p.grantJobs(forge, access.Verifier, access.Deployer)
+
 	for i := range obligations {
 		p.cases = append(p.cases, fmt.Sprintf("promise-%03d", i))
 	}

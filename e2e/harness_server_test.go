@@ -68,7 +68,7 @@ func launchServer(dir string, provider *authtest.Provider, flags []string) (*ser
 	s := &server{url: "http://" + address, dataDir: filepath.Join(dir, "data"), provider: provider, logPath: filepath.Join(dir, "serve.log")}
 	s.flags = []string{"--listen", address, "--data-dir", s.dataDir}
 	if provider != nil {
-		s.flags = append(s.flags, "--admin", operatorEmail, "--oidc-issuer", provider.Issuer,
+		s.flags = append(s.flags, "--admin", operatorEmail, "--workload-issuer", forge.Issuer, "--oidc-issuer", provider.Issuer,
 			"--oidc-client-id="+provider.ClientID, "--oidc-client-secret="+provider.ClientSecret)
 	}
 	if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, "--rate-limit") }) {
@@ -93,10 +93,12 @@ func unusedAddress() (address string, err error) {
 	return "", err
 }
 
-// assentCommand prepares a run of the binary, without the ASSENT_* variables of whoever runs the tests.
+// assentCommand prepares a run of the binary, without the ASSENT_* variables or the job's token of whoever runs the tests.
 func assentCommand(args ...string) *exec.Cmd {
 	command := exec.Command(binary, args...)
-	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "ASSENT_") })
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "ASSENT_") || strings.HasPrefix(variable, "ACTIONS_ID_TOKEN_")
+	})
 	command.SysProcAttr = tiedToTests()
 	return command
 }

@@ -17,6 +17,8 @@ var (
 	binary string
 	// shared serves every test that needs no flags of its own. No test may stop it or its provider.
 	shared *server
+	// forge is the workload issuer of every server that has a test provider.
+	forge *authtest.Provider
 )
 
 func TestMain(m *testing.M) {
@@ -48,6 +50,10 @@ func runSuite(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	defer provider.Close()
+	if forge, err = authtest.New(); err != nil {
+		return 0, err
+	}
+	defer forge.Close()
 
 	if shared, err = launchServer(dir, provider, []string{allowLoopback}); err != nil {
 		return 0, err

@@ -57,7 +57,14 @@ func bearerToken(r *http.Request) string {
 
 // bearer returns who a service token, a command line's login or an ID token stands for.
 func (s *server) bearer(r *http.Request) (service.Caller, error) {
-	switch token := bearerToken(r); {
+	token := bearerToken(r)
+	switch issuer := s.Workloads.Of(token); {
+	case issuer != nil:
+		job, err := issuer.Verify(r.Context(), token)
+		if err != nil {
+			return service.Caller{}, err
+		}
+		return service.Caller{Job: &job}, nil
 	case token == "":
 		return service.Caller{}, problem.New(problem.Unauthenticated, "Send a service token or an ID token, as Authorization: Bearer TOKEN.")
 	case strings.HasPrefix(token, service.LoginPrefix):

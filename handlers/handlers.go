@@ -31,7 +31,8 @@ import (
 type Config struct {
 	Service *service.Service
 	// Provider is nil on a local server.
-	Provider *auth.Provider
+	Provider  *auth.Provider
+	Workloads auth.Workloads
 	// Builtin is the built-in provider, if that is the one in use.
 	Builtin *builtin.Provider
 	// RateLimit is how many requests each identity may make in a second, or 0 for any number.

@@ -24,6 +24,8 @@ type Env struct {
 	Live    bool   // the page can be fetched again, and keeps itself up to date
 	Notice  string // the receipt of the act just done
 	Form    *Form  // set when a refused form is shown again
+	// WorkloadIssuers lists those whose CI jobs can be given a role.
+	WorkloadIssuers []string
 }
 
 // Form is a form that was posted and refused.

@@ -34,12 +34,13 @@ func (f form) with(name string, values ...string) form {
 	return f
 }
 
+// sent tells forms with one action apart by their fixed fields, or by a _for that the server ignores.
 func (f form) sent(posted *Form) bool {
 	if posted == nil || posted.Action != f.action {
 		return false
 	}
 	for name, values := range f.fixed {
-		if !strings.HasPrefix(name, "_") && !slices.Equal(posted.Values[name], values) {
+		if (name == "_for" || !strings.HasPrefix(name, "_")) && !slices.Equal(posted.Values[name], values) {
 			return false
 		}
 	}

@@ -30,8 +30,11 @@ type Actor struct {
 // Assent is the actor of the records that no caller asked for, such as an expiry.
 func Assent() Actor { return Actor{ID: "assent", Kind: System, Name: "Assent"} }
 
-// Actor returns the person as records name them.
+// Actor returns the person or job as records name them.
 func (id Identity) Actor() Actor {
+	if id.Workload {
+		return id.machine()
+	}
 	return Actor{ID: id.Issuer + "#" + url.PathEscape(id.Subject), Kind: Person, Name: id.Name, Email: FoldEmail(id.Email)}
 }
 

@@ -12,7 +12,7 @@ import (
 // change of the server's address.
 const BuiltinIssuer = "builtin"
 
-// Identity is someone whom the sign-in provider vouches for.
+// Identity is a person whom the sign-in provider vouches for, or a CI job that a workload issuer does.
 type Identity struct {
 	Issuer  string `json:"issuer"`
 	Subject string `json:"subject"`
@@ -22,6 +22,8 @@ type Identity struct {
 	EmailVerified bool `json:"email_verified,omitempty"`
 	// Claims holds each claim's values as text. A nested claim is under its dotted path.
 	Claims map[string][]string `json:"claims,omitempty"`
+	// Workload is set for a CI job.
+	Workload bool `json:"workload,omitempty"`
 }
 
 // Matches reports whether the identity has every one of the claims. No claims match nobody.

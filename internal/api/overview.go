@@ -71,6 +71,7 @@ const (
 	OnePerson HolderKind = "person"
 	Group     HolderKind = "group"
 	Machine   HolderKind = "machine"
+	Jobs      HolderKind = "jobs"
 )
 
 // Holder is whoever some grants match, or a token, with the roles that have not ended.

@@ -44,7 +44,7 @@ type NewGrant struct {
 	InProject
 	Role         access.Role       `json:"role"`
 	Claims       map[string]string `json:"claims"`
-	Issuer       string            `json:"issuer,omitempty"`
+	Issuer       string            `json:"issuer,omitempty" doc:"A workload issuer, for CI jobs. The sign-in provider unless given."`
 	Environments Names             `json:"environments,omitempty"`
 	Areas        Names             `json:"areas,omitempty"`
 	Grade        access.Grade      `json:"grade,omitempty"`
@@ -67,7 +67,8 @@ const (
 type Grant struct {
 	ID string `json:"id"`
 	NewGrant
-	Status Tenure `json:"status"`
+	Workload bool   `json:"workload,omitempty" doc:"Set if it is for the issuer's CI jobs."`
+	Status   Tenure `json:"status"`
 	Act
 }
 

@@ -55,13 +55,18 @@ func (c claims) fillFrom(userinfo claims) {
 	}
 }
 
-func (p *Provider) identity(c claims) access.Identity {
+// flat returns the claims as grants match them.
+func (c claims) flat() map[string][]string {
 	flat := map[string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(c)) {
 		if !slices.Contains(protocolClaims, name) {
 			flatten(flat, storable(name), c[name])
 		}
 	}
+	return flat
+}
+
+func (p *Provider) identity(c claims) access.Identity {
 	verified := c["email_verified"] == true || strings.EqualFold(c.text("email_verified"), "true")
 	return access.Identity{
 		Issuer:        p.Issuer(),
@@ -69,7 +74,7 @@ func (p *Provider) identity(c claims) access.Identity {
 		Name:          cmp.Or(strings.TrimSpace(c.text("name")), strings.TrimSpace(c.text("preferred_username")), c.email(), c.text("sub")),
 		Email:         c.email(),
 		EmailVerified: c.email() != "" && (verified || p.cfg.TrustEmail),
-		Claims:        flat,
+		Claims:        c.flat(),
 	}
 }
 

@@ -2,6 +2,7 @@ package auth
 
 import (
 	"errors"
+	"fmt"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -22,14 +23,9 @@ type Config struct {
 }
 
 func (c Config) check() error {
-	issuer, err := parseWebAddress(c.Issuer)
-	switch {
-	case err != nil || strings.ContainsAny(c.Issuer, "?#"):
-		return problem.Field("--oidc-issuer", "give the provider's address with no password, query or fragment, such as https://login.example.com")
-	case !isPrivate(issuer):
-		return problem.Field("--oidc-issuer", "use https: plain http is allowed only on loopback")
-	case strings.HasSuffix(issuer.Path, discoveryPath):
-		return problem.Field("--oidc-issuer", "leave %s off the end", discoveryPath)
+	switch err := checkIssuer("--oidc-issuer", c.Issuer, "https://login.example.com"); {
+	case err != nil:
+		return err
 	case c.ClientID == "":
 		return problem.Field("--oidc-client-id", "give the client id that the provider has for Assent")
 	case c.ClientSecret == "":
@@ -37,6 +33,25 @@ func (c Config) check() error {
 	}
 	if _, err := parseWebAddress(c.RedirectURL); err != nil {
 		return problem.Field("--base-url", "give the address at which people reach Assent, such as https://assent.example.com")
+	}
+	return nil
+}
+
+func checkIssuer(flag, text, example string) error {
+	switch issuer, err := parseWebAddress(text); {
+	case err != nil || strings.ContainsAny(text, "?#"):
+		return problem.Field(flag, "give the provider's address with no password, query or fragment, such as %s", example)
+	case !isPrivate(issuer):
+		return problem.Field(flag, "use https: plain http is allowed only on loopback")
+	case strings.HasSuffix(issuer.Path, discoveryPath):
+		return problem.Field(flag, "leave %s off the end", discoveryPath)
+	}
+	return nil
+}
+
+func checkEndpoint(text string) error {
+	if address, err := parseWebAddress(text); err != nil || !isPrivate(address) {
+		return fmt.Errorf("the endpoint %q is neither https nor on loopback", text)
 	}
 	return nil
 }

@@ -98,8 +98,8 @@ func (p *Provider) fetchDiscovery(ctx context.Context) (*discovery, error) {
 		addresses = append(addresses, userinfo)
 	}
 	for _, text := range addresses {
-		if address, err := parseWebAddress(text); err != nil || !isPrivate(address) {
-			return nil, fmt.Errorf("the endpoint %q is neither https nor on loopback", text)
+		if err := checkEndpoint(text); err != nil {
+			return nil, err
 		}
 	}
 

@@ -16,6 +16,8 @@ import (
 const (
 	maxTokenBytes   = 64 << 10
 	maxSubjectBytes = 255 // OpenID Connect's own limit
+	// maxJobSubjectBytes is more, since forges put a repository's and a branch's names in it.
+	maxJobSubjectBytes = 1000
 
 	notAnIDToken = "The token is not a valid ID token of the sign-in provider for Assent. Get a new one."
 )
@@ -37,7 +39,7 @@ func (p *Provider) Verify(ctx context.Context, rawIDToken string) (access.Identi
 }
 
 func (p *Provider) verify(ctx context.Context, raw string) (claims, error) {
-	algorithm, err := p.screen(raw)
+	algorithm, err := screen(raw, p.cfg.Issuer)
 	if err != nil {
 		return nil, unauthenticated(notAnIDToken, err)
 	}
@@ -65,16 +67,20 @@ func (p *Provider) verify(ctx context.Context, raw string) (claims, error) {
 	if party := person["azp"]; party != nil && party != p.cfg.ClientID {
 		return nil, unauthenticated(notAnIDToken, fmt.Errorf("it was issued to the client %q", party))
 	}
-	// A subject is refused rather than repaired, or two people could become one.
-	if sub := person.text("sub"); strings.TrimSpace(sub) == "" || len(sub) > maxSubjectBytes || strings.Contains(sub, replacement) {
+	if !usableSubject(person.text("sub"), maxSubjectBytes) {
 		return nil, unauthenticated("The ID token has no usable subject (sub), so it names nobody. Check the provider's settings.", nil)
 	}
 	return person, nil
 }
 
-// screen reads a token without trusting it, to refuse early what cannot be an ID token of this
-// provider. It returns the token's algorithm, which is one of ours.
-func (p *Provider) screen(raw string) (string, error) {
+// usableSubject has a subject refused rather than repaired, or two callers could become one.
+func usableSubject(sub string, limit int) bool {
+	return strings.TrimSpace(sub) != "" && len(sub) <= limit && !strings.Contains(sub, replacement)
+}
+
+// screen reads a token without trusting it, to refuse early what cannot be an ID token of an
+// issuer. It returns the token's algorithm, which is one of ours.
+func screen(raw, issuer string) (string, error) {
 	if len(raw) > maxTokenBytes {
 		return "", fmt.Errorf("it is over %d bytes", maxTokenBytes)
 	}
@@ -93,7 +99,7 @@ func (p *Provider) screen(raw string) (string, error) {
 	if err := token.UnsafeClaimsWithoutVerification(&unverified); err != nil {
 		return "", err
 	}
-	if roughly(unverified.Issuer) != roughly(p.cfg.Issuer) {
+	if roughly(unverified.Issuer) != roughly(issuer) {
 		return "", fmt.Errorf("its issuer is %.200q", unverified.Issuer)
 	}
 	return header.Algorithm, nil
@@ -108,7 +114,7 @@ func roughly(issuer string) string {
 // watchedKeys serves one verification and notes whether the keys could not be fetched, which the
 // verifier's own error does not tell apart from a bad signature.
 type watchedKeys struct {
-	remote *oidc.RemoteKeySet
+	remote oidc.KeySet
 	outage error
 }
 

@@ -24,7 +24,7 @@ type Remote struct {
 	JSON    bool   `help:"Print the API's reply."`
 }
 
-// connect returns a client that acts by the token or, if none is given, by the user's login.
+// connect returns a client that acts by the token or, if none is given, as the CI job or by the user's login.
 func (r Remote) connect(ctx context.Context, console *Console) (*client.Client, error) {
 	config, err := defaults(ctx, r.URL, r.Project)
 	if err != nil {
@@ -37,12 +37,15 @@ func (r Remote) connect(ctx context.Context, console *Console) (*client.Client, 
 	if tokenIsGiven() {
 		return to.withToken()
 	}
+	if inJob() {
+		return to.asJob(ctx)
+	}
 	_, secret, err := to.login()
 	if err != nil {
 		return nil, err
 	}
 	if secret == "" {
-		return nil, problem.New(problem.Invalid, `ASSENT_TOKEN holds no token, and nobody is signed in to %s. A pipeline or an agent needs a token; a person can run "assent login".`, to.url)
+		return nil, problem.New(problem.Invalid, "ASSENT_TOKEN holds no token, and nobody is signed in to %s. %s", to.url, howToGetToken())
 	}
 	console.note("Acting as you, by your login, since ASSENT_TOKEN is not set.")
 	return to.with(secret), nil
@@ -89,6 +92,8 @@ func adviceOn(err error) string {
 	switch {
 	case problem.Is(err, problem.Unauthenticated) && tokenIsGiven():
 		return "Check that ASSENT_TOKEN, or ASSENT_TOKEN_FILE, holds a token of this server that has not expired or been revoked."
+	case problem.Is(err, problem.Unauthenticated) && inJob():
+		return "Check that the server has this forge as a --workload-issuer, and that ASSENT_URL is its --base-url."
 	case problem.Is(err, problem.NotFound):
 		return "Check that ASSENT_PROJECT is the project's key, and that the token has a role in it: without one, nothing in it is found."
 	}

@@ -32,6 +32,8 @@ type Grant struct {
 	Grade        access.Grade      `json:"grade,omitempty"`
 	Aliases      []string          `json:"aliases,omitempty"`
 	ExpiresAt    *time.Time        `json:"expires_at,omitempty"`
+	// Workload is set if it is for the issuer's CI jobs, and not for its people.
+	Workload bool `json:"workload,omitempty"`
 }
 
 // Token is a machine with its roles. Its secret is no part of the record.
@@ -58,6 +60,11 @@ type Refusal struct {
 	Header
 	Operation string `json:"operation"`
 	Message   string `json:"message"`
+}
+
+// Matches reports whether the grant is for a person or a job.
+func (r *Grant) Matches(id access.Identity) bool {
+	return r.Workload == id.Workload && id.Matches(r.Issuer, r.Claims)
 }
 
 // Right returns what the grant gives.

@@ -157,12 +157,12 @@ func (s *Set) Compromised(id string) bool {
 	return slices.ContainsFunc(s.Revocations, func(r *Revocation) bool { return r.Subject == id && r.Compromised })
 }
 
-// Member returns a person with the rights that the grants give them now. Their aliases come from
+// Member returns a person or a job with the rights that the grants give them now. Their aliases come from
 // ended grants too, since those still say who they are.
 func (s *Set) Member(person access.Identity, now time.Time) access.Member {
 	member := access.Member{Actor: person.Actor()}
 	for _, grant := range s.Grants {
-		if !person.Matches(grant.Issuer, grant.Claims) {
+		if !grant.Matches(person) {
 			continue
 		}
 		member.Aliases = append(member.Aliases, grant.Aliases...)

@@ -14,19 +14,21 @@ import (
 
 // Config is the flags of `assent serve`.
 type Config struct {
-	Listen           string   `env:"ASSENT_LISTEN" default:"127.0.0.1:8080" help:"The address to listen on."`
-	BaseURL          string   `name:"base-url" env:"ASSENT_BASE_URL" placeholder:"URL" help:"The address at which people reach the server. The default is http:// and the listen address."`
-	DataDir          string   `env:"ASSENT_DATA_DIR" placeholder:"DIR" help:"Where the private PostgreSQL keeps its data. The default is ~/.local/share/assent, or /var/lib/assent for root."`
-	DatabaseURL      string   `name:"database-url" env:"ASSENT_DATABASE_URL" placeholder:"URL" help:"A PostgreSQL server, 15 or later, to use instead of a private one."`
-	OIDCIssuer       string   `name:"oidc-issuer" env:"ASSENT_OIDC_ISSUER" placeholder:"URL" help:"The sign-in provider. Without one, a built-in provider lets anyone on this computer be anyone."`
-	OIDCClientID     string   `name:"oidc-client-id" env:"ASSENT_OIDC_CLIENT_ID" placeholder:"ID" help:"The server's client id at the provider."`
-	OIDCClientSecret string   `name:"oidc-client-secret" env:"ASSENT_OIDC_CLIENT_SECRET" placeholder:"SECRET" help:"The server's client secret at the provider."`
-	OIDCTrustEmail   bool     `name:"oidc-trust-email" env:"ASSENT_OIDC_TRUST_EMAIL" help:"Take the provider's emails as verified, even if it does not say so."`
-	Admin            []string `env:"ASSENT_ADMIN" placeholder:"EMAIL" help:"Someone who may create projects, and is an admin in all. Repeat it for more."`
-	RateLimit        int      `env:"ASSENT_RATE_LIMIT" default:"1000" placeholder:"PER_SECOND" help:"The requests that one identity may make in a second, or 0 for any number. The default is 1000."`
-	Local            bool     `env:"ASSENT_LOCAL" help:"Serve one person, on loopback, with every role and no sign-in. Their projects allow self-review."`
-	Demo             bool     `env:"ASSENT_DEMO" help:"Give the built-in provider some made-up people, and fill an empty store with a worked example."`
-	NoJobs           bool     `env:"ASSENT_NO_JOBS" help:"Run no background jobs on this server."`
+	Listen           string            `env:"ASSENT_LISTEN" default:"127.0.0.1:8080" help:"The address to listen on."`
+	BaseURL          string            `name:"base-url" env:"ASSENT_BASE_URL" placeholder:"URL" help:"The address at which people reach the server. The default is http:// and the listen address."`
+	DataDir          string            `env:"ASSENT_DATA_DIR" placeholder:"DIR" help:"Where the private PostgreSQL keeps its data. The default is ~/.local/share/assent, or /var/lib/assent for root."`
+	DatabaseURL      string            `name:"database-url" env:"ASSENT_DATABASE_URL" placeholder:"URL" help:"A PostgreSQL server, 15 or later, to use instead of a private one."`
+	OIDCIssuer       string            `name:"oidc-issuer" env:"ASSENT_OIDC_ISSUER" placeholder:"URL" help:"The sign-in provider. Without one, a built-in provider lets anyone on this computer be anyone."`
+	OIDCClientID     string            `name:"oidc-client-id" env:"ASSENT_OIDC_CLIENT_ID" placeholder:"ID" help:"The server's client id at the provider."`
+	OIDCClientSecret string            `name:"oidc-client-secret" env:"ASSENT_OIDC_CLIENT_SECRET" placeholder:"SECRET" help:"The server's client secret at the provider."`
+	OIDCTrustEmail   bool              `name:"oidc-trust-email" env:"ASSENT_OIDC_TRUST_EMAIL" help:"Take the provider's emails as verified, even if it does not say so."`
+	Admin            []string          `env:"ASSENT_ADMIN" placeholder:"EMAIL" help:"Someone who may create projects, and is an admin in all. Repeat it for more."`
+	WorkloadIssuer   []string          `env:"ASSENT_WORKLOAD_ISSUER" placeholder:"URL" help:"An issuer of CI jobs' tokens, such as https://token.actions.githubusercontent.com or https://gitlab.com. Repeat it for more."`
+	WorkloadKeys     map[string]string `env:"ASSENT_WORKLOAD_KEYS" placeholder:"URL=FILE" help:"A JWKS file with the keys of such an issuer, if the server cannot reach it. Repeat it for more."`
+	RateLimit        int               `env:"ASSENT_RATE_LIMIT" default:"1000" placeholder:"PER_SECOND" help:"The requests that one identity may make in a second, or 0 for any number. The default is 1000."`
+	Local            bool              `env:"ASSENT_LOCAL" help:"Serve one person, on loopback, with every role and no sign-in. Their projects allow self-review."`
+	Demo             bool              `env:"ASSENT_DEMO" help:"Give the built-in provider some made-up people, and fill an empty store with a worked example."`
+	NoJobs           bool              `env:"ASSENT_NO_JOBS" help:"Run no background jobs on this server."`
 
 	Notify notify.Config `embed:""`
 }

@@ -14,6 +14,7 @@ import (
 	"assent/db"
 	"assent/db/private"
 	"assent/handlers"
+	"assent/internal/auth"
 	"assent/internal/demo"
 	"assent/internal/jobs"
 	"assent/internal/service"
@@ -28,11 +29,12 @@ var errDatabaseStopped = errors.New("The private PostgreSQL stopped, so Assent h
 type run struct {
 	Config
 	signIn
-	url      string
-	listener net.Listener
-	log      *slog.Logger
-	stdout   io.Writer
-	filled   bool // with the demo, on this start
+	workloads auth.Workloads
+	url       string
+	listener  net.Listener
+	log       *slog.Logger
+	stdout    io.Writer
+	filled    bool // with the demo, on this start
 }
 
 // Run serves until the context ends, and returns once all has stopped. It checks the flags and takes
@@ -51,6 +53,13 @@ func Run(ctx context.Context, config Config, stdout, stderr io.Writer) error {
 		return err
 	}
 	if r.signIn, err = newSignIn(ctx, config, r.url); err != nil {
+		return err
+	}
+	r.workloads, err = auth.NewWorkloads(auth.WorkloadConfig{
+		Issuers: config.WorkloadIssuer, KeysFiles: config.WorkloadKeys, Audience: r.url,
+		SignIn: auth.Config{Issuer: config.OIDCIssuer, ClientID: config.OIDCClientID},
+	})
+	if err != nil {
 		return err
 	}
 	if config.DatabaseURL != "" {
@@ -94,7 +103,7 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 		return err
 	}
 	defer pool.Close()
-	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.issuer, Admins: r.admins, Notify: r.Notify, Local: r.local})
+	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.issuer, WorkloadIssuers: r.workloads.Issuers(), Admins: r.admins, Notify: r.Notify, Local: r.local})
 	if err == nil && r.Local {
 		err = checkLocalStore(ctx, s)
 	}
@@ -107,7 +116,7 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 			return fmt.Errorf("making the demo: %w", err)
 		}
 	}
-	handler, err := handlers.New(ctx, handlers.Config{Service: s, Provider: r.client, Builtin: r.builtin, RateLimit: r.RateLimit, Log: r.log})
+	handler, err := handlers.New(ctx, handlers.Config{Service: s, Provider: r.client, Workloads: r.workloads, Builtin: r.builtin, RateLimit: r.RateLimit, Log: r.log})
 	if err != nil {
 		return err
 	}

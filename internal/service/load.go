@@ -68,6 +68,9 @@ func (s *Service) enter(ctx context.Context, tx *Tx, caller Caller, founding boo
 		return err
 	}
 	if tx.Records.Policy == nil || len(tx.Member.Rights) == 0 && !caller.system {
+		if caller.Job != nil {
+			return problem.New(problem.NotFound, "There is no project %.120q, or none of its grants matches this job, which has %s.", tx.Key, caller.Job.Telling())
+		}
 		return problem.New(problem.NotFound, "There is no project %.120q, or you have no role in it. One of its admins can give you one.", tx.Key)
 	}
 	tx.Policy, err = s.policy(ctx, tx.Q, tx.Records.Policy)
@@ -80,6 +83,8 @@ func (s *Service) member(caller Caller, tx *Tx) (access.Member, error) {
 		member := tx.Records.Member(*caller.Person, tx.Now)
 		member.Rights = append(member.Rights, s.RightsEverywhere(caller)...)
 		return member, nil
+	case caller.Job != nil:
+		return tx.Records.Member(*caller.Job, tx.Now), nil
 	case caller.Token != nil && caller.Token.Project == tx.Key:
 		// It was good when the request came in, but may have ended while this waited for the lock.
 		return caller.Token.Member(), usable(caller.Token, tx.Records.Revoked(caller.Token.ID), tx.Now)

@@ -25,6 +25,8 @@ type Config struct {
 	BaseURL string
 	// Issuer is the sign-in provider, as identities and grants name it.
 	Issuer string
+	// WorkloadIssuers lists those whose CI jobs may be granted roles.
+	WorkloadIssuers []string
 	// Admins lists the emails of those who may create projects, and are admins in all of them.
 	Admins []string
 	// Notify says how notifications are sent.
@@ -59,6 +61,7 @@ func (s *Service) Queries() *db.Queries { return db.New(s.pool) }
 // Caller is who an operation is for. The zero value is nobody, and may do nothing.
 type Caller struct {
 	Person *access.Identity
+	Job    *access.Identity
 	Token  *record.Token
 	// Attempt is set for a request that may write.
 	Attempt *Attempt
@@ -85,6 +88,8 @@ func (c Caller) Actor() access.Actor {
 	switch {
 	case c.Person != nil:
 		return c.Person.Actor()
+	case c.Job != nil:
+		return c.Job.Actor()
 	case c.Token != nil:
 		return c.Token.Member().Actor
 	case c.system:

@@ -35,7 +35,7 @@ func (hs holders) able(ability api.Ability, can func(access.Member) bool, gap st
 	group := false
 	for _, h := range hs {
 		member := access.Member{Actor: access.Actor{Kind: access.Person}, Rights: service.Map(h.Roles, func(r api.HeldRole) access.Right { return r.Right })}
-		if h.Kind == api.Machine {
+		if h.Kind != api.OnePerson && h.Kind != api.Group {
 			member.Kind = access.Machine
 		}
 		if can(member) {

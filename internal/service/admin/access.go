@@ -56,12 +56,18 @@ func (o Ops) holders(tx *service.Tx, tokens []*record.Token) holders {
 			give(map[string]string{"email": email}, api.HeldRole{Right: right})
 		}
 	}
+	var forJobs []*record.Grant
 	for _, grant := range tx.Records.Grants {
-		if grant.Issuer == o.Issuer && tenure(tx, grant.Right()) == api.Active {
+		switch {
+		case !o.honoured(grant) || tenure(tx, grant.Right()) != api.Active:
+		case grant.Workload:
+			forJobs = append(forJobs, grant)
+		default:
 			give(grant.Claims, api.HeldRole{Right: grant.Right(), URL: tx.URL("grants", grant.ID)})
 		}
 	}
 	all := service.Map(slices.Sorted(maps.Keys(people)), func(name string) api.Holder { return people[name] })
+	all = append(all, jobHolders(tx, forJobs)...)
 	for _, token := range tokens {
 		if rights := token.Member().Rights; tx.Lasts(rights, tx.Now) {
 			all = append(all, api.Holder{Name: token.Name, Kind: api.Machine, Roles: service.Map(rights, func(right access.Right) api.HeldRole {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"assent/internal/access"
@@ -18,11 +17,12 @@ import (
 // Grant gives a role.
 func (o Ops) Grant(ctx context.Context, caller service.Caller, in api.NewGrant) (api.Grant, error) {
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Grant, error) {
-		if err := valid.First(tx.Require("grant a role", access.Admin), o.validGrant(in, tx.Now)); err != nil {
+		issuer, workload, unfit := o.issuerOf(in)
+		if err := valid.First(tx.Require("grant a role", access.Admin), unfit, validGrant(in, tx.Now)); err != nil {
 			return api.Grant{}, err
 		}
 		grant := &record.Grant{
-			Role: in.Role, Issuer: o.Issuer, Claims: in.Claims, Environments: in.Environments, Areas: in.Areas,
+			Role: in.Role, Issuer: issuer, Workload: workload, Claims: in.Claims, Environments: in.Environments, Areas: in.Areas,
 			Grade: verifierGrade(in.Grade, in.Role), Aliases: service.Map(in.Aliases, access.FoldEmail), ExpiresAt: utc(in.ExpiresAt),
 		}
 		err := tx.Make(ctx, grant)
@@ -30,12 +30,10 @@ func (o Ops) Grant(ctx context.Context, caller service.Caller, in api.NewGrant) 
 	})
 }
 
-func (o Ops) validGrant(in api.NewGrant, now time.Time) error {
+func validGrant(in api.NewGrant, now time.Time) error {
 	switch {
 	case len(in.Claims) == 0:
 		return problem.Field("claims", "say whom the role is for, by at least one claim, such as an email")
-	case in.Issuer != "" && strings.TrimSuffix(in.Issuer, "/") != strings.TrimSuffix(o.Issuer, "/"):
-		return problem.Field("issuer", "this server takes identities only from %s; for a machine, make a token", o.Issuer)
 	case in.Role == access.Admin && len(in.Environments) > 0:
 		return problem.Field("environments", "an admin acts on the whole project, and cannot be limited to environments")
 	}
@@ -123,7 +121,7 @@ func (o Ops) Grants(ctx context.Context, caller service.Caller, in api.ListIn) (
 
 func grantView(tx *service.Tx, g *record.Grant) api.Grant {
 	return api.Grant{
-		ID: g.ID, Status: tenure(tx, g.Right()), Act: service.Act(g),
+		ID: g.ID, Workload: g.Workload, Status: tenure(tx, g.Right()), Act: service.Act(g),
 		NewGrant: api.NewGrant{
 			Role: g.Role, Claims: g.Claims, Issuer: g.Issuer, Environments: g.Environments, Areas: g.Areas,
 			Grade: g.Grade, Aliases: g.Aliases, ExpiresAt: g.ExpiresAt,

@@ -68,13 +68,13 @@ func ProjectsOf(ctx context.Context, s *service.Service, caller service.Caller) 
 	if caller.Token != nil {
 		keys, rights[caller.Token.Project] = append(keys, caller.Token.Project), caller.Token.Member().Rights
 	}
-	if caller.Person != nil {
-		grants, err := q.ListUnrevokedGrants(ctx, caller.Person.Issuer)
+	if identity := cmp.Or(caller.Person, caller.Job); identity != nil {
+		grants, err := q.ListUnrevokedGrants(ctx, identity.Issuer)
 		if err != nil {
 			return nil, err
 		}
 		for _, grant := range grants {
-			if caller.Person.Matches(grant.Issuer, grant.Claims) && !grant.Right().Expired(time.Now()) {
+			if grant.Matches(*identity) && !grant.Right().Expired(time.Now()) {
 				keys, rights[grant.Project] = append(keys, grant.Project), append(rights[grant.Project], grant.Right())
 			}
 		}
