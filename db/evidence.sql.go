@@ -96,7 +96,7 @@ func (q *Queries) InsertRemarks(ctx context.Context, evidence string, remarks re
 const listEvidence = `-- name: ListEvidence :many
 SELECT e.entry, e.record FROM evidence e
 WHERE e.project = $1 AND e.revision = $2 AND e.entry < $3
-    AND ($4::text = '' OR e.record -> 'summary' ->> 'verdict' = $4)
+    AND ($4::text = '' OR e.record -> 'summary' ->> 'verdict' = $4 AND NOT e.record ? 'control')
     AND ($5::text = '' OR has_words(concat_ws(' ', e.record ->> 'name', e.record -> 'by' ->> 'name',
         e.record ->> 'environment', e.record ->> 'variant',
         (SELECT jsonb_path_query_array(m.remarks, '$.failures[*].*')::text FROM evidence_remarks m WHERE m.evidence = e.id)), $5))

@@ -11,6 +11,105 @@ import (
 	"assent/internal/record"
 )
 
+const insertLeads = `-- name: InsertLeads :exec
+INSERT INTO leads (project, key, place, revision)
+SELECT $1::text, l.key, l.place, l.revision
+FROM (SELECT unnest($2::text[]) AS key, unnest($3::bigint[]) AS place, unnest($4::text[]) AS revision) l
+ORDER BY l.key, l.place ON CONFLICT DO NOTHING
+`
+
+type InsertLeadsParams struct {
+	Project   string
+	Keys      []string
+	Places    []int64
+	Revisions []string
+}
+
+// In one order, so that two uploads cannot each wait for the other.
+func (q *Queries) InsertLeads(ctx context.Context, arg InsertLeadsParams) error {
+	_, err := q.db.Exec(ctx, insertLeads,
+		arg.Project,
+		arg.Keys,
+		arg.Places,
+		arg.Revisions,
+	)
+	return err
+}
+
+const loadOthers = `-- name: LoadOthers :many
+WITH wanted AS (
+    SELECT unnest($1::text[]) AS project, unnest($2::text[]) AS key, unnest($3::bigint[]) AS before, unnest($4::bigint[]) AS most
+), compared AS (
+    SELECT unnest($5::text[]) AS project, unnest($6::text[]) AS environment, unnest($7::text[]) AS revision
+), found AS (
+    SELECT l.revision, false AS released FROM wanted w CROSS JOIN LATERAL (
+        SELECT n.revision FROM leads n WHERE n.project = w.project AND n.key = w.key AND n.place < w.before ORDER BY n.place DESC LIMIT w.most) l
+    UNION SELECT r.revision, true FROM compared c CROSS JOIN LATERAL (
+        SELECT n.revision FROM releases n
+        WHERE n.project = c.project AND n.environment = c.environment AND n.revision <> c.revision
+            AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = n.id)
+        ORDER BY n.entry DESC LIMIT 1) r
+), others AS (
+    SELECT f.revision, f.released FROM found f WHERE f.revision <> ALL($8::text[])
+)
+SELECT o.entry, o.kind, o.record::jsonb AS body FROM revision_records o
+WHERE o.project = ANY($9::text[]) AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM others))
+UNION ALL SELECT a.entry, 'reading', a.record FROM readings a
+WHERE a.project = ANY($9::text[]) AND a.revision = ANY(ARRAY(SELECT revision FROM others))
+    AND (a.control OR a.revision = ANY(ARRAY(SELECT revision FROM others WHERE released)))
+ORDER BY 1
+`
+
+type LoadOthersParams struct {
+	LeadProjects     []string
+	Keys             []string
+	Befores          []int64
+	Mosts            []int64
+	ComparedProjects []string
+	Environments     []string
+	Compared         []string
+	Loaded           []string
+	Projects         []string
+}
+
+type LoadOthersRow struct {
+	Entry int64
+	Kind  string
+	Body  []byte
+}
+
+// What the rules read about other revisions than those that are loaded whole: of the ones to which
+// some leads point, and of some environments' last releases. A record may come twice.
+func (q *Queries) LoadOthers(ctx context.Context, arg LoadOthersParams) ([]LoadOthersRow, error) {
+	rows, err := q.db.Query(ctx, loadOthers,
+		arg.LeadProjects,
+		arg.Keys,
+		arg.Befores,
+		arg.Mosts,
+		arg.ComparedProjects,
+		arg.Environments,
+		arg.Compared,
+		arg.Loaded,
+		arg.Projects,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []LoadOthersRow
+	for rows.Next() {
+		var i LoadOthersRow
+		if err := rows.Scan(&i.Entry, &i.Kind, &i.Body); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const loadProjects = `-- name: LoadProjects :many
 SELECT p.entry, 'policy'::text AS kind, p.head::jsonb AS body FROM policies p
 WHERE p.project = ANY($1::text[]) AND p.version = (SELECT max(n.version) FROM policies n WHERE n.project = p.project)
@@ -52,16 +151,11 @@ WITH keys AS (
     UNION SELECT c.contract FROM claims c WHERE c.project = ANY($2::text[]) AND c.revision = ANY($3::text[] || $4::text[])
     UNION SELECT q.contract FROM questions q WHERE q.project = ANY($2::text[]) AND q.revision = ANY($3::text[])
     UNION SELECT p.contract FROM promises p WHERE p.project = ANY($2::text[]) AND cardinality($3::text[]) > 0
-), attested AS (
-    SELECT DISTINCT a.revision FROM readings a
-    WHERE a.project = ANY($2::text[]) AND a.attests AND a.revision <> ALL($3::text[]) AND cardinality($3::text[]) > 0
 )
 SELECT c.entry, c.kind, c.record::jsonb AS body FROM contract_records c
 WHERE c.project = ANY($2::text[]) AND c.contract = ANY(ARRAY(SELECT contract FROM keys))
 UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
 WHERE r.project = ANY($2::text[]) AND r.revision = ANY($3::text[])
-UNION ALL SELECT o.entry, o.kind, o.record FROM revision_records o
-WHERE o.project = ANY($2::text[]) AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM attested))
 UNION ALL SELECT l.entry, l.kind, l.record FROM revision_records l
 WHERE l.project = ANY($2::text[]) AND l.kind IN ('submission', 'strike', 'deployment', 'withdrawal') AND l.revision = ANY($4::text[])
 ORDER BY 1
@@ -80,7 +174,7 @@ type LoadRecordsRow struct {
 	Body  []byte
 }
 
-// The records of some contracts and revisions, and all else that the gate reads about those revisions.
+// The records of some contracts and revisions, and of the contracts that bear on those revisions.
 // Of the outlines, only what a list shows. A record may come twice. With several projects,
 // each gets whatever it has under the names asked for.
 func (q *Queries) LoadRecords(ctx context.Context, arg LoadRecordsParams) ([]LoadRecordsRow, error) {

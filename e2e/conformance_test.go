@@ -38,6 +38,8 @@ var conformanceCases = []struct {
 	{"night-hotfix", nightHotfix, []string{"nobody-awake", "over-a-failure"}},
 	{"unrelated-question", unrelatedQuestion, nil},
 	{"empty-repair", emptyRepair, []string{"failing", "skipped", "deleted"}},
+	{"blind-test", blindTest, []string{"passing", "none", "unbuilt", "self-reported"}},
+	{"missing-arm", missingArm, []string{"replaced", "skipped", "in-one-variant"}},
 }
 
 func TestConformance(t *testing.T) {

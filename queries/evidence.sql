@@ -14,7 +14,7 @@ SELECT record FROM evidence WHERE project = @project AND id = @id;
 -- name: ListEvidence :many
 SELECT e.entry, e.record FROM evidence e
 WHERE e.project = @project AND e.revision = @revision AND e.entry < @before
-    AND (@verdict::text = '' OR e.record -> 'summary' ->> 'verdict' = @verdict)
+    AND (@verdict::text = '' OR e.record -> 'summary' ->> 'verdict' = @verdict AND NOT e.record ? 'control')
     AND (@search::text = '' OR has_words(concat_ws(' ', e.record ->> 'name', e.record -> 'by' ->> 'name',
         e.record ->> 'environment', e.record ->> 'variant',
         (SELECT jsonb_path_query_array(m.remarks, '$.failures[*].*')::text FROM evidence_remarks m WHERE m.evidence = e.id)), @search))

@@ -7,7 +7,7 @@ UNION ALL SELECT r.entry, 'revocation', r.record FROM revocations r WHERE r.proj
 ORDER BY 1;
 
 -- name: LoadRecords :many
--- The records of some contracts and revisions, and all else that the gate reads about those revisions.
+-- The records of some contracts and revisions, and of the contracts that bear on those revisions.
 -- Of the outlines, only what a list shows. A record may come twice. With several projects,
 -- each gets whatever it has under the names asked for.
 WITH keys AS (
@@ -15,18 +15,45 @@ WITH keys AS (
     UNION SELECT c.contract FROM claims c WHERE c.project = ANY(@projects::text[]) AND c.revision = ANY(@revisions::text[] || @outlines::text[])
     UNION SELECT q.contract FROM questions q WHERE q.project = ANY(@projects::text[]) AND q.revision = ANY(@revisions::text[])
     UNION SELECT p.contract FROM promises p WHERE p.project = ANY(@projects::text[]) AND cardinality(@revisions::text[]) > 0
-), attested AS (
-    SELECT DISTINCT a.revision FROM readings a
-    WHERE a.project = ANY(@projects::text[]) AND a.attests AND a.revision <> ALL(@revisions::text[]) AND cardinality(@revisions::text[]) > 0
 )
 SELECT c.entry, c.kind, c.record::jsonb AS body FROM contract_records c
 WHERE c.project = ANY(@projects::text[]) AND c.contract = ANY(ARRAY(SELECT contract FROM keys))
 UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
 WHERE r.project = ANY(@projects::text[]) AND r.revision = ANY(@revisions::text[])
-UNION ALL SELECT o.entry, o.kind, o.record FROM revision_records o
-WHERE o.project = ANY(@projects::text[]) AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM attested))
 UNION ALL SELECT l.entry, l.kind, l.record FROM revision_records l
 WHERE l.project = ANY(@projects::text[]) AND l.kind IN ('submission', 'strike', 'deployment', 'withdrawal') AND l.revision = ANY(@outlines::text[])
+ORDER BY 1;
+
+-- name: InsertLeads :exec
+-- In one order, so that two uploads cannot each wait for the other.
+INSERT INTO leads (project, key, place, revision)
+SELECT @project::text, l.key, l.place, l.revision
+FROM (SELECT unnest(@keys::text[]) AS key, unnest(@places::bigint[]) AS place, unnest(@revisions::text[]) AS revision) l
+ORDER BY l.key, l.place ON CONFLICT DO NOTHING;
+
+-- name: LoadOthers :many
+-- What the rules read about other revisions than those that are loaded whole: of the ones to which
+-- some leads point, and of some environments' last releases. A record may come twice.
+WITH wanted AS (
+    SELECT unnest(@lead_projects::text[]) AS project, unnest(@keys::text[]) AS key, unnest(@befores::bigint[]) AS before, unnest(@mosts::bigint[]) AS most
+), compared AS (
+    SELECT unnest(@compared_projects::text[]) AS project, unnest(@environments::text[]) AS environment, unnest(@compared::text[]) AS revision
+), found AS (
+    SELECT l.revision, false AS released FROM wanted w CROSS JOIN LATERAL (
+        SELECT n.revision FROM leads n WHERE n.project = w.project AND n.key = w.key AND n.place < w.before ORDER BY n.place DESC LIMIT w.most) l
+    UNION SELECT r.revision, true FROM compared c CROSS JOIN LATERAL (
+        SELECT n.revision FROM releases n
+        WHERE n.project = c.project AND n.environment = c.environment AND n.revision <> c.revision
+            AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = n.id)
+        ORDER BY n.entry DESC LIMIT 1) r
+), others AS (
+    SELECT f.revision, f.released FROM found f WHERE f.revision <> ALL(@loaded::text[])
+)
+SELECT o.entry, o.kind, o.record::jsonb AS body FROM revision_records o
+WHERE o.project = ANY(@projects::text[]) AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM others))
+UNION ALL SELECT a.entry, 'reading', a.record FROM readings a
+WHERE a.project = ANY(@projects::text[]) AND a.revision = ANY(ARRAY(SELECT revision FROM others))
+    AND (a.control OR a.revision = ANY(ARRAY(SELECT revision FROM others WHERE released)))
 ORDER BY 1;
 
 -- name: LoadVersions :many

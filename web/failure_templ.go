@@ -538,7 +538,7 @@ func failures(e api.Evidence) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if e.CanClassify.Allowed || e.Summary.Verdict != evidence.Satisfies {
+		if e.CanClassify.Allowed || e.Summary.Verdict != evidence.Satisfies && !e.Control {
 			templ_7745c5c3_Var23 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

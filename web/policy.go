@@ -32,6 +32,20 @@ func approvalWords(e api.PolicyEnvironment) string {
 	return words + "."
 }
 
+// scrutinyWords says what the environment asks beyond passing checks.
+func scrutinyWords(e api.PolicyEnvironment) (words []string) {
+	if e.NegativeControls {
+		words = append(words, "Each required test must have been seen to fail on a build that was broken on purpose.")
+	}
+	if e.WatchCases {
+		words = append(words, "If a test that passed in the last release has gone or is skipped, a reviewer must approve.")
+	}
+	if e.IndependentReview {
+		words = append(words, "A person or a model that did not write the change must have reviewed this very revision.")
+	}
+	return words
+}
+
 func waiverWords(e api.PolicyEnvironment) string {
 	waivable := mapped(only(reason.Codes(), e.Waives), func(code reason.Code) string { return "“" + codes.of(code).words + "”" })
 	return either(len(waivable) == 0, "Nothing can be waived.", "Reviewers may waive, in writing: "+and(waivable)+".")

@@ -80,6 +80,8 @@ func (s situation) ways(ctx context.Context, r shownReason) []link {
 		return []link{{"Open the question", at(ctx, "questions", r.Question)}}
 	case r.Code == reason.ClauseUnaccepted:
 		return []link{{"See what is to be accepted", api.VersionPath(projectOf(ctx).Key, r.Contract, r.Version)}}
+	case r.Code == reason.ControlInsensitive && s.check(r.Reason).Control != nil:
+		return []link{{"See the control", at(ctx, "evidence", s.check(r.Reason).Control.Evidence)}}
 	case len(r.Evidence) > 0:
 		links := make([]link, min(len(r.others), fewShown))
 		for i, id := range upTo(r.others, fewShown) {

@@ -85,7 +85,7 @@ func whatItShows(out api.Evidence) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				for _, r := range upTo(firstThose(out.Results, func(r api.Result) bool { return r.Verdict != evidence.Satisfies }), mostListed) {
-					templ_7745c5c3_Err = resultRow(r).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = resultRow(r, either(out.Control, controlVerdicts, verdicts).of(r.Verdict)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -159,7 +159,7 @@ func procedure(r api.Result) string {
 	return cmp.Or(r.Procedure, either(r.Checker != "", "A proof was checked", ""), either(r.Evaluator != "", "A machine gave its judgment", ""))
 }
 
-func resultRow(r api.Result) templ.Component {
+func resultRow(r api.Result, state term) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -299,7 +299,7 @@ func resultRow(r api.Result) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = row(cmp.Or(r.Statement, r.Contract+" / "+r.Check), at(ctx, "contracts", r.Contract), verdicts.of(r.Verdict)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = row(cmp.Or(r.Statement, r.Contract+" / "+r.Check), at(ctx, "contracts", r.Contract), state).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

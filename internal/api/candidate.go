@@ -129,6 +129,7 @@ type Upload struct {
 	Check       string `query:"check" json:"-" doc:"contract/check"`
 	Variant     string `query:"variant" json:"-"`
 	Shard       string `query:"shard" json:"-" doc:"Such as 2/4."`
+	Control     bool   `query:"control" json:"-" doc:"The tests ran against a build that was broken on purpose, to show that they can fail."`
 	Grade       string `query:"grade" json:"-" doc:"Ignored, with a warning: a grade follows from the producer."`
 	// Roots say where, in the names of a report's files, the repository starts.
 	Roots []string `query:"root" json:"-" doc:"A folder or Go module path by which the report calls the repository's top. May be repeated."`
@@ -169,6 +170,8 @@ type Evidence struct {
 	Failures        []Failure        `json:"failures,omitempty"`
 	Broken          []string         `json:"broken,omitempty"`
 	Classifications []Classification `json:"classifications"`
+	// Control marks a run against a build that was broken on purpose. It neither passes nor fails the revision.
+	Control bool `json:"control,omitempty"`
 	// Void is set once its producer's token was revoked as compromised.
 	Void        bool     `json:"void,omitempty"`
 	Warnings    []string `json:"warnings"`

@@ -19,6 +19,7 @@ type addCommand struct {
 	Variant     string   `type:"once" placeholder:"NAME" help:"Which of a check's variants ran, such as pg17."`
 	Shard       string   `type:"once" placeholder:"I/N" help:"Which part of a split run this is, such as 2/4."`
 	Root        []string `sep:"none" placeholder:"PATH" help:"What the reports call the top of the repository, besides the checkout's folder and its Go module. May be repeated."`
+	Control     bool     `help:"The tests ran against a build that was broken on purpose, to show that they can fail."`
 	Source
 	Remote
 }
@@ -91,7 +92,7 @@ func checkEvidence(console *Console, name string) ([]byte, error) {
 
 func (c *addCommand) upload(ctx context.Context, server *client.Client, candidate, name string, kept []byte) (*client.Reply[api.Evidence], error) {
 	in := api.Upload{ByID: api.ByID{ID: candidate}, Name: filepath.Base(label(name)),
-		Environment: c.Environment, Check: c.Check, Variant: c.Variant, Shard: c.Shard, Roots: c.Root}
+		Environment: c.Environment, Check: c.Check, Variant: c.Variant, Shard: c.Shard, Control: c.Control, Roots: c.Root}
 	if kept != nil {
 		return server.Upload(ctx, in, io.NewSectionReader(bytes.NewReader(kept), 0, int64(len(kept))))
 	}
@@ -119,9 +120,20 @@ func (c *addCommand) report(console *Console, name string, reply *client.Reply[a
 	if !reply.Created {
 		verb = "Already had"
 	}
+	if posted.Control {
+		verb += " the control"
+	}
 	console.say("%s %s for %s: %s. Grade: %s.", verb, label(name), api.ShortRevision(posted.Revision), tally(posted.Summary), words(posted.Grade))
 	for _, result := range posted.Results {
-		console.say("  %s/%s: %s", result.Contract, result.Check, result.Verdict)
+		shown := string(result.Verdict)
+		if posted.Control {
+			shown = controlWords[result.Verdict]
+		}
+		console.say("  %s/%s: %s", result.Contract, result.Check, shown)
 	}
 	return nil
+}
+
+var controlWords = map[evidence.Verdict]string{
+	evidence.Violates: "caught the fault", evidence.Satisfies: "missed the fault", evidence.Unresolved: "shows nothing",
 }

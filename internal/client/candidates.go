@@ -34,6 +34,9 @@ func (c *Client) Upload(ctx context.Context, in api.Upload, file *io.SectionRead
 	}
 	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
 	query["root"] = in.Roots
+	if in.Control {
+		query.Set("control", "true")
+	}
 	req := request{method: http.MethodPost, path: []string{"candidates", in.ID, "evidence"}, query: query, body: file,
 		contentType: "application/octet-stream", key: rand.Text()}
 	return call(ctx, c, req, func(got api.Evidence) bool { return got.ID != "" && got.Grade != "" })

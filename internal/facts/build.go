@@ -49,6 +49,9 @@ func (p *Project) Build(subject Subject) *gate.Facts {
 	if environment := p.Policy.Environment(subject.Environment); environment != nil {
 		f.Environment = *environment
 		f.Contracts = revision.contracts(subject.Environment)
+		if environment.IndependentReview {
+			f.ReviewRuns = revision.reviewRuns(subject.Environment)
+		}
 	}
 	for _, c := range f.Contracts {
 		if c.Claimed {
@@ -107,6 +110,7 @@ func (r *Revision) contracts(environment string) []gate.Contract {
 				PerEnvironment: check.PerEnvironment, MaxAge: check.MaxAge, Results: results.of(check),
 			})
 		}
+		results.lookBack(c.Checks, g.Checks())
 		contracts = append(contracts, c)
 	}
 	return contracts
@@ -212,9 +216,7 @@ func (p *Project) Read(name string) []int64 {
 			read = append(read, history.Entries...)
 		}
 	}
-	for _, other := range p.attested(name) {
-		read = append(read, other.Entries...)
-	}
+	read = append(read, r.readElsewhere()...)
 	slices.Sort(read)
 	return read
 }

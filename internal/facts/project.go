@@ -15,8 +15,8 @@ import (
 )
 
 // Project is a set of records with their documents parsed. To be asked about a revision it must
-// hold that revision's records, those of the revisions attested under its contracts, and those of
-// every contract that it claims, that is standing, or that has a question about it.
+// hold that revision's records, those of every contract that it claims, that is standing, or that has
+// a question about it, and what Revision.Wants asks for. Any more records change nothing.
 type Project struct {
 	Records *record.Set
 	Policy  *policy.Policy

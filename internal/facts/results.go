@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"maps"
 	"slices"
 
 	"assent/internal/contract"
@@ -15,88 +14,85 @@ type checkKey struct{ contract, check string }
 // found is a stored result, with what it takes to weigh it.
 type found struct {
 	*record.Result
-	weigher  weigher
-	revision *Revision
+	weigher weigher
+	reading *record.Reading
+}
+
+// An index holds one revision's results by check, with its controls kept apart.
+type index struct {
+	*Revision
+	results, controls map[checkKey][]found
 }
 
 // results finds what bears on each check of a revision, in one environment.
 type results struct {
-	revision *Revision
-	own      map[checkKey][]found
-	attested map[checkKey][]found // of other revisions
+	revision    *Revision
+	environment string
+	leads       leads
+	indexes     map[string]index // by revision
 }
 
 func (r *Revision) results(environment string) results {
-	all := results{revision: r, own: map[checkKey][]found{}, attested: map[checkKey][]found{}}
-	r.index(all.own, r.Readings, environment)
-	for _, other := range r.project.attested(r.Name) {
-		other.index(all.attested, attestations(other.Readings), environment)
-	}
-	return all
+	return results{revision: r, environment: environment, leads: r.project.leads(), indexes: map[string]index{}}
 }
 
-func (r *Revision) index(into map[checkKey][]found, readings []*record.Reading, environment string) {
-	for _, reading := range readings {
-		weigher := r.weigher(record.Find(r.Evidence, reading.Evidence), environment)
+func (all results) index(revision string) index {
+	if known, ok := all.indexes[revision]; ok {
+		return known
+	}
+	x := index{all.revision.project.Revision(revision), map[checkKey][]found{}, map[checkKey][]found{}}
+	for _, reading := range x.Readings {
+		weigher, into := x.weigher(record.Find(x.Evidence, reading.Evidence), all.environment), x.results
+		if reading.Control {
+			into = x.controls
+		}
 		for i := range reading.Results {
 			result := &reading.Results[i]
 			key := checkKey{result.Contract, result.Check}
-			into[key] = append(into[key], found{result, weigher, r})
+			into[key] = append(into[key], found{result, weigher, reading})
 		}
 	}
+	all.indexes[revision] = x
+	return x
 }
 
-// attested returns the other revisions of which someone has attested a review check.
-func (p *Project) attested(except string) []*Revision {
-	var revisions []*Revision
-	for _, name := range slices.Sorted(maps.Keys(p.Records.Revisions)) {
-		if name != except && len(attestations(p.Records.Revisions[name].Readings)) > 0 {
-			revisions = append(revisions, p.Revision(name))
+// weighed returns those of some results of which anything is left.
+func weighed(some []found, method contract.Method) (left []gate.Result) {
+	for _, f := range some {
+		if result, ok := f.weigher.weigh(f.Result, method); ok {
+			left = append(left, result)
 		}
 	}
-	return revisions
-}
-
-func attestations(readings []*record.Reading) []*record.Reading {
-	var attesting []*record.Reading
-	for _, reading := range readings {
-		if reading.Attests {
-			attesting = append(attesting, reading)
-		}
-	}
-	return attesting
+	return left
 }
 
 // of returns the revision's own results for a check's id, and the attestations that stand for it.
 func (all results) of(check Check) []gate.Result {
 	key := checkKey{check.Contract, check.ID}
-	var weighed []gate.Result
-	for _, f := range all.own[key] {
-		if result, left := f.weigher.weigh(f.Result, check.Method); left {
-			weighed = append(weighed, result)
-		}
-	}
-	if check.Method != contract.Review || check.EveryRevision {
-		return weighed
+	bearing := weighed(all.index(all.revision.Name).results[key], check.Method)
+	if !takesAttestations(check) {
+		return bearing
 	}
 	var lastFailure int64
-	for _, f := range slices.Concat(all.own[key], all.attested[key]) {
-		if f.Digest == check.Digest && f.Verdict == evidence.Violates {
-			lastFailure = max(lastFailure, f.weigher.evidence.Entry)
-		}
+	for _, lead := range all.leads.follow(all.revision.want(refuted, check)) {
+		lastFailure = lead.Place
 	}
-	for _, f := range all.attested[key] {
-		stands := f.Digest == check.Digest && f.Verdict == evidence.Satisfies && f.weigher.evidence.Entry > lastFailure
-		if result, left := f.weigher.weigh(f.Result, check.Method); left && stands && f.revision.releasedBefore(all.revision) {
-			result.AttestedOn = f.revision.Name
-			weighed = append(weighed, result)
+	for _, lead := range all.leads.follow(all.revision.want(attested, check)) {
+		earlier := all.index(lead.Revision)
+		if len(earlier.admittedTo()) == 0 {
+			continue
 		}
+		standing := slices.DeleteFunc(slices.Clone(earlier.results[key]), func(f found) bool {
+			return f.Digest != check.Digest || f.Verdict != evidence.Satisfies || f.reading.Entry < lastFailure
+		})
+		bearing = append(bearing, carried(weighed(standing, check.Method), earlier.Name)...)
 	}
-	return weighed
+	return bearing
 }
 
-// releasedBefore reports whether a revision has a release that was not withdrawn, and was first
-// submitted before another.
-func (r *Revision) releasedBefore(other *Revision) bool {
-	return len(r.admittedTo()) > 0 && r.Candidates[0].Entry < other.Candidates[0].Entry
+func carried(some []gate.Result, from string) []gate.Result {
+	for i := range some {
+		some[i].AttestedOn = from
+	}
+	return some
 }

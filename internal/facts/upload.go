@@ -78,6 +78,9 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	if !slices.ContainsFunc(f.Results, func(r record.Result) bool { return !r.Silent }) {
 		f.Warnings = append(f.Warnings, unheard(checks))
 	}
+	if upload.Control {
+		return f, f.asControl(methods)
+	}
 	if upload.Check != "" && upload.Summary.Failed > 0 && file.Format != evidence.Assent {
 		f.Warnings = append(f.Warnings, "This upload names the check "+upload.Check+", so its failures count against no other.")
 	}

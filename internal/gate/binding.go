@@ -1,6 +1,9 @@
 package gate
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // mismatch says why a result does not apply.
 type mismatch int
@@ -43,11 +46,12 @@ func (f *Facts) misfit(check *Check, r *Result, now time.Time) mismatch {
 // never expire.
 func (m mismatch) keepsFailures() bool { return m == fits || m == otherAssumptions || m == expired }
 
-// Counting returns the results that bear on a check now: those that apply, and failures.
+// Counting returns the results that bear on the outcome now: those that apply, failures, controls and review runs.
 func (f *Facts) Counting(now time.Time) (counting []*Result) {
 	for i := range f.Contracts {
 		for j := range f.Contracts[i].Checks {
 			check := &f.Contracts[i].Checks[j]
+			counting = append(counting, f.controls(check, now).deciding()...)
 			for k := range check.Results {
 				r := &check.Results[k]
 				if misfit := f.misfit(check, r, now); misfit == fits || misfit.keepsFailures() && len(r.Failed) > 0 {
@@ -56,5 +60,6 @@ func (f *Facts) Counting(now time.Time) (counting []*Result) {
 			}
 		}
 	}
-	return counting
+	clean, open := f.reviewRuns()
+	return slices.Concat(counting, clean, open)
 }

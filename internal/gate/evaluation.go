@@ -57,6 +57,8 @@ type CheckState struct {
 	Flaky    []string `json:"flaky,omitempty"`
 	// AttestedOn is the earlier revision whose attestation stands for this one.
 	AttestedOn string `json:"attested_on,omitempty"`
+	// Control is the one that counts, where the policy asks for controls.
+	Control *Control `json:"control,omitempty"`
 }
 
 // Stage is how far a contract or a candidate has come. It is derived, never posted.

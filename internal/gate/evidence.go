@@ -133,6 +133,9 @@ func (t *trial) checkStates() []CheckState {
 			Check: c.check.ID, Method: c.check.Method, Digest: c.check.Digest, Status: c.status, Grade: c.grade,
 			Failed: first(names(c.failed), most), SetAside: first(names(c.setAside), most),
 		}
+		if len(c.check.Controls) > 0 {
+			s.Control = t.controls(c.check, t.now).control()
+		}
 		own := false
 		for _, r := range c.whole {
 			s.Flaky = append(s.Flaky, r.Flaky...)

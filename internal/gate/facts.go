@@ -12,7 +12,7 @@ import (
 
 // RulesVersion is stored with each decision. It rises when the same records could give another
 // outcome or other reason ids.
-const RulesVersion = 1
+const RulesVersion = 2
 
 // Facts is all that the gate knows about one candidate in one environment. It is plain data, and
 // says nothing that depends on the time.
@@ -31,6 +31,8 @@ type Facts struct {
 	AdmittedTo []string `json:"admitted_to,omitempty"`
 	// Live is set if the candidate is this environment's active release.
 	Live bool `json:"live,omitempty"`
+	// ReviewRuns holds the revision's revmux runs, where the policy asks for an independent review.
+	ReviewRuns []Result `json:"review_runs,omitempty"`
 	// Requester is nil in a dry run.
 	Requester  *Requester  `json:"requester,omitempty"`
 	Approvals  []Approval  `json:"approvals,omitempty"`
@@ -82,6 +84,10 @@ type Check struct {
 	PerEnvironment bool              `json:"per_environment,omitempty"`
 	MaxAge         duration.Duration `json:"max_age,omitzero"`
 	Results        []Result          `json:"results,omitempty"`
+	// Controls holds the revision's own, then those of earlier ones, the nearest first. Released holds
+	// the results of the environment's last release. Each is set only where the policy reads it.
+	Controls []Result `json:"controls,omitempty"`
+	Released []Result `json:"released,omitempty"`
 }
 
 // Result is what one upload says about a check, with its grade here and the classifications that

@@ -78,6 +78,8 @@ type Reason struct {
 	Question   string `json:"question,omitempty"`
 	// Evidence lists the failing or cut-short evidence that a classification could set aside.
 	Evidence []string `json:"evidence,omitempty"`
+	// Cases names the first 100 of the cases that have vanished.
+	Cases []string `json:"cases,omitempty"`
 	// Message says what is wrong, for someone who is no engineer. Remedy says how to clear it.
 	Message   string      `json:"message"`
 	ClearedBy access.Role `json:"cleared_by"`

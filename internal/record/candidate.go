@@ -64,6 +64,8 @@ type Evidence struct {
 	Shard       Shard            `json:"shard,omitzero"`
 	// Roots are what the file calls the top of the repository.
 	Roots []string `json:"roots,omitempty"`
+	// Control marks a run against a build that was broken on purpose. It says nothing of the revision itself.
+	Control bool `json:"control,omitempty"`
 	// Fingerprint is the digest of all that makes another upload a repeat of this one.
 	Fingerprint string `json:"fingerprint"`
 }
@@ -75,6 +77,7 @@ type Reading struct {
 	Evidence string `json:"evidence"`
 	// Attests is set if a result is for a review check, and so may bear on later revisions.
 	Attests bool     `json:"attests"`
+	Control bool     `json:"control,omitempty"` // as its evidence has it
 	Results []Result `json:"results"`
 }
 

@@ -60,7 +60,10 @@ func (g Group) load(ctx context.Context, want wanted) error {
 		tx.loaded = want
 		tx.fill(records[tx.Key])
 	}
-	return g.define(ctx)
+	if err := g.define(ctx); err != nil {
+		return err
+	}
+	return g.loadOthers(ctx, want.revisions, records)
 }
 
 // define finds the definition of every loaded version, and fetches those that were never parsed.

@@ -56,11 +56,15 @@ func decodeRows(rows []db.LoadRecordsRow) (map[string][]record.Record, error) {
 
 // fill makes the transaction's records anew, from its policy and grants and from more.
 func (tx *Tx) fill(more []record.Record) {
+	tx.Project = &facts.Project{Records: tx.set(more), Policy: tx.Policy, Definitions: tx.Definitions}
+}
+
+func (tx *Tx) set(more []record.Record) *record.Set {
 	set := record.NewSet()
 	for _, rec := range slices.Concat(tx.base, more) {
 		set.Add(rec)
 	}
-	tx.Project = &facts.Project{Records: set, Policy: tx.Policy, Definitions: tx.Definitions}
+	return set
 }
 
 func (s *Service) enter(ctx context.Context, tx *Tx, caller Caller, founding bool) (err error) {
@@ -132,14 +136,14 @@ func (tx *Tx) LoadOutlines(ctx context.Context, revisions ...string) error {
 	return tx.load(ctx, wanted{outlines: revisions})
 }
 
-// load takes one query, however much is wanted. It makes the records anew, so histories and
-// revisions that were taken before it go out of date.
+// load takes one query, however much is wanted, and one more if the rules look at other revisions.
+// It makes the records anew, so histories and revisions that were taken before it go out of date.
 func (tx *Tx) load(ctx context.Context, more wanted) error {
 	have := tx.loaded
 	want := wanted{union(have.contracts, more.contracts), union(have.revisions, more.revisions), union(have.outlines, more.outlines)}
 	tx.loaded = want
 	unknown := slices.ContainsFunc(more.contracts, func(key string) bool { return tx.Records.Contracts[key] == nil })
-	if !unknown && len(want.revisions) == len(have.revisions) && len(want.outlines) == len(have.outlines) {
+	if !unknown && len(want.revisions) == len(have.revisions) && len(want.outlines) == len(have.outlines) && !tx.looksElsewhere() {
 		return nil
 	}
 	return Group{tx}.load(ctx, want)

@@ -31,6 +31,7 @@ type Tx struct {
 	conn    pgx.Tx // of a write
 	base    []record.Record
 	loaded  wanted
+	sought  sought
 	wrote   bool
 	made    bool
 }
@@ -94,6 +95,9 @@ func (tx *Tx) AppendAs(ctx context.Context, by access.Actor, records ...record.R
 		}
 		tx.Records.Add(rec)
 		tx.wrote = true
+		if err := tx.storeLeads(ctx, rec); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -97,11 +97,11 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 		Grade: revision.EvidenceGrade(e, tx.Reach(e)...), Environment: e.Environment, Variant: e.Variant, Shard: e.Shard.String(),
 		Digest: e.File, Size: e.Size, Summary: e.Summary, Results: resultViews(results, remarks, statements), Broken: remarks.Broken,
 		Failures: service.Map(remarks.Failures, func(r record.Remark) api.Failure {
-			return api.Failure{Name: r.Name, Message: r.Text, Unmatched: !matched[r.Name]}
+			return api.Failure{Name: r.Name, Message: r.Text, Unmatched: !matched[r.Name] && !e.Control}
 		}),
 		Tools: remarks.Tools, Observations: remarks.Observations,
 		Classifications: service.Map(classificationsOf(revision, e), classificationView),
-		Void:            tx.Records.Compromised(e.By.ID), Warnings: []string{},
+		Void:            tx.Records.Compromised(e.By.ID), Control: e.Control, Warnings: []string{},
 		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), FileURL: tx.URL("evidence", e.ID, "file"), Act: service.Act(e),
 	}
 }

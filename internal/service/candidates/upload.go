@@ -64,6 +64,9 @@ func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, s
 	upload.Fingerprint = digest.Of(append([]string{
 		upload.File, caller.Actor().ID, upload.Revision, upload.Assumptions, upload.Environment, upload.Check, upload.Variant, upload.Shard.String(),
 	}, upload.Roots...))
+	if upload.Control {
+		upload.Fingerprint = digest.Of([]string{"control", upload.Fingerprint})
+	}
 	options := service.Options{
 		Shared: true, Subject: "upload " + upload.Fingerprint,
 		Before: func(q *db.Queries) error { return file.store(ctx, q, in.Project) },
@@ -84,7 +87,7 @@ func newEvidence(ctx context.Context, tx *service.Tx, in api.Upload) (*record.Ev
 	}
 	upload := &record.Evidence{
 		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: facts.Digest(candidate.Assumptions),
-		Name: in.Name, Environment: in.Environment, Check: in.Check, Variant: in.Variant,
+		Name: in.Name, Environment: in.Environment, Check: in.Check, Variant: in.Variant, Control: in.Control,
 	}
 	if match := shardSyntax.FindStringSubmatch(in.Shard); match != nil {
 		upload.Shard.Index, _ = strconv.Atoi(match[1])
@@ -130,7 +133,7 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 		}
 	}
 	if err == nil && len(results) > 0 {
-		err = tx.Append(ctx, &record.Reading{Revision: upload.Revision, Evidence: first.ID, Attests: findings.Attests, Results: results})
+		err = tx.Append(ctx, &record.Reading{Revision: upload.Revision, Evidence: first.ID, Attests: findings.Attests, Control: first.Control, Results: results})
 	}
 	if err != nil {
 		return api.Evidence{}, err

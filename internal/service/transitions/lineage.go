@@ -122,7 +122,7 @@ func commitmentLabel(c *record.Commitment) string {
 	return fmt.Sprintf("Accepted %d commitments of version %d", len(c.Clauses), c.Version)
 }
 
-// evidence adds the revision's uploads and the attestations that stand for it. It returns, for each
+// evidence adds the revision's uploads and the attestations and controls that stand for it. It returns, for each
 // environment, the ids of those that count there.
 func (t *tracer) evidence() map[string][]string {
 	counting, anywhere := map[string][]string{}, map[string]bool{}
@@ -161,12 +161,16 @@ func (t *tracer) upload(revision *facts.Revision, e *record.Evidence, counts boo
 	} else if e.Summary.Verdict != evidence.Satisfies && e.Summary.Failed == 0 {
 		label += ", and it settles nothing"
 	}
+	state := verdictStates[e.Summary.Verdict]
+	if e.Control {
+		label, state = "Control, on a build broken on purpose: "+cmp.Or(e.Name, "report"), ""
+	}
 	if revision.Name != t.revision.Name {
 		label += ", on revision " + api.ShortRevision(revision.Name)
 	}
 	void := e.Summary.Verdict == evidence.Satisfies && t.tx.Records.Compromised(e.By.ID)
 	t.node(e, api.Node{
-		Kind: api.EvidenceNode, State: verdictStates[e.Summary.Verdict], Label: label, URL: t.tx.URL("evidence", e.ID),
+		Kind: api.EvidenceNode, State: state, Label: label, URL: t.tx.URL("evidence", e.ID),
 		Grade: revision.EvidenceGrade(e, t.tx.Reach(e)...), Stale: !counts || void,
 	})
 }

@@ -41,7 +41,9 @@ func (s *sorter) transition(state transitions.State) {
 	case approver && !counted(state.Approvals(s.tx).Counted) && mine(func(r reason.Reason) bool { return r.Code == reason.ApprovalRequired }):
 	case approver && mine(func(r reason.Reason) bool { return r.Code.TakesApproval() }):
 	case approver && mine(func(r reason.Reason) bool { return len(r.Waivers) > 0 && !counted(r.Waivers) }):
-	case reviewer && mine(func(r reason.Reason) bool { return r.ClearedBy == access.Reviewer && r.Check != "" }):
+	case reviewer && mine(func(r reason.Reason) bool {
+		return r.ClearedBy == access.Reviewer && (r.Check != "" || len(r.Evidence) > 0)
+	}):
 	case attester && mine(reason.Reason.ByHand):
 	case approver && author && mine(func(r reason.Reason) bool { return r.ByHand() && r.Waivable && !counted(r.Waivers) }):
 		// Under self-review there may be nobody else, and an author's own check is not enough.

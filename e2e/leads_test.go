@@ -1,0 +1,117 @@
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/evidence"
+	"assent/internal/facts"
+	"assent/internal/reason"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/migrations"
+)
+
+// everyRecord returns a project's whole ledger, as an auditor would have it.
+func everyRecord(t *testing.T, pool *pgxpool.Pool, project string) *facts.Project {
+	t.Helper()
+	rows, err := pool.Query(t.Context(), `SELECT id, kind, body FROM ledger WHERE project = $1 ORDER BY id`, project)
+	noError(t, err)
+	defer rows.Close()
+	all := &facts.Project{Records: record.NewSet(), Definitions: map[string]*contract.Definition{}}
+	for rows.Next() {
+		var entry int64
+		var kind record.Kind
+		var body []byte
+		noError(t, rows.Scan(&entry, &kind, &body))
+		rec, err := record.Decode(kind, entry, body)
+		noError(t, err)
+		if version, ok := rec.(*record.Version); ok {
+			all.Definitions[version.ID], err = contract.Load(version.Document)
+			noError(t, err)
+		}
+		all.Records.Add(rec)
+	}
+	noError(t, rows.Err())
+	return all
+}
+
+func TestFactsFromWhatIsLoadedAreThoseFromEveryRecord(t *testing.T) {
+	p := parallelProject(t)
+	p.setProduction("negative_controls: true", "watch_cases: true")
+	first := p.tested(contractOf(inWords("totals"), testedBy("dates")))
+	p.ci.upload(first, failing("dates"), asControl).ok()
+	p.requester.attest(first, evidence.Satisfies).ok()
+	p.ship(first)
+
+	candidates := []api.Candidate{first}
+	for i := range 2*facts.Window + 2 {
+		c := p.submit(orders)
+		p.requester.attest(c, evidence.Satisfies).ok()
+		p.ci.upload(c, failing("dates"), asControl).ok()
+		if candidates = append(candidates, c); i == facts.Window {
+			wantEqual(t, "the attestation that stands, after many that were not released", p.admin.checkState(p.submit(), production, "totals").AttestedOn, first.Revision)
+		} else if i > facts.Window {
+			p.ci.request(p.passed(c, "dates"), staging).admitted()
+		}
+	}
+	p.ship(candidates[len(candidates)-2])
+	p.ci.withdrawRelease(p.ship(candidates[len(candidates)-1]).Release).ok()
+	p.reviewer.attest(candidates[3], evidence.Violates).ok()
+	last := p.passed(p.submit(), "dates again")
+	p.gate(last, production).held(reason.EvidenceMissing, reason.CasesVanished, reason.ApprovalRequired)
+	p.requester.attest(candidates[len(candidates)-3], evidence.Satisfies).ok()
+	p.gate(last, production).held(reason.CasesVanished, reason.ApprovalRequired)
+
+	pool, err := pgxpool.New(t.Context(), p.server.sql(t).Config().ConnString())
+	noError(t, err)
+	defer pool.Close()
+	wantMigrationFindsTheSameLeads(t, pool, p.key)
+	s, err := service.New(pool, service.Config{})
+	noError(t, err)
+	all := everyRecord(t, pool, p.key)
+	for _, c := range append(candidates, last) {
+		tx, err := service.Read(t.Context(), s, service.System(), p.key, func(tx *service.Tx) (*service.Tx, error) {
+			return tx, tx.LoadRevisions(t.Context(), c.Revision)
+		})
+		noError(t, err)
+		all.Policy, all.Records.Entries = tx.Policy, tx.Records.Entries
+		for _, environment := range tx.Policy.Names {
+			subject := facts.Subject{ReleaseSubject: record.ReleaseSubject{Candidate: c.ID, Revision: c.Revision}, Environment: environment}
+			wantEqual(t, "the facts", string(mustJSON(tx.Build(subject))), string(mustJSON(all.Build(subject))))
+		}
+		wantEqual(t, "what was read", tx.Read(c.Revision), all.Read(c.Revision))
+		loaded := slices.Concat(tx.Records.Entries, tx.Records.Contracts[orders].Entries)
+		for _, revision := range tx.Records.Revisions {
+			loaded = append(loaded, revision.Entries...)
+		}
+		wantEqual(t, "what was loaded", slices.Sorted(slices.Values(loaded)), tx.Read(c.Revision))
+		wantTrue(t, "only a window of revisions is loaded", len(tx.Records.Revisions) <= facts.Window+4)
+	}
+}
+
+// wantMigrationFindsTheSameLeads compares what the migration draws from stored attestations with
+// the leads that were written with them.
+func wantMigrationFindsTheSameLeads(t *testing.T, pool *pgxpool.Pool, project string) {
+	t.Helper()
+	migration, err := migrations.Files.ReadFile("00009_leads.sql")
+	noError(t, err)
+	_, filling, _ := strings.Cut(string(migration), "INSERT INTO leads (project, key, place, revision)")
+	filling, _, _ = strings.Cut(filling, ";")
+	leadsIn := func(source string) []string {
+		rows, err := pool.Query(t.Context(), `SELECT l::text FROM (`+source+`) l (project, key) WHERE project = $1 AND key NOT LIKE 'controlled %' ORDER BY 1`, project)
+		noError(t, err)
+		leads, err := pgx.CollectRows(rows, pgx.RowTo[string])
+		noError(t, err)
+		return leads
+	}
+	written := leadsIn("TABLE leads")
+	wantTrue(t, "leads were written", len(written) > facts.Window)
+	wantEqual(t, "the migration's leads", leadsIn(filling), written)
+}

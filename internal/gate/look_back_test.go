@@ -1,0 +1,83 @@
+package gate_test
+
+import (
+	"testing"
+
+	"assent/internal/contract"
+	"assent/internal/gate"
+)
+
+type lookBackCase struct {
+	uploads uploads
+	want    string
+}
+
+func wantVerdicts(t *testing.T, cases map[string]lookBackCase, set func(*gate.Facts, []gate.Result)) {
+	t.Helper()
+	for name, c := range cases {
+		f := passing(1)
+		set(f, c.uploads.results(firstCheck(f)))
+		if got := verdict(gate.Evaluate(f, now)); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestControls(t *testing.T) {
+	const missing, insensitive = "held control_missing", "held control_insensitive"
+	wantVerdicts(t, map[string]lookBackCase{
+		"none":                        {nil, missing},
+		"one of two fails":            {uploads{{pass("a")}, {fail("a")}}, "admitted"},
+		"it fails, then breaks off":   {uploads{{fail("a"), broken}}, "admitted"},
+		"it only breaks off":          {uploads{{broken}}, missing},
+		"of too low a grade":          {uploads{{fail("a"), second}}, missing},
+		"in another environment":      {uploads{{fail("a"), in("staging")}}, missing},
+		"expired":                     {uploads{{pass("a")}, {fail("a"), lapsed}}, missing},
+		"under other assumptions":     {uploads{{fail("a"), model}}, missing},
+		"carried past a broken one":   {uploads{{broken}, {fail("a"), carried}}, "admitted"},
+		"its own comes first":         {uploads{{pass("a")}, {fail("a"), carried}}, insensitive},
+		"a miss does not expire":      {uploads{{pass("a"), lapsed}, {fail("a"), carried}}, insensitive},
+		"its own mends a carried one": {uploads{{fail("a")}, {pass("a"), carried}}, "admitted"},
+	}, func(f *gate.Facts, controls []gate.Result) {
+		f.Environment.NegativeControls, firstCheck(f).Controls = true, controls
+	})
+}
+
+func TestVanishedCases(t *testing.T) {
+	wantVerdicts(t, map[string]lookBackCase{
+		"both pass":                {uploads{{pass("a")}, {pass("b")}}, "admitted"},
+		"one is gone":              {uploads{{pass("a", "c")}}, "held cases_vanished"},
+		"one fails":                {uploads{{pass("a"), fail("b")}}, "rejected evidence_violated"},
+		"one is in a variant":      {uploads{{pass("a")}, {pass("b"), variant("pg17")}}, "held cases_vanished"},
+		"one is the author's word": {uploads{{pass("a")}, {pass("b"), own}}, "held cases_vanished"},
+		"both are":                 {uploads{{pass("a", "b"), own}}, "held evidence_grade_low"},
+		"all are skipped":          {uploads{{}}, "held evidence_unresolved cases_vanished"},
+		"nothing has run":          {nil, "held evidence_missing"},
+	}, func(f *gate.Facts, results []gate.Result) {
+		check := firstCheck(f)
+		f.Environment.WatchCases, check.Results, check.Released = true, results, uploads{{pass("a", "b"), reworded}}.results(check)
+	})
+}
+
+func TestIndependentReview(t *testing.T) {
+	const missing = "held independent_review_missing"
+	wantVerdicts(t, map[string]lookBackCase{
+		"no run":                  {nil, missing},
+		"a clean run":             {uploads{{pass("run"), second}}, "admitted"},
+		"the author's":            {uploads{{pass("run"), own}}, missing},
+		"in another environment":  {uploads{{pass("run"), in("staging")}}, missing},
+		"beside findings":         {uploads{{pass("run")}, {fail("run"), own}}, missing},
+		"beside those set aside":  {uploads{{pass("run")}, {aside("run")}}, "admitted"},
+		"only findings set aside": {uploads{{aside("run")}}, missing},
+	}, func(f *gate.Facts, runs []gate.Result) { f.Environment.IndependentReview, f.ReviewRuns = true, runs })
+
+	wantVerdicts(t, map[string]lookBackCase{
+		"a person's word": {uploads{{pass("a"), second}}, "admitted"},
+		"an author's":     {uploads{{pass("a"), own}, {pass("a"), second, carried}}, missing},
+		"disputed":        {uploads{{pass("a"), second}, {fail("a"), second}}, missing},
+		"expired":         {uploads{{pass("a"), second, lapsed}}, missing},
+	}, func(f *gate.Facts, results []gate.Result) {
+		check := firstCheck(f)
+		f.Environment.IndependentReview, check.Method, check.Strength, check.Results = true, contract.Review, contract.Should, results
+	})
+}
