@@ -66,7 +66,7 @@ func TestFactsFromWhatIsLoadedAreThoseFromEveryRecord(t *testing.T) {
 	p.reviewer.attest(candidates[3], evidence.Violates).ok()
 	last := p.passed(p.submit(), "dates again")
 	p.gate(last, production).held(reason.EvidenceMissing, reason.CasesVanished, reason.ApprovalRequired)
-	p.requester.attest(candidates[len(candidates)-3], evidence.Satisfies).ok()
+	p.reviewer.attest(candidates[len(candidates)-3], evidence.Satisfies).ok()
 	p.gate(last, production).held(reason.CasesVanished, reason.ApprovalRequired)
 
 	pool, err := pgxpool.New(t.Context(), p.server.sql(t).Config().ConnString())

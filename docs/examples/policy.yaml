@@ -10,6 +10,7 @@ environments:
     waivable: [evidence_*, contract_superseded, rule_failed]
     break_glass: true
     approval_ttl: 2d
+    watch_cases: true
     capabilities:
       - {name: read_only_database, enforced_by: a database role without write rights}
     attributes: {credentials: read-only}
