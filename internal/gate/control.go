@@ -86,7 +86,8 @@ func controlShort(t *trial) (reasons []reason.Reason) {
 		if len(p.caught) > 0 {
 			continue
 		}
-		r, facts := c.about(reason.ControlMissing, access.Verifier), []string{c.check.Digest}
+		r, facts := c.about(reason.ControlMissing), []string{c.check.Digest}
+		r.ClearedBy = access.Verifier
 		r.Message = fmt.Sprintf("Nothing shows that the tests for this commitment can fail: “%s”", c.check.Statement)
 		r.Remedy = fmt.Sprintf("Break on purpose what they test, so that it still builds, and run them. A verifier of grade %s posts the report, with assent evidence add --control.", c.required)
 		if missed := p.deciding(); len(missed) > 0 {
@@ -107,11 +108,4 @@ func controlShort(t *trial) (reasons []reason.Reason) {
 
 func (c *tally) mustTest() bool {
 	return c.check.Method == contract.Test && c.check.Strength != contract.Should
-}
-
-// about starts a reason about the check.
-func (c *tally) about(code reason.Code, clearedBy access.Role) reason.Reason {
-	return reason.Reason{
-		Code: code, Contract: c.contract.Key, Version: c.contract.Version, Obligation: c.check.Obligation, Check: c.check.ID, ClearedBy: clearedBy,
-	}
 }

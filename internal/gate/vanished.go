@@ -20,8 +20,8 @@ func casesVanished(t *trial) (reasons []reason.Reason) {
 		if len(gone) == 0 {
 			continue
 		}
-		r := c.about(reason.CasesVanished, access.Reviewer)
-		r.Cases = first(names(gone), most)
+		r := c.about(reason.CasesVanished)
+		r.ClearedBy, r.Cases = access.Reviewer, first(names(gone), most)
 		r.Message = fmt.Sprintf("Tests that passed in the last release are now absent or skipped, for this commitment: “%s” What has gone: %s.", c.check.Statement, listed(names(gone)))
 		r.Remedy = "If they were renamed or removed for good reason, approve the release. If not, have them run again."
 		reasons = append(reasons, identified(r, describe(gone, func(c testCase) string { return fmt.Sprintf("%q %q", c.name, c.variant) })...))
