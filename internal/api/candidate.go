@@ -167,8 +167,10 @@ type Evidence struct {
 	Tools        []string               `json:"tools,omitempty"`
 	Observations *evidence.Observations `json:"observations,omitempty"`
 	// Failures holds the first 200 failing cases, and Broken says why the run was cut short.
-	Failures        []Failure        `json:"failures,omitempty"`
-	Broken          []string         `json:"broken,omitempty"`
+	Failures []Failure `json:"failures,omitempty"`
+	Broken   []string  `json:"broken,omitempty"`
+	// Findings holds an analyzer's first 100, those that fail a check ahead.
+	Findings        []record.Finding `json:"findings,omitempty"`
 	Classifications []Classification `json:"classifications"`
 	// Control marks a run against a build that was broken on purpose. It neither passes nor fails the revision.
 	Control bool `json:"control,omitempty"`

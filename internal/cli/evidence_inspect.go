@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assent/internal/evidence"
+	"assent/internal/valid"
 )
 
 type inspectCommand struct {
@@ -35,15 +36,31 @@ func (c *inspectCommand) Run(console *Console) error {
 		return replyWith(console, summary)
 	}
 	console.say("Format: %s", summary.Format)
-	console.say("Cases: %s", tally(summary))
+	if summary.Format.HasFindings() {
+		console.say("Tools: %s", some(toolsOf(file)))
+		console.say("Findings: %s", tally(summary))
+	} else {
+		console.say("Cases: %s", tally(summary))
+	}
 	console.say("Verdict: %s", summary.Verdict)
 	return nil
 }
 
 func tally(summary evidence.Summary) string {
+	if summary.Format.HasFindings() {
+		return summary.FindingsInWords()
+	}
 	flaky := ""
 	if summary.Flaky > 0 {
 		flaky = fmt.Sprintf(" (%d flaky)", summary.Flaky)
 	}
 	return fmt.Sprintf("%d passed%s, %d failed, %d skipped", summary.Passed, flaky, summary.Failed, summary.Skipped)
+}
+
+// toolsOf lists the names that a check's tool is matched against.
+func toolsOf(file *evidence.File) (names []string) {
+	for _, scan := range file.Scans {
+		names = append(names, scan.Tool)
+	}
+	return valid.Set(names)
 }

@@ -67,9 +67,9 @@ func TestAssentRefusals(t *testing.T) {
 	t.Parallel()
 	with := func(field string) string { return results(result("satisfies"), result("satisfies", field)) }
 	checkRefusals(t, map[string]refusal{
-		"no results":        {`{"runs": []}`, 1, "results", "Assent reads JUnit XML"},
+		"no results":        {`{"checks": []}`, 1, "results", "Assent reads JUnit XML"},
 		"empty results":     {results(), 1, "results", "at least one"},
-		"results no list":   {`{"results": {"tests": []}}`, 1, "results", "list"},
+		"results no list":   {`{"results": {"checks": []}}`, 1, "results", "list"},
 		"result no object":  {results("null"), 1, "results[0]", "object"},
 		"no contract":       {results(`{"check": "a", "verdict": "satisfies"}`), 1, "results[0].contract", "required"},
 		"blank check":       {results(`{"contract": "a", "check": " ", "verdict": "satisfies"}`), 1, "results[0].check", "required"},

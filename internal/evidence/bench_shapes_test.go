@@ -7,6 +7,23 @@ import (
 
 // shapes are the rows of BenchmarkReaders. Every reader has at least one.
 var shapes = []shape{
+	{name: "gotest", tail: goEvent("pass", "cart", ""), counted: 1, bare: jsonTokens, item: func(i int) string {
+		name := fmt.Sprintf("TestCart/line_%d", i)
+		return goEvent("run", "cart", name) + goOutput("cart", name, "--- PASS: "+name+" (0.00s)\n") + goEvent("pass", "cart", name)
+	}},
+	{name: "tap", head: "TAP version 14\n", counted: 1, item: func(i int) string {
+		return fmt.Sprintf("# Subtest: adds line %d\nok %d - adds line %d\n  ---\n  duration_ms: 0.34\n  ...\n", i, i+1, i)
+	}},
+	{name: "ctrf", head: `{"results": {"tests": [`, between: ",\n", tail: "]}}", counted: 1, bare: jsonTokens, item: func(i int) string {
+		return fmt.Sprintf(`{"name": "adds line %d", "status": "passed", "duration": 12, "suite": ["cart"], "filePath": "test/cart.test.js"}`, i)
+	}},
+	{name: "sarif", head: `{"version": "2.1.0", "runs": [{"results": [`, between: ",\n", tail: "]}]}", counted: 1, bare: jsonTokens, item: func(i int) string {
+		return fmt.Sprintf(`{"ruleId": "R%d", "level": "error", "message": {"text": "The error is not checked."}, %s}`, i%90, at(fmt.Sprintf("cart/f%d.go", i/20)))
+	}},
+	{name: "revmux", head: `{"sources": {}, "findings": [`, between: ",\n", tail: "]}", counted: 1, bare: jsonTokens, item: func(i int) string {
+		return fmt.Sprintf(`{"id": "f%d", "file": "cart/total.go", "line": 8, "end_line": 0, "severity": "major", "confidence": 90, "title": "Rounds twice", `+
+			`"body": "The total is off by a cent.", "fix": "Round once.", "sources": ["bugs"], "lenses": ["bugs"], "verdict": "confirmed"}`, i)
+	}},
 	{name: "junit/small cases", head: "<testsuite>", tail: "</testsuite>", counted: 1, bare: xmlTokens, item: func(i int) string {
 		return fmt.Sprintf(`<testcase classname="cart%d" name="t%d" time="0.01"/>`, i/50, i)
 	}},

@@ -72,6 +72,8 @@ type File struct {
 	Certificate *Certificate
 	// Cases are a test report's cases, in order, with repeats kept.
 	Cases []Case
+	// Scans are an analyzer's runs.
+	Scans []Scan
 	// Broken says why the run was cut short. It holds no empty string.
 	Broken []string
 	// Statements are the results of Assent's own format.
@@ -80,6 +82,8 @@ type File struct {
 
 	// suiteFailed is set when Broken holds a reported error, and not only signs of an unfinished run.
 	suiteFailed bool
+	// topLevel counts TAP's outermost tests, where Cases also holds their subtests.
+	topLevel *Summary
 }
 
 // addNote appends to a list of messages, unless it is full or already says so.

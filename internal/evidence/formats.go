@@ -36,13 +36,15 @@ func (f Format) NamesFiles() bool {
 const knownFormats = `Assent reads JUnit XML, go test -json, TAP, CTRF, SARIF, revmux findings, Cobertura, LCOV, Go coverage profiles, ` +
 	`Stryker mutation reports, in-toto statements, outcome certificates and its own JSON ({"results": [...]}), plain or gzipped.`
 
-// textFormats is tried in order, on the start of the text less its leading white space.
+// textFormats is tried in order, on the start of the text less its leading white space. What fits
+// none goes to readStream.
 var textFormats = []struct {
 	fits func(start []byte) bool
 	read func(text *bufio.Reader) (*File, error)
 }{
 	{opensWith("<"), readJUnit},
 
+	{goEventFirst.Match, readStream},
 	{opensWith("{"), readJSON},
 }
 
@@ -53,12 +55,16 @@ var jsonFormats = []struct {
 }{
 	{func(f topField) bool { return f.name == "results" && f.kind != '{' }, readAssent},
 	{func(f topField) bool { return f.name == "stateRelation" }, readCertificate},
+	{func(f topField) bool { return f.name == "results" || f.name == "reportFormat" }, readCTRF},
+	{isSARIF, readSARIF},
+	{func(f topField) bool { return f.name == "sources" && f.kind == '{' }, readRevmux},
 }
 
 // topField is a field of a JSON file's outermost object, with the first byte of its value.
 type topField struct {
 	name string
 	kind byte
+	rest []byte // the file, from the end of the name
 }
 
 func opensWith(opening string) func([]byte) bool {
@@ -80,7 +86,7 @@ func readJSON(text *bufio.Reader) (*File, error) {
 		if err != nil {
 			return nil, err
 		}
-		field := topField{name: key.String()}
+		field := topField{name: key.String(), rest: data[d.decoder.InputOffset():]}
 		field.kind = byte(d.decoder.PeekKind())
 		for _, format := range jsonFormats {
 			if format.fits(field) {

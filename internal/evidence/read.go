@@ -50,7 +50,7 @@ func parse(raw *bufio.Reader) (*File, error) {
 	if len(start) == 0 && len(whole) < headBytes {
 		return nil, unreadable(1, "The file is empty. Check that the tool ran and wrote its report.")
 	}
-	return nil, unreadable(lineAt(whole, len(whole)-len(start)), "The file starts with %s, which is no known format.", quote(string(start)))
+	return readStream(text)
 }
 
 // gunzip unpacks twice: first only to measure, so that an oversized or damaged archive is refused before any parsing.

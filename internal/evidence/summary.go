@@ -7,15 +7,25 @@ type Summary struct {
 	Failed  int    `json:"failed"`
 	Skipped int    `json:"skipped"`
 	// Flaky counts those of the passed cases that needed a retry.
-	Flaky   int     `json:"flaky"`
+	Flaky int `json:"flaky"`
+	// Lesser counts an analyzer's findings below the level of error, which fail only a check that says so.
+	Lesser  int     `json:"lesser,omitempty"`
 	Verdict Verdict `json:"verdict"`
 }
 
 // Summary counts the file's cases and gives one verdict for all of it.
 // A statement without cases counts as one case.
 func (f *File) Summary() Summary {
-	sum := Summary{Format: f.Format}
-	sum.count(f.Cases...)
+	if f.Format.HasFindings() {
+		return f.scanSummary()
+	}
+	var sum Summary
+	if f.topLevel != nil {
+		sum = *f.topLevel
+	} else {
+		sum.count(f.Cases...)
+	}
+	sum.Format = f.Format
 	violated, cutShort := f.suiteFailed, len(f.Broken) > 0
 	for _, statement := range f.Statements {
 		violated = violated || statement.Verdict == Violates

@@ -11,10 +11,12 @@ type reader func(Check) (result record.Result, spoke bool)
 
 // readerOf returns the method of the checks that a file speaks to, and how it is read for them.
 // Assent's own format has neither, since it names its checks.
-func readerOf(file *evidence.File) (contract.Method, reader) {
+func readerOf(file *evidence.File, upload *record.Evidence) (contract.Method, reader) {
 	switch file.Format {
 	case evidence.JUnit, evidence.GoTest, evidence.TAP, evidence.CTRF:
 		return contract.Test, readCases(file)
+	case evidence.SARIF, evidence.Revmux:
+		return contract.Analysis, readScans(file, upload.Roots)
 
 	case evidence.OutcomeCertificate:
 		return contract.State, readCertificate(file)

@@ -47,7 +47,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	if err := valid.First(governs(checks, file.Statements), f.grounded(checks, file.Statements)); err != nil {
 		return nil, err
 	}
-	method, read := readerOf(file)
+	method, read := readerOf(file, upload)
 	checks, err := only(checks, upload.Check, file, method)
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 		}
 	}
 	if !slices.ContainsFunc(f.Results, func(r record.Result) bool { return !r.Silent }) {
-		f.Warnings = append(f.Warnings, unheard(checks))
+		f.Warnings = append(f.Warnings, unheard(checks, file))
 	}
 	if upload.Control {
 		return f, f.asControl(methods)
@@ -143,9 +143,12 @@ func ungoverned(field, name string, checks []Check) error {
 	return problem.Field(field, "no check %.200q governs this candidate; those that do include %s", name, sample(checks))
 }
 
-func unheard(checks []Check) string {
+func unheard(checks []Check, file *evidence.File) string {
 	if len(checks) == 0 {
 		return "This evidence was kept, but speaks to no check, because no contract governs this candidate. Submit it with its contract, and post the file again."
+	}
+	if len(file.Scans) > 0 {
+		return "This evidence was kept, but speaks to no check. It is from " + toolNames(file) + ": compare that with the methods and tools of " + sample(checks) + "."
 	}
 	return "This evidence was kept, but speaks to no check. Compare its cases' names with the methods and match patterns of " + sample(checks) + "."
 }

@@ -9,9 +9,10 @@ type Remarks struct {
 	Grounds      map[string]evidence.Grounds `json:"grounds,omitempty"` // by contract/check
 	Observations *evidence.Observations      `json:"observations,omitempty"`
 
-	Failures []Remark `json:"failures,omitempty"` // named by case
-	Results  []Remark `json:"results,omitempty"`  // named as contract/check
-	Broken   []string `json:"broken,omitempty"`
+	Failures []Remark  `json:"failures,omitempty"` // named by case
+	Results  []Remark  `json:"results,omitempty"`  // named as contract/check
+	Broken   []string  `json:"broken,omitempty"`
+	Findings []Finding `json:"findings,omitempty"`
 }
 
 // Remark is what a file says about one case or check.

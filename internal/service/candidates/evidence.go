@@ -100,6 +100,7 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 			return api.Failure{Name: r.Name, Message: r.Text, Unmatched: !matched[r.Name] && !e.Control}
 		}),
 		Tools: remarks.Tools, Observations: remarks.Observations,
+		Findings:        remarks.Findings,
 		Classifications: service.Map(classificationsOf(revision, e), classificationView),
 		Void:            tx.Records.Compromised(e.By.ID), Control: e.Control, Warnings: []string{},
 		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), FileURL: tx.URL("evidence", e.ID, "file"), Act: service.Act(e),

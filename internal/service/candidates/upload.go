@@ -129,7 +129,9 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 	if first == nil {
 		first = upload
 		if err = tx.Make(ctx, upload); err == nil {
-			err = tx.Q.InsertRemarks(ctx, upload.ID, remarks(file, results))
+			kept := remarks(file, results)
+			revision.RemarkOnScans(&kept, upload, file, results)
+			err = tx.Q.InsertRemarks(ctx, upload.ID, kept)
 		}
 	}
 	if err == nil && len(results) > 0 {
