@@ -44,6 +44,7 @@ type checkDoc struct {
 	PerEnvironment bool            `json:"per_environment,omitempty"`
 	EveryRevision  bool            `json:"every_revision,omitempty"`
 	MaxAge         string          `json:"max_age,omitempty"`
+	contract.Criteria
 }
 
 // contractOf returns a contract of standard risk that governs everywhere.
@@ -135,6 +136,7 @@ type resultDoc struct {
 	Summary    string           `json:"summary,omitempty"`
 	ValidUntil *time.Time       `json:"valid_until,omitempty"`
 	Cases      []caseDoc        `json:"cases,omitempty"`
+	evidence.Grounds
 }
 
 type caseDoc struct {

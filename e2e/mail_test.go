@@ -20,6 +20,7 @@ func TestMail(t *testing.T) {
 		"is dropped when not needed":     mailIsDroppedWhenNotNeeded,
 		"can be muted from its own link": mailCanBeMuted,
 		"tells a token's owner of doubt": mailTellsOfDoubt,
+		"asks for a person's word":       mailAsksForAPersonsWord,
 		"tells of broken glass":          mailTellsOfBrokenGlass,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -24,6 +24,12 @@ var shapes = []shape{
 		return fmt.Sprintf(`{"id": "f%d", "file": "cart/total.go", "line": 8, "end_line": 0, "severity": "major", "confidence": 90, "title": "Rounds twice", `+
 			`"body": "The total is off by a cent.", "fix": "Round once.", "sources": ["bugs"], "lenses": ["bugs"], "verdict": "confirmed"}`, i)
 	}},
+	{
+		name: "certificate/many steps", head: `{"workflowId": "w", "stateRelation": "matches_expectations", "steps": [`, between: ",", tail: "]}", fixed: 1, bare: jsonTokens,
+		item: func(i int) string {
+			return fmt.Sprintf(`{"seq":%d,"toolId":"orders.insert","releaseCritical":false,"declaredAction":"Insert %[1]d.","expectedOutcome":"A row.","observedOutcome":"A row."}`, i)
+		},
+	},
 	{name: "junit/small cases", head: "<testsuite>", tail: "</testsuite>", counted: 1, bare: xmlTokens, item: func(i int) string {
 		return fmt.Sprintf(`<testcase classname="cart%d" name="t%d" time="0.01"/>`, i/50, i)
 	}},

@@ -90,13 +90,14 @@ var misfitWords = map[mismatch]string{
 func (c *tally) gaps(r *reason.Reason) (sentences, facts []string) {
 	for _, short := range c.cutShort(c.required) {
 		r.Evidence = append(r.Evidence, short.Evidence)
-		if short.Doubt != nil {
+		switch {
+		case short.Doubt != nil:
 			sentences = append(sentences, short.Doubt.Sentence())
 			r.ClearedBy, r.Remedy = access.Reviewer, doubtRemedies[short.Doubt.Kind]
-		} else if short.CutShort {
+		case short.CutShort:
 			sentences = append(sentences, "A run broke off, or could not decide.")
 			r.ClearedBy, r.Remedy = access.Reviewer, "Find out why the run broke off and classify it. Then the checks are run again."
-		} else {
+		default:
 			sentences = append(sentences, fmt.Sprintf("A run has %d parts, and not all of them have reported whole, from a source as trusted as the rest.", short.Shard.Of))
 		}
 	}
