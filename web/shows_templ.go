@@ -262,9 +262,9 @@ func resultRow(r api.Result, state term) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(cases(evidence.Summary{Passed: r.Passed, Failed: r.Failed}))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(either(r.Figure.Unit != "", figureWords(r.Figure), cases(evidence.Summary{Passed: r.Passed, Failed: r.Failed})))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/shows.templ`, Line: 88, Col: 70}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/shows.templ`, Line: 88, Col: 122}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {

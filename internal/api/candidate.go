@@ -6,6 +6,7 @@ import (
 	"assent/internal/access"
 	"assent/internal/evidence"
 	"assent/internal/gate"
+	"assent/internal/measure"
 	"assent/internal/record"
 )
 
@@ -174,6 +175,8 @@ type Evidence struct {
 	Classifications []Classification `json:"classifications"`
 	// Control marks a run against a build that was broken on purpose. It neither passes nor fails the revision.
 	Control bool `json:"control,omitempty"`
+	// Untested holds the first 50 of a report's least covered files, or of its surviving mutants.
+	Untested []record.Remark `json:"untested,omitempty"`
 	// Void is set once its producer's token was revoked as compromised.
 	Void        bool     `json:"void,omitempty"`
 	Warnings    []string `json:"warnings"`
@@ -193,8 +196,10 @@ type Result struct {
 	Verdict   evidence.Verdict `json:"verdict"`
 	Passed    int              `json:"passed"`
 	Failed    int              `json:"failed"`
-	Summary   string           `json:"summary,omitempty"`
-	URL       string           `json:"url,omitempty"`
+	// Figure is what a coverage or a mutation report counts in the check's paths, in place of cases.
+	Figure  measure.Figure `json:"figure,omitzero"`
+	Summary string         `json:"summary,omitempty"`
+	URL     string         `json:"url,omitempty"`
 	// Doubt says why it is unresolved, if that is for the check's criteria.
 	Doubt string `json:"doubt,omitempty"`
 	evidence.Grounds

@@ -10,6 +10,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/client"
 	"assent/internal/evidence"
+	"assent/internal/measure"
 )
 
 type addCommand struct {
@@ -125,7 +126,7 @@ func (c *addCommand) report(console *Console, name string, reply *client.Reply[a
 	}
 	console.say("%s %s for %s: %s. Grade: %s.", verb, label(name), api.ShortRevision(posted.Revision), tally(posted.Summary), words(posted.Grade))
 	for _, result := range posted.Results {
-		shown := string(result.Verdict)
+		shown := outcome(result)
 		if posted.Control {
 			shown = controlWords[result.Verdict]
 		}
@@ -136,4 +137,16 @@ func (c *addCommand) report(console *Console, name string, reply *client.Reply[a
 
 var controlWords = map[evidence.Verdict]string{
 	evidence.Violates: "caught the fault", evidence.Satisfies: "missed the fault", evidence.Unresolved: "shows nothing",
+}
+
+// outcome words a result. One coverage report decides nothing, so it has only its figure.
+func outcome(result api.Result) string {
+	switch {
+	case result.Figure.Unit == measure.Mutants:
+		return string(result.Verdict) + ", with " + result.Figure.String()
+	case result.Figure.Of() > 0:
+		return result.Figure.String() + "; the gate judges the total of all uploads"
+	default:
+		return string(result.Verdict)
+	}
 }

@@ -36,6 +36,11 @@ func (c *inspectCommand) Run(console *Console) error {
 		return replyWith(console, summary)
 	}
 	console.say("Format: %s", summary.Format)
+	if _, measured := summary.Figure(); measured {
+		console.say("Measured: %s", tally(summary))
+		console.say("A check's minimum and paths decide whether that is enough.")
+		return nil
+	}
 	if summary.Format.HasFindings() {
 		console.say("Tools: %s", some(toolsOf(file)))
 		console.say("Findings: %s", tally(summary))
@@ -49,6 +54,11 @@ func (c *inspectCommand) Run(console *Console) error {
 func tally(summary evidence.Summary) string {
 	if summary.Format.HasFindings() {
 		return summary.FindingsInWords()
+	}
+	if figure, ok := summary.Figure(); ok && summary.Skipped > 0 {
+		return fmt.Sprintf("%s, %d not counted", figure, summary.Skipped)
+	} else if ok {
+		return figure.String()
 	}
 	flaky := ""
 	if summary.Flaky > 0 {

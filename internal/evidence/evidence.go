@@ -74,6 +74,8 @@ type File struct {
 	Cases []Case
 	// Scans are an analyzer's runs.
 	Scans []Scan
+	// Measures is set for a coverage or a mutation report, which has no cases.
+	Measures *Measures
 	// Broken says why the run was cut short. It holds no empty string.
 	Broken []string
 	// Statements are the results of Assent's own format.

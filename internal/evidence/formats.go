@@ -42,17 +42,23 @@ var textFormats = []struct {
 	fits func(start []byte) bool
 	read func(text *bufio.Reader) (*File, error)
 }{
-	{opensWith("<"), readJUnit},
+	{opensWith("<"), readXML},
+	{isLCOV, readLCOV},
+	{isGoCover, readGoCover},
 
 	{goEventFirst.Match, readStream},
 	{opensWith("{"), readJSON},
 }
+
+// xmlFormats is by the name of the root element, in lower case.
+var xmlFormats = map[string]func() xmlReport{"testsuites": newJUnitReport, "testsuite": newJUnitReport, "coverage": newCoberturaReport}
 
 // jsonFormats is tried in order, on each top-level field of the first JSON value in turn.
 var jsonFormats = []struct {
 	fits func(field topField) bool
 	read func(data []byte) (*File, error)
 }{
+	{isMutation, readMutation},
 	{func(f topField) bool { return f.name == "results" && f.kind != '{' }, readAssent},
 	{func(f topField) bool { return f.name == "stateRelation" }, readCertificate},
 	{func(f topField) bool { return f.name == "results" || f.name == "reportFormat" }, readCTRF},

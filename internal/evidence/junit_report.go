@@ -35,6 +35,8 @@ type openTest struct {
 // note records one sign of how the test ended. The worst wins, in any order.
 func (t *openTest) note(sign outcome) { t.outcome = max(t.outcome, sign) }
 
+func newJUnitReport() xmlReport { return &junitReport{} }
+
 func (r *junitReport) open(e element) {
 	switch e.name {
 	case "testsuite", "testsuites":
@@ -137,13 +139,13 @@ func (r *junitReport) closeFailure() {
 	r.file.Broken = addNote(r.file.Broken, message)
 }
 
-func (r *junitReport) finish() *File {
+func (r *junitReport) finish() (*File, error) {
 	file := r.file
 	file.Format, file.Cases = JUnit, r.cases.all()
 	if r.claim != "" && !r.failed && len(file.Broken) == 0 {
 		file.Broken = []string{r.claim}
 	}
-	return &file
+	return &file, nil
 }
 
 // outcomeOfWord reads the status or result attribute of a testcase.

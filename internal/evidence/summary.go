@@ -16,6 +16,9 @@ type Summary struct {
 // Summary counts the file's cases and gives one verdict for all of it.
 // A statement without cases counts as one case.
 func (f *File) Summary() Summary {
+	if f.Measures != nil {
+		return f.measuredSummary()
+	}
 	if f.Format.HasFindings() {
 		return f.scanSummary()
 	}

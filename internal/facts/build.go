@@ -107,6 +107,7 @@ func (r *Revision) contracts(environment string) []gate.Contract {
 			c.Checks = append(c.Checks, gate.Check{
 				ID: check.ID, Obligation: check.Obligation.ID, Statement: check.Obligation.Statement, Strength: check.Obligation.Strength,
 				Method: check.Method, Digest: check.Digest, MinCases: check.Cases(), Variants: check.Variants, Judge: check.Judge(),
+				Minimum:        check.minimum(),
 				PerEnvironment: check.PerEnvironment, MaxAge: check.MaxAge, Results: results.of(check),
 			})
 		}

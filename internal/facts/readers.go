@@ -20,6 +20,10 @@ func readerOf(file *evidence.File, upload *record.Evidence) (contract.Method, re
 
 	case evidence.OutcomeCertificate:
 		return contract.State, readCertificate(file)
+	case evidence.Cobertura, evidence.LCOV, evidence.GoCover:
+		return contract.Coverage, readCoverage(file, upload.Roots)
+	case evidence.Mutation:
+		return contract.Mutation, readMutation(file, upload.Roots)
 
 	default:
 		return "", nil

@@ -27,7 +27,8 @@ type Findings struct {
 	// Statements are those of Assent's own format, as they stand against their checks' criteria.
 	Statements []evidence.Statement
 	// Unnamed is the refusal for a machine, if a judgment names no evaluator.
-	Unnamed error
+	Unnamed  error
+	Untested []record.Remark
 
 	upload     *record.Evidence
 	attributes string
@@ -72,7 +73,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 			f.add(check, result, spoke)
 		}
 		if f.matched > maxMatched {
-			return nil, problem.New(problem.TooLarge, "The names of the cases that one upload matches, added up over all checks, may be at most 64 MiB. Narrow the checks' patterns, or split the report into shards.")
+			return nil, problem.New(problem.TooLarge, "The cases and lines that one upload matches, added up over all checks, may be at most 64 MiB. Narrow the checks' patterns, or split the report into shards.")
 		}
 	}
 	if !slices.ContainsFunc(f.Results, func(r record.Result) bool { return !r.Silent }) {
@@ -81,7 +82,8 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	if upload.Control {
 		return f, f.asControl(methods)
 	}
-	if upload.Check != "" && upload.Summary.Failed > 0 && file.Format != evidence.Assent {
+	f.Untested = untested(file, upload.Roots, checks, method)
+	if upload.Check != "" && upload.Summary.Failed > 0 && file.Format != evidence.Assent && file.Measures == nil {
 		f.Warnings = append(f.Warnings, "This upload names the check "+upload.Check+", so its failures count against no other.")
 	}
 	return f, nil
@@ -179,6 +181,9 @@ func (f *Findings) add(check Check, result record.Result, spoke bool) {
 		result.Verdict = evidence.Unresolved
 	default:
 		result.Verdict = evidence.Satisfies
+	}
+	if result.Figure.Unit != "" {
+		f.measured(check, &result)
 	}
 	for _, name := range slices.Concat(result.Passed, result.Failed) {
 		f.matched += len(name) + len(`"",`)

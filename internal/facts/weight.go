@@ -137,6 +137,11 @@ func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Resu
 		Passed: stored.Passed, Flaky: stored.Flaky, CutShort: stored.CutShort, Silent: stored.Silent,
 		Excused: w.verdicts.setAside(""), Void: w.void,
 	}
+	if method == contract.Mutation {
+		result.Score = stored.Figure
+	} else if stored.Figure.Unit != "" {
+		result.Coverage = &gate.Coverage{Files: stored.Coverage, Grade: w.verified}
+	}
 	if method == contract.Review {
 		result.Grade = w.attested
 	}
@@ -160,5 +165,5 @@ func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Resu
 	if w.void || w.author && stored.CutShort {
 		result.Passed, result.Flaky = nil, nil
 	}
-	return result, !w.void || len(stored.Failed) > 0 || stored.CutShort
+	return result, !w.void || len(stored.Failed) > 0 || stored.CutShort || len(stored.Coverage) > 0
 }

@@ -51,6 +51,8 @@ type CheckState struct {
 	Status reason.Code `json:"status"`
 	// Grade is the highest at which the evidence is enough, if it is at any.
 	Grade access.Grade `json:"grade,omitempty"`
+	// Totals are those of a coverage or a mutation check, by variant.
+	Totals []Total `json:"totals,omitempty"`
 	// Failed, SetAside and Flaky name cases: at most 20 of each.
 	Failed   []string `json:"failed,omitempty"`
 	SetAside []string `json:"set_aside,omitempty"`

@@ -65,6 +65,12 @@ func (c *tally) reason(environment string) reason.Reason {
 	default:
 		r.Message = "Nothing shows yet that this commitment is kept: " + quote
 	}
+	if c.check.Method == contract.Coverage {
+		facts = append(facts, c.explainCoverage(&r, quote)...)
+	}
+	if c.check.Method == contract.Mutation {
+		c.explainMutation(&r, quote)
+	}
 	if c.check.PerEnvironment && r.ClearedBy == access.Verifier {
 		r.Remedy += " The upload must name the environment " + environment + "."
 	}
@@ -114,6 +120,12 @@ func (c *tally) gaps(r *reason.Reason) (sentences, facts []string) {
 	for _, variant := range c.tooFew(c.required) {
 		count := c.passes(variant, c.required)
 		facts = append(facts, variant, strconv.Itoa(count))
+		if c.check.Method == contract.Coverage || c.check.Method == contract.Mutation {
+			if !explained || variant != "" {
+				sentences = append(sentences, c.unmeasured(variant)...)
+			}
+			continue
+		}
 		if variant != "" {
 			variant = " for " + variant
 		}
@@ -132,7 +144,7 @@ func (t *trial) checkStates() []CheckState {
 		*s = CheckState{
 			Contract: c.contract.Key, Obligation: c.check.Obligation, Statement: c.check.Statement, Strength: c.check.Strength,
 			Check: c.check.ID, Method: c.check.Method, Digest: c.check.Digest, Status: c.status, Grade: c.grade,
-			Failed: first(names(c.failed), most), SetAside: first(names(c.setAside), most),
+			Totals: c.totals(), Failed: first(names(c.failed), most), SetAside: first(names(c.setAside), most),
 		}
 		if len(c.check.Controls) > 0 {
 			s.Control = t.controls(c.check, t.now).control()

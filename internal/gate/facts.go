@@ -6,6 +6,7 @@ import (
 	"assent/internal/access"
 	"assent/internal/contract"
 	"assent/internal/duration"
+	"assent/internal/measure"
 	"assent/internal/policy"
 	"assent/internal/record"
 )
@@ -80,6 +81,7 @@ type Check struct {
 	Digest         string            `json:"digest"`
 	Judge          contract.Judge    `json:"judge,omitzero"`
 	MinCases       int               `json:"min_cases"`
+	Minimum        float64           `json:"minimum,omitempty"`
 	Variants       []string          `json:"variants,omitempty"`
 	PerEnvironment bool              `json:"per_environment,omitempty"`
 	MaxAge         duration.Duration `json:"max_age,omitzero"`
@@ -118,6 +120,9 @@ type Result struct {
 	// Judge and ByMachine are set only for a judgment.
 	Judge     contract.Judge `json:"judge,omitzero"`
 	ByMachine bool           `json:"by_machine,omitempty"`
+	// Coverage is set for a coverage report, which has no cases, and Score for a mutation report.
+	Coverage *Coverage      `json:"coverage,omitempty"`
+	Score    measure.Figure `json:"score,omitzero"`
 	// Excused is set if the whole upload was set aside. Then being cut short holds nothing, and
 	// shows nothing.
 	Excused bool `json:"excused,omitempty"`

@@ -23,6 +23,8 @@ type tally struct {
 	failed   []testCase
 	setAside []testCase
 	misfit   mismatch
+	merged   []merged // of a coverage check
+	scores   []Total  // of a mutation check
 
 	premises []*tally // the checks that its results rest on
 	reliedOn bool     // a `must` check rests on it
@@ -44,6 +46,12 @@ func (t *trial) tallyChecks() {
 				c.required = access.SeparateContext
 			}
 			c.collect(t)
+			if c.check.Method == contract.Coverage {
+				c.mergeCoverage(t)
+			}
+			if c.check.Method == contract.Mutation {
+				c.scoreMutants(t)
+			}
 			c.judge()
 			t.tallies = append(t.tallies, c)
 		}
@@ -115,8 +123,8 @@ func (c *tally) judge() {
 		}
 	}
 	switch {
-	case len(c.neverPassed()) > 0:
-		c.status = reason.EvidenceViolated
+	case len(c.neverPassed()) > 0, len(c.shortfalls()) > 0:
+		c.status, c.grade = reason.EvidenceViolated, ""
 	case len(c.failed) > 0:
 		c.status = reason.EvidenceConflict
 	case c.enough(c.required):
@@ -172,6 +180,11 @@ func (c *tally) tooFew(grade access.Grade) []string {
 // passes counts the distinct cases that passed, up to as many as the check needs.
 func (c *tally) passes(variant string, grade access.Grade) int {
 	need := max(c.check.MinCases, 1)
+	if enough, measured := c.covered(variant, grade); enough {
+		return need
+	} else if measured {
+		return 0
+	}
 	var distinct map[testCase]bool
 	for _, r := range c.whole {
 		if !r.Grade.Meets(grade) || variant != "" && r.Variant != variant {

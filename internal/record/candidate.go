@@ -6,6 +6,7 @@ import (
 
 	"assent/internal/access"
 	"assent/internal/evidence"
+	"assent/internal/measure"
 )
 
 // Candidate is a revision with the capabilities it asks for and its execution assumptions.
@@ -129,6 +130,9 @@ type Result struct {
 	Evaluator string   `json:"evaluator,omitempty"`
 	Rubric    string   `json:"rubric,omitempty"`
 	Premises  []string `json:"premises,omitempty"`
+	// Figure is what a coverage or a mutation report counts in the check's paths, and Coverage the former's files there.
+	Figure   measure.Figure `json:"figure,omitzero"`
+	Coverage []measure.File `json:"coverage,omitempty"`
 	// Silent marks a shard that had nothing on the check. It shows only that the shard arrived.
 	Silent     bool       `json:"silent,omitempty"`
 	ValidUntil *time.Time `json:"valid_until,omitempty"`

@@ -13,6 +13,8 @@ type Remarks struct {
 	Results  []Remark  `json:"results,omitempty"`  // named as contract/check
 	Broken   []string  `json:"broken,omitempty"`
 	Findings []Finding `json:"findings,omitempty"`
+	// Untested holds the least covered files, or the surviving mutants.
+	Untested []Remark `json:"untested,omitempty"`
 }
 
 // Remark is what a file says about one case or check.

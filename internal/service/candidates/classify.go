@@ -25,7 +25,7 @@ func mayClassify(tx *service.Tx, revision *facts.Revision, upload *record.Eviden
 		return problem.New(problem.Forbidden, "You are one of this change's authors, so someone else must say why it failed.")
 	case !slices.ContainsFunc(tx.Reach(upload), func(environment string) bool { return revision.MayClassify(tx.Member, upload, environment) }):
 		return problem.New(problem.Forbidden, "Classifying this takes a reviewer for its environment, or an independent verifier of at least the evidence's own grade.")
-	case upload.Shard.Of == 0 && !facts.HasReviewFindings(upload) && !slices.ContainsFunc(revision.ResultsOf(upload), func(r record.Result) bool { return len(r.Failed) > 0 || r.CutShort }):
+	case upload.Shard.Of == 0 && !facts.HasReviewFindings(upload) && !slices.ContainsFunc(revision.ResultsOf(upload), func(r record.Result) bool { return len(r.Failed) > 0 || r.CutShort || len(r.Coverage) > 0 }):
 		return problem.New(problem.Conflict, "This evidence fails no check and was not cut short, so there is nothing to classify.")
 	}
 	return nil

@@ -101,6 +101,7 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 		}),
 		Tools: remarks.Tools, Observations: remarks.Observations,
 		Findings:        remarks.Findings,
+		Untested:        remarks.Untested,
 		Classifications: service.Map(classificationsOf(revision, e), classificationView),
 		Void:            tx.Records.Compromised(e.By.ID), Control: e.Control, Warnings: []string{},
 		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), FileURL: tx.URL("evidence", e.ID, "file"), Act: service.Act(e),
@@ -122,6 +123,9 @@ func resultViews(results []record.Result, remarks record.Remarks, statements map
 	for _, r := range results {
 		remark := said[r.Contract+"/"+r.Check]
 		view := api.Result{Contract: r.Contract, Check: r.Check, Verdict: r.Verdict, Passed: len(r.Passed), Failed: len(r.Failed), Summary: remark.Text, URL: remark.URL}
+		if view.Figure = r.Figure; r.Figure.Unit != "" {
+			view.Passed, view.Failed = r.Figure.Reached, r.Figure.Missed
+		}
 		if r.Silent {
 			continue
 		}

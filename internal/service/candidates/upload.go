@@ -127,9 +127,10 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 	file = asWeighed(upload, file, findings)
 	first, results := revision.Repeated(findings, tx.Now)
 	if first == nil {
-		first = upload
+		first, upload.Summary.Verdict = upload, findings.Verdict(file)
 		if err = tx.Make(ctx, upload); err == nil {
 			kept := remarks(file, results)
+			kept.Untested = findings.Untested
 			revision.RemarkOnScans(&kept, upload, file, results)
 			err = tx.Q.InsertRemarks(ctx, upload.ID, kept)
 		}

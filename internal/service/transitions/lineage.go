@@ -158,6 +158,8 @@ func (t *tracer) upload(revision *facts.Revision, e *record.Evidence, counts boo
 	label := fmt.Sprintf("%s: %d passed, %d failed", cmp.Or(e.Name, "Report"), e.Summary.Passed, e.Summary.Failed)
 	if revision.Attests(e) {
 		label = attestationWords[e.Summary.Verdict]
+	} else if figure, ok := e.Summary.Figure(); ok {
+		label = cmp.Or(e.Name, "Report") + ": " + figure.String()
 	} else if e.Summary.Verdict != evidence.Satisfies && e.Summary.Failed == 0 {
 		label += ", and it settles nothing"
 	}

@@ -14,22 +14,29 @@ import (
 
 var xmlDeclaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*\?>`)
 
-// readJUnit streams one well-formed XML document with a JUnit root into a report.
-func readJUnit(text *bufio.Reader) (*File, error) {
+// xmlReport takes in the pieces of one format's document.
+type xmlReport interface {
+	open(e element)
+	text(data []byte)
+	close(depth int)
+	finish() (*File, error)
+}
+
+// readXML streams one well-formed document into the report that its root element calls for.
+func readXML(text *bufio.Reader) (*File, error) {
 	decoder, err := newXMLDecoder(text)
 	if err != nil {
 		return nil, err
 	}
 	var (
-		report junitReport
+		report xmlReport // nil until the root
 		depth  int
-		rooted bool
 	)
 	for {
 		line, _ := decoder.InputPos()
 		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) && rooted {
-			return report.finish(), nil
+		if errors.Is(err, io.EOF) && report != nil {
+			return report.finish()
 		}
 		if err != nil {
 			return nil, malformedXML(decoder, err)
@@ -41,12 +48,13 @@ func readJUnit(text *bufio.Reader) (*File, error) {
 			switch {
 			case depth > maxDepth:
 				return nil, tooDeep(line)
-			case depth == 1 && rooted:
+			case depth == 1 && report != nil:
 				return nil, unreadable(line, "A second document starts here. Upload each report as a file of its own.")
-			case depth == 1 && !isSuite(name):
-				return nil, unreadable(line, "The XML's root element is %s, where a JUnit report has testsuites or testsuite.", quote(token.Name.Local))
+			case depth == 1 && xmlFormats[name] == nil:
+				return nil, unreadable(line, "The XML's root element is %s, where JUnit has testsuites or testsuite, and Cobertura has coverage.", quote(token.Name.Local))
+			case depth == 1:
+				report = xmlFormats[name]()
 			}
-			rooted = true
 			report.open(element{name: name, attrs: token.Attr, depth: depth, line: line})
 		case xml.EndElement:
 			report.close(depth)
@@ -59,7 +67,7 @@ func readJUnit(text *bufio.Reader) (*File, error) {
 				return nil, unreadable(line, "The text %s is outside the report. Have the tool write its report to a file of its own.", quote(stray))
 			}
 		case xml.Directive:
-			if rooted {
+			if report != nil {
 				return nil, unreadable(line, "The XML is not well formed: a <! declaration follows the start of the report.")
 			}
 		}
@@ -107,5 +115,3 @@ func (e element) attr(name string) string {
 	}
 	return ""
 }
-
-func isSuite(name string) bool { return name == "testsuite" || name == "testsuites" }

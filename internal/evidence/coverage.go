@@ -1,0 +1,127 @@
+package evidence
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"assent/internal/measure"
+)
+
+// maxPath is the length, in bytes, of the longest name of a source file.
+const maxPath = 4096
+
+// Measures is what a coverage or a mutation report holds.
+type Measures struct {
+	// Folders are those from which the report's relative names start.
+	Folders []string
+	Covered []measure.File
+	Mutated []MutatedFile
+}
+
+// Unit returns what a format counts in place of cases, or "".
+func (f Format) Unit() measure.Unit {
+	return map[Format]measure.Unit{Cobertura: measure.Lines, LCOV: measure.Lines, GoCover: measure.Statements, Mutation: measure.Mutants}[f]
+}
+
+// Figure returns the counts of a coverage or a mutation report, and false for any other.
+func (s Summary) Figure() (measure.Figure, bool) {
+	unit := s.Format.Unit()
+	return measure.Figure{Unit: unit, Reached: s.Passed, Missed: s.Failed}, unit != ""
+}
+
+// measuredSummary never violates: only a check's minimum says how much is too little.
+func (f *File) measuredSummary() Summary {
+	figure := measure.Sum(f.Measures.Covered)
+	sum := Summary{Format: f.Format, Passed: figure.Reached, Failed: figure.Missed, Verdict: Satisfies}
+	for _, file := range f.Measures.Mutated {
+		sum.Passed, sum.Failed, sum.Skipped = sum.Passed+file.Caught, sum.Failed+file.Missed, sum.Skipped+file.Invalid+file.Pending
+	}
+	if sum.Passed == 0 || len(f.Broken) > 0 {
+		sum.Verdict = Unresolved
+	}
+	return sum
+}
+
+// sourceFiles gathers the spans of a coverage report, which may come back to a file.
+type sourceFiles struct {
+	format Format
+	byName map[string]*measure.Builder
+	all    []*measure.Builder
+}
+
+func newSourceFiles(format Format) *sourceFiles {
+	return &sourceFiles{format: format, byName: map[string]*measure.Builder{}}
+}
+
+func (s *sourceFiles) named(name string, line int) (*measure.Builder, error) {
+	if name = plain(name); name == "" || len(name) > maxPath {
+		return nil, unreadable(line, "A source file needs a name, of at most %d bytes.", maxPath)
+	}
+	if s.byName[name] == nil {
+		s.byName[name] = measure.NewBuilder(name, s.format.Unit())
+		s.all = append(s.all, s.byName[name])
+	}
+	return s.byName[name], nil
+}
+
+func (s *sourceFiles) finish() *File {
+	covered := make([]measure.File, len(s.all))
+	for i, file := range s.all {
+		covered[i] = file.File()
+	}
+	return &File{Format: s.format, Measures: &Measures{Covered: covered}}
+}
+
+// lineSpan reads a line's number, and how often it ran.
+func lineSpan(number, hits []byte) (measure.Span, bool) {
+	line, numbered := position(number)
+	covered, counted := ran(hits)
+	return measure.Span{Line: line, Weight: 1, Covered: covered}, numbered && counted
+}
+
+func position(digits []byte) (uint32, bool) {
+	n, err := strconv.ParseUint(string(bytes.TrimSpace(digits)), 10, 32)
+	return uint32(n), err == nil
+}
+
+// ran reads a count of any size. Some tools write a large one as 1e+21, and one that overflowed as
+// negative, which shows nothing.
+func ran(count []byte) (covered, ok bool) {
+	n, err := strconv.ParseFloat(string(bytes.TrimSpace(count)), 64)
+	return n > 0, errors.Is(err, strconv.ErrRange) || err == nil && !math.IsNaN(n) && !math.IsInf(n, 0)
+}
+
+// eachEntry calls read for each line of a coverage file that is not blank, and returns the last one's number.
+func eachEntry(text *bufio.Reader, read func(entry []byte, line int) error) (last int, err error) {
+	lines := bufio.NewScanner(text)
+	lines.Buffer(nil, 4*MaxBytes) // decoding can widen text, and the file's own limit comes first
+	for line := 1; lines.Scan(); line++ {
+		entry := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		if bytes.IndexByte(entry, '\r') >= 0 {
+			return line, unreadable(line, "The lines end in a carriage return alone. Save the file with LF or CRLF.")
+		}
+		if bytes.IndexByte(entry, '\x1b') >= 0 {
+			entry = []byte(plain(string(entry)))
+		}
+		if len(entry) > 0 {
+			if last, err = line, read(entry, line); err != nil {
+				return last, err
+			}
+		}
+	}
+	return last, lines.Err()
+}
+
+// firstEntry returns the first line of a file's start that is neither blank nor a comment.
+func firstEntry(start []byte) string {
+	for line := range strings.Lines(string(start)) {
+		if line = plain(line); line != "" && line[0] != '#' {
+			return line
+		}
+	}
+	return ""
+}

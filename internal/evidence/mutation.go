@@ -1,0 +1,173 @@
+package evidence
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Survivors are words for people: a report keeps this many of each file, until it has kept mostSurvivors,
+// and then one of each.
+const (
+	survivorsOfAFile = 100
+	mostSurvivors    = 10_000
+)
+
+// MutatedFile counts the mutants of one source file.
+type MutatedFile struct {
+	Name           string
+	Caught, Missed int
+	// Invalid ones did not build or run, or were left out on purpose. Pending ones have no known outcome.
+	Invalid, Pending int
+	// Survivors are the first of the missed.
+	Survivors []Mutant
+}
+
+// Mutant is a deliberate fault that no test noticed.
+type Mutant struct {
+	Line                 int
+	Mutator, Replacement string
+	// Uncovered is set if no test even ran its code.
+	Uncovered bool
+}
+
+func isMutation(f topField) bool {
+	return (f.name == "files" || f.name == "thresholds") && f.kind == '{'
+}
+
+// mutationReport reads the Stryker report schema. It passes over each file's source.
+type mutationReport struct {
+	*jsonDocument
+	Measures
+	kept, pending int
+}
+
+func readMutation(data []byte) (*File, error) {
+	r := mutationReport{jsonDocument: newJSONDocument(data)}
+	listed := false
+	err := r.object(func(key string) error {
+		switch key {
+		case "files":
+			listed = true
+			return r.object(r.file)
+		case "projectRoot":
+			root, err := r.text()
+			r.Folders = []string{shorten(root, maxPath)}
+			return err
+		case "results":
+			return r.invalid("A mutation report has no such field. Post results in a file of their own.")
+		default:
+			return r.skip()
+		}
+	})
+	if err == nil {
+		err = r.end()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !listed {
+		return nil, unreadable(r.line(), "This JSON has no files, as a mutation report does.")
+	}
+	file := &File{Format: Mutation, Measures: &Measures{Folders: r.Folders, Mutated: r.Mutated}}
+	if r.pending > 0 {
+		file.Broken = []string{fmt.Sprintf("Mutants that are pending, or have an unknown status: %d.", r.pending)}
+	}
+	return file, nil
+}
+
+func (r *mutationReport) file(name string) error {
+	file, listed := MutatedFile{Name: plain(name)}, false
+	if file.Name == "" || len(file.Name) > maxPath {
+		return r.invalid("A source file needs a name, of at most %d bytes.", maxPath)
+	}
+	err := r.object(func(key string) error {
+		if key != "mutants" {
+			return r.skip()
+		}
+		listed = true
+		return r.list(func() error { return r.mutant(&file) })
+	})
+	if err == nil && !listed {
+		return unreadable(r.line(), "The file %s has no mutants, as each does in a mutation report.", quote(file.Name))
+	}
+	r.Mutated, r.pending = append(r.Mutated, file), r.pending+file.Pending
+	return err
+}
+
+func (r *mutationReport) mutant(file *MutatedFile) error {
+	var (
+		mutant Mutant
+		status string
+	)
+	keep := len(file.Survivors) == 0 || len(file.Survivors) < survivorsOfAFile && r.kept < mostSurvivors
+	err := r.object(func(key string) (err error) {
+		switch {
+		case key == "status":
+			status, err = r.text()
+		case keep && key == "mutatorName":
+			mutant.Mutator, err = r.excerpt()
+		case keep && key == "replacement":
+			mutant.Replacement, err = r.excerpt()
+		case keep && key == "location":
+			err = r.only("start", func() error {
+				return r.only("line", func() error {
+					if r.decoder.PeekKind() != '0' {
+						return r.skip()
+					}
+					token, err := r.next()
+					if err == nil {
+						_, _ = fmt.Sscan(token.String(), &mutant.Line) // a line that cannot be read is not shown
+					}
+					return err
+				})
+			})
+		default:
+			err = r.skip()
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	switch status = strings.ToLower(status); status {
+	case "":
+		return r.missing("status")
+	case "killed", "timeout":
+		file.Caught++
+	case "survived", "nocoverage":
+		if file.Missed++; keep {
+			mutant.Uncovered = status == "nocoverage"
+			file.Survivors, r.kept = append(file.Survivors, mutant), r.kept+1
+		}
+	case "compileerror", "runtimeerror", "ignored", "builderror", "skipped": // the last two are Stryker.NET's older words
+		file.Invalid++
+	default:
+		file.Pending++
+	}
+	return nil
+}
+
+// only reads one member of an object, if there is one.
+func (r *mutationReport) only(name string, read func() error) error {
+	if r.decoder.PeekKind() != '{' {
+		return r.skip()
+	}
+	return r.object(func(key string) error {
+		if key == name {
+			return read()
+		}
+		return r.skip()
+	})
+}
+
+// excerpt reads the start of a piece of code, which may hold any character.
+func (r *mutationReport) excerpt() (string, error) {
+	if r.decoder.PeekKind() != '"' {
+		return "", r.skip()
+	}
+	token, err := r.next()
+	if err != nil {
+		return "", err
+	}
+	return shorten(plain(token.String()), 200), nil
+}

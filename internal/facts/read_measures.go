@@ -1,0 +1,121 @@
+package facts
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"assent/internal/evidence"
+	"assent/internal/measure"
+	"assent/internal/record"
+)
+
+// place is where a report's file may be: under each of the report's folders, if its name is relative.
+type place struct {
+	candidates []string
+	name       string
+	rooted     bool
+}
+
+func placeOf(reported string, folders, roots []string) place {
+	p := place{candidates: []string{reported}}
+	if len(folders) > 0 && !absolute(slashed(reported)) {
+		p.candidates = nil
+		for _, folder := range folders {
+			p.candidates = append(p.candidates, cmp.Or(folder, ".")+"/"+reported)
+		}
+	}
+	if len(p.candidates) == 1 {
+		p.name, p.rooted = fromRoot(roots, p.candidates[0])
+	}
+	if !p.rooted { // such as a Go import path, which starts from no folder
+		if name, rooted := fromRoot(roots, reported); rooted || len(p.candidates) > 1 {
+			p.name, p.rooted = name, rooted
+		}
+		if p.rooted {
+			p.candidates = []string{reported}
+		}
+	}
+	return p
+}
+
+func absolute(name string) bool {
+	return strings.HasPrefix(name, "/") || len(name) > 1 && name[1] == ':'
+}
+
+func (p place) within(check Check, roots []string) bool {
+	return slices.ContainsFunc(p.candidates, func(name string) bool { return within(check.Paths, roots, name) })
+}
+
+// minimum is a check's percentage, or 0.
+func (c Check) minimum() float64 { return *cmp.Or(c.Minimum, new(0.0)) }
+
+// readCoverage gives each check the files in its paths. They are judged only when merged with others.
+func readCoverage(file *evidence.File, roots []string) reader {
+	places := make([]place, len(file.Measures.Covered))
+	for i, covered := range file.Measures.Covered {
+		places[i] = placeOf(covered.Name, file.Measures.Folders, roots)
+	}
+	return func(check Check) (record.Result, bool) {
+		byName := map[string][]measure.File{}
+		for i, covered := range file.Measures.Covered {
+			if p := places[i]; len(covered.Packed) > 0 && p.within(check, roots) {
+				covered.Name, covered.Rooted = p.name, p.rooted
+				byName[p.name] = append(byName[p.name], covered)
+			}
+		}
+		var result record.Result
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			result.Coverage = append(result.Coverage, measure.Union(byName[name]))
+		}
+		result.Figure = measure.Sum(result.Coverage)
+		result.Figure.Unit = file.Format.Unit()
+		return result, true
+	}
+}
+
+// readMutation judges a report by itself. With pending mutants, it fails only if catching them all would not do.
+func readMutation(file *evidence.File, roots []string) reader {
+	return func(check Check) (record.Result, bool) {
+		figure, pending := measure.Figure{Unit: measure.Mutants}, 0
+		for _, mutated := range file.Measures.Mutated {
+			if placeOf(mutated.Name, file.Measures.Folders, roots).within(check, roots) {
+				figure.Reached, figure.Missed, pending = figure.Reached+mutated.Caught, figure.Missed+mutated.Missed, pending+mutated.Pending
+			}
+		}
+		result := record.Result{Figure: figure, CutShort: pending > 0}
+		switch atBest := (measure.Figure{Reached: figure.Reached + pending, Missed: figure.Missed}); {
+		case figure.Of() == 0:
+		case !atBest.Meets(check.minimum()):
+			result.Failed = []string{check.ID}
+		case pending == 0:
+			result.Passed = []string{check.ID}
+		}
+		return result, true
+	}
+}
+
+// measured finishes the result of a coverage or a mutation report.
+func (f *Findings) measured(check Check, result *record.Result) {
+	if result.Figure.Of() == 0 && f.upload.Shard.Of == 0 && !result.CutShort {
+		f.Warnings = append(f.Warnings, "The report has no "+string(result.Figure.Unit)+" that count for "+check.Contract+"/"+check.ID+
+			". If it should, compare its files' names with the check's paths, and give the upload's root.")
+	}
+	if len(result.Coverage) > 0 && result.Figure.Meets(check.minimum()) {
+		result.Verdict = evidence.Satisfies
+	}
+	for _, file := range result.Coverage {
+		f.matched += len(file.Name) + len(file.Packed)*4/3 + len(`{"name":"","rooted":true,"unit":"statements","packed":""},`)
+	}
+}
+
+// Verdict is the file's own. A coverage or a mutation report has no minimum of its own, so it takes its worst result's.
+func (f *Findings) Verdict(file *evidence.File) evidence.Verdict {
+	for _, verdict := range []evidence.Verdict{evidence.Violates, evidence.Unresolved} {
+		if file.Measures != nil && slices.ContainsFunc(f.Results, func(r record.Result) bool { return r.Verdict == verdict }) {
+			return verdict
+		}
+	}
+	return f.upload.Summary.Verdict
+}

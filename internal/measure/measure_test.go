@@ -1,0 +1,93 @@
+package measure_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"assent/internal/measure"
+)
+
+// lines returns a file with one line for each character: covered for +, missed for -, and none for a space.
+func lines(name, marks string) measure.File {
+	b := measure.NewBuilder(name, measure.Lines)
+	for i, mark := range marks {
+		if mark != ' ' {
+			b.Add(measure.Span{Line: uint32(i + 1), Weight: 1, Covered: mark == '+'})
+		}
+	}
+	return b.File()
+}
+
+func blocks(name string, spans ...measure.Span) measure.File {
+	b := measure.NewBuilder(name, measure.Statements)
+	for _, s := range spans {
+		b.Add(s)
+	}
+	return b.File()
+}
+
+func block(from, to, weight uint32, covered bool) measure.Span {
+	return measure.Span{Line: from, Column: 2, EndLine: to, EndColumn: 2, Weight: weight, Covered: covered}
+}
+
+func TestMerge(t *testing.T) {
+	rooted := lines("web/a", "+-")
+	rooted.Rooted = true
+	for name, row := range map[string]struct {
+		reports         [][]measure.File
+		reached, missed int
+	}{
+		"by line":                  {[][]measure.File{{lines("a", "+-- ")}, {lines("a", "-+ -"), lines("b", "-")}}, 2, 3},
+		"by block":                 {[][]measure.File{{blocks("a", block(1, 2, 3, true), block(2, 4, 2, false))}, {blocks("a", block(2, 4, 2, true), block(5, 6, 1, false))}}, 5, 1},
+		"lines and blocks":         {[][]measure.File{{lines("a", "++++++-")}, {blocks("a", block(1, 6, 2, true), block(7, 7, 3, false))}}, 2, 3},
+		"blocks cut another way":   {[][]measure.File{{blocks("a", block(1, 5, 4, true))}, {blocks("a", block(1, 3, 2, true), block(3, 5, 2, true))}}, 4, 0},
+		"a block of another size":  {[][]measure.File{{blocks("a", block(1, 5, 40, true))}, {blocks("a", block(1, 5, 4, false))}}, 0, 4},
+		"one file under two names": {[][]measure.File{{lines("/ci/src/a", "+--")}, {lines("src/a", "-+-")}}, 2, 1},
+		"a tail with other lines":  {[][]measure.File{{lines("/ci/src/a", "+-")}, {lines("src/a", "-+-")}}, 2, 3},
+		"a tail of a rooted name":  {[][]measure.File{{rooted}, {lines("a", "-+")}}, 2, 2},
+		"a tail in one report":     {[][]measure.File{{lines("web/a", "+-"), lines("a", "-+")}}, 2, 2},
+		"a tail of two files":      {[][]measure.File{{lines("web/a", "+-"), lines("api/a", "--")}, {lines("a", "-+")}}, 2, 4},
+	} {
+		if got, _ := measure.Merge(row.reports, nil); got.Reached != row.reached || got.Missed != row.missed {
+			t.Errorf("%s: got %+v, want %d reached and %d missed", name, got, row.reached, row.missed)
+		}
+	}
+}
+
+func TestBuilderKeepsEachSpanOnce(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	b, covered := measure.NewBuilder("a", measure.Statements), map[uint32]bool{}
+	for range 30_000 {
+		line, hit := math.MaxUint32-random.Uint32N(3000)*1_000_000, random.IntN(20) == 0
+		covered[line] = covered[line] || hit
+		b.Add(block(line, 7, 1, hit))
+	}
+	spans := slices.Collect(b.File().Spans())
+	if len(spans) != len(covered) {
+		t.Fatalf("got %d spans, want %d", len(spans), len(covered))
+	}
+	for i, s := range spans {
+		if s != block(s.Line, 7, 1, covered[s.Line]) || i > 0 && spans[i-1].Line >= s.Line {
+			t.Fatalf("span %d is %+v", i, s)
+		}
+	}
+}
+
+func TestNoRoundingDecides(t *testing.T) {
+	for _, row := range []struct {
+		reached, missed int
+		minimum         float64
+		meets           bool
+		reads           string
+	}{
+		{29, 71, 29, true, "29%"}, {801, 199, 80.1, true, "80.1%"}, {79_999, 20_001, 80, false, "79.9%"},
+		{2, 1, 66.67, false, "66.6%"}, {1, 9999, 0, true, "0%"}, {0, 1, 0, false, "0%"}, {0, 0, 0, false, "0%"},
+	} {
+		f := measure.Figure{Reached: row.reached, Missed: row.missed}
+		if f.Meets(row.minimum) != row.meets || f.Percent() != row.reads {
+			t.Errorf("%+v: meets it: %v, and reads %s", row, f.Meets(row.minimum), f.Percent())
+		}
+	}
+}
