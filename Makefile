@@ -17,7 +17,7 @@ demo: build ## Serve the worked example (DEMO_DIR holds its data; ARGS adds flag
 	exec bin/assent serve --demo --data-dir "$(DEMO_DIR)" $(ARGS)
 
 # Results are never taken from Go's cache, which cannot see the programs that tests build and run.
-test: $(TOOLS)/gotestsum ## Run every test, write junit.xml, and gate this checkout by it (PACKAGES narrows it)
+test: $(TOOLS)/gotestsum $(TOOLS)/golangci-lint ## Run every test, write junit.xml, and gate this checkout by it (PACKAGES narrows it)
 	@rm -f junit.xml
 	@.ci/install postgres chromium git node
 	@$(MAKE) --silent $(PROVIDER)

@@ -14,7 +14,7 @@ import (
 )
 
 type addCommand struct {
-	Files       []string `arg:"" name:"file" sep:"none" help:"JUnit XML or Assent's JSON, plain or gzipped, or - for standard input."`
+	Files       []string `arg:"" name:"file" sep:"none" help:"A report of tests, analysis or coverage, an attestation or Assent's JSON, plain or gzipped, or - for standard input."`
 	Check       string   `type:"once" placeholder:"CONTRACT/CHECK" help:"The one check that the files speak to."`
 	Environment string   `type:"once" placeholder:"NAME" help:"The environment that was examined. The evidence then applies only there."`
 	Variant     string   `type:"once" placeholder:"NAME" help:"Which of a check's variants ran, such as pg17."`

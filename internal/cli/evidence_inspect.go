@@ -4,11 +4,10 @@ import (
 	"fmt"
 
 	"assent/internal/evidence"
-	"assent/internal/valid"
 )
 
 type inspectCommand struct {
-	File string `arg:"" help:"JUnit XML or Assent's JSON, plain or gzipped, or - for standard input."`
+	File string `arg:"" help:"A report of tests, analysis or coverage, an attestation or Assent's JSON, plain or gzipped, or - for standard input."`
 	JSON bool   `help:"Print the result as JSON."`
 }
 
@@ -42,7 +41,7 @@ func (c *inspectCommand) Run(console *Console) error {
 		return nil
 	}
 	if summary.Format.HasFindings() {
-		console.say("Tools: %s", some(toolsOf(file)))
+		console.say("Tools: %s", some(file.Tools))
 		console.say("Findings: %s", tally(summary))
 	} else {
 		console.say("Cases: %s", tally(summary))
@@ -65,12 +64,4 @@ func tally(summary evidence.Summary) string {
 		flaky = fmt.Sprintf(" (%d flaky)", summary.Flaky)
 	}
 	return fmt.Sprintf("%d passed%s, %d failed, %d skipped", summary.Passed, flaky, summary.Failed, summary.Skipped)
-}
-
-// toolsOf lists the names that a check's tool is matched against.
-func toolsOf(file *evidence.File) (names []string) {
-	for _, scan := range file.Scans {
-		names = append(names, scan.Tool)
-	}
-	return valid.Set(names)
 }

@@ -10,7 +10,6 @@ import (
 	"assent/internal/evidence"
 	"assent/internal/pattern"
 	"assent/internal/record"
-	"assent/internal/valid"
 )
 
 // mostFindings is how many of a file's findings are kept for people to read.
@@ -54,16 +53,6 @@ func failsCheck(check Check, roots []string) func(*evidence.Finding) bool {
 	return func(f *evidence.Finding) bool {
 		return !f.Suppressed && f.Level.Reaches(level) && (len(f.Paths) == 0 || slices.ContainsFunc(f.Paths, counts))
 	}
-}
-
-// toolNames helps whoever wrote a check's tool otherwise than the tool does.
-func toolNames(file *evidence.File) string {
-	var names []string
-	for _, scan := range file.Scans {
-		names = append(names, fmt.Sprintf("%.60q", scan.Tool))
-	}
-	names = valid.Set(names)
-	return strings.Join(names[:min(len(names), 5)], ", ")
 }
 
 // RemarkOnScans keeps an analyzer's first findings: those that failed a check, then the gravest, and the

@@ -1,0 +1,90 @@
+package e2e
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"assent/internal/api"
+	"assent/internal/reason"
+)
+
+// pipeline is a checkout in which real tools run, and whose contract has some checks.
+type pipeline struct {
+	*project
+	term *terminal
+	env  string
+}
+
+func newPipeline(t *testing.T, checks string) pipeline {
+	t.Helper()
+	p := pipeline{project: parallelProject(t), term: newCheckout(t, "cart", "author@example.test")}
+	document := "title: Totals\nobligations:\n- id: totals\n  statement: Totals are right.\n  checks: [" + checks + "]\n"
+	p.requester.accept(p.requester.proposeText(orders, 0, document).ok()).ok()
+	p.term.run(0, "mkdir -p .assent/contracts billing")
+	p.term.write(".assent/contracts/"+orders+".yaml", document)
+	p.term.write(".gitignore", "report.*\n")
+	p.term.write("go.mod", "module example.test/cart\n\ngo 1.24\n")
+
+	// The terminal has a home of its own, and would otherwise compile the standard library again.
+	said, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT", "GOCACHE").Output()
+	noError(t, err)
+	root, cache, _ := strings.Cut(strings.TrimSpace(string(said)), "\n")
+	p.env = "export GOPROXY=off GOCACHE=" + quoted(cache) + " PATH=" + quoted(filepath.Join(root, "bin")) + `:"$PATH"` +
+		" ASSENT_URL=" + p.server.url + " ASSENT_PROJECT=" + p.key + " ASSENT_TOKEN=" + p.ci.token + "; "
+	return p
+}
+
+// posts commits the checkout, runs a tool, and posts its reports. It returns the candidate and what assent said.
+func (p pipeline) posts(exitCode int, tool, reports string) (api.Candidate, string) {
+	p.t.Helper()
+	p.term.run(0, "git add --all && git commit --quiet --allow-empty --message Change")
+	p.term.run(exitCode, p.env+tool)
+	said := p.term.run(0, p.env+"assent evidence add "+reports)
+	revision := strings.TrimSpace(p.term.run(0, "git rev-parse HEAD"))
+	return p.ci.submit(api.NewCandidate{Revision: revision, Contracts: api.Names{orders}}).ok(), said
+}
+
+func TestLiveGolangciLintDecidesAGate(t *testing.T) {
+	p := newPipeline(t, `{id: lint, method: analysis, tool: golangci-lint, paths: ["billing/**"]}`)
+	linter, err := filepath.Abs("../.cache/tools/golangci-lint") // make test builds it
+	noError(t, err)
+	lint := quoted(linter) + " run --allow-parallel-runners --no-config --enable-only ineffassign --output.sarif.path report.sarif"
+	const sound, wasteful = "func Total() int { return 2 }\n", "func Total() int {\n\tsum := 1\n\tsum = 2\n\treturn sum\n}\n"
+
+	p.term.write("cart.go", "package cart\n"+sound)
+	p.term.write("billing/total.go", "package billing\n"+sound)
+	c, said := p.posts(0, lint, "report.sarif")
+	wantText(t, "the reply", said, "0 findings", "orders/lint: satisfies")
+	p.gate(c, staging).admitted()
+
+	p.term.write("cart.go", "package cart\n"+wasteful)
+	c, _ = p.posts(1, lint, "report.sarif")
+	p.gate(c, staging).admitted()
+
+	p.term.write("billing/total.go", "package billing\n"+wasteful)
+	c, _ = p.posts(1, lint, "report.sarif")
+	wantText(t, "inspect", p.term.run(0, "assent evidence inspect report.sarif"), "Tools: golangci-lint", "Findings: 2 errors")
+	page := p.reviewer.signIn().open(p.ci.request(c, staging).rejected(reason.EvidenceViolated).URL).text()
+	wantText(t, "the release's page", page, "billing/total.go:3", "golangci-lint: ineffassign", "ineffectual assignment to sum")
+	wantTrue(t, "the page leaves out what fails no check", !strings.Contains(page, "cart.go:3"))
+}
+
+// One pattern must fit both of node's reports.
+func TestLiveNodeTestDecidesAGate(t *testing.T) {
+	for _, reporter := range []string{"tap", "junit"} {
+		t.Run(reporter, func(t *testing.T) {
+			p := newPipeline(t, `{id: total, method: test, match: ["adds *"], min_cases: 2}`)
+			tested := func(exitCode int, second string) gateReply {
+				p.term.write("total.test.js", `const {describe, it} = require('node:test'), assert = require('node:assert');
+describe('total', () => { it('adds one line', () => {}); `+second+` });`)
+				c, _ := p.posts(exitCode, "node --test --test-reporter="+reporter+" > report.txt", "report.txt")
+				return p.gate(c, staging)
+			}
+			tested(0, `it('adds two lines', () => assert.equal(2 + 2, 4));`).admitted()
+			tested(1, `it('adds two lines', () => assert.equal(2 - 2, 4));`).rejected(reason.EvidenceViolated)
+			tested(0, `it.todo('adds two lines');`).held(reason.EvidenceUnresolved)
+		})
+	}
+}
