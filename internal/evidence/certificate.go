@@ -63,7 +63,7 @@ type certificateReader struct {
 // readCertificate decides from stateRelation alone: releaseCriticalVerdict covers only some steps,
 // and can say trusted where the state does not match.
 func readCertificate(data []byte) (*File, error) {
-	r := &certificateReader{assentReader: assentReader{newJSONDocument(data), &File{Format: OutcomeCertificate, Tools: []string{"AgentSkeptic"}}}}
+	r := &certificateReader{assentReader: assentReader{newJSONDocument(data), &File{Format: OutcomeCertificate, tool: "AgentSkeptic"}}}
 	if err := r.object(r.topField); err != nil {
 		return nil, err
 	}
@@ -102,6 +102,8 @@ func (r *certificateReader) topField(key string) (err error) {
 		r.Preview = kind == "quick_preview"
 	case "explanation":
 		err = r.object(r.explanation)
+	case "results":
+		err = r.invalid("An outcome certificate has no such field. Post results in a file of their own.")
 	case "steps":
 		err = r.list(r.step)
 	default:

@@ -54,6 +54,7 @@ func TestCertificateAndGroundsRefusals(t *testing.T) {
 		"two of them":      {sound + "\n" + sound, 4, "", "More text"},
 		"said twice":       {strings.Replace(sound, `"runKind"`, `"stateRelation": "does_not_match", "runKind"`, 1), 2, "stateRelation", "twice"},
 		"a new relation":   {certificate("close_enough", ""), 2, "stateRelation", "does_not_match"},
+		"with results":     {`{"stateRelation": "matches_expectations", "results": []}`, 1, "results", "of their own"},
 		"no workflow":      {`{"stateRelation": "matches_expectations"}`, 1, "workflowId", "required"},
 		"no seq":           {certificate("matches_expectations", `{"toolId": "a"}`), 3, "steps[0].seq", "required"},
 		"a seq in quotes":  {certificate("matches_expectations", `{"seq": "1"}`), 3, "steps[0].seq", "number"},
@@ -63,6 +64,20 @@ func TestCertificateAndGroundsRefusals(t *testing.T) {
 		"too many axioms":  {grounded(`"axioms": [` + strings.Repeat(`"a",`, 100) + `"a"]`), 1, "results[0].axioms[100]", "at most 100"},
 		"a rubric's text":  {grounded(`"rubric": "` + strings.Repeat("a", 501) + `"`), 1, "results[0].rubric", "at most 500"},
 	})
+}
+
+func TestAFileNamesItsTools(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string][]string{
+		certificate("not_established", ""):                     {"AgentSkeptic"},
+		`{"results": {"tool": {"name": "jest"}, "tests": []}}`: {"jest"},
+		`{"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "vet"}}, "results": []}, {"tool": {"driver": {"name": "gosec"}}, "results": []}]}`: {"vet", "gosec"},
+		results(result("satisfies")): nil,
+	} {
+		if got := mustRead(t, text).Makers(); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", text, got)
+		}
+	}
 }
 
 func FuzzCertificate(f *testing.F) {

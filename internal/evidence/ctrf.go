@@ -40,6 +40,8 @@ func (r *ctrfReader) resultsField(key string) error {
 	case "tests":
 		r.listed = true
 		return r.entryList(r.test)
+	case "tool":
+		return r.only("name", func() error { return r.words(&r.file.tool) })
 	case "summary":
 		return r.only("failed", func() error { return r.whole(&r.claimed) })
 	default:

@@ -12,7 +12,7 @@ import (
 
 func TestHowAToolsReportIsSavedChangesNothing(t *testing.T) {
 	t.Parallel()
-	for _, clean := range []string{sampleGoTest, sampleTAP, sampleCTRF, sampleSARIF, sampleRevmux} {
+	for _, clean := range []string{sampleGoTest, sampleTAP, sampleCTRF, sampleSARIF, sampleRevmux, certificate("does_not_match", twoSteps)} {
 		forms := []string{
 			gzipped(t, clean), "\ufeff" + clean, "\n" + clean,
 			encoded(t, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), strings.ReplaceAll(clean, "\n", "\r\n")),
@@ -33,7 +33,7 @@ func TestNoStartOfAToolsReportPasses(t *testing.T) {
 	t.Parallel()
 	for whole, isStream := range map[string]bool{
 		goRun("start run:A pass:A run:B pass:B pass"): true, strings.ReplaceAll(sampleTAP, "not ok", "ok"): true,
-		sampleCTRF: false, sampleSARIF: false, sampleRevmux: false,
+		sampleCTRF: false, sampleSARIF: false, sampleRevmux: false, certificate("matches_expectations", twoSteps): false,
 	} {
 		for size := range len(strings.TrimSpace(whole)) {
 			if file := readSoundly(t, whole[:size]); file != nil && (!isStream || len(file.Broken) == 0) {
