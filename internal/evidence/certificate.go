@@ -63,7 +63,7 @@ type certificateReader struct {
 // readCertificate decides from stateRelation alone: releaseCriticalVerdict covers only some steps,
 // and can say trusted where the state does not match.
 func readCertificate(data []byte) (*File, error) {
-	r := &certificateReader{assentReader: assentReader{newJSONDocument(data), &File{Format: OutcomeCertificate, tool: "AgentSkeptic"}}}
+	r := &certificateReader{assentReader: assentReader{newJSONDocument(data), &File{Format: OutcomeCertificate, Tools: []string{"AgentSkeptic"}}}}
 	if err := r.object(r.topField); err != nil {
 		return nil, err
 	}

@@ -72,9 +72,10 @@ func TestAFileNamesItsTools(t *testing.T) {
 		certificate("not_established", ""):                     {"AgentSkeptic"},
 		`{"results": {"tool": {"name": "jest"}, "tests": []}}`: {"jest"},
 		`{"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "vet"}}, "results": []}, {"tool": {"driver": {"name": "gosec"}}, "results": []}]}`: {"vet", "gosec"},
+		`{"schemaVersion": "2", "framework": {"name": "StrykerJS"}, "files": {}}`:                                                                      {"StrykerJS"},
 		results(result("satisfies")): nil,
 	} {
-		if got := mustRead(t, text).Makers(); !slices.Equal(got, want) {
+		if got := mustRead(t, text).Tools; !slices.Equal(got, want) {
 			t.Errorf("%s: got %q", text, got)
 		}
 	}

@@ -41,7 +41,10 @@ func (r *ctrfReader) resultsField(key string) error {
 		r.listed = true
 		return r.entryList(r.test)
 	case "tool":
-		return r.only("name", func() error { return r.words(&r.file.tool) })
+		var name string
+		err := r.only("name", func() error { return r.words(&name) })
+		r.file.madeBy(name)
+		return err
 	case "summary":
 		return r.only("failed", func() error { return r.whole(&r.claimed) })
 	default:

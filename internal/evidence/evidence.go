@@ -66,8 +66,8 @@ type Statement struct {
 // File is what an evidence file says. Every string in it is valid UTF-8 without NUL.
 type File struct {
 	Format Format
-	// tool is the program that made the file, if it says.
-	tool string
+	// Tools names the programs that made the file, if it says.
+	Tools []string
 	// Certificate is set for an outcome certificate.
 	Certificate *Certificate
 	// Cases are a test report's cases, in order, with repeats kept.

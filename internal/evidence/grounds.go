@@ -26,16 +26,11 @@ type Grounds struct {
 	Premises []string `json:"premises,omitempty"`
 }
 
-// Makers names the first few programs that the file says made it.
-func (f *File) Makers() (tools []string) {
-	const longest = 100
-	if f.tool != "" {
-		tools = append(tools, shorten(f.tool, longest))
+// madeBy notes a program that the file says made it.
+func (f *File) madeBy(tool string) {
+	if tool != "" {
+		f.Tools = addNote(f.Tools, shorten(tool, 100))
 	}
-	for _, scan := range f.Scans {
-		tools = addNote(tools, shorten(scan.Tool, longest))
-	}
-	return tools
 }
 
 // ground reads a field of a result's grounds, and refuses any other.

@@ -43,12 +43,20 @@ type mutationReport struct {
 
 func readMutation(data []byte) (*File, error) {
 	r := mutationReport{jsonDocument: newJSONDocument(data)}
-	listed := false
+	listed, tool := false, ""
 	err := r.object(func(key string) error {
 		switch key {
 		case "files":
 			listed = true
 			return r.object(r.file)
+		case "framework":
+			return r.object(func(key string) (err error) {
+				if key != "name" {
+					return r.skip()
+				}
+				tool, err = r.text()
+				return err
+			})
 		case "projectRoot":
 			root, err := r.text()
 			r.Folders = []string{shorten(root, maxPath)}
@@ -69,6 +77,7 @@ func readMutation(data []byte) (*File, error) {
 		return nil, unreadable(r.line(), "This JSON has no files, as a mutation report does.")
 	}
 	file := &File{Format: Mutation, Measures: &Measures{Folders: r.Folders, Mutated: r.Mutated}}
+	file.madeBy(tool)
 	if r.pending > 0 {
 		file.Broken = []string{fmt.Sprintf("Mutants that are pending, or have an unknown status: %d.", r.pending)}
 	}

@@ -27,7 +27,7 @@ func asWeighed(upload *record.Evidence, file *evidence.File, findings *facts.Fin
 
 // keepGrounds adds what a file says about how it reached its results.
 func keepGrounds(kept *record.Remarks, file *evidence.File) {
-	if kept.Tools = file.Makers(); file.Certificate != nil {
+	if kept.Tools = file.Tools; file.Certificate != nil {
 		kept.Observations = &file.Certificate.Observations
 	}
 	kept.Grounds = map[string]evidence.Grounds{}
