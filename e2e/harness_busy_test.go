@@ -126,6 +126,7 @@ func (p busyProject) holdSome(key string) {
 	post[api.Classification](p.reviewer, "/evidence/"+p.failed(troubled).ID+"/classifications",
 		api.NewClassification{Class: record.TestDefect, Reason: awkward("I read the log")}).ok()
 	p.ci.upload(troubled, failing(p.cases[0])).ok()
+	p.ci.upload(troubled, failing(p.cases[0]), asControl).ok()
 	post[api.Evidence](p.requester, "/candidates/"+troubled.ID+"/attestations",
 		api.NewAttestation{Check: key + "/by-eye", Verdict: evidence.Satisfies, Summary: awkward("I tried it")}).ok()
 	held := p.ci.request(troubled, production).hasStatus(record.Held)
