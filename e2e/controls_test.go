@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -116,4 +117,25 @@ func TestIndependentReviewIsOfThisVeryRevision(t *testing.T) {
 	wantTrue(t, "the page offers to check it", strings.Contains(page.text(), "I have checked this myself"))
 	p.reviewer.attest(later, evidence.Satisfies).ok()
 	p.reload(asked).held(reason.ApprovalRequired)
+}
+
+func TestCleanRevmuxRunIsAnIndependentReview(t *testing.T) {
+	p := parallelProject(t)
+	p.setProduction("independent_review: true")
+	run := func(reported int, findings string) []byte {
+		return fmt.Appendf(nil, `{"sources": {"expected": 2, "reported": %d}, "findings": [%s]}`, reported, findings)
+	}
+	c, second := p.tested(promising("totals")), p.verifier(access.SeparateContext)
+	asked := p.reviewer.approve(p.ci.request(c, production).ok()).held(reason.IndependentReviewMissing)
+	p.agent.upload(c, run(2, "")).ok()
+	second.upload(c, run(1, "")).ok()
+	p.reload(asked).held(reason.IndependentReviewMissing)
+
+	found := second.upload(c, run(2, `{"severity": "major", "title": "The sum overflows.", "file": "sum.go", "line": 3}`)).ok()
+	second.upload(c, run(2, "")).ok()
+	asked = p.reload(asked).held(reason.IndependentReviewMissing)
+	wantList(t, "what to classify", asked.Reasons[0].Evidence, found.ID)
+	wantList(t, "the reviewer's inbox", p.reviewer.inbox(), api.ToReview)
+	p.reviewer.signIn().open(asked.URL).form("/classifications").set("class", string(record.VerifierDefect)).set("reason", "It cannot overflow.").submit().answers(303)
+	p.reload(asked).admitted()
 }
