@@ -41,7 +41,7 @@ func (c *inspectCommand) Run(console *Console) error {
 		return nil
 	}
 	if summary.Format.HasFindings() {
-		console.say("Tools: %s", some(file.Makers()))
+		console.say("Tools: %s", some(file.Tools))
 		console.say("Findings: %s", tally(summary))
 	} else {
 		console.say("Cases: %s", tally(summary))

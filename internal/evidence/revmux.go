@@ -29,7 +29,7 @@ func readRevmux(data []byte) (*File, error) {
 	if r.expected < 1 || r.reported < r.expected {
 		r.file.cutScanShort(&r.scan, fmt.Sprintf("%d of the review's %d sources reported.", r.reported, r.expected))
 	}
-	r.file.Scans = []Scan{r.scan}
+	r.file.addScan(r.scan)
 	return &r.file, nil
 }
 

@@ -48,7 +48,7 @@ func readSARIF(data []byte) (*File, error) {
 		return nil, unreadable(1, `The file looks like SARIF, but lacks its "version": "2.1.0".`)
 	}
 	if len(r.file.Scans) == 0 {
-		r.file.Scans = []Scan{{Tool: unnamed}}
+		r.file.addScan(Scan{Tool: unnamed})
 		r.file.cutScanShort(&r.file.Scans[0], "The file lists no run of any tool.")
 	}
 	return &r.file, nil
@@ -70,7 +70,7 @@ func (r *sarifReader) readRun() error {
 	if r.run.undecided {
 		r.file.Warnings = addNote(r.file.Warnings, scan.Tool+" left some results open, or for a person to review. They fail no check.")
 	}
-	r.file.Scans = append(r.file.Scans, scan)
+	r.file.addScan(scan)
 	return nil
 }
 

@@ -37,6 +37,10 @@ func (l Level) Reaches(other Level) bool {
 // HasFindings reports whether a format's summary counts findings: errors as failed, and suppressed ones as skipped.
 func (f Format) HasFindings() bool { return f == SARIF || f == Revmux }
 
+func (f *File) addScan(scan Scan) {
+	f.Scans, f.Tools = append(f.Scans, scan), addNote(f.Tools, scan.Tool)
+}
+
 func (f *File) cutScanShort(scan *Scan, why string) {
 	scan.CutShort = true
 	f.cutShort(why)

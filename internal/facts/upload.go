@@ -150,7 +150,7 @@ func unheard(checks []Check, file *evidence.File) string {
 		return "This evidence was kept, but speaks to no check, because no contract governs this candidate. Submit it with its contract, and post the file again."
 	}
 	if len(file.Scans) > 0 {
-		return fmt.Sprintf("This evidence was kept, but speaks to no check. It is from %s: compare that with the methods and tools of %s.", strings.Join(file.Makers(), ", "), sample(checks))
+		return fmt.Sprintf("This evidence was kept, but speaks to no check. It is from %s: compare that with the methods and tools of %s.", strings.Join(file.Tools, ", "), sample(checks))
 	}
 	return "This evidence was kept, but speaks to no check. Compare its cases' names with the methods and match patterns of " + sample(checks) + "."
 }
