@@ -46,6 +46,32 @@ func (p pipeline) posts(exitCode int, tool, reports string) (api.Candidate, stri
 	return p.ci.submit(api.NewCandidate{Revision: revision, Contracts: api.Names{orders}}).ok(), said
 }
 
+func TestLiveGoTestDecidesAGate(t *testing.T) {
+	p := newPipeline(t, `{id: total, method: test, match: ["TestTotal/*"]}, {id: lines, method: coverage, minimum: 100, paths: ["billing/**"]}`)
+	p.term.write("billing/total_test.go", `package billing
+import "testing"
+func TestTotal(t *testing.T) {
+	t.Run("two lines", func(t *testing.T) {
+		if got := total(2, 2); got != 4 { t.Errorf("got %d", got) }
+	})
+}
+`)
+	tested := func(exitCode int, body, reports string) api.Candidate {
+		p.term.write("billing/total.go", "package billing\nfunc total(a, b int) int {\n"+body+"\n}\n")
+		c, _ := p.posts(exitCode, "go test -json -vet=off -coverprofile=report.cover ./... > report.json", reports)
+		return c
+	}
+	const both = "report.json report.cover"
+	violated := func(c api.Candidate) string {
+		return reasonWith(t, p.gate(c, staging).rejected(reason.EvidenceViolated).Reasons, reason.EvidenceViolated).Check
+	}
+
+	p.gate(tested(0, "return a + b", both), staging).admitted()
+	wantEqual(t, "what a wrong sum violates", violated(tested(1, "return a - b", both)), "total")
+	wantEqual(t, "what an untested branch violates", violated(tested(0, "if a < 0 {\nreturn 0\n}\nreturn a + b", both)), "lines")
+	p.gate(tested(1, "return sum", "report.json"), staging).held(reason.EvidenceUnresolved, reason.EvidenceMissing)
+}
+
 func TestLiveGolangciLintDecidesAGate(t *testing.T) {
 	p := newPipeline(t, `{id: lint, method: analysis, tool: golangci-lint, paths: ["billing/**"]}`)
 	linter, err := filepath.Abs("../.cache/tools/golangci-lint") // make test builds it

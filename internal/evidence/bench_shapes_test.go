@@ -9,7 +9,7 @@ import (
 var shapes = []shape{
 	{name: "gotest", tail: goEvent("pass", "cart", ""), counted: 1, bare: jsonTokens, item: func(i int) string {
 		name := fmt.Sprintf("TestCart/line_%d", i)
-		return goEvent("run", "cart", name) + goOutput("cart", name, "--- PASS: "+name+" (0.00s)\n") + goEvent("pass", "cart", name)
+		return goEvent("run", "cart", name) + goOutput(name, "--- PASS: "+name+" (0.00s)\n") + goEvent("pass", "cart", name)
 	}},
 	{name: "tap", head: "TAP version 14\n", counted: 1, item: func(i int) string {
 		return fmt.Sprintf("# Subtest: adds line %d\nok %d - adds line %d\n  ---\n  duration_ms: 0.34\n  ...\n", i, i+1, i)

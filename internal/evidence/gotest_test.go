@@ -13,8 +13,8 @@ func goEvent(action, pkg, test string) string {
 	return fmt.Sprintf(`{"Time":"2027-01-01T00:00:00Z","Action":%q,"Package":%q,"Test":%q}`+"\n", action, pkg, test)
 }
 
-func goOutput(pkg, test, text string) string {
-	return fmt.Sprintf(`{"Action":"output","Package":%q,"Test":%q,"Output":%q}`+"\n", pkg, test, text)
+func goOutput(test, text string) string {
+	return fmt.Sprintf(`{"Action":"output","Package":"cart","Test":%q,"Output":%q}`+"\n", test, text)
 }
 
 // goRun writes events of the package cart from words such as "pass:A", or "pass" for the package itself.
@@ -26,8 +26,8 @@ func goRun(steps string) (stream string) {
 	return stream
 }
 
-var sampleGoTest = goRun("start run:TestGröße pass:TestGröße run:TestTotal") + goOutput("cart", "TestTotal", "=== RUN   TestTotal\n") +
-	goOutput("cart", "TestTotal", "    cart_test.go:9: got 3\n") + goRun("fail:TestTotal fail")
+var sampleGoTest = goRun("start run:TestGröße pass:TestGröße run:TestTotal") + goOutput("TestTotal", "=== RUN   TestTotal\n") +
+	goOutput("TestTotal", "    cart_test.go:9: got 3\n") + goRun("fail:TestTotal fail")
 
 // runCase is a file, its counts, and a part of why it was cut short.
 type runCase struct{ file, counts, broken string }
@@ -72,9 +72,9 @@ func TestGoTestRuns(t *testing.T) {
 		"one name in two packages": {goRun("fail:A fail") + goEvent("pass", "till", "A") + goEvent("pass", "till", ""), "1/1/0/0 violates", ""},
 		"an ignored exit code":     {goRun("run:A fail:A pass"), "0/1/0/0 violates", ""},
 		"a timeout":                {goRun("start run:A pass:A run:B fail"), "1/1/0/0 violates", "in the middle of a test"},
-		"a panic":                  {goRun("run:A") + goOutput("cart", "A", "panic: nil map\n") + goRun("fail:A fail"), "0/1/0/0 violates", "in the middle"},
+		"a panic":                  {goRun("run:A") + goOutput("A", "panic: nil map\n") + goRun("fail:A fail"), "0/1/0/0 violates", "in the middle"},
 		"an exit with 0":           {goRun("run:A pass:A run:B pass"), "1/0/1/0 unresolved", "in the middle"},
-		"TestMain fails":           {goRun("run:A pass:A") + goOutput("cart", "", "leaked a goroutine\n") + goRun("fail"), "1/0/0/0 violates", "none of its tests did.\nleaked"},
+		"TestMain fails":           {goRun("run:A pass:A") + goOutput("", "leaked a goroutine\n") + goRun("fail"), "1/0/0/0 violates", "none of its tests did.\nleaked"},
 		"stopped in a test":        {goRun("start run:A pass:A run:B"), "1/0/1/0 unresolved", "has no end"},
 		"stopped between tests":    {goRun("start run:A pass:A"), "1/0/0/0 unresolved", "has no end"},
 		"stopped and run again":    {goRun("start run:B") + passing, "1/0/1/0 unresolved", "has no end"},
