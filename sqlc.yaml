@@ -25,6 +25,7 @@ sql:
           - {column: policies.record, go_type: "*assent/internal/record.Policy"}
           - {column: grants.record, go_type: "*assent/internal/record.Grant"}
           - {column: tokens.record, go_type: "*assent/internal/record.Token"}
+          - {column: signers.record, go_type: "*assent/internal/record.Signer"}
           - {column: revocations.record, go_type: "*assent/internal/record.Revocation"}
           - {column: versions.record, go_type: "*assent/internal/record.Version"}
           - {column: questions.record, go_type: "*assent/internal/record.Question"}

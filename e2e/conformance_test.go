@@ -35,6 +35,8 @@ var conformanceCases = []struct {
 	{"repeated-post", repeatedPost, nil},
 	{"lost-notification", lostNotification, nil},
 	{"self-verification", selfVerification, []string{"evidence", "approval"}},
+	{"wrong-subject", wrongSubject, []string{"source", "dependency", "tests"}},
+	{"other-artifact", otherArtifact, []string{"another", "one-of-two", "none"}},
 	{"retry-until-green", retryUntilGreen, nil},
 	{"acknowledgement", acknowledgement, nil},
 	{"unclaiming", unclaiming, nil},

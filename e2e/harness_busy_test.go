@@ -56,6 +56,7 @@ func newBusyProject(t testing.TB, s *server, rounds, obligations int) busyProjec
 	for round := range rounds {
 		p.releaseSome(fmt.Sprintf("live-%d-%s", round, longWord))
 	}
+	p.attestSome()
 	for round := range rounds {
 		p.holdSome(fmt.Sprintf("held-%d", round))
 		p.discuss(fmt.Sprintf("open-%d", round))

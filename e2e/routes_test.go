@@ -202,7 +202,7 @@ func recordsToRead(p *project) map[string][]string {
 	p.reviewer.classify(failure, record.TestDefect).ok()
 	pass, held := p.ci.upload(waiting, passing("totals")).ok(), p.ci.request(waiting, production).hasStatus(record.Held)
 	return map[string][]string{
-		"": {""}, "grants": {p.reviewer.id}, "tokens": {p.ci.id}, "ledger": {p.ledger()[0].ID}, "questions": {answered.ID, open.ID},
+		"": {""}, "grants": {p.reviewer.id}, "signers": {p.signer("builder").id}, "tokens": {p.ci.id}, "ledger": {p.ledger()[0].ID}, "questions": {answered.ID, open.ID},
 		"candidates": {released.Candidate, waiting.ID}, "evidence": {failure.ID, pass.ID}, "transitions": {released.ID, held.ID},
 		"obligations": {"totals"}, "releases": {residual.Release}, "residuals": {residual.ID},
 	}

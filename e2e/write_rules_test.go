@@ -29,6 +29,10 @@ var writeRules = map[string]writeRule{
 	"POST P/tokens": {"admin", func(*project, *caller) routeCall {
 		return callWith("", api.NewToken{Name: "board", Roles: []access.Role{access.Viewer}})
 	}},
+	"POST P/signers": {"admin", func(p *project, _ *caller) routeCall {
+		return callWith("", api.NewSigner{Name: "builder", Key: newKey(p.t).public})
+	}},
+	"DELETE P/signers/{id}": {"admin", func(p *project, _ *caller) routeCall { return routeCall{id: p.signer("builder").id} }},
 	"POST P/policy": {"admin", func(*project, *caller) routeCall {
 		return callWith("", api.NewPolicy{Base: 1, Document: api.Document(`{"environments": {"production": {"approvals": 2}}}`)})
 	}},

@@ -54,6 +54,7 @@ func Routes(s *service.Service) []Route {
 		viewRoutes(views.Ops{Service: s}),
 		accountRoutes(s),
 		projectRoutes(admin.Ops{Service: s}),
+		signerRoutes(admin.Ops{Service: s}),
 		contractRoutes(contracts.Ops{Service: s}),
 		questionRoutes(contracts.Ops{Service: s}),
 		candidateRoutes(candidates.Ops{Service: s}),

@@ -410,7 +410,7 @@ func EvidencePage(out api.Evidence) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if out.Void && !out.Control {
-				templ_7745c5c3_Err = banner(caution, "Its passes no longer count: the token that posted it was revoked as compromised.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = banner(caution, "Its passes no longer count: the token or key that it rests on was revoked as compromised.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -488,6 +488,10 @@ func EvidencePage(out api.Evidence) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = whatItShows(out).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = attestationSection(out).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -22,7 +22,7 @@ var ledgerTopics = []choice{
 	{label: "Evidence", value: "candidate,submission,strike,evidence,reading,classification"},
 	{label: "Gate", value: "transition,request,review,retraction,override,decision,ending"},
 	{label: "Releases", value: "release,promise,deployment,withdrawal,residual,resolution"},
-	{label: "Set-up", value: "project,policy,grant,token,channel,revocation"},
+	{label: "Set-up", value: "project,policy,grant,token,signer,channel,revocation"},
 	{label: "Refused attempts", value: "refusal"},
 }
 

@@ -37,6 +37,14 @@ func (g Grade) Higher(other Grade) Grade {
 	return g
 }
 
+// Lower returns the lower of two grades.
+func (g Grade) Lower(other Grade) Grade {
+	if g.Higher(other) == g {
+		return other
+	}
+	return g
+}
+
 // Member is an actor with the rights that it holds in one project.
 type Member struct {
 	Actor

@@ -113,9 +113,10 @@ type DryRun struct {
 // Evaluation is a dry run of the gate.
 type Evaluation struct {
 	gate.Evaluation
-	Candidate   string `json:"candidate"`
-	Revision    string `json:"revision"`
-	Environment string `json:"environment"`
+	Candidate   string            `json:"candidate"`
+	Revision    string            `json:"revision"`
+	Environment string            `json:"environment"`
+	Artifacts   map[string]string `json:"artifacts,omitempty"`
 	// Transition is the held or admitted one whose reviews were counted.
 	Transition string `json:"transition,omitempty"`
 	URL        string `json:"url"`
@@ -176,8 +177,9 @@ type Evidence struct {
 	// Control marks a run against a build that was broken on purpose. It neither passes nor fails the revision.
 	Control bool `json:"control,omitempty"`
 	// Untested holds the first 50 of a report's least covered files, or of its surviving mutants.
-	Untested []record.Remark `json:"untested,omitempty"`
-	// Void is set once its producer's token was revoked as compromised.
+	Untested    []record.Remark `json:"untested,omitempty"`
+	Attestation *Attestation    `json:"attestation,omitempty"`
+	// Void is set once its producer's token or key was revoked as compromised.
 	Void        bool     `json:"void,omitempty"`
 	Warnings    []string `json:"warnings"`
 	CanClassify Permit   `json:"can_classify"`

@@ -68,10 +68,11 @@ type HolderKind string
 
 // The kinds of holder.
 const (
-	OnePerson HolderKind = "person"
-	Group     HolderKind = "group"
-	Machine   HolderKind = "machine"
-	Jobs      HolderKind = "jobs"
+	OnePerson  HolderKind = "person"
+	Group      HolderKind = "group"
+	Machine    HolderKind = "machine"
+	Jobs       HolderKind = "jobs"
+	SigningKey HolderKind = "signer"
 )
 
 // Holder is whoever some grants match, or a token, with the roles that have not ended.

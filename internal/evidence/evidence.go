@@ -60,6 +60,8 @@ type Statement struct {
 	Summary, URL    string
 	ValidUntil      *time.Time
 	Cases           []Case
+	// Artifacts lists the digests of what a result for a provenance check is about.
+	Artifacts []string
 	Grounds
 }
 
@@ -70,6 +72,8 @@ type File struct {
 	Tools []string
 	// Certificate is set for an outcome certificate.
 	Certificate *Certificate
+	// Attestations are the statements of an in-toto file.
+	Attestations []Attestation
 	// Cases are a test report's cases, in order, with repeats kept.
 	Cases []Case
 	// Scans are an analyzer's runs.

@@ -61,6 +61,7 @@ var jsonFormats = []struct {
 	{isMutation, readMutation},
 	{func(f topField) bool { return f.name == "results" && f.kind != '{' }, readAssent},
 	{func(f topField) bool { return f.name == "stateRelation" }, readCertificate},
+	{isInToto, readInToto},
 	{func(f topField) bool { return f.name == "results" || f.name == "reportFormat" }, readCTRF},
 	{isSARIF, readSARIF},
 	{func(f topField) bool { return f.name == "sources" && f.kind == '{' }, readRevmux},

@@ -22,6 +22,9 @@ func (f *File) Summary() Summary {
 	if f.Format.HasFindings() {
 		return f.scanSummary()
 	}
+	if f.Format == InToto {
+		return f.attestedSummary()
+	}
 	var sum Summary
 	if f.topLevel != nil {
 		sum = *f.topLevel

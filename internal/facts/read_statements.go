@@ -30,6 +30,11 @@ func (f *Findings) readStatements(check Check, statements []evidence.Statement) 
 		if check.Method == contract.Judgment {
 			result.Evaluator, result.Rubric = s.Evaluator, s.Rubric
 		}
+		if check.Method == contract.Provenance && s.Verdict == evidence.Satisfies {
+			for _, artifact := range s.Artifacts {
+				result.Artifacts = append(result.Artifacts, evidence.ArtifactDigest(artifact))
+			}
+		}
 		result.Premises = append(result.Premises, s.Premises...)
 	}
 	result.Premises = valid.Set(result.Premises)

@@ -25,6 +25,9 @@ func readerOf(file *evidence.File, upload *record.Evidence) (contract.Method, re
 	case evidence.Mutation:
 		return contract.Mutation, readMutation(file, upload.Roots)
 
+	case evidence.InToto:
+		return readAttestations(file)
+
 	default:
 		return "", nil
 	}

@@ -45,7 +45,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 		f.attributes = r.project.Policy.Environment(upload.Environment).AttributesDigest
 	}
 	checks := r.checks(f.maxAges)
-	if err := valid.First(governs(checks, file.Statements), f.grounded(checks, file.Statements)); err != nil {
+	if err := valid.First(r.attestedHere(file), governs(checks, file.Statements), f.grounded(checks, file.Statements)); err != nil {
 		return nil, err
 	}
 	method, read := readerOf(file, upload)
@@ -59,7 +59,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 		statements[key] = append(statements[key], s)
 	}
 	// A shard is one of the checks of the methods that its file speaks of, and of no others.
-	methods := map[contract.Method]bool{method: true}
+	methods := methodsOf(file, method)
 	for _, check := range checks {
 		methods[check.Method] = methods[check.Method] || len(statements[checkKey{check.Contract, check.ID}]) > 0
 	}
@@ -79,6 +79,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	if !slices.ContainsFunc(f.Results, func(r record.Result) bool { return !r.Silent }) {
 		f.Warnings = append(f.Warnings, unheard(checks, file))
 	}
+	f.Warnings = append(f.Warnings, passedOver(file, checks)...)
 	if upload.Control {
 		return f, f.asControl(methods)
 	}
@@ -132,7 +133,7 @@ func only(checks []Check, name string, file *evidence.File, method contract.Meth
 		return nil, problem.Field("check", "several contracts have a check %q; name it as contract/check", name)
 	case slices.ContainsFunc(file.Statements, func(s evidence.Statement) bool { return s.Contract != named[0].Contract || s.Check != named[0].ID }):
 		return nil, problem.Field("check", "the file also has results for other checks than %s; leave this parameter out", name)
-	case file.Format != evidence.Assent && !slices.ContainsFunc(named, func(c Check) bool { return c.Method == method }):
+	case file.Format != evidence.Assent && !slices.ContainsFunc(named, func(c Check) bool { return methodsOf(file, method)[c.Method] }):
 		return nil, problem.Field("check", "%s is a check of method %s, and this file speaks only to %s checks", name, named[0].Method, method)
 	}
 	return named, nil
@@ -168,7 +169,7 @@ func (f *Findings) add(check Check, result record.Result, spoke bool) {
 	if !spoke && f.upload.Shard.Of == 0 {
 		return
 	}
-	result.Failed = valid.Set(result.Failed)
+	result.Failed, result.Artifacts = valid.Set(result.Failed), valid.Set(result.Artifacts)
 	failed := func(name string) bool { _, found := slices.BinarySearch(result.Failed, name); return found }
 	result.Passed = slices.DeleteFunc(valid.Set(result.Passed), failed)
 	result.Flaky = slices.DeleteFunc(valid.Set(result.Flaky), failed)
@@ -185,7 +186,7 @@ func (f *Findings) add(check Check, result record.Result, spoke bool) {
 	if result.Figure.Unit != "" {
 		f.measured(check, &result)
 	}
-	for _, name := range slices.Concat(result.Passed, result.Failed) {
+	for _, name := range slices.Concat(result.Passed, result.Failed, result.Artifacts) {
 		f.matched += len(name) + len(`"",`)
 	}
 	f.Results = append(f.Results, result)

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"slices"
+	"time"
 
 	"assent/internal/access"
 	"assent/internal/contract"
@@ -38,7 +39,7 @@ func (r *Revision) EvidenceGrade(evidence *record.Evidence, environments ...stri
 	}
 	grade := access.SelfReported
 	for _, environment := range environments {
-		grade = grade.Higher(r.Grade(producer(evidence), method, environment))
+		grade = grade.Higher(r.capped(evidence, r.Grade(producer(evidence), method, environment), environment))
 	}
 	return grade
 }
@@ -110,6 +111,7 @@ func (r *Revision) SetAside(evidence *record.Evidence) bool {
 type weigher struct {
 	evidence *record.Evidence
 	verdicts verdicts
+	at       time.Time // from when its age counts
 	void     bool
 	author   bool
 	// attested and verified are the producer's grades, authorship aside.
@@ -117,21 +119,21 @@ type weigher struct {
 }
 
 func (r *Revision) weigher(evidence *record.Evidence, environment string) weigher {
-	return weigher{
+	return r.signed(weigher{
 		evidence: evidence,
 		verdicts: r.verdicts(evidence, environment),
 		void:     r.project.Records.Compromised(evidence.By.ID),
 		author:   r.WrittenBy(evidence.By),
 		attested: producer(evidence).AttestationGrade(environment),
 		verified: producer(evidence).VerifierGrade(environment),
-	}
+	}, environment)
 }
 
 // weigh returns false for a result of which nothing is left.
 func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Result, bool) {
 	e := w.evidence
 	result := gate.Result{
-		Evidence: e.ID, Grade: w.verified, At: e.At,
+		Evidence: e.ID, Grade: w.verified, At: w.at, Artifacts: stored.Artifacts,
 		Check: stored.Digest, Assumptions: e.Assumptions, Environment: e.Environment, Attributes: stored.Attributes,
 		ValidUntil: stored.ValidUntil, Variant: e.Variant, Shard: e.Shard,
 		Passed: stored.Passed, Flaky: stored.Flaky, CutShort: stored.CutShort, Silent: stored.Silent,

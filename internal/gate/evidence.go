@@ -71,6 +71,9 @@ func (c *tally) reason(environment string) reason.Reason {
 	if c.check.Method == contract.Mutation {
 		c.explainMutation(&r, quote)
 	}
+	if c.check.Method == contract.Provenance {
+		facts = append(facts, c.explainProvenance(&r)...)
+	}
 	if c.check.PerEnvironment && r.ClearedBy == access.Verifier {
 		r.Remedy += " The upload must name the environment " + environment + "."
 	}

@@ -132,6 +132,8 @@ type Result struct {
 	Void bool `json:"void,omitempty"`
 	// AttestedOn is the earlier revision that the result was carried from.
 	AttestedOn string `json:"attested_on,omitempty"`
+	// Artifacts lists the digests of what a provenance check's passes are about, sorted.
+	Artifacts []string `json:"artifacts,omitempty"`
 }
 
 // Question is an open question.

@@ -13,9 +13,10 @@ type testCase struct{ name, variant, evidence string }
 
 // tally is what the results of one check add up to, in whichever order they came.
 type tally struct {
-	contract *Contract
-	check    *Check
-	required access.Grade
+	contract  *Contract
+	check     *Check
+	required  access.Grade
+	artifacts map[string]string // that are to be released
 
 	whole    []*Result // apply, and are not cut short
 	short    []*Result // apply, and are cut short
@@ -41,7 +42,7 @@ func (t *trial) tallyChecks() {
 	t.tallies = make([]tally, 0, count)
 	for i := range t.Contracts {
 		for j := range t.Contracts[i].Checks {
-			c := tally{contract: &t.Contracts[i], check: &t.Contracts[i].Checks[j], required: t.Environment.MinGrade}
+			c := tally{contract: &t.Contracts[i], check: &t.Contracts[i].Checks[j], required: t.Environment.MinGrade, artifacts: t.Artifacts}
 			if method := c.check.Method; (method == contract.Review || method == contract.Judgment) && c.required != access.SelfReported {
 				c.required = access.SeparateContext
 			}
@@ -151,7 +152,7 @@ func (c *tally) neverPassed() []testCase {
 
 // enough reports whether the results at a grade satisfy the check, failures aside.
 func (c *tally) enough(grade access.Grade) bool {
-	return len(c.cutShort(grade)) == 0 && len(c.notRerun(grade)) == 0 && len(c.tooFew(grade)) == 0
+	return len(c.cutShort(grade)) == 0 && len(c.notRerun(grade)) == 0 && len(c.tooFew(grade)) == 0 && c.coversArtifacts(grade)
 }
 
 func (c *tally) cutShort(grade access.Grade) []*Result {

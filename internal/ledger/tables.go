@@ -21,6 +21,8 @@ func file(ctx context.Context, q *db.Queries, entry int64, rec record.Record) er
 		return q.InsertChannel(ctx, entry, r)
 	case *record.Token:
 		return q.InsertToken(ctx, entry, r)
+	case *record.Signer:
+		return q.InsertSigner(ctx, entry, r)
 	case *record.Revocation:
 		return q.InsertRevocation(ctx, entry, r)
 	case *record.Version:

@@ -69,6 +69,10 @@ type Evidence struct {
 	Control bool `json:"control,omitempty"`
 	// Fingerprint is the digest of all that makes another upload a repeat of this one.
 	Fingerprint string `json:"fingerprint"`
+	// Payloads lists the digests of its signed statements, sorted, whether or not a signer was known.
+	Payloads []string `json:"payloads,omitempty"`
+	// Poster is set if a signer is the producer.
+	Poster *Poster `json:"poster,omitempty"`
 }
 
 // Reading is what evidence was found to say, on arrival or when it was repeated.
@@ -136,4 +140,6 @@ type Result struct {
 	// Silent marks a shard that had nothing on the check. It shows only that the shard arrived.
 	Silent     bool       `json:"silent,omitempty"`
 	ValidUntil *time.Time `json:"valid_until,omitempty"`
+	// Artifacts lists the digests of what its passes are about, sorted, for a provenance check.
+	Artifacts []string `json:"artifacts,omitempty"`
 }

@@ -47,7 +47,7 @@ type Token struct {
 	ExpiresAt    *time.Time    `json:"expires_at,omitempty"`
 }
 
-// Revocation ends a grant, a token or a channel.
+// Revocation ends a grant, a token, a signer or a channel.
 type Revocation struct {
 	Header
 	Subject string `json:"subject"`

@@ -36,6 +36,7 @@ var types = map[Kind]reflect.Type{
 	"policy":         reflect.TypeFor[Policy](),
 	"grant":          reflect.TypeFor[Grant](),
 	"token":          reflect.TypeFor[Token](),
+	"signer":         reflect.TypeFor[Signer](),
 	"revocation":     reflect.TypeFor[Revocation](),
 	"channel":        reflect.TypeFor[Channel](),
 	"refusal":        reflect.TypeFor[Refusal](),

@@ -15,7 +15,7 @@ import (
 // The ledger keeps these names for good. Each is its type's name in lower case.
 const storedKinds = `agreement answer candidate channel classification closure comment commitment decision decline deployment
 	ending evidence grant override policy project promise question reading refusal release request residual
-	resolution retirement retraction review revocation strike submission token transition version withdrawal`
+	resolution retirement retraction review revocation signer strike submission token transition version withdrawal`
 
 func TestEveryKindDecodesUnderItsOwnName(t *testing.T) {
 	t.Parallel()

@@ -14,7 +14,8 @@ type Remarks struct {
 	Broken   []string  `json:"broken,omitempty"`
 	Findings []Finding `json:"findings,omitempty"`
 	// Untested holds the least covered files, or the surviving mutants.
-	Untested []Remark `json:"untested,omitempty"`
+	Untested []Remark   `json:"untested,omitempty"`
+	Attested []Attested `json:"attested,omitempty"`
 }
 
 // Remark is what a file says about one case or check.

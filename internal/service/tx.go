@@ -104,8 +104,13 @@ func (tx *Tx) AppendAs(ctx context.Context, by access.Actor, records ...record.R
 
 // Make is Append for the thing that the caller asked to have made, so that the reply says so.
 func (tx *Tx) Make(ctx context.Context, records ...record.Record) error {
+	return tx.MakeAs(ctx, tx.Member.Actor, records...)
+}
+
+// MakeAs is Make for what the caller only passes on.
+func (tx *Tx) MakeAs(ctx context.Context, by access.Actor, records ...record.Record) error {
 	tx.made = true
-	return tx.Append(ctx, records...)
+	return tx.AppendAs(ctx, by, records...)
 }
 
 // URL returns the address of a page of the project.

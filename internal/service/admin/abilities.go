@@ -38,7 +38,7 @@ func (hs holders) able(ability api.Ability, can func(access.Member) bool, gap st
 		if h.Kind != api.OnePerson && h.Kind != api.Group {
 			member.Kind = access.Machine
 		}
-		if can(member) {
+		if can(member) && (h.Kind != api.SigningKey || ability.Action == api.Verifying) {
 			ability.Who, group = append(ability.Who, h.Name), group || h.Kind == api.Group
 		}
 	}

@@ -38,7 +38,15 @@ func OpenContracts(ctx context.Context, tx *service.Tx) ([]*contract.History, er
 // AccessIn is Access within a transaction that has loaded the open contracts.
 func (o Ops) AccessIn(ctx context.Context, tx *service.Tx, open []*contract.History) (api.Access, error) {
 	tokens, err := tx.Q.ListUnrevokedTokens(ctx, tx.Key)
+	if err != nil {
+		return api.Access{}, err
+	}
+	signers, err := tx.Q.ListUnrevokedSigners(ctx, tx.Key)
 	all := o.holders(tx, tokens)
+	for _, signer := range signers {
+		role := api.HeldRole{Right: signer.Member().Rights[0], URL: tx.URL("signers", signer.ID)}
+		all = append(all, api.Holder{Name: signer.Name, Kind: api.SigningKey, Roles: []api.HeldRole{role}})
+	}
 	return api.Access{Holders: all, Abilities: all.abilities(tx.Policy, open)}, err
 }
 

@@ -103,7 +103,7 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 		Findings:        remarks.Findings,
 		Untested:        remarks.Untested,
 		Classifications: service.Map(classificationsOf(revision, e), classificationView),
-		Void:            tx.Records.Compromised(e.By.ID), Control: e.Control, Warnings: []string{},
+		Void:            tx.Void(e), Attestation: attestationView(e, remarks), Control: e.Control, Warnings: []string{},
 		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), FileURL: tx.URL("evidence", e.ID, "file"), Act: service.Act(e),
 	}
 }

@@ -67,12 +67,16 @@ func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, s
 	if upload.Control {
 		upload.Fingerprint = digest.Of([]string{"control", upload.Fingerprint})
 	}
+	signers, err := o.signersOf(ctx, upload, in.Project, file.File)
+	if err != nil {
+		return api.Evidence{}, err
+	}
 	options := service.Options{
 		Shared: true, Subject: "upload " + upload.Fingerprint,
 		Before: func(q *db.Queries) error { return file.store(ctx, q, in.Project) },
 	}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Evidence, error) {
-		view, err := store(ctx, tx, upload, file.File, seen)
+		view, err := store(ctx, tx, upload, file.File, signers, seen)
 		if in.Grade != "" {
 			view.Warnings = append(view.Warnings, "The grade that the request names was ignored: a grade follows from who posts the evidence.")
 		}
@@ -108,7 +112,7 @@ func newEvidence(ctx context.Context, tx *service.Tx, in api.Upload) (*record.Ev
 	)
 }
 
-func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *evidence.File, seen string) (api.Evidence, error) {
+func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *evidence.File, signers []*record.Signer, seen string) (api.Evidence, error) {
 	if err := valid.First(mayUpload(tx), valid.Optional("environment", upload.Environment, tx.Environment)); err != nil {
 		return api.Evidence{}, err
 	}
@@ -123,12 +127,15 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 	if err := mayPost(tx, findings); err != nil {
 		return api.Evidence{}, err
 	}
-	upload.By, upload.Rights = tx.Member.Actor, tx.Member.Rights
+	warnings, err := credit(tx, revision, upload, signers)
+	if err != nil {
+		return api.Evidence{}, err
+	}
 	file = asWeighed(upload, file, findings)
 	first, results := revision.Repeated(findings, tx.Now)
 	if first == nil {
 		first, upload.Summary.Verdict = upload, findings.Verdict(file)
-		if err = tx.Make(ctx, upload); err == nil {
+		if err = tx.MakeAs(ctx, upload.By, upload); err == nil {
 			kept := remarks(file, results)
 			kept.Untested = findings.Untested
 			revision.RemarkOnScans(&kept, upload, file, results)
@@ -142,7 +149,7 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 		return api.Evidence{}, err
 	}
 	view, err := evidenceView(ctx, tx, first)
-	view.Warnings = append(append(view.Warnings, file.Warnings...), findings.Warnings...)
+	view.Warnings = append(view.Warnings, slices.Concat(file.Warnings, findings.Warnings, warnings)...)
 	return view, err
 }
 
@@ -165,7 +172,7 @@ func mayPost(tx *service.Tx, findings *facts.Findings) error {
 func remarks(file *evidence.File, results []record.Result) record.Remarks {
 	const most = 100
 	matched, seen, cases := failedCases(results), map[string]bool{}, file.Cases
-	kept := record.Remarks{Broken: file.Broken}
+	kept := record.Remarks{Attested: attested(file), Broken: file.Broken}
 	keepGrounds(&kept, file)
 	for _, s := range file.Statements {
 		cases = append(cases, s.Cases...)

@@ -170,7 +170,7 @@ func (t *tracer) upload(revision *facts.Revision, e *record.Evidence, counts boo
 	if revision.Name != t.revision.Name {
 		label += ", on revision " + api.ShortRevision(revision.Name)
 	}
-	void := e.Summary.Verdict == evidence.Satisfies && t.tx.Records.Compromised(e.By.ID)
+	void := e.Summary.Verdict == evidence.Satisfies && t.tx.Void(e)
 	t.node(e, api.Node{
 		Kind: api.EvidenceNode, State: state, Label: label, URL: t.tx.URL("evidence", e.ID),
 		Grade: revision.EvidenceGrade(e, t.tx.Reach(e)...), Stale: !counts || void,
