@@ -16,7 +16,8 @@ const (
 	linesForCI = `For CI, after the tests, also when they fail. Keep this token from your coding agent:
   export ADDRESS ASSENT_TOKEN=SECRET
   assent evidence add junit.xml
-  assent gate --environment TARGET --wait 30m`
+  assent gate --environment TARGET --wait 30m
+On GitHub Actions or GitLab, a job needs no stored token: see docs/pipelines.md in Assent's manual.`
 	linesForAgent = `For your coding agent's environment:
   export ADDRESS ASSENT_TOKEN=SECRET
 and for its instructions, such as AGENTS.md:
