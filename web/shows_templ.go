@@ -85,7 +85,7 @@ func whatItShows(out api.Evidence) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				for _, r := range upTo(firstThose(out.Results, func(r api.Result) bool { return r.Verdict != evidence.Satisfies }), mostListed) {
-					templ_7745c5c3_Err = resultRow(r, either(out.Control, controlVerdicts, verdicts).of(r.Verdict)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = resultRow(r, either(out.Control, controlVerdicts.of(r.Verdict), measuredState(r.Figure, r.Verdict))).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

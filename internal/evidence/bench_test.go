@@ -33,7 +33,7 @@ type shape struct {
 // BenchmarkReaders fails if a reader is not linear from 5 to 50 MB, takes over three times the file's size
 // of heap, garbage included, or takes over twice as long as a bare loop over the file's tokens.
 func BenchmarkReaders(b *testing.B) {
-	for _, shape := range shapes {
+	for _, shape := range append(shapes, measureShapes...) {
 		b.Run(shape.name, func(b *testing.B) {
 			small, large := shape.write(b, smallReport), shape.write(b, largeReport)
 			b.SetBytes(large.size)

@@ -1,6 +1,8 @@
 package evidence
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"strings"
 )
@@ -103,36 +105,18 @@ func (r *mutationReport) file(name string) error {
 	return err
 }
 
+// mutant reads only a status, since a report has mutants by the hundred thousand.
 func (r *mutationReport) mutant(file *MutatedFile) error {
-	var (
-		mutant Mutant
-		status string
-	)
-	keep := len(file.Survivors) == 0 || len(file.Survivors) < survivorsOfAFile && r.kept < mostSurvivors
-	err := r.object(func(key string) (err error) {
-		switch {
-		case key == "status":
-			status, err = r.text()
-		case keep && key == "mutatorName":
-			mutant.Mutator, err = r.excerpt()
-		case keep && key == "replacement":
-			mutant.Replacement, err = r.excerpt()
-		case keep && key == "location":
-			err = r.only("start", func() error {
-				return r.only("line", func() error {
-					if r.decoder.PeekKind() != '0' {
-						return r.skip()
-					}
-					token, err := r.next()
-					if err == nil {
-						_, _ = fmt.Sscan(token.String(), &mutant.Line) // a line that cannot be read is not shown
-					}
-					return err
-				})
-			})
-		default:
-			err = r.skip()
+	start, status := r.decoder.InputOffset(), ""
+	err := r.each('{', '}', "A mutant must be an object, in { }.", func() error {
+		key, err := r.next()
+		if err != nil {
+			return err
 		}
+		if key.String() != "status" {
+			return r.skip()
+		}
+		status, err = r.text()
 		return err
 	})
 	if err != nil {
@@ -144,8 +128,9 @@ func (r *mutationReport) mutant(file *MutatedFile) error {
 	case "killed", "timeout":
 		file.Caught++
 	case "survived", "nocoverage":
-		if file.Missed++; keep {
-			mutant.Uncovered = status == "nocoverage"
+		file.Missed++
+		if len(file.Survivors) == 0 || len(file.Survivors) < survivorsOfAFile && r.kept < mostSurvivors {
+			mutant := survivor(bytes.TrimLeft(r.data[start:r.decoder.InputOffset()], ", \t\r\n"), status == "nocoverage")
 			file.Survivors, r.kept = append(file.Survivors, mutant), r.kept+1
 		}
 	case "compileerror", "runtimeerror", "ignored", "builderror", "skipped": // the last two are Stryker.NET's older words
@@ -156,27 +141,12 @@ func (r *mutationReport) mutant(file *MutatedFile) error {
 	return nil
 }
 
-// only reads one member of an object, if there is one.
-func (r *mutationReport) only(name string, read func() error) error {
-	if r.decoder.PeekKind() != '{' {
-		return r.skip()
+// survivor reads a mutant's words for people.
+func survivor(object []byte, uncovered bool) Mutant {
+	var m struct {
+		MutatorName, Replacement string
+		Location                 struct{ Start struct{ Line int } }
 	}
-	return r.object(func(key string) error {
-		if key == name {
-			return read()
-		}
-		return r.skip()
-	})
-}
-
-// excerpt reads the start of a piece of code, which may hold any character.
-func (r *mutationReport) excerpt() (string, error) {
-	if r.decoder.PeekKind() != '"' {
-		return "", r.skip()
-	}
-	token, err := r.next()
-	if err != nil {
-		return "", err
-	}
-	return shorten(plain(token.String()), 200), nil
+	_ = json.Unmarshal(object, &m) // it is well formed, and a field of another type is just not shown
+	return Mutant{Line: m.Location.Start.Line, Mutator: shorten(plain(m.MutatorName), 200), Replacement: shorten(plain(m.Replacement), 200), Uncovered: uncovered}
 }
