@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	image      = "sha256:" + strings.Repeat("1a", 32)
+	ourImage   = "sha256:" + strings.Repeat("1a", 32)
 	otherImage = "sha256:" + strings.Repeat("2b", 32)
 )
 
@@ -77,7 +77,7 @@ func (k signingKey) sign(statement []byte, keyID string) []byte {
 func (p busyProject) attestSome() {
 	p.agree("build", awkwardContract(builtRight()))
 	c := p.build("build")
-	p.agent.upload(c, p.signer(awkward("Builder")).sign(builtFrom(c, image), "")).ok()
-	p.agent.upload(c, newKey(p.t).sign(builtFrom(c, image), "")).ok()
+	p.agent.upload(c, p.signer(awkward("Builder")).sign(builtFrom(c, ourImage), "")).ok()
+	p.agent.upload(c, newKey(p.t).sign(builtFrom(c, ourImage), "")).ok()
 	p.ci.request(c, production, "image="+otherImage).hasStatus(record.Held)
 }

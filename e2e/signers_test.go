@@ -20,34 +20,34 @@ func TestProvenanceIsHeldToItsCheckAndToTheArtifacts(t *testing.T) {
   {id: theirs, method: provenance, builder: "https://other.example.test"}]}]}`).ok()).ok()
 	c := p.submit(orders)
 	trial := func(digest string) gateReply { return p.gate(c, production+"&artifact=image="+digest) }
-	posted := p.ci.upload(c, builtFrom(c, image)).ok()
+	posted := p.ci.upload(c, builtFrom(c, ourImage)).ok()
 	wantEqual(t, "the check spoken to", theOnly(t, posted.Results).Check, "ours")
 	wantText(t, "the warnings", fmt.Sprint(posted.Warnings), "orders/verified, which asks for the predicate type", "orders/theirs, which asks for the builder")
 
 	summary := func(result string) []byte {
 		return fmt.Appendf(nil, `{"_type": "https://in-toto.io/Statement/v1", "subject": [{"digest": {"sha256": %q, "gitCommit": %q}}],
- "predicateType": "https://slsa.dev/verification_summary/v1", "predicate": {"verificationResult": %q}}`, image[7:], c.Revision, result)
+ "predicateType": "https://slsa.dev/verification_summary/v1", "predicate": {"verificationResult": %q}}`, ourImage[7:], c.Revision, result)
 	}
 	own := func(digest string) []byte {
 		return fmt.Appendf(nil, `{"results": [{"contract": "orders", "check": "theirs", "verdict": "satisfies", "artifacts": [%q]}]}`, digest)
 	}
 	p.ci.upload(c, summary("PASSED")).ok()
 	p.ci.upload(c, own(otherImage)).ok()
-	p.agent.upload(c, own(image)).ok()
-	trial(image).held(reason.EvidenceGradeLow, reason.ApprovalRequired)
-	p.ci.upload(c, own(image[7:])).ok()
-	trial(image).held(reason.ApprovalRequired)
+	p.agent.upload(c, own(ourImage)).ok()
+	trial(ourImage).held(reason.EvidenceGradeLow, reason.ApprovalRequired)
+	p.ci.upload(c, own(ourImage[7:])).ok()
+	trial(ourImage).held(reason.ApprovalRequired)
 	another, none := trial(otherImage).ok().Reasons[0], p.gate(c, production).ok().Reasons[0]
 	wantTrue(t, "a waiver for one artifact is none for another", another.ID != none.ID && another.ID != trial("sha256:00").ok().Reasons[0].ID)
 	wantEqual(t, "who names the artifacts", none.ClearedBy, access.Deployer)
 
 	deployer, page := p.member("deployer", access.Deployer).signIn(), p.path("candidates", c.ID, "gate")+"?environment=production"
 	wantText(t, "the page", deployer.open(page).text(), "no artifact is named yet", "Try it with this artifact")
-	deployer.open(page + "&artifact=" + url.QueryEscape("image="+image)).form("/transitions").submit().follow().answers(200)
+	deployer.open(page + "&artifact=" + url.QueryEscape("image="+ourImage)).form("/transitions").submit().follow().answers(200)
 	p.reload(theOnly(t, listOf[api.Transition](p.admin, "/transitions"))).held(reason.ApprovalRequired)
 
 	p.agent.upload(c, summary("FAILED")).ok()
-	trial(image).held(reason.EvidenceConflict, reason.ApprovalRequired)
+	trial(ourImage).held(reason.EvidenceConflict, reason.ApprovalRequired)
 }
 
 func TestASignerIsTheProducerOfWhatItSigned(t *testing.T) {
@@ -111,7 +111,7 @@ func TestAPosterGetsNoMoreFromASignerThanWasSigned(t *testing.T) {
 	c = p.built(contractOf(inWords("totals").checked(checkDoc{MaxAge: "1s"})))
 	p.agent.upload(c, signed(c)).ok()
 	eventually(t, "the pass expires", func() bool { return p.ci.checkState(c, production, "totals").Status == reason.EvidenceStale })
-	p.agent.upload(c, slices.Concat(key.sign(builtFrom(c, image), ""), signed(c))).answers(201)
+	p.agent.upload(c, slices.Concat(key.sign(builtFrom(c, ourImage), ""), signed(c))).answers(201)
 	p.gate(c, production).held(reason.EvidenceStale, reason.ApprovalRequired)
 
 	c = p.built(contractOf(inWords("all").checked(checkDoc{Match: []string{}})))

@@ -291,7 +291,7 @@ func cases(s evidence.Summary) string {
 	add(s.Passed, "passed")
 	add(s.Flaky, "of them on a retry")
 	add(s.Skipped, "skipped")
-	return cmp.Or(strings.Join(parts, ", "), "No cases")
+	return cmp.Or(strings.Join(parts, ", "), either(s.Format == evidence.InToto, "About the whole build or run", "No cases"))
 }
 
 // EvidencePage shows one upload, what it was found to say, and what caused its failures.
