@@ -20,8 +20,8 @@ func lines(name, marks string) measure.File {
 	return b.File()
 }
 
-func blocks(name string, spans ...measure.Span) measure.File {
-	b := measure.NewBuilder(name, measure.Statements)
+func blocks(spans ...measure.Span) measure.File {
+	b := measure.NewBuilder("a", measure.Statements)
 	for _, s := range spans {
 		b.Add(s)
 	}
@@ -40,10 +40,10 @@ func TestMerge(t *testing.T) {
 		reached, missed int
 	}{
 		"by line":                  {[][]measure.File{{lines("a", "+-- ")}, {lines("a", "-+ -"), lines("b", "-")}}, 2, 3},
-		"by block":                 {[][]measure.File{{blocks("a", block(1, 2, 3, true), block(2, 4, 2, false))}, {blocks("a", block(2, 4, 2, true), block(5, 6, 1, false))}}, 5, 1},
-		"lines and blocks":         {[][]measure.File{{lines("a", "++++++-")}, {blocks("a", block(1, 6, 2, true), block(7, 7, 3, false))}}, 2, 3},
-		"blocks cut another way":   {[][]measure.File{{blocks("a", block(1, 5, 4, true))}, {blocks("a", block(1, 3, 2, true), block(3, 5, 2, true))}}, 4, 0},
-		"a block of another size":  {[][]measure.File{{blocks("a", block(1, 5, 40, true))}, {blocks("a", block(1, 5, 4, false))}}, 0, 4},
+		"by block":                 {[][]measure.File{{blocks(block(1, 2, 3, true), block(2, 4, 2, false))}, {blocks(block(2, 4, 2, true), block(5, 6, 1, false))}}, 5, 1},
+		"lines and blocks":         {[][]measure.File{{lines("a", "++++++-")}, {blocks(block(1, 6, 2, true), block(7, 7, 3, false))}}, 2, 3},
+		"blocks cut another way":   {[][]measure.File{{blocks(block(1, 5, 4, true))}, {blocks(block(1, 3, 2, true), block(3, 5, 2, true))}}, 4, 0},
+		"a block of another size":  {[][]measure.File{{blocks(block(1, 5, 40, true))}, {blocks(block(1, 5, 4, false))}}, 0, 4},
 		"one file under two names": {[][]measure.File{{lines("/ci/src/a", "+--")}, {lines("src/a", "-+-")}}, 2, 1},
 		"a tail with other lines":  {[][]measure.File{{lines("/ci/src/a", "+-")}, {lines("src/a", "-+-")}}, 2, 3},
 		"a tail of a rooted name":  {[][]measure.File{{rooted}, {lines("a", "-+")}}, 2, 2},
