@@ -45,9 +45,9 @@ var shapes = []shape{
 	}},
 	{name: "intoto/one huge predicate", head: `{"_type": "https://in-toto.io/Statement/v1", "predicateType": "https://spdx.dev/Document", "subject": [{"digest": {"sha1": "aa"}}], "predicate": {"packages": [`,
 		between: ",", tail: "]}}", bare: jsonTokens, item: func(i int) string { return fmt.Sprintf(`{"name": "package-%d", "versionInfo": "1.0"}`, i) }},
-	{name: "intoto/envelopes of tests", between: "\n", counted: 1000, item: func(int) string {
-		return enveloped(attestation(testResult, `"result": "PASSED", "passedTests": [`+strings.Repeat(`"shop.orders.history.TotalsTest.adds_the_tax_of_each_line_of_an_order",`, 999)+`"last"]`))
-	}, bare: jsonTokens},
+	{name: "intoto/envelopes", between: "\n", bare: jsonTokens, item: func(int) string {
+		return enveloped(attestation("https://spdx.dev/Document", `"packages": [`+strings.Repeat(`{"name": "package", "versionInfo": "1.0"},`, 2000)+`{}]`))
+	}},
 }
 
 func logLine(int) string { return "\x1b[32mINFO\x1b[0m fetched one page of service reports in 12 ms\n" }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"errors"
+	"io"
 	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -80,7 +81,8 @@ func readEnvelope(fields rawObject, keyHint string) (*Envelope, error) {
 	return e, nil
 }
 
-// fromBase64 decodes a JSON string in either alphabet that DSSE allows, or returns nil.
+// fromBase64 decodes a JSON string in either alphabet that DSSE allows, or returns nil. It writes
+// the result over the string, which is longer, so that a payload takes no more memory than its file.
 func fromBase64(quoted []byte) []byte {
 	if !bytes.HasPrefix(quoted, []byte(`"`)) {
 		return nil
@@ -92,11 +94,15 @@ func fromBase64(quoted []byte) []byte {
 	if bytes.ContainsAny(text, "-_") {
 		encoding = base64.RawURLEncoding
 	}
-	decoded, err := encoding.AppendDecode(nil, bytes.TrimRight(text, "=\r\n"))
-	if err != nil {
-		return nil
+	source, decoded := base64.NewDecoder(encoding, bytes.NewReader(bytes.TrimRight(text, "=\r\n"))), text[:0]
+	for chunk := make([]byte, 1024); ; {
+		n, err := source.Read(chunk)
+		if decoded = append(decoded, chunk[:n]...); errors.Is(err, io.EOF) {
+			return decoded
+		} else if err != nil {
+			return nil
+		}
 	}
-	return decoded
 }
 
 func (e *Envelope) statement() (rawObject, error) {

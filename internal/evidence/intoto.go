@@ -49,24 +49,38 @@ type intotoReader struct {
 }
 
 func readInToto(data []byte) (*File, error) {
-	r, d := intotoReader{file: &File{Format: InToto}}, newJSONDocument(data)
+	// The whole file is found well formed first, since opening an envelope overwrites its part of it.
+	values, lines, err := topValues(data)
+	if err != nil {
+		return nil, err
+	}
+	r := intotoReader{file: &File{Format: InToto}}
+	for i, fields := range values {
+		if err := r.attestation(fields, lines[i]); err != nil {
+			return nil, onLine(lines[i], err)
+		}
+	}
+	r.file.Cases = r.cases.all()
+	return r.file, nil
+}
+
+// topValues returns a file's objects, and the line on which each starts.
+func topValues(data []byte) (values []rawObject, lines []int, _ error) {
+	d := newJSONDocument(data)
 	for line, counted := 1, 0; ; {
 		start := len(data) - len(bytes.TrimLeft(data[d.decoder.InputOffset():], " \t\r\n"))
 		if start == len(data) {
-			r.file.Cases = r.cases.all()
-			return r.file, nil
+			return values, lines, nil
 		}
-		if len(r.file.Attestations) == maxAttestations {
-			return nil, problem.New(problem.TooLarge, "A file may hold at most 1,000 in-toto statements. Post them in several files.")
+		if len(values) == maxAttestations {
+			return nil, nil, problem.New(problem.TooLarge, "A file may hold at most 1,000 in-toto statements. Post them in several files.")
 		}
 		line, counted = line+bytes.Count(data[counted:start], []byte("\n")), start
 		fields, err := d.fields()
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		if err := r.attestation(fields, line); err != nil {
-			return nil, onLine(line, err)
-		}
+		values, lines = append(values, fields), append(lines, line)
 	}
 }
 

@@ -51,6 +51,17 @@ func TestHowAStatementIsWrappedChangesNothing(t *testing.T) {
 	}
 }
 
+func TestALongPayloadIsDecodedWhole(t *testing.T) {
+	for _, length := range []int{500, 501, 502, 100_000} {
+		statement := attestation(slsaV1, `"x": "`+strings.Repeat("z", length)+`"`)
+		for _, a := range mustRead(t, enveloped(statement)+bundled(statement)).Attestations {
+			if string(a.Envelope.Payload) != statement {
+				t.Errorf("with %d letters, read %.200s", length, a.Envelope.Payload)
+			}
+		}
+	}
+}
+
 func TestAttestedVerdicts(t *testing.T) {
 	for text, want := range map[string]evidence.Verdict{
 		attestation(testResult, `"result": "WARNED"`):                                         evidence.Satisfies,
