@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"fmt"
 	"net/url"
 	"slices"
@@ -57,6 +58,7 @@ func newBusyProject(t testing.TB, s *server, rounds, obligations int) busyProjec
 		p.releaseSome(fmt.Sprintf("live-%d-%s", round, longWord))
 	}
 	p.attestSome()
+	p.measureSome()
 	for round := range rounds {
 		p.holdSome(fmt.Sprintf("held-%d", round))
 		p.discuss(fmt.Sprintf("open-%d", round))
@@ -139,6 +141,30 @@ func (p busyProject) holdSome(key string) {
 	held = p.ci.request(p.build(), production).hasStatus(record.Held)
 	actOn(p.reviewer, held, "reviews", api.NewReview{Basis: held.Basis, Decision: record.Reject, Comment: awkward("Not so")}).hasStatus(record.Rejected)
 	actOn(p.ci, p.ci.request(p.build(), staging).hasStatus(record.Held), "cancel", api.Comment{Comment: awkward("Never mind")}).ok()
+}
+
+// measureSome leaves a release that findings, coverage and mutants reject, beside a conditional proof and a certificate.
+func (p busyProject) measureSome() {
+	const key = "measured"
+	enough, file := contract.Criteria{Minimum: new(75.0)}, awkward("src/cart")+".js"
+	p.agree(key, awkwardContract(
+		byMethod("scan", contract.Analysis, contract.Criteria{}), byMethod("reach", contract.Coverage, enough), byMethod("bite", contract.Mutation, enough),
+		byMethod("sums", contract.Proof, contract.Criteria{Axioms: []string{longWord}}), byMethod("closing", contract.State, contract.Criteria{Path: []string{longWord}}),
+	))
+	c := p.build(key)
+	for _, report := range [][]byte{
+		bytes.ReplaceAll(scanBy(longWord, findingAt("error", longWord+".js"), findingAt("note", longWord+".js")), []byte("A query"), []byte(awkward("A query"))),
+		lcovOf(file, "+--+-"),
+		bytes.ReplaceAll(mutantsOf(longWord+".js", "Killed", "Survived", "NoCoverage"), []byte("a <= b"), []byte(awkward("a <= b"))),
+		resultsFile(resultDoc{Contract: key, Check: "sums", Verdict: evidence.Satisfies, Summary: awkward("It holds"), Grounds: evidence.Grounds{
+			Procedure: awkward("Built it"), Boundary: awkward("The model"), Proposition: awkward("a + b = b + a"), Checker: awkward("Lean"),
+			Axioms: []string{longWord}, Premises: []string{"reach"},
+		}}),
+		bytes.ReplaceAll(certificateOf("matches_expectations", longWord), []byte("A row."), []byte(awkward("A row."))),
+	} {
+		p.ci.upload(c, report).ok()
+	}
+	p.ci.request(c, production).hasStatus(record.Rejected)
 }
 
 // discuss leaves questions in each state, a weakened version to accept, and a declined and a retired request.

@@ -18,6 +18,9 @@ type Scan struct {
 	CutShort bool
 }
 
+// NeverStarted reports whether a run broke off before it named its tool, so that it may be any tool's.
+func (s Scan) NeverStarted() bool { return s.CutShort && s.Tool == unnamed }
+
 // Finding is a problem that an analyzer reports.
 type Finding struct {
 	Rule, Message string

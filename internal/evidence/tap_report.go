@@ -144,6 +144,9 @@ func (r *tapReport) markSuite() {
 
 func (r *tapReport) markCrash() {
 	if r.failing {
+		said := r.said
+		r.said = excerpt(fileCrashed + "\n")
+		r.said.add(string(said))
 		r.file.cutShort("A file of tests exited with an error of its own, so some of its tests may not have run.")
 	}
 }

@@ -45,6 +45,21 @@ func casesThat(status evidence.Status, cases []evidence.Case) (names []string) {
 	return names
 }
 
+// routed returns the cases of a statement that count. On a check with a path, steps pass only in a run
+// that went the whole way. Such a run also passes the check's own name, under which one may have failed.
+func routed(check Check, s evidence.Statement) []evidence.Case {
+	switch {
+	case len(check.Path) == 0:
+		return s.Cases
+	case s.Verdict != evidence.Satisfies || len(casesThat(evidence.Failed, s.Cases)) > 0:
+		return slices.DeleteFunc(slices.Clone(s.Cases), func(c evidence.Case) bool { return c.Status == evidence.Passed })
+	case check.Cases() > 1: // the name must not make up the number
+		return s.Cases
+	default:
+		return append(slices.Clip(s.Cases), evidence.Case{Name: check.ID, Status: evidence.Passed})
+	}
+}
+
 func routeDoubt(check Check, observed []string) *record.Doubt {
 	missed := check.Unobserved(observed)
 	return doubtOf(record.StepMissed, missed[:min(len(missed), 1)])

@@ -21,6 +21,9 @@ func readScans(file *evidence.File, roots []string) reader {
 	return func(check Check) (result record.Result, spoke bool) {
 		fails := failsCheck(check, roots)
 		for _, scan := range file.Scans {
+			if scan.NeverStarted() {
+				spoke, result.CutShort = true, true
+			}
 			if !byTool(check, scan) {
 				continue
 			}

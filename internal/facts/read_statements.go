@@ -13,7 +13,7 @@ func (f *Findings) readStatements(check Check, statements []evidence.Statement) 
 	spoke := len(statements) > 0
 	for _, s := range statements {
 		failures := len(result.Failed)
-		for _, c := range s.Cases {
+		for _, c := range routed(check, s) {
 			count(&result, namedCase{full: c.FullName(), status: c.Status})
 		}
 		switch {

@@ -48,6 +48,9 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	if err := valid.First(r.attestedHere(file), governs(checks, file.Statements), f.grounded(checks, file.Statements)); err != nil {
 		return nil, err
 	}
+	if upload.Control {
+		file = file.TestsThatRan()
+	}
 	method, read := readerOf(file, upload)
 	checks, err := only(checks, upload.Check, file, method)
 	if err != nil {
@@ -166,7 +169,8 @@ func sample(checks []Check) string {
 
 // add finishes a result. Within one file, a name that fails anywhere has failed.
 func (f *Findings) add(check Check, result record.Result, spoke bool) {
-	if !spoke && f.upload.Shard.Of == 0 {
+	// A shard of tests may have none of a check's cases. Another analyzer's shard is no part of this one's run.
+	if !spoke && (f.upload.Shard.Of == 0 || check.Method == contract.Analysis && f.upload.Summary.Format.HasFindings()) {
 		return
 	}
 	result.Failed, result.Artifacts = valid.Set(result.Failed), valid.Set(result.Artifacts)

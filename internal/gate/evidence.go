@@ -15,8 +15,16 @@ import (
 // evidenceShort gives a reason for each check of a `must` obligation that is not satisfied.
 func evidenceShort(t *trial) (reasons []reason.Reason) {
 	for i := range t.tallies {
-		if c := &t.tallies[i]; c.status != Satisfied && c.check.Strength != contract.Should {
-			reasons = append(reasons, c.reason(t.Environment.Name))
+		c := &t.tallies[i]
+		if c.status == Satisfied || c.check.Strength == contract.Should {
+			continue
+		}
+		reasons = append(reasons, c.reason(t.Environment.Name))
+		// A waiver of the premise must not carry a proof that nobody trusted has checked.
+		if c.status == reason.PremiseOpen && !c.enough(c.required) {
+			granted := *c
+			granted.judge()
+			reasons = append(reasons, granted.reason(t.Environment.Name))
 		}
 	}
 	return reasons

@@ -64,7 +64,7 @@ func TestPremises(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", name, got, row.want)
 		}
 		if status := e.Checks[0].Status; status == gate.Satisfied && len(e.Reasons) > 0 ||
-			status != gate.Satisfied && (len(e.Reasons) != 1 || e.Reasons[0].Code != status || e.Stage != gate.Implemented) {
+			status != gate.Satisfied && (len(e.Reasons) == 0 || e.Reasons[0].Code != status || e.Stage != gate.Implemented) {
 			t.Errorf("%s: %s is at odds with %s, at stage %s", name, status, verdict(e), e.Stage)
 		}
 		slices.Reverse(f.Contracts[0].Checks)
@@ -92,6 +92,17 @@ func TestWaivingAPremiseDoesNotWaiveItsFailure(t *testing.T) {
 	last.Results = uploads{{fail("a")}}.results(last)
 	if failed := verdict(gate.Evaluate(f, now)); waived != "admitted" || failed != "held premise_open" {
 		t.Errorf("got %s, then %s", waived, failed)
+	}
+}
+
+func TestWaivingAPremiseDoesNotWaiveTheProofsGrade(t *testing.T) {
+	t.Parallel()
+	f := proofs(uploads{{given("rule-1")}}, nil)
+	approve(f, "ann", reason.PremiseOpen)
+	waived := verdict(gate.Evaluate(f, now))
+	own(&firstCheck(f).Results[0])
+	if authored := verdict(gate.Evaluate(f, now)); waived != "admitted" || authored != "held evidence_grade_low" {
+		t.Errorf("got %s, then %s", waived, authored)
 	}
 }
 
