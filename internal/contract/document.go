@@ -24,6 +24,8 @@ type Terms struct {
 	Capabilities []string     `json:"capabilities,omitempty"`
 	Assumptions  []Assumption `json:"assumptions,omitempty"`
 	NonGoals     []string     `json:"non_goals,omitempty"`
+	// Scope is nil if the contract does not limit the files that may change.
+	Scope *Scope `json:"scope,omitempty"`
 }
 
 // Assumption is something that the contract takes to be true.
@@ -54,6 +56,8 @@ type Check struct {
 	PerEnvironment bool              `json:"per_environment,omitempty"`
 	EveryRevision  bool              `json:"every_revision,omitempty"`
 	MaxAge         duration.Duration `json:"max_age,omitzero"`
+	// DependsOn are patterns of all the files that bear on the check. With none, every file does.
+	DependsOn []string `json:"depends_on,omitempty"`
 	Criteria
 }
 

@@ -86,6 +86,7 @@ func (d *Document) validate() error {
 		valid.Each("environments", d.Environments, valid.Pattern),
 		valid.Each("capabilities", d.Capabilities, valid.Line),
 		valid.Each("non_goals", d.NonGoals, valid.Text),
+		d.Scope.validate("scope"),
 		valid.Each("assumptions", d.Assumptions, func(field string, a Assumption) error {
 			return valid.First(valid.Optional(field+".id", a.ID, valid.Name),
 				valid.Text(field+".statement", a.Statement), validOrigin(field, a.Origin))
@@ -118,6 +119,7 @@ func (c Check) validate(field string) error {
 		valid.OneOf(field+".method", c.Method, Test, Analysis, Coverage, Mutation, Provenance, State, Proof, Judgment, Review),
 		valid.Each(field+".match", c.Match, valid.Line),
 		valid.Each(field+".variants", c.Variants, valid.Line),
+		valid.PathPatterns(field+".depends_on", c.DependsOn),
 	)
 	switch {
 	case err != nil:
