@@ -43,6 +43,8 @@ sql:
           - {column: classifications.record, go_type: "*assent/internal/record.Classification"}
           - {column: transitions.record, go_type: "*assent/internal/record.Transition"}
           - {column: requests.record, go_type: "*assent/internal/record.Request"}
+          - {column: impacts.record, go_type: "*assent/internal/record.Impact"}
+          - {column: assessments.record, go_type: "*assent/internal/record.Assessment"}
           - {column: reviews.record, go_type: "*assent/internal/record.Review"}
           - {column: retractions.record, go_type: "*assent/internal/record.Retraction"}
           - {column: overrides.record, go_type: "*assent/internal/record.Override"}

@@ -178,7 +178,8 @@ func (r *Revision) readElsewhere() (read []int64) {
 		o := r.project.Records.Revisions[name]
 		readings := slices.DeleteFunc(slices.Clone(o.Readings), func(reading *record.Reading) bool { return !everyReading && !travels(reading) })
 		read = slices.Concat(read, entries(o.Candidates), entries(o.Submissions), entries(o.Strikes), entries(o.Evidence),
-			entries(readings), entries(o.Classifications), entries(o.Releases), entries(o.Withdrawals))
+			entries(readings), entries(o.Classifications), entries(o.Releases), entries(o.Withdrawals),
+			entries(o.Impacts), entries(o.Assessments))
 	}
 	return read
 }

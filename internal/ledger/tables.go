@@ -55,6 +55,10 @@ func file(ctx context.Context, q *db.Queries, entry int64, rec record.Record) er
 		return q.InsertClassification(ctx, entry, r)
 	case *record.Transition:
 		return q.InsertTransition(ctx, entry, r)
+	case *record.Impact:
+		return q.InsertImpact(ctx, entry, r)
+	case *record.Assessment:
+		return q.InsertAssessment(ctx, entry, r)
 	case *record.Request:
 		return q.InsertRequest(ctx, entry, r)
 	case *record.Review:

@@ -55,6 +55,8 @@ var types = map[Kind]reflect.Type{
 	"evidence":       reflect.TypeFor[Evidence](),
 	"reading":        reflect.TypeFor[Reading](),
 	"classification": reflect.TypeFor[Classification](),
+	"impact":         reflect.TypeFor[Impact](),
+	"assessment":     reflect.TypeFor[Assessment](),
 	"transition":     reflect.TypeFor[Transition](),
 	"request":        reflect.TypeFor[Request](),
 	"review":         reflect.TypeFor[Review](),

@@ -40,6 +40,8 @@ type Revision struct {
 	Evidence        []*Evidence
 	Readings        []*Reading
 	Classifications []*Classification
+	Impacts         []*Impact
+	Assessments     []*Assessment
 	Transitions     []*Transition
 	Requests        []*Request
 	Reviews         []*Review
@@ -128,6 +130,10 @@ func (s *Set) addToRevision(record Record) {
 		push(&of(r.Revision).Classifications, r)
 	case *Transition:
 		push(&of(r.Release.Revision).Transitions, r)
+	case *Impact:
+		push(&of(r.Revision).Impacts, r)
+	case *Assessment:
+		push(&of(r.Revision).Assessments, r)
 	case *Request:
 		push(&of(r.Revision).Requests, r)
 	case *Review:

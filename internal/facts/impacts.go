@@ -1,0 +1,102 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/contract"
+	"assent/internal/record"
+)
+
+// A Bearing is how an impact stands in one environment, where its obligation governs the revision.
+type Bearing struct {
+	*record.Impact
+	Environment string
+	// Governs and Wording are the version and the clause that govern there now.
+	Governs int
+	Wording contract.Clause
+	// Assessment is the one that counts, or nil while the impact waits for one.
+	Assessment *record.Assessment
+}
+
+// Outcome is that of the assessment that counts, or empty.
+func (b Bearing) Outcome() record.Outcome {
+	if b.Assessment == nil {
+		return ""
+	}
+	return b.Assessment.Outcome
+}
+
+// Bearings returns how an impact stands in each of some environments. It follows its obligation
+// into any new wording, so that changing the words is rid of nothing.
+func (r *Revision) Bearings(impact *record.Impact, environments ...string) (bearings []Bearing) {
+	history := r.project.Contract(impact.Contract)
+	if history == nil {
+		return nil
+	}
+	for _, environment := range environments {
+		version := r.governing(history, environment)
+		if clause, ok := obligationClause(history, version, impact.Obligation); ok {
+			b := Bearing{Impact: impact, Environment: environment, Governs: version, Wording: clause}
+			b.Assessment = r.assessment(impact, clause.Digest, environment)
+			if b.Outcome() == record.AskQuestion && !stillOpen(history, b.Assessment.Question, version) {
+				b.Assessment = nil // an answer says what is wanted, not whether the revision does it
+			}
+			bearings = append(bearings, b)
+		}
+	}
+	return bearings
+}
+
+func obligationClause(history *contract.History, version int, id string) (contract.Clause, bool) {
+	if version > 0 {
+		for _, clause := range history.Clauses(version) {
+			if clause.Kind == contract.ObligationClause && clause.ID == id {
+				return clause, true
+			}
+		}
+	}
+	return contract.Clause{}, false
+}
+
+func stillOpen(history *contract.History, id string, version int) bool {
+	question := record.Find(history.Questions, id)
+	return question != nil && history.Asked(question, version).Status == contract.Open
+}
+
+// assessment returns the last that counts for a wording: a person's, if there is one. Someone who
+// turns out to be an author, or a compromised token, can still have found a fault, but clears nothing.
+func (r *Revision) assessment(impact *record.Impact, clause, environment string) (last *record.Assessment) {
+	for _, a := range r.Assessments {
+		assessor := access.Member{Actor: a.By, Rights: a.Rights}
+		switch {
+		case a.Impact != impact.ID || !slices.Contains(a.Clauses, clause) || !assesses(assessor, environment):
+		case a.Outcome != record.Repair && !r.MayAssess(assessor, environment):
+		case last == nil || last.By.Kind != access.Person || a.By.Kind == access.Person:
+			last = a
+		}
+	}
+	return last
+}
+
+// MayAssess reports whether someone's assessment counts in an environment: that of a reviewer or of
+// an independent verifier, who is no author.
+func (r *Revision) MayAssess(assessor access.Member, environment string) bool {
+	return assesses(assessor, environment) && !r.WrittenBy(assessor.Actor) && !r.project.Records.Compromised(assessor.ID)
+}
+
+func assesses(member access.Member, environment string) bool {
+	return len(member.Rights.In(environment, access.Reviewer)) > 0 || member.VerifierGrade(environment) != access.SelfReported
+}
+
+// Unsettled reports whether an impact on an obligation, under any wording, bars reuse from or through
+// this revision. Only an assessment that retains the evidence, wherever the obligation governs, lifts that.
+func (r *Revision) Unsettled(contract, obligation string) bool {
+	return slices.ContainsFunc(r.Impacts, func(impact *record.Impact) bool {
+		if impact.Contract != contract || impact.Obligation != obligation {
+			return false
+		}
+		bearings := r.Bearings(impact, r.project.Policy.Names...)
+		return len(bearings) == 0 || slices.ContainsFunc(bearings, func(b Bearing) bool { return b.Outcome() != record.Retain })
+	})
+}
