@@ -58,12 +58,11 @@ func (c *Checkout) Since(ctx context.Context, base, commit Commit) (History, err
 			continue
 		}
 		// The log shows the edge of a shallow clone as a first commit. The object still names its parents.
-		object, err := c.git(ctx, "", "cat-file", "commit", entry.hash)
+		parent, err := c.Parent(ctx, Commit(entry.hash))
 		if err != nil {
 			return History{}, err
 		}
-		header, _, _ := strings.Cut(string(object), "\n\n")
-		history.Cut = strings.Contains(header, "\nparent ")
+		history.Cut = parent != ""
 	}
 	return history, nil
 }
