@@ -49,8 +49,8 @@ func TestAttestationIsNoTestResult(t *testing.T) {
 func TestJudgmentNeedsNoMoreThanASeparateContext(t *testing.T) {
 	p := parallelProject(t)
 	c := p.built(totalsChecked(checkDoc{Method: contract.Judgment}))
-	p.verifier(access.SeparateContext).upload(c, verdictOn("totals", evidence.Satisfies)).ok()
-	p.ship(c)
+	p.verifier(access.SeparateContext).upload(c, passOn("totals", evidence.Grounds{Evaluator: "judge@1"})).ok()
+	p.reviewer.approve(p.ci.request(c, production).held(reason.ModelVerdictOnly, reason.ApprovalRequired)).admitted()
 }
 
 func TestAttestationOfAReleasedRevisionStandsForLaterOnes(t *testing.T) {
