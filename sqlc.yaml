@@ -39,6 +39,8 @@ sql:
           - {column: submissions.record, go_type: "*assent/internal/record.Submission"}
           - {column: strikes.record, go_type: "*assent/internal/record.Strike"}
           - {column: evidence.record, go_type: "*assent/internal/record.Evidence"}
+          - {column: reports.record, go_type: "*assent/internal/record.Report"}
+          - {column: report_paths.record, go_type: "*assent/internal/record.Paths"}
           - {column: readings.record, go_type: "*assent/internal/record.Reading"}
           - {column: classifications.record, go_type: "*assent/internal/record.Classification"}
           - {column: transitions.record, go_type: "*assent/internal/record.Transition"}

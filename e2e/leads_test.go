@@ -105,7 +105,7 @@ func wantMigrationFindsTheSameLeads(t *testing.T, pool *pgxpool.Pool, project st
 	_, filling, _ := strings.Cut(string(migration), "INSERT INTO leads (project, key, place, revision)")
 	filling, _, _ = strings.Cut(filling, ";")
 	leadsIn := func(source string) []string {
-		rows, err := pool.Query(t.Context(), `SELECT l::text FROM (`+source+`) l (project, key) WHERE project = $1 AND key NOT LIKE 'controlled %' ORDER BY 1`, project)
+		rows, err := pool.Query(t.Context(), `SELECT l::text FROM (`+source+`) l (project, key) WHERE project = $1 AND key ~ '^(attested|refuted) ' ORDER BY 1`, project)
 		noError(t, err)
 		leads, err := pgx.CollectRows(rows, pgx.RowTo[string])
 		noError(t, err)

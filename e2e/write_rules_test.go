@@ -68,6 +68,9 @@ var writeRules = map[string]writeRule{
 	"POST P/candidates/{id}/evidence": {"implementer verifier", func(p *project, _ *caller) routeCall {
 		return routeCall{id: p.built(promising("totals")).ID, body: passing("totals")}
 	}},
+	"POST P/candidates/{id}/reports": {"implementer verifier", func(p *project, _ *caller) routeCall {
+		return callWith(p.submit().ID, changesSince(anyBaseline, "+orders/list.go"))
+	}},
 	"POST P/candidates/{id}/attestations": {"requester reviewer", func(p *project, _ *caller) routeCall {
 		return callWith(p.built(contractOf(inWords("tone"))).ID, api.NewAttestation{Check: orders + "/tone", Verdict: evidence.Satisfies, Summary: "I read it."})
 	}},

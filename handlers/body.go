@@ -44,6 +44,8 @@ func (from *input) readAPIBody(r *http.Request, route Route) (err error) {
 		return err
 	}
 	switch {
+	case route.takesReport():
+		from.json, err = readReport(r)
 	case !route.TakesFile():
 		from.json, err = readAtMost(document.MaxBytes, r.Body, r.ContentLength)
 	case r.ContentLength > evidence.MaxBytes:

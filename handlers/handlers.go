@@ -58,6 +58,7 @@ func Routes(s *service.Service) []Route {
 		contractRoutes(contracts.Ops{Service: s}),
 		questionRoutes(contracts.Ops{Service: s}),
 		candidateRoutes(candidates.Ops{Service: s}),
+		reportRoutes(candidates.Ops{Service: s}),
 		transitionRoutes(transitions.Ops{Service: s}),
 		releaseRoutes(transitions.Ops{Service: s}),
 		commentRoutes(comments.Ops{Service: s}),

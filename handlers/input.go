@@ -20,7 +20,6 @@ import (
 	"github.com/go-playground/form/v4"
 
 	"assent/internal/api"
-	"assent/internal/document"
 	"assent/internal/problem"
 	"assent/internal/valid"
 )
@@ -78,7 +77,7 @@ func parseTime(text string) (t time.Time, err error) {
 
 func bind[In any](from input, in *In) error {
 	if len(bytes.TrimSpace(from.json)) > 0 {
-		if err := document.DecodeJSON(from.json, in); err != nil {
+		if err := decodeBody(from.json, in); err != nil {
 			return err
 		}
 	}

@@ -157,6 +157,9 @@ var codes = glossary[reason.Code]{
 	reason.IndependentReviewMissing: {"No independent review", waiting, "The lack of an independent review"},
 	reason.ModelVerdictOnly:         {"Only a model says so", waiting, "A verdict that only a model gave"},
 	reason.CasesVanished:            {"Tests have gone", waiting, "Tests that no longer run"},
+	reason.ReportMissing:            {"Not known what changed", waiting, "The lack of a report of what changed"},
+	reason.ControlPlaneChanged:      {"Changes the pipeline or its rules", waiting, "A change to the pipeline or its rules"},
+	reason.ImpactUnresolved:         {"Possible impact not assessed", waiting, "A possible impact that is not assessed"},
 	reason.ScopeViolation:           {"Outside the agreed scope", waiting, "A change outside the agreed scope"},
 }
 

@@ -45,7 +45,7 @@ func (p *Project) Offers(rec record.Record) []Lead {
 		return offers(p.Records.Revisions[r.Revision], r)
 	case *record.Release:
 		revision := p.Records.Revisions[r.Revision]
-		return offers(revision, revision.Readings...)
+		return append(offers(revision, revision.Readings...), releaseLeads(r)...)
 	default:
 		return nil
 	}
@@ -118,7 +118,7 @@ func (r *Revision) Wants() (wants []Want, compared []string) {
 			}
 		}
 	}
-	return wants, compared
+	return append(wants, r.reportWants()...), compared
 }
 
 // leads holds the leads of every revision in the set, by key, the last first.
@@ -127,7 +127,7 @@ type leads map[string][]Lead
 func (p *Project) leads() leads {
 	all := leads{}
 	for _, revision := range p.Records.Revisions {
-		for _, lead := range offers(revision, revision.Readings...) {
+		for _, lead := range append(offers(revision, revision.Readings...), releaseLeads(revision.Releases...)...) {
 			all[lead.Key] = append(all[lead.Key], lead)
 		}
 	}
@@ -178,7 +178,7 @@ func (r *Revision) readElsewhere() (read []int64) {
 		o := r.project.Records.Revisions[name]
 		readings := slices.DeleteFunc(slices.Clone(o.Readings), func(reading *record.Reading) bool { return !everyReading && !travels(reading) })
 		read = slices.Concat(read, entries(o.Candidates), entries(o.Submissions), entries(o.Strikes), entries(o.Evidence),
-			entries(readings), entries(o.Classifications), entries(o.Releases), entries(o.Withdrawals),
+			entries(readings), entries(o.Classifications), entries(o.Reports), entries(o.Releases), entries(o.Withdrawals),
 			entries(o.Impacts), entries(o.Assessments))
 	}
 	return read

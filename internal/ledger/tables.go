@@ -49,6 +49,10 @@ func file(ctx context.Context, q *db.Queries, entry int64, rec record.Record) er
 		return q.InsertStrike(ctx, entry, r)
 	case *record.Evidence:
 		return q.InsertEvidence(ctx, entry, r)
+	case *record.Report:
+		return q.InsertReport(ctx, entry, r)
+	case *record.Paths:
+		return q.InsertPaths(ctx, entry, r)
 	case *record.Reading:
 		return q.InsertReading(ctx, entry, r)
 	case *record.Classification:

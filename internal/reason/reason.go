@@ -32,10 +32,12 @@ const (
 	IndependentReviewMissing Code = "independent_review_missing"
 	ModelVerdictOnly         Code = "model_verdict_only"
 	CasesVanished            Code = "cases_vanished"
-)
 
-// ScopeViolation may be listed in a policy's `waivable`. No rule gives it.
-const ScopeViolation Code = "scope_violation"
+	ReportMissing       Code = "report_missing"
+	ScopeViolation      Code = "scope_violation"
+	ControlPlaneChanged Code = "control_plane_changed"
+	ImpactUnresolved    Code = "impact_unresolved"
+)
 
 // Codes lists every code that a policy may name.
 func Codes() []Code {
@@ -44,6 +46,7 @@ func Codes() []Code {
 		AuthorityLapsed, ApprovalRequired, ContractSuperseded, EvidenceConflict, EvidenceGradeLow,
 		EvidenceUnresolved, EvidenceStale, EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
 		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing, ModelVerdictOnly, CasesVanished,
+		ReportMissing, ControlPlaneChanged, ImpactUnresolved,
 	}
 }
 
@@ -55,7 +58,7 @@ func (c Code) TakesWaiver() bool {
 	switch c {
 	case ContractSuperseded, EvidenceConflict, EvidenceGradeLow, EvidenceUnresolved, EvidenceStale,
 		EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
-		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing:
+		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing, ReportMissing, ImpactUnresolved:
 		return true
 	default:
 		return false
@@ -63,7 +66,9 @@ func (c Code) TakesWaiver() bool {
 }
 
 // TakesApproval reports whether one approval clears the reason, if its reviewer saw it.
-func (c Code) TakesApproval() bool { return c == ModelVerdictOnly || c == CasesVanished }
+func (c Code) TakesApproval() bool {
+	return c == ModelVerdictOnly || c == CasesVanished || c == ControlPlaneChanged
+}
 
 // Reason is one thing that stands in a transition's way.
 type Reason struct {
@@ -80,6 +85,8 @@ type Reason struct {
 	Evidence []string `json:"evidence,omitempty"`
 	// Cases names the first 100 of the cases that have vanished.
 	Cases []string `json:"cases,omitempty"`
+	// Paths names the first 100 of the files that are out of scope, or part of the control plane.
+	Paths []string `json:"paths,omitempty"`
 	// Message says what is wrong, for someone who is no engineer. Remedy says how to clear it.
 	Message   string      `json:"message"`
 	ClearedBy access.Role `json:"cleared_by"`

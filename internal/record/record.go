@@ -53,6 +53,8 @@ var types = map[Kind]reflect.Type{
 	"submission":     reflect.TypeFor[Submission](),
 	"strike":         reflect.TypeFor[Strike](),
 	"evidence":       reflect.TypeFor[Evidence](),
+	"report":         reflect.TypeFor[Report](),
+	"paths":          reflect.TypeFor[Paths](),
 	"reading":        reflect.TypeFor[Reading](),
 	"classification": reflect.TypeFor[Classification](),
 	"impact":         reflect.TypeFor[Impact](),

@@ -38,6 +38,8 @@ type Revision struct {
 	Submissions     []*Submission
 	Strikes         []*Strike
 	Evidence        []*Evidence
+	Reports         []*Report
+	Paths           []*Paths
 	Readings        []*Reading
 	Classifications []*Classification
 	Impacts         []*Impact
@@ -124,6 +126,10 @@ func (s *Set) addToRevision(record Record) {
 		push(&of(r.Revision).Strikes, r)
 	case *Evidence:
 		push(&of(r.Revision).Evidence, r)
+	case *Report:
+		push(&of(r.Revision).Reports, r)
+	case *Paths:
+		push(&of(r.Revision).Paths, r)
 	case *Reading:
 		push(&of(r.Revision).Readings, r)
 	case *Classification:

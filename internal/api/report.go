@@ -1,0 +1,87 @@
+package api
+
+import (
+	"assent/internal/access"
+	"assent/internal/scope"
+)
+
+// The limits on a report.
+const (
+	MaxReportPaths = 100_000
+	MaxReportBytes = 32 << 20
+)
+
+// NewReport says how a candidate's revision differs from a baseline.
+type NewReport struct {
+	ByID
+	Baseline   string            `json:"baseline" doc:"The revision that it was compared with: the environment's last release."`
+	Changed    []scope.Change    `json:"changed" doc:"At most 100,000 paths, from the repository's root. A rename is a deletion and an addition."`
+	Inputs     map[string]string `json:"inputs,omitempty" doc:"By contract/check, a digest of the files that the check depends on."`
+	Unresolved []string          `json:"unresolved,omitempty" doc:"Whatever the analysis could not work out. Any entry bars reuse."`
+}
+
+// Report is what a tool found changed in a revision.
+type Report struct {
+	ID        string `json:"id"`
+	Candidate string `json:"candidate"`
+	Revision  string `json:"revision"`
+	Baseline  string `json:"baseline"`
+	// Grade is the highest that it has in any environment.
+	Grade    access.Grade `json:"grade"`
+	Added    int          `json:"added"`
+	Modified int          `json:"modified"`
+	Deleted  int          `json:"deleted"`
+	// Changed holds the first 100 paths.
+	Changed    []scope.Change    `json:"changed"`
+	Inputs     map[string]string `json:"inputs"`
+	Unresolved []string          `json:"unresolved"`
+	// Standing has an entry for each environment, and Warnings one for each in which it does not count.
+	Standing []ReportStanding `json:"standing"`
+	Warnings []string         `json:"warnings"`
+	URL      string           `json:"url"`
+	Act
+}
+
+// ReportStanding says whether a report counts in an environment.
+type ReportStanding struct {
+	Environment string `json:"environment"`
+	Counts      bool   `json:"counts"`
+	Flaw        string `json:"flaw,omitempty" doc:"own_baseline, other_baseline, compromised, grade_low or overtaken."`
+	Why         string `json:"why,omitempty" doc:"The flaw, in plain words."`
+}
+
+// In returns the report's standing in an environment.
+func (r Report) In(environment string) ReportStanding {
+	for _, standing := range r.Standing {
+		if standing.Environment == environment {
+			return standing
+		}
+	}
+	return ReportStanding{Environment: environment}
+}
+
+// ListReports asks for the reports on a candidate's revision, newest first.
+type ListReports struct {
+	ByID
+	Paging
+}
+
+// ListPaths asks for a report's paths, in order.
+type ListPaths struct {
+	SearchIn
+	ID     string     `path:"id" json:"-"`
+	Change scope.Kind `query:"change" json:"-"`
+}
+
+// ReportBrief is what it takes to make a report that counts in an environment.
+type ReportBrief struct {
+	Candidate   string `json:"candidate"`
+	Revision    string `json:"revision"`
+	Environment string `json:"environment"`
+	// Baseline is the revision of the environment's last release, withdrawn or not. Before the
+	// first there is none, and any counts. If it is Revision itself, no new report can count.
+	Baseline string `json:"baseline,omitempty"`
+	// DependsOn holds the patterns of each governing check that has some, by contract/check.
+	DependsOn map[string][]string `json:"depends_on"`
+	CanReport Permit              `json:"can_report"`
+}

@@ -1,0 +1,171 @@
+package candidates
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/digest"
+	"assent/internal/facts"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/scope"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+const (
+	maxPathBytes  = 4096
+	maxUnresolved = 5000 // characters in one entry, which may name a path
+)
+
+var (
+	inputDigest = regexp.MustCompile(`^([a-z0-9-]{1,32}:)?[0-9a-f]{32,128}$`)
+	drive       = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
+)
+
+func mayReport(tx *service.Tx) error {
+	return tx.Require("post a report", access.Implementer, access.Verifier)
+}
+
+// PostReport stores what a tool found changed in a revision.
+func (o Ops) PostReport(ctx context.Context, caller service.Caller, in api.NewReport) (api.Report, error) {
+	// The paths are gone through before the lock.
+	candidate, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (*record.Candidate, error) {
+		if err := mayReport(tx); err != nil {
+			return nil, err
+		}
+		candidate, err := tx.Q.GetCandidate(ctx, tx.Key, in.ID)
+		return candidate, service.Found(err, "candidate", in.ID)
+	})
+	if err = valid.First(err, validReport(in)); err != nil {
+		return api.Report{}, o.Refused(ctx, caller, in.Project, err)
+	}
+	report, paths := newReport(candidate, in)
+	options := service.Options{Shared: true, Subject: "revision " + candidate.Revision}
+	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Report, error) {
+		if err := mayReport(tx); err != nil {
+			return api.Report{}, err
+		}
+		stored, err := storeReport(ctx, tx, report, paths)
+		if err != nil {
+			return api.Report{}, err
+		}
+		return reportView(tx, tx.Revision(candidate.Revision), stored), nil
+	})
+}
+
+func validReport(in api.NewReport) error {
+	if err := valid.Line("baseline", in.Baseline); err != nil {
+		return err
+	}
+	if in.Changed == nil {
+		return problem.Field("changed", "this is required: the list of paths, or [] if none changed")
+	}
+	for i, change := range in.Changed {
+		if fault := pathFault(change.Path); fault != "" {
+			return problem.Field(fmt.Sprintf("changed[%d].path", i), "%.200q %s", change.Path, fault)
+		}
+		if !slices.Contains(changeKinds, change.Kind) {
+			return valid.OneOf(fmt.Sprintf("changed[%d].change", i), change.Kind, changeKinds...)
+		}
+	}
+	return valid.Each("unresolved", in.Unresolved, func(field, text string) error {
+		if utf8.RuneCountInString(text) > maxUnresolved {
+			return problem.Field(field, "this may be at most 5,000 characters long")
+		}
+		return valid.Text(field, text)
+	})
+}
+
+var changeKinds = []scope.Kind{scope.Added, scope.Modified, scope.Deleted}
+
+// pathFault admits one spelling of each file, so that no other can slip past a pattern.
+func pathFault(path string) string {
+	switch {
+	case len(path) > maxPathBytes:
+		return "is longer than a path may be, which is 4,096 bytes"
+	case strings.HasPrefix(path, "/") || drive.MatchString(path):
+		return "is an absolute path; give it from the repository's root, like src/cart.go"
+	case !fs.ValidPath(path) || path == "." || strings.ContainsRune(path, 0):
+		return "must name a file from the repository's root, like src/cart.go, with no empty part, no . or .. and no NUL character"
+	default:
+		return ""
+	}
+}
+
+// newReport returns a report whose fingerprint so far covers only its paths.
+func newReport(candidate *record.Candidate, in api.NewReport) (*record.Report, *record.Paths) {
+	changed := slices.Clone(in.Changed)
+	slices.SortFunc(changed, func(a, b scope.Change) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind)) })
+	changed = slices.Compact(changed)
+	counts := map[scope.Kind]int{}
+	for _, change := range changed {
+		counts[change.Kind]++
+	}
+	return &record.Report{
+		Revision: candidate.Revision, Candidate: candidate.ID, Baseline: FoldRevision(in.Baseline), Inputs: in.Inputs, Unresolved: valid.Set(in.Unresolved),
+		Added: counts[scope.Added], Modified: counts[scope.Modified], Deleted: counts[scope.Deleted], Fingerprint: digest.Of(changed),
+	}, &record.Paths{Revision: candidate.Revision, Changed: changed}
+}
+
+// storeReport returns the report, or the earlier one that it repeats.
+func storeReport(ctx context.Context, tx *service.Tx, report *record.Report, paths *record.Paths) (_ *record.Report, err error) {
+	if err := tx.LoadRevisions(ctx, report.Revision); err != nil {
+		return nil, err
+	}
+	revision := tx.Revision(report.Revision)
+	if report.Patterns, err = patternsOf(revision, report.Inputs); err != nil {
+		return nil, err
+	}
+	if report.Live, err = lastReleased(ctx, tx); err != nil {
+		return nil, err
+	}
+	report.By, report.Rights = tx.Member.Actor, tx.Member.Rights
+	report.Fingerprint = digest.Of([]string{
+		report.Fingerprint, report.By.ID, report.Baseline, facts.Digest(report.Inputs), digest.Of(report.Patterns), digest.Of(report.Unresolved),
+	})
+	if earlier := revision.RepeatedReport(report); earlier != nil {
+		return earlier, nil
+	}
+	if err := tx.Make(ctx, report); err != nil {
+		return nil, err
+	}
+	paths.Report = report.ID
+	return report, tx.Append(ctx, paths)
+}
+
+// patternsOf checks a report's inputs, and returns what their checks depend on.
+func patternsOf(revision *facts.Revision, inputs map[string]string) (map[string][]string, error) {
+	governing, patterns := revision.DependsOn(), map[string][]string{}
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		field := fmt.Sprintf("inputs.%.210s", name)
+		switch some, known := governing[name]; {
+		case !known:
+			return nil, problem.Field(field, "no check %.210q governs this revision; write contract/check, and submit the revision with that contract first", name)
+		case !inputDigest.MatchString(inputs[name]):
+			return nil, problem.Field(field, "%.120q must be a digest in lower case, like sha256: and 64 hexadecimal digits", inputs[name])
+		case len(some) > 0:
+			patterns[name] = some
+		}
+	}
+	return patterns, nil
+}
+
+// lastReleased returns the revision of each environment's last release.
+func lastReleased(ctx context.Context, tx *service.Tx) (map[string]string, error) {
+	rows, err := tx.Q.ListLastReleased(ctx, tx.Key)
+	live := map[string]string{}
+	for _, row := range rows {
+		live[row.Environment] = row.Revision
+	}
+	return live, err
+}

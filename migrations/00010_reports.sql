@@ -1,0 +1,47 @@
+-- +goose Up
+
+CREATE TABLE reports (
+    entry bigint PRIMARY KEY REFERENCES ledger (id),
+    record jsonb NOT NULL,
+    id text NOT NULL GENERATED ALWAYS AS (record ->> 'id') STORED UNIQUE,
+    project text NOT NULL GENERATED ALWAYS AS (record ->> 'project') STORED,
+    revision text NOT NULL GENERATED ALWAYS AS (record ->> 'revision') STORED,
+    candidate text NOT NULL GENERATED ALWAYS AS (record ->> 'candidate') STORED REFERENCES candidates (id)
+);
+CREATE INDEX ON reports (project, revision);
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON reports FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+
+-- A report's paths are apart from it, so that other revisions' reports load without them.
+CREATE TABLE report_paths (
+    entry bigint PRIMARY KEY REFERENCES ledger (id),
+    record jsonb NOT NULL,
+    id text NOT NULL GENERATED ALWAYS AS (record ->> 'id') STORED UNIQUE,
+    project text NOT NULL GENERATED ALWAYS AS (record ->> 'project') STORED,
+    revision text NOT NULL GENERATED ALWAYS AS (record ->> 'revision') STORED,
+    report text NOT NULL GENERATED ALWAYS AS (record ->> 'report') STORED REFERENCES reports (id) UNIQUE
+);
+CREATE INDEX ON report_paths (project, revision);
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON report_paths FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
+
+INSERT INTO leads (project, key, place, revision)
+SELECT r.project, 'released ' || r.environment, r.entry, r.revision FROM releases r;
+
+-- `travels` marks what the rules read of a revision when they are asked about another.
+CREATE OR REPLACE VIEW revision_records AS
+SELECT project, revision, entry, 'candidate'::text AS kind, record, true AS travels FROM candidates
+UNION ALL SELECT project, revision, entry, 'submission', record, true FROM submissions
+UNION ALL SELECT project, revision, entry, 'strike', record, true FROM strikes
+UNION ALL SELECT project, revision, entry, 'evidence', record, true FROM evidence
+UNION ALL SELECT project, revision, entry, 'reading', record, attests FROM readings
+UNION ALL SELECT project, revision, entry, 'classification', record, true FROM classifications
+UNION ALL SELECT project, revision, entry, 'report', record, true FROM reports
+UNION ALL SELECT project, revision, entry, 'paths', record, false FROM report_paths
+UNION ALL SELECT project, revision, entry, 'release', record, true FROM releases
+UNION ALL SELECT project, revision, entry, 'request', record, false FROM requests
+UNION ALL SELECT project, revision, entry, 'review', record, false FROM reviews
+UNION ALL SELECT project, revision, entry, 'retraction', record, false FROM retractions
+UNION ALL SELECT project, revision, entry, 'override', record, false FROM overrides
+UNION ALL SELECT project, revision, entry, 'deployment', record, false FROM deployments
+UNION ALL SELECT project, revision, entry, 'withdrawal', record, true FROM withdrawals
+UNION ALL SELECT s.project, s.revision, t.entry, 'transition', t.record, false
+    FROM release_subjects s JOIN transitions t ON t.id = s.transition;

@@ -1,0 +1,19 @@
+-- name: InsertReport :exec
+INSERT INTO reports (entry, record) VALUES (@entry, @record);
+
+-- name: InsertPaths :exec
+INSERT INTO report_paths (entry, record) VALUES (@entry, @record);
+
+-- name: GetReport :one
+SELECT record FROM reports WHERE project = @project AND id = @id;
+
+-- name: ListLastReleased :many
+-- The revision of each environment's newest release, withdrawn or not. It steps through the index
+-- from one environment to the next, and so also finds those that the policy lacks just now.
+WITH RECURSIVE newest (environment, revision) AS (
+    (SELECT f.environment, f.revision FROM releases f WHERE f.project = @project ORDER BY f.environment DESC, f.entry DESC LIMIT 1)
+    UNION ALL SELECT s.environment, s.revision FROM newest p CROSS JOIN LATERAL (
+        SELECT n.environment, n.revision FROM releases n WHERE n.project = @project AND n.environment < p.environment
+        ORDER BY n.environment DESC, n.entry DESC LIMIT 1) s
+)
+SELECT l.environment::text, l.revision::text FROM newest l;
