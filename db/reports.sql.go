@@ -47,12 +47,12 @@ WITH RECURSIVE newest (environment, revision) AS (
         SELECT n.environment, n.revision FROM releases n WHERE n.project = $1 AND n.environment < p.environment
         ORDER BY n.environment DESC, n.entry DESC LIMIT 1) s
 )
-SELECT l.environment::text, l.revision::text FROM newest l
+SELECT l.environment::text AS environment, l.revision::text AS revision FROM newest l
 `
 
 type ListLastReleasedRow struct {
-	LEnvironment string
-	LRevision    string
+	Environment string
+	Revision    string
 }
 
 // The revision of each environment's newest release, withdrawn or not. It steps through the index
@@ -66,7 +66,7 @@ func (q *Queries) ListLastReleased(ctx context.Context, project string) ([]ListL
 	var items []ListLastReleasedRow
 	for rows.Next() {
 		var i ListLastReleasedRow
-		if err := rows.Scan(&i.LEnvironment, &i.LRevision); err != nil {
+		if err := rows.Scan(&i.Environment, &i.Revision); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -31,6 +31,8 @@ UNION ALL SELECT project, revision, entry, 'strike', record, true FROM strikes
 UNION ALL SELECT project, revision, entry, 'evidence', record, true FROM evidence
 UNION ALL SELECT project, revision, entry, 'reading', record, attests FROM readings
 UNION ALL SELECT project, revision, entry, 'classification', record, true FROM classifications
+UNION ALL SELECT project, revision, entry, 'report', record, true FROM reports
+UNION ALL SELECT project, revision, entry, 'paths', record, false FROM report_paths
 UNION ALL SELECT project, revision, entry, 'release', record, true FROM releases
 UNION ALL SELECT project, revision, entry, 'request', record, false FROM requests
 UNION ALL SELECT project, revision, entry, 'review', record, false FROM reviews

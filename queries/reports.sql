@@ -16,4 +16,4 @@ WITH RECURSIVE newest (environment, revision) AS (
         SELECT n.environment, n.revision FROM releases n WHERE n.project = @project AND n.environment < p.environment
         ORDER BY n.environment DESC, n.entry DESC LIMIT 1) s
 )
-SELECT l.environment::text, l.revision::text FROM newest l;
+SELECT l.environment::text AS environment, l.revision::text AS revision FROM newest l;

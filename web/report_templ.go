@@ -16,13 +16,13 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/scope"
+	files "assent/internal/scope"
 )
 
-var changeKinds = glossary[scope.Kind]{
-	scope.Added:    {"Added", quiet, ""},
-	scope.Modified: {"Modified", quiet, ""},
-	scope.Deleted:  {"Deleted", caution, ""},
+var fileChanges = glossary[files.Kind]{
+	files.Added:    {"Added", quiet, ""},
+	files.Modified: {"Modified", quiet, ""},
+	files.Deleted:  {"Deleted", caution, ""},
 }
 
 // ReportsPage lists the reports on a candidate's revision.
@@ -487,7 +487,7 @@ func reportPaths(r api.Report, most int) templ.Component {
 	})
 }
 
-func pathList(changed []scope.Change) templ.Component {
+func pathList(changed []files.Change) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -509,14 +509,14 @@ func pathList(changed []scope.Change) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, kind := range []scope.Kind{scope.Deleted, scope.Added, scope.Modified} {
-				if some := only(changed, func(c scope.Change) bool { return c.Kind == kind }); len(some) > 0 {
+			for _, kind := range []files.Kind{files.Deleted, files.Added, files.Modified} {
+				if some := only(changed, func(c files.Change) bool { return c.Kind == kind }); len(some) > 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, "<dt>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var21 string
-					templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(changeKinds.of(kind).words)
+					templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(fileChanges.of(kind).words)
 					if templ_7745c5c3_Err != nil {
 						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/report.templ`, Line: 110, Col: 37}
 					}
@@ -563,7 +563,7 @@ func pathList(changed []scope.Change) templ.Component {
 }
 
 // PathsPage lists a report's paths.
-func PathsPage(out api.List[scope.Change]) templ.Component {
+func PathsPage(out api.List[files.Change]) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -604,7 +604,7 @@ func PathsPage(out api.List[scope.Change]) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = filter("Change", "change", orNone("All", changeKinds.choices(scope.Added, scope.Modified, scope.Deleted))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = filter("Change", "change", orNone("All", fileChanges.choices(files.Added, files.Modified, files.Deleted))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

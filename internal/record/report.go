@@ -1,9 +1,6 @@
 package record
 
-import (
-	"assent/internal/access"
-	"assent/internal/scope"
-)
+import "assent/internal/access"
 
 // Report says how a revision differs from a baseline, with its producer's rights at the time.
 type Report struct {
@@ -26,16 +23,25 @@ type Report struct {
 	Fingerprint string `json:"fingerprint"`
 }
 
+// ChangeKind is what happened to a file. A rename is a deletion and an addition.
+type ChangeKind string
+
+// Change is one changed file, by its path from the repository's root.
+type Change struct {
+	Path string     `json:"path"`
+	Kind ChangeKind `json:"change"`
+}
+
 // Paths lists what a report found changed, sorted and distinct.
 type Paths struct {
 	Header
-	Revision string         `json:"revision"`
-	Report   string         `json:"report"`
-	Changed  []scope.Change `json:"changed"`
+	Revision string   `json:"revision"`
+	Report   string   `json:"report"`
+	Changed  []Change `json:"changed"`
 }
 
 // Changed returns a report's paths. Only a revision that is loaded whole has them.
-func (r *Revision) Changed(report *Report) []scope.Change {
+func (r *Revision) Changed(report *Report) []Change {
 	for _, paths := range r.Paths {
 		if paths.Report == report.ID {
 			return paths.Changed

@@ -8,10 +8,11 @@ import (
 
 	"assent/internal/contract"
 	"assent/internal/pattern"
+	"assent/internal/record"
 )
 
 // Kind is what happened to a file. A rename is a deletion and an addition.
-type Kind string
+type Kind = record.ChangeKind
 
 // The kinds of change.
 const (
@@ -24,10 +25,7 @@ const (
 func Kinds() []Kind { return []Kind{Added, Modified, Deleted} }
 
 // Change is one changed file, by its path from the repository's root.
-type Change struct {
-	Path string `json:"path"`
-	Kind Kind   `json:"change"`
-}
+type Change = record.Change
 
 // Why is the way in which a change leaves its scope.
 type Why string

@@ -86,7 +86,7 @@ func validReport(in api.NewReport) error {
 	})
 }
 
-var changeKinds = []scope.Kind{scope.Added, scope.Modified, scope.Deleted}
+var changeKinds = scope.Kinds()
 
 // pathFault admits one spelling of each file, so that no other can slip past a pattern.
 func pathFault(path string) string {
