@@ -145,6 +145,7 @@ func termsParts(t contract.Terms) []part {
 		{"Taken to be true", strings.Join(mapped(t.Assumptions, func(a contract.Assumption) string { return a.Statement }), "\n")},
 		{"Left out", strings.Join(t.NonGoals, "\n")},
 		{"Safeguards needed", strings.ReplaceAll(and(t.Capabilities), "_", " ")},
+		{"Files that the work may touch", scopeWords(t.Scope)},
 	}
 }
 

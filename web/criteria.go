@@ -45,6 +45,8 @@ func criteriaWords(c contract.Check) (sentences []string) {
 	say(c.Method == contract.Judgment, "If only a machine judges it, a reviewer must agree.")
 
 	say(c.Method == contract.Proof, "It may take %s on trust.", either(len(c.Axioms) == 0, "nothing", "only "+and(quoted(c.Axioms))))
+
+	say(len(c.DependsOn) > 0, "An earlier result can stand for a later release, until %s changes.", strings.Join(mapped(c.DependsOn, fileWords), " or "))
 	return sentences
 }
 

@@ -24,6 +24,7 @@ type Checkout struct {
 	// Root is its top folder.
 	Root string
 	dir  string // where git runs, so that a relative GIT_DIR keeps its meaning
+	env  []string
 }
 
 // Commit is the full hash of a commit that git has.
@@ -85,10 +86,12 @@ func (c *Checkout) git(ctx context.Context, input string, args ...string) ([]byt
 	cmd.Dir, cmd.Stdin = c.dir, strings.NewReader(input)
 	// Git's own words are matched, and a replacement could change who wrote a commit.
 	cmd.Env = append(cmd.Environ(), "LC_ALL=C", "GIT_NO_REPLACE_OBJECTS=1", "GIT_OPTIONAL_LOCKS=0")
+	cmd.Env = append(cmd.Env, c.env...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
-	if err == nil {
+	// Of a folder that it may not read, git only warns.
+	if err == nil && !strings.Contains(stderr.String(), "could not open directory") {
 		return out, nil
 	}
 	said := strings.Join(strings.Fields(stderr.String()), " ")

@@ -108,7 +108,7 @@ func (c Check) weakerThan(was Check) (w weakenings) {
 	w.note(len(dropped) > 0, FewerVariants, "It is no longer checked on %s.", strings.Join(dropped, ", "))
 	w.note(was.PerEnvironment && !c.PerEnvironment, NotPerEnvironment, "It is no longer checked in each environment.")
 	w.note(was.MaxAge > 0 && (c.MaxAge == 0 || c.MaxAge > was.MaxAge), LongerMaxAge, "An older result is now good enough.")
-	return w
+	return append(w, c.dependsOnLessThan(was)...)
 }
 
 func (t Terms) weakerThan(was Terms) (w weakenings) {
@@ -126,7 +126,7 @@ func (t Terms) weakerThan(was Terms) (w weakenings) {
 	for _, left := range without(t.NonGoals, was.NonGoals) {
 		w.note(true, MoreLeftOut, "More is left out: “%s”", left)
 	}
-	return w
+	return append(w, t.Scope.widerThan(was.Scope)...)
 }
 
 func (t Terms) assumed() (statements []string) {

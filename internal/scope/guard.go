@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"assent/internal/pattern"
 	"path"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ func newGuard(patterns []string) (g guard) {
 			g.rules = append(g.rules, rule{pattern: written, exact: true})
 		}
 		for folder := path.Dir(folded); folder != "." && folder != "/"; folder = path.Dir(folder) {
-			if !strings.ContainsAny(path.Base(folder), special) && doublestar.ValidatePattern(folder) {
+			if !strings.ContainsAny(path.Base(folder), pattern.PathSpecials) && doublestar.ValidatePattern(folder) {
 				g.folders = append(g.folders, newRule(folder))
 			}
 		}
@@ -41,14 +42,12 @@ func newGuard(patterns []string) (g guard) {
 	return g
 }
 
-const special = `*?[]{}\`
-
-func newRule(pattern string) rule {
-	start := strings.TrimLeft(pattern, "*/")
-	if end := strings.IndexAny(start, special); end >= 0 {
+func newRule(folded string) rule {
+	start := strings.TrimLeft(folded, "*/")
+	if end := strings.IndexAny(start, pattern.PathSpecials); end >= 0 {
 		start = start[:end]
 	}
-	return rule{pattern: pattern, needs: strings.TrimSuffix(start, "/")}
+	return rule{pattern: folded, needs: strings.TrimSuffix(start, "/")}
 }
 
 func (g guard) covers(file string) bool {

@@ -79,6 +79,10 @@ func Violations(scopes []contract.Scope, changes []Change) (found []Violation) {
 			found = append(found, Violation{change.Path, OutsideWrite})
 		}
 	}
+	return ordered(found)
+}
+
+func ordered(found []Violation) []Violation {
 	slices.SortFunc(found, func(a, b Violation) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Why, b.Why)) })
 	return slices.Compact(found)
 }

@@ -1,0 +1,32 @@
+package web
+
+import (
+	"cmp"
+	"strings"
+
+	"assent/internal/contract"
+	"assent/internal/pattern"
+)
+
+// fileWords puts the commonest patterns of files into words, and leaves the others as they are.
+func fileWords(p string) string {
+	folder, whole := strings.CutSuffix(p, "/**")
+	switch {
+	case p == "**":
+		return "any file"
+	case whole && !strings.ContainsAny(folder, pattern.PathSpecials):
+		return "anything in " + folder + "/"
+	default:
+		return p
+	}
+}
+
+// scopeWords also says what a scope forbids by its silence. Without a scope there is nothing to say.
+func scopeWords(s *contract.Scope) string {
+	if s == nil {
+		return ""
+	}
+	files := func(patterns []string) string { return cmp.Or(and(mapped(patterns, fileWords)), "no file") }
+	words := "May add or change " + files(s.Write) + ".\nMay delete " + files(s.Delete) + "."
+	return words + either(len(s.Protected) > 0, "\nMust not touch "+files(s.Protected)+".", "")
+}
