@@ -38,25 +38,29 @@ func (q *Queries) InsertLeads(ctx context.Context, arg InsertLeadsParams) error 
 
 const loadOthers = `-- name: LoadOthers :many
 WITH wanted AS (
-    SELECT unnest($1::text[]) AS project, unnest($2::text[]) AS key, unnest($3::bigint[]) AS before, unnest($4::bigint[]) AS most
+    SELECT unnest($1::text[]) AS project, unnest($2::text[]) AS key, unnest($3::bigint[]) AS before, unnest($4::bigint[]) AS most,
+        unnest($5::boolean[]) AS whole
 ), compared AS (
-    SELECT unnest($5::text[]) AS project, unnest($6::text[]) AS environment, unnest($7::text[]) AS revision
-), found AS (
-    SELECT l.revision, false AS released FROM wanted w CROSS JOIN LATERAL (
-        SELECT n.revision FROM leads n WHERE n.project = w.project AND n.key = w.key AND n.place < w.before ORDER BY n.place DESC LIMIT w.most) l
-    UNION SELECT r.revision, true FROM compared c CROSS JOIN LATERAL (
-        SELECT n.revision FROM releases n
+    SELECT unnest($6::text[]) AS project, unnest($7::text[]) AS environment, unnest($8::text[]) AS revision
+), released AS (
+    SELECT r.revision, r.reused FROM compared c CROSS JOIN LATERAL (
+        SELECT n.revision, n.record -> 'reused' AS reused FROM releases n
         WHERE n.project = c.project AND n.environment = c.environment AND n.revision <> c.revision
             AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = n.id)
         ORDER BY n.entry DESC LIMIT 1) r
+), found AS (
+    SELECT l.revision, w.whole FROM wanted w CROSS JOIN LATERAL (
+        SELECT n.revision FROM leads n WHERE n.project = w.project AND n.key = w.key AND n.place < w.before ORDER BY n.place DESC LIMIT w.most) l
+    UNION SELECT r.revision, true FROM released r
+    UNION SELECT jsonb_array_elements(r.reused) ->> 'revision', true FROM released r
 ), others AS (
-    SELECT f.revision, f.released FROM found f WHERE f.revision <> ALL($8::text[])
+    SELECT f.revision, f.whole FROM found f WHERE f.revision <> ALL($9::text[])
 )
 SELECT o.entry, o.kind, o.record::jsonb AS body FROM revision_records o
-WHERE o.project = ANY($9::text[]) AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM others))
+WHERE o.project = ANY($10::text[]) AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM others))
 UNION ALL SELECT a.entry, 'reading', a.record FROM readings a
-WHERE a.project = ANY($9::text[]) AND a.revision = ANY(ARRAY(SELECT revision FROM others))
-    AND (a.control OR a.revision = ANY(ARRAY(SELECT revision FROM others WHERE released)))
+WHERE a.project = ANY($10::text[]) AND a.revision = ANY(ARRAY(SELECT revision FROM others))
+    AND (a.control OR a.revision = ANY(ARRAY(SELECT revision FROM others WHERE whole)))
 ORDER BY 1
 `
 
@@ -65,6 +69,7 @@ type LoadOthersParams struct {
 	Keys             []string
 	Befores          []int64
 	Mosts            []int64
+	Wholes           []bool
 	ComparedProjects []string
 	Environments     []string
 	Compared         []string
@@ -79,13 +84,14 @@ type LoadOthersRow struct {
 }
 
 // What the rules read about other revisions than those that are loaded whole: of the ones to which
-// some leads point, and of some environments' last releases. A record may come twice.
+// some leads point, and of some environments' last releases with what those reused. A record may come twice.
 func (q *Queries) LoadOthers(ctx context.Context, arg LoadOthersParams) ([]LoadOthersRow, error) {
 	rows, err := q.db.Query(ctx, loadOthers,
 		arg.LeadProjects,
 		arg.Keys,
 		arg.Befores,
 		arg.Mosts,
+		arg.Wholes,
 		arg.ComparedProjects,
 		arg.Environments,
 		arg.Compared,

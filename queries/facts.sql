@@ -33,27 +33,31 @@ ORDER BY l.key, l.place ON CONFLICT DO NOTHING;
 
 -- name: LoadOthers :many
 -- What the rules read about other revisions than those that are loaded whole: of the ones to which
--- some leads point, and of some environments' last releases. A record may come twice.
+-- some leads point, and of some environments' last releases with what those reused. A record may come twice.
 WITH wanted AS (
-    SELECT unnest(@lead_projects::text[]) AS project, unnest(@keys::text[]) AS key, unnest(@befores::bigint[]) AS before, unnest(@mosts::bigint[]) AS most
+    SELECT unnest(@lead_projects::text[]) AS project, unnest(@keys::text[]) AS key, unnest(@befores::bigint[]) AS before, unnest(@mosts::bigint[]) AS most,
+        unnest(@wholes::boolean[]) AS whole
 ), compared AS (
     SELECT unnest(@compared_projects::text[]) AS project, unnest(@environments::text[]) AS environment, unnest(@compared::text[]) AS revision
-), found AS (
-    SELECT l.revision, false AS released FROM wanted w CROSS JOIN LATERAL (
-        SELECT n.revision FROM leads n WHERE n.project = w.project AND n.key = w.key AND n.place < w.before ORDER BY n.place DESC LIMIT w.most) l
-    UNION SELECT r.revision, true FROM compared c CROSS JOIN LATERAL (
-        SELECT n.revision FROM releases n
+), released AS (
+    SELECT r.revision, r.reused FROM compared c CROSS JOIN LATERAL (
+        SELECT n.revision, n.record -> 'reused' AS reused FROM releases n
         WHERE n.project = c.project AND n.environment = c.environment AND n.revision <> c.revision
             AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = n.id)
         ORDER BY n.entry DESC LIMIT 1) r
+), found AS (
+    SELECT l.revision, w.whole FROM wanted w CROSS JOIN LATERAL (
+        SELECT n.revision FROM leads n WHERE n.project = w.project AND n.key = w.key AND n.place < w.before ORDER BY n.place DESC LIMIT w.most) l
+    UNION SELECT r.revision, true FROM released r
+    UNION SELECT jsonb_array_elements(r.reused) ->> 'revision', true FROM released r
 ), others AS (
-    SELECT f.revision, f.released FROM found f WHERE f.revision <> ALL(@loaded::text[])
+    SELECT f.revision, f.whole FROM found f WHERE f.revision <> ALL(@loaded::text[])
 )
 SELECT o.entry, o.kind, o.record::jsonb AS body FROM revision_records o
 WHERE o.project = ANY(@projects::text[]) AND o.travels AND o.revision = ANY(ARRAY(SELECT revision FROM others))
 UNION ALL SELECT a.entry, 'reading', a.record FROM readings a
 WHERE a.project = ANY(@projects::text[]) AND a.revision = ANY(ARRAY(SELECT revision FROM others))
-    AND (a.control OR a.revision = ANY(ARRAY(SELECT revision FROM others WHERE released)))
+    AND (a.control OR a.revision = ANY(ARRAY(SELECT revision FROM others WHERE whole)))
 ORDER BY 1;
 
 -- name: LoadVersions :many

@@ -112,7 +112,7 @@ func checkWords(c contract.Check) string {
 		words += ", in each environment"
 	}
 	if c.Method == contract.Review {
-		words += either(c.EveryRevision, ", for every release", ", which stands for later releases too")
+		words += either(c.EveryRevision, ", for every release", ", which stands for later releases too"+either(len(c.DependsOn) > 0, " while its files are the same", ""))
 	}
 	if c.MaxAge != 0 {
 		words += ", no more than " + precisely(time.Duration(c.MaxAge)) + " old"

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"assent/internal/record"
 	"net/url"
 	"strconv"
 )
@@ -20,11 +21,4 @@ func VersionPath(project, key string, version int) string {
 }
 
 // ShortRevision returns a revision as people quote it: a commit's hash is cut to eight characters.
-func ShortRevision(revision string) string {
-	if len(revision) == 40 || len(revision) == 64 {
-		if _, err := strconv.ParseUint(revision[:8], 16, 32); err == nil {
-			return revision[:8]
-		}
-	}
-	return revision
-}
+func ShortRevision(revision string) string { return record.ShortRevision(revision) }

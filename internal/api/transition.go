@@ -55,8 +55,10 @@ type Transition struct {
 	Risk      contract.Risk     `json:"risk"`
 	Approvals gate.Approvals    `json:"approvals"`
 	Checks    []gate.CheckState `json:"checks"`
-	Authors   []string          `json:"authors"`
-	Claims    []Claim           `json:"claims"`
+	// Untouched holds those of the standing contracts that were left out of the risk.
+	Untouched []Claim  `json:"untouched,omitempty"`
+	Authors   []string `json:"authors"`
+	Claims    []Claim  `json:"claims"`
 	// Standing lists the versions that govern it here without being claimed.
 	Standing  []Claim    `json:"standing"`
 	Evidence  []Evidence `json:"evidence"`

@@ -98,7 +98,7 @@ func (r *Revision) contracts(environment string) []gate.Contract {
 			Capabilities: definition.Capabilities, Claimed: g.Claimed, Draft: definition.Draft(),
 		}
 		if g.Claimed {
-			c.New, c.SupersededBy = g.IsNew(g.Number, environment, r.Name), g.Superseded(g.Number, environment)
+			c.New, c.SupersededBy = g.IsNew(g.Number, environment, r.Name) || r.keepsToScope(g, environment), g.Superseded(g.Number, environment)
 		}
 		for _, clause := range g.Clauses(g.Number) {
 			c.Clauses = append(c.Clauses, g.clause(clause))
@@ -112,6 +112,7 @@ func (r *Revision) contracts(environment string) []gate.Contract {
 			})
 		}
 		results.lookBack(c.Checks, g.Checks())
+		results.addReuse(c.Checks, g.Checks())
 		contracts = append(contracts, c)
 	}
 	return contracts

@@ -27,7 +27,12 @@ type Want struct {
 	Key    string
 	Before int64
 	Most   int
+	// Whole asks for all their readings, and not only those that travel.
+	Whole bool
 }
+
+// ever is later than every entry.
+const ever = math.MaxInt64
 
 // The kinds of lead. Stored keys begin with these words.
 const (
@@ -38,11 +43,18 @@ const (
 
 func leadKey(kind, contract, digest string) string { return kind + " " + contract + " " + digest }
 
-// Offers returns the leads that a new record gives rise to. Its revision must be in the set, whole.
+// Offers returns the leads that a new record gives rise to. Its revision must be in the set, whole,
+// and locked: a report and a result offer their lead with whichever comes second.
 func (p *Project) Offers(rec record.Record) []Lead {
 	switch r := rec.(type) {
 	case *record.Reading:
-		return offers(p.Records.Revisions[r.Revision], r)
+		revision := p.Records.Revisions[r.Revision]
+		return append(offers(revision, r), inputOffers(revision, []*record.Reading{r}, nil)...)
+	case *record.Impact:
+		return inputOffers(p.Records.Revisions[r.Revision], nil, []*record.Impact{r})
+	case *record.Report:
+		revision := p.Records.Revisions[r.Revision]
+		return inputOffers(revision, revision.Readings, revision.Impacts)
 	case *record.Release:
 		revision := p.Records.Revisions[r.Revision]
 		return append(offers(revision, revision.Readings...), releaseLeads(r)...)
@@ -82,13 +94,14 @@ func submitted(revision *record.Revision) int64 { return revision.Candidates[0].
 
 func (r *Revision) want(kind string, check Check) Want {
 	if kind == refuted {
-		return Want{leadKey(kind, check.Contract, check.Digest), math.MaxInt64, 1}
+		return Want{Key: leadKey(kind, check.Contract, check.Digest), Before: ever, Most: 1}
 	}
-	return Want{leadKey(kind, check.Contract, check.Digest), submitted(r.Revision), Window}
+	return Want{Key: leadKey(kind, check.Contract, check.Digest), Before: submitted(r.Revision), Most: Window}
 }
 
+// takesAttestations leaves out a check that names its files: its attestations go only where those are the same.
 func takesAttestations(check Check) bool {
-	return check.Method == contract.Review && !check.EveryRevision
+	return check.Method == contract.Review && !check.EveryRevision && len(check.DependsOn) == 0
 }
 
 func mustTest(check Check) bool {
@@ -111,6 +124,7 @@ func (r *Revision) Wants() (wants []Want, compared []string) {
 	}
 	for _, governor := range r.Governing(r.project.Policy.Names...) {
 		for _, check := range governor.Checks() {
+			wants = append(wants, r.reuseWants(check)...)
 			if takesAttestations(check) {
 				wants = append(wants, r.want(attested, check), r.want(refuted, check))
 			} else if controls && mustTest(check) {
@@ -127,7 +141,8 @@ type leads map[string][]Lead
 func (p *Project) leads() leads {
 	all := leads{}
 	for _, revision := range p.Records.Revisions {
-		for _, lead := range append(offers(revision, revision.Readings...), releaseLeads(revision.Releases...)...) {
+		offered := slices.Concat(offers(revision, revision.Readings...), releaseLeads(revision.Releases...), inputOffers(revision, revision.Readings, revision.Impacts))
+		for _, lead := range offered {
 			all[lead.Key] = append(all[lead.Key], lead)
 		}
 	}
@@ -165,12 +180,15 @@ func (r *Revision) readElsewhere() (read []int64) {
 	all, whole := r.project.leads(), map[string]bool{}
 	for _, want := range wants {
 		for _, lead := range all.follow(want) {
-			whole[lead.Revision] = false
+			whole[lead.Revision] = whole[lead.Revision] || want.Whole
 		}
 	}
 	for _, environment := range compared {
 		if last := r.lastRelease(environment); last != nil {
 			whole[last.Revision] = true
+			for _, reuse := range last.Reused {
+				whole[reuse.Revision] = true
+			}
 		}
 	}
 	delete(whole, r.Name)

@@ -51,11 +51,18 @@ func (all results) controls(check Check) []gate.Result {
 	return controls
 }
 
-// released returns the results that a release's candidate has here under a check's id, in any wording.
+// released returns the results that a release's candidate has here under a check's id, in any wording,
+// with those that it reused.
 func (all results) released(release *record.Release, check Check) []gate.Result {
-	then := all.index(release.Revision)
+	then, key := all.index(release.Revision), checkKey{check.Contract, check.ID}
+	had := weighed(then.results[key], check.Method)
+	for _, reuse := range release.Reused {
+		if key == (checkKey{reuse.Contract, reuse.Check}) {
+			had = append(had, weighed(all.index(reuse.Revision).results[key], check.Method)...)
+		}
+	}
 	assumptions := Digest(record.Find(then.Candidates, release.Candidate).Assumptions)
-	return slices.DeleteFunc(weighed(then.results[checkKey{check.Contract, check.ID}], check.Method), func(r gate.Result) bool {
+	return slices.DeleteFunc(had, func(r gate.Result) bool {
 		return len(r.Passed) == 0 || r.Assumptions != assumptions || r.Environment != "" && r.Environment != all.environment
 	})
 }

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"math"
 	"slices"
 
 	"assent/internal/access"
@@ -137,7 +136,7 @@ func (r *Revision) reportWants() (wants []Want) {
 		own[release.Environment]++
 	}
 	for _, environment := range r.project.Policy.Names {
-		wants = append(wants, Want{releasedKey(environment), math.MaxInt64, own[environment] + 1})
+		wants = append(wants, Want{Key: releasedKey(environment), Before: ever, Most: own[environment] + 1})
 	}
 	return wants
 }

@@ -48,15 +48,15 @@ func (m mismatch) keepsFailures() bool { return m == fits || m == otherAssumptio
 
 // Counting returns the results that bear on the outcome now: those that apply, failures, controls and review runs.
 func (f *Facts) Counting(now time.Time) (counting []*Result) {
-	for i := range f.Contracts {
-		for j := range f.Contracts[i].Checks {
-			check := &f.Contracts[i].Checks[j]
-			counting = append(counting, f.controls(check, now).deciding()...)
-			for k := range check.Results {
-				r := &check.Results[k]
-				if misfit := f.misfit(check, r, now); misfit == fits || misfit.keepsFailures() && len(r.Failed) > 0 {
-					counting = append(counting, r)
-				}
+	t := &trial{Facts: f, now: now}
+	t.tallyChecks()
+	for i := range t.tallies {
+		check := t.tallies[i].check
+		counting = append(counting, f.controls(check, now).deciding()...)
+		for k := range check.Results {
+			r := &check.Results[k]
+			if misfit := f.misfit(check, r, now); misfit == fits || misfit.keepsFailures() && len(r.Failed) > 0 {
+				counting = append(counting, r)
 			}
 		}
 	}

@@ -39,14 +39,15 @@ var rules = []func(*trial) []reason.Reason{
 // Evaluate returns the outcome, and all its reasons. Any rejecting reason rejects; else any open
 // reason holds, unless the glass was broken on these very reasons.
 func Evaluate(facts *Facts, now time.Time) Evaluation {
-	t := &trial{Facts: facts, now: now, risk: facts.risk()}
+	t := &trial{Facts: facts, now: now}
 	t.tallyChecks()
+	untouched := t.weighRisk()
 
 	var reasons []reason.Reason
 	for _, rule := range rules {
 		reasons = append(reasons, rule(t)...)
 	}
-	e := Evaluation{Risk: t.risk, Before: make([]string, len(reasons))}
+	e := Evaluation{Risk: t.risk, Untouched: untouched, Before: make([]string, len(reasons))}
 	for i := range reasons {
 		reasons[i].Waivable = facts.Environment.Waives(reasons[i].Code)
 		e.Before[i] = reasons[i].ID
@@ -88,20 +89,6 @@ func rejectingFirst(reasons []reason.Reason) []reason.Reason {
 		}
 	}
 	return ordered
-}
-
-// risk is the highest among the governing contracts. Work that no new claim accounts for is at
-// least as risky as the policy says unclaimed work is.
-func (f *Facts) risk() contract.Risk {
-	risk, accounted := contract.Low, false
-	for i := range f.Contracts {
-		risk = risk.Higher(f.Contracts[i].Risk)
-		accounted = accounted || f.Contracts[i].New
-	}
-	if !accounted {
-		risk = risk.Higher(f.Environment.UnclaimedRisk)
-	}
-	return risk
 }
 
 // identified gives a reason its id: a digest of what it is about, and of the facts that it states.

@@ -17,6 +17,8 @@ type Evaluation struct {
 	Risk      contract.Risk   `json:"risk"`
 	Checks    []CheckState    `json:"checks"`
 	Approvals Approvals       `json:"approvals"`
+	// Untouched lists the standing contracts that were left out of the risk.
+	Untouched []string `json:"untouched,omitempty"`
 	// Basis is the digest of the bindings and of Before.
 	Basis string `json:"-"`
 	// Before lists the ids of the reasons as they are before any review is applied.
@@ -59,6 +61,13 @@ type CheckState struct {
 	Flaky    []string `json:"flaky,omitempty"`
 	// AttestedOn is the earlier revision whose attestation stands for this one.
 	AttestedOn string `json:"attested_on,omitempty"`
+	// Reused is set if the results are an earlier revision's. NotReused says why they are not, for a
+	// check with `depends_on` that is not satisfied.
+	Reused    *Reused `json:"reused,omitempty"`
+	NotReused *Bar    `json:"not_reused,omitempty"`
+	// ToRun is set if it waits for a run, or a person's word, and VariantsToRun lists in which variants.
+	ToRun         bool     `json:"to_run,omitempty"`
+	VariantsToRun []string `json:"variants_to_run,omitempty"`
 	// Control is the one that counts, where the policy asks for controls.
 	Control *Control `json:"control,omitempty"`
 }

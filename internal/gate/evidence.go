@@ -82,6 +82,7 @@ func (c *tally) reason(environment string) reason.Reason {
 	if c.check.Method == contract.Provenance {
 		facts = append(facts, c.explainProvenance(&r)...)
 	}
+	facts = append(facts, c.explainReuse(&r)...)
 	if c.check.PerEnvironment && r.ClearedBy == access.Verifier {
 		r.Remedy += " The upload must name the environment " + environment + "."
 	}
@@ -157,6 +158,10 @@ func (t *trial) checkStates() []CheckState {
 			Check: c.check.ID, Method: c.check.Method, Digest: c.check.Digest, Status: c.status, Grade: c.grade,
 			Totals: c.totals(), Failed: first(names(c.failed), most), SetAside: first(names(c.setAside), most),
 		}
+		if s.ToRun, s.VariantsToRun = c.toRun(); s.ToRun {
+			s.NotReused = c.bar
+		}
+		s.Reused = c.reused()
 		if len(c.check.Controls) > 0 {
 			s.Control = t.controls(c.check, t.now).control()
 		}

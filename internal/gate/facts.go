@@ -50,7 +50,7 @@ type Contract struct {
 	Risk         contract.Risk `json:"risk"`
 	Capabilities []string      `json:"capabilities,omitempty"`
 	Claimed      bool          `json:"claimed,omitempty"`
-	// New is set for a claim that no other revision brought here first.
+	// New is set for a claim that no other revision brought here first, or that keeps the work to a scope.
 	New bool `json:"new,omitempty"`
 	// SupersededBy is the version that the claim should have named, or 0.
 	SupersededBy int      `json:"superseded_by,omitempty"`
@@ -90,6 +90,10 @@ type Check struct {
 	// the results of the environment's last release. Each is set only where the policy reads it.
 	Controls []Result `json:"controls,omitempty"`
 	Released []Result `json:"released,omitempty"`
+	// Reuse is set for a check that names the files it depends on.
+	Reuse *Reuse `json:"reuse,omitempty"`
+	// Impacted is set while an impact on its obligation says that this revision may touch it.
+	Impacted bool `json:"impacted,omitempty"`
 }
 
 // Result is what one upload says about a check, with its grade here and the classifications that
@@ -132,6 +136,8 @@ type Result struct {
 	Void bool `json:"void,omitempty"`
 	// AttestedOn is the earlier revision that the result was carried from.
 	AttestedOn string `json:"attested_on,omitempty"`
+	// ReusedFrom is the source that it belongs to, if it is a source's.
+	ReusedFrom string `json:"reused_from,omitempty"`
 	// Artifacts lists the digests of what a provenance check's passes are about, sorted.
 	Artifacts []string `json:"artifacts,omitempty"`
 }

@@ -30,6 +30,10 @@ type tally struct {
 	premises []*tally // the checks that its results rest on
 	reliedOn bool     // a `must` check rests on it
 
+	reusable bool    // an earlier revision's results would do, whether or not it has its own
+	source   *Source // whose results it took
+	bar      *Bar    // why it took none
+
 	status reason.Code
 	grade  access.Grade // the highest at which the results are enough
 }
@@ -42,22 +46,31 @@ func (t *trial) tallyChecks() {
 	t.tallies = make([]tally, 0, count)
 	for i := range t.Contracts {
 		for j := range t.Contracts[i].Checks {
-			c := tally{contract: &t.Contracts[i], check: &t.Contracts[i].Checks[j], required: t.Environment.MinGrade, artifacts: t.Artifacts}
-			if method := c.check.Method; (method == contract.Review || method == contract.Judgment) && c.required != access.SelfReported {
-				c.required = access.SeparateContext
+			c := t.tally(&t.Contracts[i], &t.Contracts[i].Checks[j])
+			if c.check.Reuse != nil {
+				c.reuse(t)
 			}
-			c.collect(t)
-			if c.check.Method == contract.Coverage {
-				c.mergeCoverage(t)
-			}
-			if c.check.Method == contract.Mutation {
-				c.scoreMutants(t)
-			}
-			c.judge()
 			t.tallies = append(t.tallies, c)
 		}
 		settlePremises(t.tallies[len(t.tallies)-len(t.Contracts[i].Checks):])
 	}
+}
+
+// tally judges a check by its results, premises aside.
+func (t *trial) tally(of *Contract, check *Check) tally {
+	c := tally{contract: of, check: check, required: t.Environment.MinGrade, artifacts: t.Artifacts}
+	if (check.Method == contract.Review || check.Method == contract.Judgment) && c.required != access.SelfReported {
+		c.required = access.SeparateContext
+	}
+	c.collect(t)
+	if check.Method == contract.Coverage {
+		c.mergeCoverage(t)
+	}
+	if check.Method == contract.Mutation {
+		c.scoreMutants(t)
+	}
+	c.judge()
+	return c
 }
 
 func (c *tally) collect(t *trial) {

@@ -15,6 +15,7 @@ type Release struct {
 	Artifacts   map[string]string `json:"artifacts,omitempty"`
 	Waivers     int               `json:"waivers,omitempty"`
 	Overridden  bool              `json:"overridden,omitempty"`
+	Reused      []Reuse           `json:"reused,omitempty"`
 }
 
 // Deployment is a deployer's report on a release.

@@ -53,6 +53,7 @@ func (g Group) loadOthers(ctx context.Context, revisions []string, have map[stri
 		for _, want := range tx.sought.wants {
 			in.LeadProjects, in.Keys = append(in.LeadProjects, tx.Key), append(in.Keys, want.Key)
 			in.Befores, in.Mosts = append(in.Befores, want.Before), append(in.Mosts, int64(want.Most))
+			in.Wholes = append(in.Wholes, want.Whole)
 		}
 		for _, c := range tx.sought.compared {
 			in.ComparedProjects = append(in.ComparedProjects, tx.Key)

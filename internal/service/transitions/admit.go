@@ -21,6 +21,11 @@ func admit(ctx context.Context, tx *service.Tx, s State, e gate.Evaluation) erro
 		Revision: s.Release.Revision, Transition: s.ID, Candidate: s.Release.Candidate, Environment: s.Environment,
 		Artifacts: s.Release.Artifacts, Waivers: len(e.Reasons) - len(e.Open()), Overridden: overrideOf(revision, s.ID) != nil,
 	}
+	for _, c := range e.Checks {
+		if r := c.Reused; r != nil {
+			release.Reused = append(release.Reused, record.Reuse{Contract: c.Contract, Check: c.Check, Rule: r.Rule, Revision: r.Revision, Evidence: r.Evidence})
+		}
+	}
 	if err := tx.AppendAs(ctx, access.Assent(), release); err != nil {
 		return err
 	}

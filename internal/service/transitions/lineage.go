@@ -122,7 +122,7 @@ func commitmentLabel(c *record.Commitment) string {
 	return fmt.Sprintf("Accepted %d commitments of version %d", len(c.Clauses), c.Version)
 }
 
-// evidence adds the revision's uploads and the attestations and controls that stand for it. It returns, for each
+// evidence adds the revision's uploads and the earlier ones that stand for it. It returns, for each
 // environment, the ids of those that count there.
 func (t *tracer) evidence() map[string][]string {
 	counting, anywhere := map[string][]string{}, map[string]bool{}
@@ -135,6 +135,19 @@ func (t *tracer) evidence() map[string][]string {
 				t.upload(earlier, record.Find(earlier.Evidence, result.Evidence), true)
 				t.edge(result.Evidence, "stands_for", t.candidate.ID)
 			}
+			if result.ReusedFrom != "" {
+				t.reused(result.ReusedFrom, result.Evidence, true)
+			}
+		}
+	}
+	// Once a release is replaced nothing is reused for it any more, but it was admitted on this.
+	for _, release := range t.revision.Releases {
+		for _, reuse := range release.Reused {
+			for _, id := range reuse.Evidence {
+				if release.Candidate == t.candidate.ID && t.reused(reuse.Revision, id, false) {
+					counting[release.Environment] = append(counting[release.Environment], id)
+				}
+			}
 		}
 	}
 	for _, upload := range t.revision.Evidence {
@@ -142,6 +155,21 @@ func (t *tracer) evidence() map[string][]string {
 		t.edge(t.candidate.ID, "examined_by", upload.ID)
 	}
 	return counting
+}
+
+// reused adds an earlier revision's upload, and reports whether that revision was at hand.
+func (t *tracer) reused(revision, id string, counts bool) bool {
+	source := t.tx.Revision(revision)
+	upload := record.Find(source.Evidence, id)
+	if upload == nil {
+		return false
+	}
+	if !t.nodes[id] {
+		t.upload(source, upload, counts)
+		t.Nodes[len(t.Nodes)-1].Label += ", reused because the files it depends on are the same"
+	}
+	t.edge(id, "reused_for", t.candidate.ID)
+	return true
 }
 
 var attestationWords = map[evidence.Verdict]string{

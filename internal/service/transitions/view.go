@@ -92,6 +92,7 @@ func (s State) view(ctx context.Context, tx *service.Tx) (_ api.Transition, err 
 	out.Standing = service.Map(slices.DeleteFunc(slices.Clone(f.Contracts), func(c gate.Contract) bool { return c.Claimed }), func(c gate.Contract) api.Claim {
 		return api.Claim{Claim: record.Claim{Contract: c.Key, Version: c.Version}, Title: c.Title}
 	})
+	out.Untouched = slices.DeleteFunc(slices.Clone(out.Standing), func(c api.Claim) bool { return !slices.Contains(e.Untouched, c.Contract) })
 	s.addPermits(tx, &out)
 	s.addOutcome(tx, &out)
 	if out.CanApprove.Allowed {

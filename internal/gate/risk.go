@@ -1,0 +1,39 @@
+package gate
+
+import "assent/internal/contract"
+
+// weighRisk takes the highest risk among the governing contracts, less the untouched, whose keys it
+// returns. Work that no new claim accounts for is at least as risky as the policy says unclaimed work is.
+func (t *trial) weighRisk() (untouched []string) {
+	accounted, tallies := false, t.tallies
+	t.risk = contract.Low
+	for i := range t.Contracts {
+		c := &t.Contracts[i]
+		if c.untouched(tallies[:len(c.Checks)]) {
+			untouched = append(untouched, c.Key)
+		} else {
+			t.risk = t.risk.Higher(c.Risk)
+		}
+		accounted, tallies = accounted || c.New, tallies[len(c.Checks):]
+	}
+	if !accounted {
+		t.risk = t.risk.Higher(t.Environment.UnclaimedRisk)
+	}
+	return untouched
+}
+
+// untouched reports whether earlier evidence could answer for all that a standing contract requires.
+// A claim says that the work is about the contract, and with no `must` check nothing shows that it is not.
+func (c *Contract) untouched(tallies []tally) (shown bool) {
+	if c.Claimed {
+		return false
+	}
+	for i := range tallies {
+		if check := &tallies[i]; check.check.Strength != contract.Should {
+			if shown = !check.check.Impacted && (check.reusable || check.standsOnAttestation()); !shown {
+				return false
+			}
+		}
+	}
+	return shown
+}
