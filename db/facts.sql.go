@@ -156,6 +156,7 @@ WITH keys AS (
     SELECT unnest($1::text[]) AS contract
     UNION SELECT c.contract FROM claims c WHERE c.project = ANY($2::text[]) AND c.revision = ANY($3::text[] || $4::text[])
     UNION SELECT q.contract FROM questions q WHERE q.project = ANY($2::text[]) AND q.revision = ANY($3::text[])
+    UNION SELECT i.record ->> 'contract' FROM impacts i WHERE i.project = ANY($2::text[]) AND i.revision = ANY($3::text[] || $4::text[])
     UNION SELECT p.contract FROM promises p WHERE p.project = ANY($2::text[]) AND cardinality($3::text[]) > 0
 )
 SELECT c.entry, c.kind, c.record::jsonb AS body FROM contract_records c
@@ -163,7 +164,7 @@ WHERE c.project = ANY($2::text[]) AND c.contract = ANY(ARRAY(SELECT contract FRO
 UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
 WHERE r.project = ANY($2::text[]) AND r.revision = ANY($3::text[])
 UNION ALL SELECT l.entry, l.kind, l.record FROM revision_records l
-WHERE l.project = ANY($2::text[]) AND l.kind IN ('submission', 'strike', 'deployment', 'withdrawal') AND l.revision = ANY($4::text[])
+WHERE l.project = ANY($2::text[]) AND l.kind IN ('submission', 'strike', 'impact', 'assessment', 'deployment', 'withdrawal') AND l.revision = ANY($4::text[])
 ORDER BY 1
 `
 

@@ -39,3 +39,82 @@ func (q *Queries) InsertImpact(ctx context.Context, entry int64, record *record.
 	_, err := q.db.Exec(ctx, insertImpact, entry, record)
 	return err
 }
+
+const listBacklog = `-- name: ListBacklog :many
+WITH underway AS (
+    SELECT r.project, r.revision FROM transition_status s JOIN release_subjects r ON r.transition = s.transition
+    WHERE s.project = ANY($1::text[]) AND s.status = 'held'
+    UNION SELECT r.project, r.revision FROM release_status s JOIN releases r ON r.id = s.release
+    WHERE s.project = ANY($1::text[]) AND s.status = 'active'
+)
+SELECT i.record FROM impacts i LEFT JOIN underway u ON u.project = i.project AND u.revision = i.revision
+WHERE i.project = ANY($1::text[]) AND ($2::text = '' OR i.revision = $2) AND (
+    u.revision IS NOT NULL
+    OR coalesce((SELECT a.record ? 'question' FROM assessments a WHERE a.impact = i.id ORDER BY a.entry DESC LIMIT 1), true)
+        AND NOT ($3::boolean AND EXISTS (SELECT FROM releases r WHERE r.project = i.project AND r.entry > i.entry)))
+ORDER BY u.revision IS NULL, i.entry LIMIT 1000
+`
+
+// The impacts that may be waiting: those that got no more than a question, and those of a revision
+// that is held or live, whose wording may have changed. Work is current until a release passes it by.
+func (q *Queries) ListBacklog(ctx context.Context, projects []string, revision string, onlyCurrent bool) ([]*record.Impact, error) {
+	rows, err := q.db.Query(ctx, listBacklog, projects, revision, onlyCurrent)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*record.Impact
+	for rows.Next() {
+		var record *record.Impact
+		if err := rows.Scan(&record); err != nil {
+			return nil, err
+		}
+		items = append(items, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listImpacts = `-- name: ListImpacts :many
+SELECT entry, record FROM impacts
+WHERE project = $1 AND ($2::text = '' OR revision = $2) AND entry < $3 ORDER BY entry DESC LIMIT $4
+`
+
+type ListImpactsParams struct {
+	Project  string
+	Revision string
+	Before   int64
+	Most     int32
+}
+
+type ListImpactsRow struct {
+	Entry  int64
+	Record *record.Impact
+}
+
+func (q *Queries) ListImpacts(ctx context.Context, arg ListImpactsParams) ([]ListImpactsRow, error) {
+	rows, err := q.db.Query(ctx, listImpacts,
+		arg.Project,
+		arg.Revision,
+		arg.Before,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListImpactsRow
+	for rows.Next() {
+		var i ListImpactsRow
+		if err := rows.Scan(&i.Entry, &i.Record); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -22,6 +22,7 @@ import (
 	"assent/internal/service/candidates"
 	"assent/internal/service/comments"
 	"assent/internal/service/contracts"
+	"assent/internal/service/impacts"
 	"assent/internal/service/transitions"
 	"assent/internal/service/views"
 	"assent/static"
@@ -59,6 +60,7 @@ func Routes(s *service.Service) []Route {
 		questionRoutes(contracts.Ops{Service: s}),
 		candidateRoutes(candidates.Ops{Service: s}),
 		reportRoutes(candidates.Ops{Service: s}),
+		impactRoutes(impacts.Ops{Service: s}),
 		transitionRoutes(transitions.Ops{Service: s}),
 		releaseRoutes(transitions.Ops{Service: s}),
 		commentRoutes(comments.Ops{Service: s}),

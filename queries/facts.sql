@@ -14,6 +14,7 @@ WITH keys AS (
     SELECT unnest(@contracts::text[]) AS contract
     UNION SELECT c.contract FROM claims c WHERE c.project = ANY(@projects::text[]) AND c.revision = ANY(@revisions::text[] || @outlines::text[])
     UNION SELECT q.contract FROM questions q WHERE q.project = ANY(@projects::text[]) AND q.revision = ANY(@revisions::text[])
+    UNION SELECT i.record ->> 'contract' FROM impacts i WHERE i.project = ANY(@projects::text[]) AND i.revision = ANY(@revisions::text[] || @outlines::text[])
     UNION SELECT p.contract FROM promises p WHERE p.project = ANY(@projects::text[]) AND cardinality(@revisions::text[]) > 0
 )
 SELECT c.entry, c.kind, c.record::jsonb AS body FROM contract_records c
@@ -21,7 +22,7 @@ WHERE c.project = ANY(@projects::text[]) AND c.contract = ANY(ARRAY(SELECT contr
 UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
 WHERE r.project = ANY(@projects::text[]) AND r.revision = ANY(@revisions::text[])
 UNION ALL SELECT l.entry, l.kind, l.record FROM revision_records l
-WHERE l.project = ANY(@projects::text[]) AND l.kind IN ('submission', 'strike', 'deployment', 'withdrawal') AND l.revision = ANY(@outlines::text[])
+WHERE l.project = ANY(@projects::text[]) AND l.kind IN ('submission', 'strike', 'impact', 'assessment', 'deployment', 'withdrawal') AND l.revision = ANY(@outlines::text[])
 ORDER BY 1;
 
 -- name: InsertLeads :exec

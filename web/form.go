@@ -126,7 +126,7 @@ func dotted(path string) string { return strings.NewReplacer("[", ".", "]", "").
 // typed lists the fields of a refused form that hold someone's own words.
 func (f *Form) typed() []string {
 	chosen := []string{"base", "basis", "digest", "version", "clauses", "waive", "decision", "check", "candidate",
-		"option", "verdict", "class", "outcome", "consequential", "compromised", "clear_detail"}
+		"obligation", "option", "verdict", "class", "outcome", "consequential", "compromised", "clear_detail"}
 	return only(slices.Sorted(maps.Keys(f.Values)), func(name string) bool {
 		return !strings.HasPrefix(name, "_") && !slices.Contains(chosen, name) && strings.Join(f.Values[name], "") != ""
 	})

@@ -19,7 +19,7 @@ import (
 var ledgerTopics = []choice{
 	{label: "Everything"},
 	{label: "Requests", value: "version,question,answer,closure,commitment,decline,agreement,retirement"},
-	{label: "Evidence", value: "candidate,submission,strike,evidence,reading,classification"},
+	{label: "Evidence", value: "candidate,submission,strike,evidence,reading,classification,impact,assessment"},
 	{label: "Gate", value: "transition,request,review,retraction,override,decision,ending"},
 	{label: "Releases", value: "release,promise,deployment,withdrawal,residual,resolution"},
 	{label: "Set-up", value: "project,policy,grant,token,signer,channel,revocation"},

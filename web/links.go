@@ -71,6 +71,7 @@ func tabs(ctx context.Context) []link {
 		{"Requests", at(ctx, "contracts")},
 		{"Questions", at(ctx, "questions")},
 		{"Candidates", at(ctx, "candidates")},
+		{"Impacts", at(ctx, "impacts")},
 		{"Gate", at(ctx, "transitions")},
 		{"Releases", at(ctx, "releases")},
 		{"Follow-ups", at(ctx, "residuals")},

@@ -18,6 +18,7 @@ type situation struct {
 	checks                 []gate.CheckState
 	reviews                []api.Review
 	evidence               []api.Evidence
+	impacts                []api.Impact
 	canAttest              api.Permit
 	// fresh lists the reasons that the viewer has not seen before.
 	fresh []string
@@ -28,7 +29,7 @@ type situation struct {
 func situationOf(t api.Transition) situation {
 	s := situation{
 		candidate: t.Candidate, environment: t.Environment, checks: t.Checks, reviews: t.Reviews, evidence: t.Evidence,
-		canAttest: t.CanAttest, ended: t.Status != record.Held && t.Status != record.Rejected,
+		impacts: t.Impacts, canAttest: t.CanAttest, ended: t.Status != record.Held && t.Status != record.Rejected,
 	}
 	if t.SinceLook != nil {
 		s.fresh = t.SinceLook.Reasons
@@ -76,6 +77,8 @@ func (s situation) waivers(r reason.Reason) []api.Review {
 // ways lists the pages on which a reason can be understood or cleared.
 func (s situation) ways(ctx context.Context, r shownReason) []link {
 	switch {
+	case r.Impact != "":
+		return []link{{"Open the impact", at(ctx, "impacts", r.Impact)}}
 	case r.Question != "":
 		return []link{{"Open the question", at(ctx, "questions", r.Question)}}
 	case r.Code == reason.ClauseUnaccepted:

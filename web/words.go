@@ -71,6 +71,7 @@ var inboxKinds = glossary[api.InboxKind]{
 	api.ToAnswer: {"Question", yours, "Answer the question"},
 	api.ToAccept: {"To accept", yours, "Check and accept"},
 	api.ToReview: {"To review", yours, "Review the release"},
+	api.ToAssess: {"To assess", yours, "Assess the impact"},
 	api.ToClose:  {"Follow-up", yours, "Look into it"},
 	api.ToBuild:  {"To build", yours, "See what is needed"},
 }

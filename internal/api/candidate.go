@@ -64,6 +64,7 @@ type CandidateDetail struct {
 	// Environments holds a dry run of the gate for each.
 	Environments []Evaluation        `json:"environments"`
 	Evidence     []Evidence          `json:"evidence"`
+	Impacts      []Impact            `json:"impacts"`
 	Transitions  []TransitionSummary `json:"transitions"`
 	Lineage      Lineage             `json:"lineage"`
 	CanAttest    Permit              `json:"can_attest"`

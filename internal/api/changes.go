@@ -69,6 +69,8 @@ const (
 	EventStruck       EventKind = "struck"
 	EventEvidence     EventKind = "evidence"
 	EventClassified   EventKind = "classified"
+	EventImpact       EventKind = "impact"
+	EventAssessed     EventKind = "assessed"
 	EventRequested    EventKind = "requested"
 	EventApproved     EventKind = "approved"
 	EventWaived       EventKind = "waived"

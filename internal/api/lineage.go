@@ -25,6 +25,8 @@ const (
 	CommitmentNode NodeKind = "commitment"
 	CandidateNode  NodeKind = "candidate"
 	EvidenceNode   NodeKind = "evidence"
+	ImpactNode     NodeKind = "impact"
+	AssessmentNode NodeKind = "assessment"
 	ReviewNode     NodeKind = "review"
 	DecisionNode   NodeKind = "decision"
 	ReleaseNode    NodeKind = "release"
@@ -45,6 +47,8 @@ var kindNames = []kindName{
 	{CommitmentNode, "Commitment", "acceptances"},
 	{CandidateNode, "Candidate", "candidates"},
 	{EvidenceNode, "Evidence", "pieces of evidence"},
+	{ImpactNode, "Impact", "impacts"},
+	{AssessmentNode, "Assessment", "assessments"},
 	{ReviewNode, "Review", "reviews"},
 	{DecisionNode, "Decision", "decisions"},
 	{ReleaseNode, "Release", "releases"},

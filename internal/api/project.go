@@ -175,6 +175,7 @@ const (
 	ToAnswer InboxKind = "question"
 	ToAccept InboxKind = "acceptance"
 	ToReview InboxKind = "review"
+	ToAssess InboxKind = "impact"
 	ToClose  InboxKind = "residual"
 	ToBuild  InboxKind = "work"
 )

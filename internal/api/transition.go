@@ -63,6 +63,7 @@ type Transition struct {
 	Standing  []Claim    `json:"standing"`
 	Evidence  []Evidence `json:"evidence"`
 	Reviews   []Review   `json:"reviews"`
+	Impacts   []Impact   `json:"impacts"`
 	Lineage   Lineage    `json:"lineage"`
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 	// Ended is set if it was cancelled, superseded or expired, and Override if the glass was broken.

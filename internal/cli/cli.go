@@ -49,8 +49,9 @@ type commands struct {
 		Add     addCommand     `cmd:"" help:"Post test reports or other evidence on the checkout's revision."`
 		Inspect inspectCommand `cmd:"" help:"Show what an evidence file says, without a server."`
 	} `cmd:"" help:"Work with evidence."`
-	Scope scopeCommand `cmd:"" help:"Check that the checkout's changes stay in scope, without a server."`
-	Gate  gateCommand  `cmd:"" help:"Ask to release the checkout, and exit 0 only if it is admitted."`
+	Scope  scopeCommand  `cmd:"" help:"Check that the checkout's changes stay in scope, without a server."`
+	Impact impactCommand `cmd:"" help:"Assert that the checkout may affect an obligation, for someone to assess."`
+	Gate   gateCommand   `cmd:"" help:"Ask to release the checkout, and exit 0 only if it is admitted."`
 }
 
 // Run runs a command line and returns its exit code. A command that options add may take the

@@ -49,6 +49,7 @@ func (p *Project) Build(subject Subject) *gate.Facts {
 	if environment := p.Policy.Environment(subject.Environment); environment != nil {
 		f.Environment = *environment
 		f.Contracts = revision.contracts(subject.Environment)
+		revision.addImpacts(f)
 		if environment.IndependentReview {
 			f.ReviewRuns = revision.reviewRuns(subject.Environment)
 		}

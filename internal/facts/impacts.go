@@ -38,10 +38,7 @@ func (r *Revision) Bearings(impact *record.Impact, environments ...string) (bear
 		version := r.governing(history, environment)
 		if clause, ok := obligationClause(history, version, impact.Obligation); ok {
 			b := Bearing{Impact: impact, Environment: environment, Governs: version, Wording: clause}
-			b.Assessment = r.assessment(impact, clause.Digest, environment)
-			if b.Outcome() == record.AskQuestion && !stillOpen(history, b.Assessment.Question, version) {
-				b.Assessment = nil // an answer says what is wanted, not whether the revision does it
-			}
+			r.assess(&b, history)
 			bearings = append(bearings, b)
 		}
 	}
@@ -64,19 +61,40 @@ func stillOpen(history *contract.History, id string, version int) bool {
 	return question != nil && history.Asked(question, version).Status == contract.Open
 }
 
-// assessment returns the last that counts for a wording: a person's, if there is one. Someone who
-// turns out to be an author, or a compromised token, can still have found a fault, but clears nothing.
-func (r *Revision) assessment(impact *record.Impact, clause, environment string) (last *record.Assessment) {
-	for _, a := range r.Assessments {
+// assess finds the last assessment that counts for the wording. Someone who turns out to be an author,
+// or a compromised token, clears nothing, but what they objected to does not go away either.
+func (r *Revision) assess(b *Bearing, history *contract.History) {
+	for _, a := range r.AssessmentsOf(b.Impact) {
 		assessor := access.Member{Actor: a.By, Rights: a.Rights}
-		switch {
-		case a.Impact != impact.ID || !slices.Contains(a.Clauses, clause) || !assesses(assessor, environment):
-		case a.Outcome != record.Repair && !r.MayAssess(assessor, environment):
-		case last == nil || last.By.Kind != access.Person || a.By.Kind == access.Person:
-			last = a
+		if !slices.Contains(a.Clauses, b.Wording.Digest) || !assesses(assessor, b.Environment) || !b.YieldsTo(a.By) {
+			continue
+		}
+		switch discredited := !r.MayAssess(assessor, b.Environment); {
+		case discredited && a.Outcome == record.Retain:
+		case discredited && a.Outcome != record.Repair:
+			b.Assessment = nil
+		case a.Outcome == record.AskQuestion && !stillOpen(history, a.Question, b.Governs):
+			b.Assessment = nil // an answer says what is wanted, not whether the revision does it
+		default:
+			b.Assessment = a
 		}
 	}
-	return last
+}
+
+// YieldsTo reports whether an actor's assessment would replace the one that counts. A machine's
+// never replaces a person's.
+func (b Bearing) YieldsTo(actor access.Actor) bool {
+	return b.Assessment == nil || b.Assessment.By.Kind != access.Person || actor.Kind == access.Person
+}
+
+// AssessmentsOf returns all that was said of an impact, oldest first.
+func (r *Revision) AssessmentsOf(impact *record.Impact) (assessments []*record.Assessment) {
+	for _, a := range r.Assessments {
+		if a.Impact == impact.ID {
+			assessments = append(assessments, a)
+		}
+	}
+	return assessments
 }
 
 // MayAssess reports whether someone's assessment counts in an environment: that of a reviewer or of

@@ -79,7 +79,7 @@ func (all results) of(check Check) []gate.Result {
 	}
 	for _, lead := range all.leads.follow(all.revision.want(attested, check)) {
 		earlier := all.index(lead.Revision)
-		if len(earlier.admittedTo()) == 0 {
+		if len(earlier.admittedTo()) == 0 || earlier.Unsettled(check.Contract, check.Obligation.ID) {
 			continue
 		}
 		standing := slices.DeleteFunc(slices.Clone(earlier.results[key]), func(f found) bool {

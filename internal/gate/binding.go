@@ -18,6 +18,7 @@ const (
 	otherAssumptions
 	expired
 	otherJudge
+	outdated
 )
 
 // misfit says whether a result of one of the facts' checks applies, and if not, why.
@@ -37,6 +38,8 @@ func (f *Facts) misfit(check *Check, r *Result, now time.Time) mismatch {
 		return otherAssumptions
 	case r.ValidUntil != nil && !now.Before(*r.ValidUntil), check.MaxAge > 0 && check.MaxAge.Passed(r.At, now):
 		return expired
+	case r.Outdated:
+		return outdated
 	default:
 		return fits
 	}
@@ -44,7 +47,9 @@ func (f *Facts) misfit(check *Check, r *Result, now time.Time) mismatch {
 
 // keepsFailures reports whether a result's failures count: they do under any assumptions, and
 // never expire.
-func (m mismatch) keepsFailures() bool { return m == fits || m == otherAssumptions || m == expired }
+func (m mismatch) keepsFailures() bool {
+	return m == fits || m == otherAssumptions || m == expired || m == outdated
+}
 
 // Counting returns the results that bear on the outcome now: those that apply, failures, controls and review runs.
 func (f *Facts) Counting(now time.Time) (counting []*Result) {

@@ -27,6 +27,7 @@ var rules = []func(*trial) []reason.Reason{
 	authorityLapsed,
 	contractSuperseded,
 	evidenceShort,
+	impactOpen,
 	modelVerdictOnly,
 	controlShort,
 	casesVanished,

@@ -16,7 +16,7 @@ import (
 func evidenceShort(t *trial) (reasons []reason.Reason) {
 	for i := range t.tallies {
 		c := &t.tallies[i]
-		if c.status == Satisfied || c.check.Strength == contract.Should {
+		if c.status == Satisfied || c.faulted || c.check.Strength == contract.Should {
 			continue
 		}
 		reasons = append(reasons, c.reason(t.Environment.Name))
@@ -102,6 +102,7 @@ var misfitWords = map[mismatch]string{
 	otherAssumptions: "it was gathered with another model or other tools",
 	otherJudge:       "it comes from another evaluator or rubric than was agreed",
 	expired:          "it has expired",
+	outdated:         "an assessment has since asked for a new run",
 }
 
 // gaps says what an unresolved check lacks, as sentences and as the facts that they state.

@@ -28,6 +28,7 @@ type Facts struct {
 	Contracts []Contract `json:"contracts,omitempty"`
 	// Questions holds the open, consequential questions that bear on it here.
 	Questions []Question `json:"questions,omitempty"`
+	Impacts   []Impact   `json:"impacts,omitempty"`
 	// AdmittedTo lists the environments where the revision has a release that was not withdrawn.
 	AdmittedTo []string `json:"admitted_to,omitempty"`
 	// Live is set if the candidate is this environment's active release.
@@ -132,6 +133,8 @@ type Result struct {
 	Excused bool `json:"excused,omitempty"`
 	// Silent marks a shard that had nothing on the check.
 	Silent bool `json:"silent,omitempty"`
+	// Outdated is set if an assessment has since asked for new evidence.
+	Outdated bool `json:"outdated,omitempty"`
 	// Void marks the word of a compromised token, of which only what is wrong still counts.
 	Void bool `json:"void,omitempty"`
 	// AttestedOn is the earlier revision that the result was carried from.

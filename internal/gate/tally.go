@@ -21,6 +21,7 @@ type tally struct {
 	whole    []*Result // apply, and are not cut short
 	short    []*Result // apply, and are cut short
 	excused  bool      // some were cut short, and set aside
+	faulted  bool      // an assessment fails it, where its results do not
 	failed   []testCase
 	setAside []testCase
 	misfit   mismatch
@@ -50,6 +51,7 @@ func (t *trial) tallyChecks() {
 			if c.check.Reuse != nil {
 				c.reuse(t)
 			}
+			c.needsRepair(t.Impacts)
 			t.tallies = append(t.tallies, c)
 		}
 		settlePremises(t.tallies[len(t.tallies)-len(t.Contracts[i].Checks):])

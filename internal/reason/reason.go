@@ -81,6 +81,7 @@ type Reason struct {
 	Clause     string `json:"clause,omitempty"`
 	Check      string `json:"check,omitempty"`
 	Question   string `json:"question,omitempty"`
+	Impact     string `json:"impact,omitempty"`
 	// Evidence lists the failing or cut-short evidence that a classification could set aside.
 	Evidence []string `json:"evidence,omitempty"`
 	// Cases names the first 100 of the cases that have vanished.

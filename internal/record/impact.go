@@ -1,6 +1,10 @@
 package record
 
-import "assent/internal/access"
+import (
+	"reflect"
+
+	"assent/internal/access"
+)
 
 // Impact asserts that a report or a runtime observation bears on an obligation of one revision.
 type Impact struct {
@@ -17,6 +21,14 @@ type Impact struct {
 	Observation string `json:"observation,omitempty"`
 	Basis       Basis  `json:"basis"`
 	Reason      string `json:"reason"`
+}
+
+// Repeats reports whether two impacts of one revision say the same, whoever raised them and under
+// whichever wording.
+func (i *Impact) Repeats(other *Impact) bool {
+	same := *other
+	same.Header, same.Candidate, same.Version, same.Clause = i.Header, i.Candidate, i.Version, i.Clause
+	return reflect.DeepEqual(*i, same)
 }
 
 // Basis is the kind of support that an impact has.

@@ -42,6 +42,7 @@ func Lineage(tx *service.Tx, candidate *record.Candidate, states []State) api.Li
 	for _, s := range states {
 		t.transition(s, applying[s.Environment])
 	}
+	t.impacts(states)
 	slices.SortStableFunc(t.Nodes, func(a, b api.Node) int {
 		return cmp.Or(cmp.Compare(a.Kind.Rank(), b.Kind.Rank()), a.At.Compare(b.At))
 	})

@@ -15,6 +15,7 @@ import (
 	"assent/internal/service"
 	"assent/internal/service/candidates"
 	"assent/internal/service/comments"
+	"assent/internal/service/impacts"
 )
 
 // Transitions lists transitions, newest first.
@@ -93,6 +94,7 @@ func (s State) view(ctx context.Context, tx *service.Tx) (_ api.Transition, err 
 		return api.Claim{Claim: record.Claim{Contract: c.Key, Version: c.Version}, Title: c.Title}
 	})
 	out.Untouched = slices.DeleteFunc(slices.Clone(out.Standing), func(c api.Claim) bool { return !slices.Contains(e.Untouched, c.Contract) })
+	out.Impacts = impacts.Views(tx, revision.Impacts)
 	s.addPermits(tx, &out)
 	s.addOutcome(tx, &out)
 	if out.CanApprove.Allowed {

@@ -9,6 +9,7 @@ import (
 	"assent/internal/gate"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
+	"assent/internal/service/impacts"
 	"assent/internal/service/transitions"
 )
 
@@ -32,6 +33,7 @@ func (o Ops) Candidate(ctx context.Context, caller service.Caller, in api.ByID) 
 			Candidate: candidates.View(tx, candidate), Stage: furthest(environments), Timeline: timeline(tx, candidate, run.States),
 			Environments: environments,
 			Evidence:     evidence, Transitions: transitions.Summaries(tx, run.States),
+			Impacts: impacts.Views(tx, revision.Impacts),
 			Lineage: transitions.Lineage(tx, candidate, run.States), CanAttest: service.Permit(candidates.MayAttest(tx)),
 		}, err
 	})

@@ -19,7 +19,7 @@ import (
 // mostWaiting bounds the list of what waits for others, which nobody is asked to act on.
 const mostWaiting = 50
 
-var kindOrder = []api.InboxKind{api.ToAnswer, api.ToAccept, api.ToReview, api.ToClose, api.ToBuild}
+var kindOrder = []api.InboxKind{api.ToAnswer, api.ToAccept, api.ToAssess, api.ToReview, api.ToClose, api.ToBuild}
 
 // Inbox lists what the caller can act on now, across projects, and what waits for others.
 func (o Ops) Inbox(ctx context.Context, caller service.Caller, _ api.None) (api.Inbox, error) {
@@ -94,6 +94,7 @@ type sorter struct {
 	tx        *service.Tx
 	contracts []db.ListOpenContractsRow
 	held      []transitions.State
+	impacts   []*record.Impact
 	residuals []*record.Residual
 	doubts    map[string]*record.Comment // by question
 	signings  contracts.Signings
@@ -120,6 +121,7 @@ func (s *sorter) sort(ctx context.Context) error {
 	for _, state := range s.held {
 		s.transition(state)
 	}
+	s.backlog()
 	for _, residual := range s.residuals {
 		s.residual(residual)
 	}

@@ -46,6 +46,15 @@ func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter
 		s.residuals = append(s.residuals, residual)
 	}
 
+	backlog, err := q.ListBacklog(ctx, projects, "", true)
+	if err != nil {
+		return nil, err
+	}
+	for _, impact := range backlog {
+		s := byProject[impact.Project]
+		s.impacts, revisions = append(s.impacts, impact), append(revisions, impact.Revision)
+	}
+
 	lastWords, err := q.ListLastWordsIn(ctx, projects)
 	if err != nil {
 		return nil, err

@@ -30,6 +30,12 @@ func timeline(tx *service.Tx, candidate *record.Candidate, states []transitions.
 	for _, cause := range c.revision.Classifications {
 		c.add(cause, api.EventClassified, "", cause.Reason, "evidence", cause.Evidence)
 	}
+	for _, impact := range c.revision.Impacts {
+		c.add(impact, api.EventImpact, "", impact.Reason, "impacts", impact.ID)
+	}
+	for _, assessment := range c.revision.Assessments {
+		c.add(assessment, api.EventAssessed, "", assessment.Reason, "impacts", assessment.Impact)
+	}
 	for _, s := range slices.Backward(states) {
 		c.transition(s)
 	}

@@ -1,0 +1,29 @@
+package handlers
+
+import (
+	"assent/internal/api"
+	"assent/internal/record"
+	"assent/internal/service/impacts"
+	"assent/web"
+)
+
+var assessed = map[record.Outcome]string{
+	record.Retain:      "It is recorded that the evidence stands, for this revision and this wording.",
+	record.Retest:      "The earlier evidence for this commitment no longer counts. Its checks must run again.",
+	record.Repair:      "This revision cannot be released. The repair must come as a new one.",
+	record.AskQuestion: "Your question is in the requesters' inbox. Once it is settled, this is assessed again.",
+}
+
+func impactRoutes(ops impacts.Ops) []Route {
+	const impact = projectPath + "/impacts/{id}"
+	return []Route{
+		post(candidatePath+"/impacts", "Assert that something bears on an obligation", ops.Assert, func(_ api.NewImpact, i api.Impact) receipt {
+			return goTo(i.URL, "The impact is recorded.")
+		}),
+		get(projectPath+"/impacts", "List the impacts, with the backlog", ops.Impacts, web.ImpactsPage),
+		get(impact, "Read an impact", ops.Impact, web.ImpactPage),
+		post(impact+"/assessments", "Assess an impact", ops.Assess, func(in api.NewAssessment, i api.Impact) receipt {
+			return goBack(i.URL, assessed[in.Outcome])
+		}),
+	}
+}

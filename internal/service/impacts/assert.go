@@ -1,0 +1,91 @@
+// Package impacts holds the operations on impacts: asserting that something bears on an obligation,
+// assessing that, and the backlog of what waits.
+package impacts
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/facts"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// mostOfRevision bounds what a runaway tool can add to every load of a revision.
+const mostOfRevision = 1000
+
+// Ops is the area's operations.
+type Ops struct{ *service.Service }
+
+// Assert raises an impact. Saying the same again, whoever does, is the same impact.
+func (o Ops) Assert(ctx context.Context, caller service.Caller, in api.NewImpact) (api.Impact, error) {
+	candidate, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (*record.Candidate, error) {
+		candidate, err := tx.Q.GetCandidate(ctx, tx.Key, in.ID)
+		return candidate, service.Found(err, "candidate", in.ID)
+	})
+	if err != nil {
+		return api.Impact{}, err
+	}
+	options := service.Options{Shared: true, Subject: "revision " + candidate.Revision}
+	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Impact, error) {
+		err := tx.Require("raise an impact", access.Requester, access.Implementer, access.Verifier, access.Deployer, access.Reviewer)
+		if err == nil {
+			err = tx.LoadRevisions(ctx, candidate.Revision)
+		}
+		if err != nil {
+			return api.Impact{}, err
+		}
+		revision := tx.Revision(candidate.Revision)
+		impact, err := newImpact(tx, revision, in)
+		if err != nil {
+			return api.Impact{}, err
+		}
+		if i := slices.IndexFunc(revision.Impacts, impact.Repeats); i >= 0 {
+			return View(tx, revision.Impacts[i]), nil
+		}
+		if len(revision.Impacts) >= mostOfRevision {
+			return api.Impact{}, problem.New(problem.Conflict, "This revision already has 1,000 impacts, which is the most. Raise one for each obligation, and not for each finding.")
+		}
+		if err := tx.Make(ctx, impact); err != nil {
+			return api.Impact{}, err
+		}
+		return View(tx, impact), tx.Wake(ctx)
+	})
+}
+
+func newImpact(tx *service.Tx, revision *facts.Revision, in api.NewImpact) (*record.Impact, error) {
+	impact := &record.Impact{
+		Revision: revision.Name, Candidate: in.ID, Report: in.Report, Evidence: in.Evidence, Observation: strings.TrimSpace(in.Observation),
+		Basis: in.Basis, Reason: plain(in.Reason),
+	}
+	impact.Contract, impact.Obligation, _ = strings.Cut(strings.TrimSpace(in.Obligation), "/")
+	bearings := revision.Bearings(impact, tx.Policy.Names...)
+	if len(bearings) == 0 {
+		return nil, problem.Field("obligation", "%.200q is no obligation that governs this revision; name one as contract/obligation", in.Obligation)
+	}
+	newest := slices.MaxFunc(bearings, func(a, b facts.Bearing) int { return a.Governs - b.Governs })
+	impact.Version, impact.Clause = newest.Governs, newest.Wording.Digest
+	return impact, valid.First(validSubject(revision, impact), valid.OneOf("basis", in.Basis, record.Bases()...), valid.Text("reason", in.Reason))
+}
+
+func validSubject(revision *facts.Revision, impact *record.Impact) error {
+	given := slices.DeleteFunc([]string{impact.Report, impact.Evidence, impact.Observation}, func(s string) bool { return s == "" })
+	switch {
+	case len(given) != 1:
+		return problem.Field("observation", "say what this is about: exactly one of a report, a piece of evidence and an observation")
+	case impact.Report != "" && record.Find(revision.Reports, impact.Report) == nil:
+		return problem.Field("report", "this revision has no report %.120q", impact.Report)
+	case impact.Evidence != "" && record.Find(revision.Evidence, impact.Evidence) == nil:
+		return problem.Field("evidence", "this revision has no evidence %.120q", impact.Evidence)
+	default:
+		return valid.Optional("observation", impact.Observation, valid.Line)
+	}
+}
+
+// plain makes a form's text equal to the same from a tool.
+func plain(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }

@@ -1,0 +1,88 @@
+package impacts
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/facts"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// assessable returns those of an impact's bearings on which the caller's word would count, or the refusal.
+func assessable(tx *service.Tx, revision *facts.Revision, bearings []facts.Bearing) ([]facts.Bearing, error) {
+	if err := tx.Require("assess an impact", access.Reviewer, access.Verifier); err != nil {
+		return nil, err
+	}
+	reached := slices.DeleteFunc(slices.Clone(bearings), func(b facts.Bearing) bool { return !revision.MayAssess(tx.Member, b.Environment) })
+	free := slices.DeleteFunc(slices.Clone(reached), func(b facts.Bearing) bool { return !b.YieldsTo(tx.Member.Actor) })
+	switch {
+	case revision.WrittenBy(tx.Member.Actor):
+		return nil, problem.New(problem.Forbidden, "You are one of this change's authors, so someone else must assess this.")
+	case len(bearings) == 0:
+		return nil, problem.New(problem.Conflict, "That commitment no longer applies to this change, so there is nothing to assess.")
+	case len(reached) == 0:
+		return nil, problem.New(problem.Forbidden, "Assessing this takes a reviewer, or a verifier whose word is more than self-reported, in an environment where the commitment applies.")
+	case len(free) == 0:
+		return nil, problem.New(problem.Conflict, "%s has assessed this, and only a person can change that.", reached[0].Assessment.By.Name)
+	}
+	return free, nil
+}
+
+// Assess says what follows from an impact, for the obligation as it is now worded.
+func (o Ops) Assess(ctx context.Context, caller service.Caller, in api.NewAssessment) (api.Impact, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Impact, error) {
+		impact, err := tx.Q.GetImpact(ctx, tx.Key, in.ID)
+		if err == nil {
+			err = tx.LoadRevisions(ctx, impact.Revision)
+		}
+		if err != nil {
+			return api.Impact{}, service.Found(err, "impact", in.ID)
+		}
+		revision, shown := tx.Revision(impact.Revision), View(tx, impact)
+		bearings, err := assessable(tx, revision, revision.Bearings(impact, tx.Policy.Names...))
+		err = valid.First(err, valid.OneOf("outcome", in.Outcome, record.Outcomes()...), valid.Text("reason", in.Reason), valid.Text("digest", in.Digest))
+		if err != nil {
+			return api.Impact{}, err
+		}
+		a := &record.Assessment{
+			Revision: impact.Revision, Impact: impact.ID, Outcome: in.Outcome, Reason: plain(in.Reason), Rights: tx.Member.Rights,
+			Clauses: valid.Set(service.Map(bearings, func(b facts.Bearing) string { return b.Wording.Digest })),
+		}
+		if !slices.ContainsFunc(bearings, func(b facts.Bearing) bool {
+			return b.Outcome() != a.Outcome || b.Assessment.By.ID != tx.Member.ID || b.Assessment.Reason != a.Reason
+		}) {
+			return shown, nil
+		}
+		if in.Digest != shown.Digest {
+			return api.Impact{}, problem.New(problem.Stale, "The commitment has changed, or someone has assessed this, since you looked. Nothing was recorded. Look again, and then decide.")
+		}
+		if a.Outcome == record.AskQuestion {
+			if a.Question, err = ask(ctx, tx, impact, a.Reason); err != nil {
+				return api.Impact{}, err
+			}
+		}
+		err = tx.Make(ctx, a)
+		return View(tx, impact), err
+	})
+}
+
+// ask puts a question that holds the revision, whatever it claims.
+func ask(ctx context.Context, tx *service.Tx, impact *record.Impact, text string) (string, error) {
+	history := tx.Contract(impact.Contract)
+	question := &record.Question{
+		Contract: impact.Contract, Version: history.Latest(), Text: text, Revision: impact.Revision, Consequential: true,
+		Why: fmt.Sprintf("A change is held until this is settled. What was noticed about it: %.1000s", impact.Reason),
+	}
+	if history.Definition(question.Version).Obligation(impact.Obligation) != nil {
+		question.Affects = []string{impact.Obligation}
+	}
+	question.Areas = history.QuestionRemit(question).Areas
+	err := tx.Append(ctx, question)
+	return question.ID, err
+}
