@@ -13,6 +13,9 @@ const (
 	mostListed = 100
 )
 
+// mostOfRecord is how many characters of a record its page shows. The API gives it whole.
+const mostOfRecord = 200_000
+
 func upTo[T any](items []T, most int) []T { return items[:min(len(items), most)] }
 
 // clipped cuts a text to a number of characters, and shows that it did.

@@ -19,7 +19,7 @@ import (
 var ledgerTopics = []choice{
 	{label: "Everything"},
 	{label: "Requests", value: "version,question,answer,closure,commitment,decline,agreement,retirement"},
-	{label: "Evidence", value: "candidate,submission,strike,evidence,reading,classification,impact,assessment"},
+	{label: "Evidence", value: "candidate,submission,strike,report,paths,evidence,reading,classification,impact,assessment"},
 	{label: "Gate", value: "transition,request,review,retraction,override,decision,ending"},
 	{label: "Releases", value: "release,promise,deployment,withdrawal,residual,resolution"},
 	{label: "Set-up", value: "project,policy,grant,token,signer,channel,revocation"},
@@ -262,7 +262,7 @@ func EntryPage(out api.Entry) templ.Component {
 func indented(record json.RawMessage) (string, error) {
 	var text bytes.Buffer
 	err := json.Indent(&text, record, "", "  ")
-	return text.String(), err
+	return clipped(text.String(), mostOfRecord), err
 }
 
 var _ = templruntime.GeneratedTemplate

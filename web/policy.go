@@ -40,10 +40,25 @@ func scrutinyWords(e api.PolicyEnvironment) (words []string) {
 	if e.WatchCases {
 		words = append(words, "If a test that passed in the last release has gone or is skipped, a reviewer must approve.")
 	}
+	if e.RequireReport {
+		words = append(words, "A trusted report must say which files the change touches.")
+	}
+	words = append(words, controlPlaneWords(e.ControlPlane))
 	if e.IndependentReview {
 		words = append(words, "A person or a model that did not write the change must have reviewed this very revision.")
 	}
 	return words
+}
+
+func controlPlaneWords(plane policy.ControlPlane) string {
+	words := "A reviewer must approve a reported change to the pipeline or to agents' instructions"
+	if len(plane.Except) > 0 {
+		words += ", except to " + and(plane.Except)
+	}
+	if len(plane.Add) > 0 {
+		words += ", and one to " + and(plane.Add)
+	}
+	return words + "."
 }
 
 func waiverWords(e api.PolicyEnvironment) string {

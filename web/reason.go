@@ -100,6 +100,8 @@ func (s situation) ways(ctx context.Context, r shownReason) []link {
 			links[i] = link{"Read the verdict" + ordinal(i, len(links)), at(ctx, "evidence", e.ID)}
 		}
 		return links
+	case r.Code == reason.ReportMissing:
+		return []link{{"See what a report must cover", inEnvironment(ctx, s.candidate, "baseline", s.environment)}}
 	case r.Code == reason.NoContract:
 		return []link{{"See the requests", at(ctx, "contracts")}}
 	case r.Code == reason.ContractSuperseded:

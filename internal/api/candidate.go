@@ -65,6 +65,7 @@ type CandidateDetail struct {
 	Environments []Evaluation        `json:"environments"`
 	Evidence     []Evidence          `json:"evidence"`
 	Impacts      []Impact            `json:"impacts"`
+	Reports      []Report            `json:"reports"`
 	Transitions  []TransitionSummary `json:"transitions"`
 	Lineage      Lineage             `json:"lineage"`
 	CanAttest    Permit              `json:"can_attest"`

@@ -67,6 +67,7 @@ type EventKind string
 const (
 	EventSubmitted    EventKind = "submitted"
 	EventStruck       EventKind = "struck"
+	EventReported     EventKind = "reported"
 	EventEvidence     EventKind = "evidence"
 	EventClassified   EventKind = "classified"
 	EventImpact       EventKind = "impact"

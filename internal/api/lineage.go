@@ -24,6 +24,7 @@ const (
 	AnswerNode     NodeKind = "answer"
 	CommitmentNode NodeKind = "commitment"
 	CandidateNode  NodeKind = "candidate"
+	ReportNode     NodeKind = "report"
 	EvidenceNode   NodeKind = "evidence"
 	ImpactNode     NodeKind = "impact"
 	AssessmentNode NodeKind = "assessment"
@@ -46,6 +47,7 @@ var kindNames = []kindName{
 	{AnswerNode, "Answer", "answers"},
 	{CommitmentNode, "Commitment", "acceptances"},
 	{CandidateNode, "Candidate", "candidates"},
+	{ReportNode, "Report", "reports"},
 	{EvidenceNode, "Evidence", "pieces of evidence"},
 	{ImpactNode, "Impact", "impacts"},
 	{AssessmentNode, "Assessment", "assessments"},

@@ -62,6 +62,7 @@ type Transition struct {
 	// Standing lists the versions that govern it here without being claimed.
 	Standing  []Claim    `json:"standing"`
 	Evidence  []Evidence `json:"evidence"`
+	Reports   []Report   `json:"reports"`
 	Reviews   []Review   `json:"reviews"`
 	Impacts   []Impact   `json:"impacts"`
 	Lineage   Lineage    `json:"lineage"`

@@ -50,6 +50,7 @@ func (p *Project) Build(subject Subject) *gate.Facts {
 		f.Environment = *environment
 		f.Contracts = revision.contracts(subject.Environment)
 		revision.addImpacts(f)
+		f.Change = revision.change(environment)
 		if environment.IndependentReview {
 			f.ReviewRuns = revision.reviewRuns(subject.Environment)
 		}

@@ -24,6 +24,7 @@ type Project struct {
 	Definitions map[string]*contract.Definition
 
 	histories map[string]*contract.History
+	changes   map[string]gate.Change
 }
 
 // Contract returns a contract's history, or nil if there is no such contract.

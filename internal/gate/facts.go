@@ -35,6 +35,7 @@ type Facts struct {
 	Live bool `json:"live,omitempty"`
 	// ReviewRuns holds the revision's revmux runs, where the policy asks for an independent review.
 	ReviewRuns []Result `json:"review_runs,omitempty"`
+	Change     Change   `json:"change,omitzero"`
 	// Requester is nil in a dry run.
 	Requester  *Requester  `json:"requester,omitempty"`
 	Approvals  []Approval  `json:"approvals,omitempty"`

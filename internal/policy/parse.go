@@ -72,6 +72,7 @@ func (e *Environment) validate(field string) error {
 		valid.OneOf(field+".min_grade", e.MinGrade, access.Grades()...),
 		valid.OneOf(field+".unclaimed_risk", e.UnclaimedRisk, contract.Risks()...),
 		valid.Pairs(field+".attributes", e.Attributes),
+		e.ControlPlane.validate(field+".control_plane"),
 		valid.Each(field+".waivable", e.Waivable, func(_, codes string) error { return validCodes(field+".waivable", codes) }),
 		valid.Each(field+".capabilities", e.Capabilities, func(field string, c Capability) error { return valid.Line(field, c.Name) }),
 		valid.Each(field+".rules", e.Rules, func(field string, rule Rule) error {

@@ -72,6 +72,9 @@ type Settings struct {
 	NegativeControls  bool `json:"negative_controls,omitempty"`
 	WatchCases        bool `json:"watch_cases,omitempty"`
 	IndependentReview bool `json:"independent_review,omitempty"`
+
+	RequireReport bool         `json:"require_report,omitempty"`
+	ControlPlane  ControlPlane `json:"control_plane,omitzero"`
 }
 
 // ByRisk is what an environment asks instead at one risk.

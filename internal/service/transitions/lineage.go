@@ -38,6 +38,7 @@ func Lineage(tx *service.Tx, candidate *record.Candidate, states []State) api.Li
 	for _, governor := range t.revision.Governing(tx.Policy.Names...) {
 		t.version(governor)
 	}
+	t.reports(states)
 	applying := t.evidence()
 	for _, s := range states {
 		t.transition(s, applying[s.Environment])

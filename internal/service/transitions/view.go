@@ -88,7 +88,7 @@ func (s State) view(ctx context.Context, tx *service.Tx) (_ api.Transition, err 
 	shown := candidates.View(tx, candidate)
 	out := api.Transition{
 		TransitionSummary: s.summary(tx), Risk: e.Risk, Approvals: e.Approvals, Checks: e.Checks,
-		Authors: shown.Authors, Claims: shown.Claims, Reviews: s.reviews(tx, e),
+		Authors: shown.Authors, Claims: shown.Claims, Reviews: s.reviews(tx, e), Reports: candidates.ReportViews(tx, revision),
 	}
 	out.Standing = service.Map(slices.DeleteFunc(slices.Clone(f.Contracts), func(c gate.Contract) bool { return c.Claimed }), func(c gate.Contract) api.Claim {
 		return api.Claim{Claim: record.Claim{Contract: c.Key, Version: c.Version}, Title: c.Title}

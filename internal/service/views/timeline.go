@@ -24,6 +24,9 @@ func timeline(tx *service.Tx, candidate *record.Candidate, states []transitions.
 	for _, strike := range c.revision.Strikes {
 		c.add(strike, api.EventStruck, "", strike.Reason, "ledger", strike.ID)
 	}
+	for _, report := range c.revision.Reports {
+		c.add(report, api.EventReported, "", "Compared with "+api.ShortRevision(report.Baseline), "reports", report.ID)
+	}
 	for _, upload := range c.revision.Evidence {
 		c.add(upload, api.EventEvidence, upload.Environment, upload.Name, "evidence", upload.ID)
 	}
