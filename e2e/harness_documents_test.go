@@ -22,6 +22,7 @@ type contractDoc struct {
 	Risk         contract.Risk   `json:"risk,omitempty"`
 	Environments []string        `json:"environments,omitempty"`
 	Capabilities []string        `json:"capabilities,omitempty"`
+	Scope        *contract.Scope `json:"scope,omitempty"`
 	Obligations  []obligationDoc `json:"obligations,omitempty"`
 }
 
@@ -44,6 +45,7 @@ type checkDoc struct {
 	PerEnvironment bool            `json:"per_environment,omitempty"`
 	EveryRevision  bool            `json:"every_revision,omitempty"`
 	MaxAge         string          `json:"max_age,omitempty"`
+	DependsOn      []string        `json:"depends_on,omitempty"`
 	contract.Criteria
 }
 

@@ -11,6 +11,8 @@ environments:
     break_glass: true
     approval_ttl: 2d
     watch_cases: true
+    require_report: true
+    control_plane: {add: [Makefile]}
     capabilities:
       - {name: read_only_database, enforced_by: a database role without write rights}
     attributes: {credentials: read-only}
