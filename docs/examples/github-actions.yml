@@ -46,7 +46,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           ref: ${{ github.event.pull_request.head.sha || github.sha }}
-          fetch-depth: 0 # the authors come from the history
+          fetch-depth: 0 # the authors, and the last release to compare with
       - uses: actions/download-artifact@v5
         with:
           name: built
@@ -58,7 +58,7 @@ jobs:
           echo "$DOWNLOAD_SHA256  $RUNNER_TEMP/bin/assent" | sha256sum --check
           chmod +x "$RUNNER_TEMP/bin/assent"
           echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
-      - name: Post the report
+      - name: Post the test report
         run: assent evidence add built/junit.xml
       - name: Show what would hold the release
         if: ${{ github.event_name == 'pull_request' }}

@@ -31,7 +31,7 @@ test:
       aud: https://assent.example.com
   timeout: 40m # the token lasts as long, and cannot be renewed
   variables:
-    GIT_DEPTH: "0" # the authors come from the history
+    GIT_DEPTH: "0" # the authors, and the last release to compare with
   before_script:
     - curl --fail --silent --show-error --location --output /usr/local/bin/assent "$DOWNLOAD"
     - echo "$DOWNLOAD_SHA256  /usr/local/bin/assent" | sha256sum --check

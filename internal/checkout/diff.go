@@ -3,6 +3,7 @@ package checkout
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -68,9 +69,14 @@ func unreadableDiff(meta string) error {
 	return problem.New(problem.Invalid, "Git's list of changes cannot be read at %.200q.", meta)
 }
 
-// Spell returns a path as JSON and a database can hold it: a byte that is not UTF-8 is written like
-// %E9. The path stays in its folder, so patterns still find it there.
+var likeADrive = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
+
+// Spell returns a path as the API takes it. A byte that is not UTF-8 is written like %E9, and so is a
+// colon that would make the path look absolute.
 func Spell(path string) string {
+	if likeADrive.MatchString(path) {
+		path = strings.Replace(path, ":", "%3A", 1)
+	}
 	if utf8.ValidString(path) {
 		return path
 	}
@@ -94,4 +100,10 @@ func (c *Checkout) Parent(ctx context.Context, commit Commit) (string, error) {
 	_, parents, _ := strings.Cut(header, "\nparent ")
 	parent, _, _ := strings.Cut(parents, "\n")
 	return parent, err
+}
+
+// Shallow reports whether the clone was made without all of its history.
+func (c *Checkout) Shallow(ctx context.Context) (bool, error) {
+	out, err := c.git(ctx, "", "rev-parse", "--is-shallow-repository")
+	return string(out) == "true\n", err
 }

@@ -109,7 +109,8 @@ func TestARawDiffWithRenames(t *testing.T) {
 	}
 }
 
-func TestSpellChangesOnlyBytesThatAreNoText(t *testing.T) {
+func TestSpellChangesOnlyWhatTheAPIRefuses(t *testing.T) {
 	t.Parallel()
-	wantList(t, "the paths", []string{checkout.Spell("é/caf\xe9\xff\uFFFD.txt"), checkout.Spell("100%\n")}, "é/caf%E9%FF\uFFFD.txt", "100%\n")
+	wantList(t, "the paths", []string{checkout.Spell("é/caf\xe9\xff\uFFFD.txt"), checkout.Spell("100%\n:"), checkout.Spell("c:/a:")},
+		"é/caf%E9%FF\uFFFD.txt", "100%\n:", "c%3A/a:")
 }

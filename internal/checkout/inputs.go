@@ -40,6 +40,9 @@ func (t *Tree) Inputs(dependsOn map[string][]string) (digests map[string]string,
 		_ = lines.Flush()
 		digests[check] = digest.OfSum(hash.Sum(nil))
 	}
+	for i, text := range unresolved {
+		unresolved[i] = shortLine(text)
+	}
 	return digests, unresolved
 }
 

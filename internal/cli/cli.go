@@ -49,6 +49,7 @@ type commands struct {
 		Add     addCommand     `cmd:"" help:"Post test reports or other evidence on the checkout's revision."`
 		Inspect inspectCommand `cmd:"" help:"Show what an evidence file says, without a server."`
 	} `cmd:"" help:"Work with evidence."`
+	Report reportCommand `cmd:"" help:"Post which files the checkout's revision changes, and the digest of each check's inputs."`
 	Scope  scopeCommand  `cmd:"" help:"Check that the checkout's changes stay in scope, without a server."`
 	Impact impactCommand `cmd:"" help:"Assert that the checkout may affect an obligation, for someone to assess."`
 	Gate   gateCommand   `cmd:"" help:"Ask to release the checkout, and exit 0 only if it is admitted."`

@@ -23,7 +23,7 @@ type gateCommand struct {
 }
 
 func (gateCommand) Help() string {
-	return `Submits the checkout, asks to release it, and prints the verdict with each reason and who can clear it. Unless --base is given, the authors are those of every commit since the environment's last release.
+	return `Submits the checkout, reports what it changes, asks to release it, and prints the verdict with each reason and who can clear it. Unless --base is given, the authors are those of every commit since the environment's last release.
 
 Exit codes:
 
@@ -107,7 +107,11 @@ func (c *gateCommand) submit(ctx context.Context, console *Console, server *clie
 	if err != nil {
 		return api.Candidate{}, err
 	}
-	return prepared.candidate(ctx, server)
+	candidate, err := prepared.candidate(ctx, server)
+	if err != nil {
+		return api.Candidate{}, err
+	}
+	return candidate, here.reportIfAble(ctx, console, server, candidate.ID, c.Environment)
 }
 
 // released returns the newest other revisions that were released here and not withdrawn, newest first.

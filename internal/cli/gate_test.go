@@ -62,6 +62,8 @@ func runGate(ctx context.Context, revision string, changed steps, flags ...strin
 		"releases":    answer(200, `{"items":[],"next":null}`),
 		"match":       answer(200, `{"key":"orders","version":1,"claim":true}`),
 		"candidates":  answer(201, `{"id":"c","revision":"`+revision+`"}`),
+		"baseline":    answer(200, `{"candidate":"c","environment":"production","depends_on":{},"can_report":{"allowed":true}}`),
+		"reports":     answer(201, `{"id":"r","grade":"deterministic"}`),
 		"transitions": verdict("admitted"),
 		"gate":        verdict("admitted"),
 	}
@@ -123,6 +125,16 @@ func TestAFaultAtAnyStepIsNoAdmission(t *testing.T) {
 					t.Errorf("got %d, want %d\n%s%s", code, fault.want, stdout, stderr)
 				}
 			})
+		}
+	}
+}
+
+func TestARefusedReportWarnsButAnUnansweredOneGivesNoVerdict(t *testing.T) {
+	revision := inCheckout(t)
+	for status, want := range map[int]int{403: 0, 404: 0, 413: 0, 422: 0, 200: 4, 500: 4} {
+		code, stdout, stderr := runGate(t.Context(), revision, steps{"reports": answer(status, `{"code":"invalid"}`)})
+		if code != want || (want == 0) != strings.Contains(stderr, "warning: No report") {
+			t.Errorf("%d: got %d, want %d\n%s%s", status, code, want, stdout, stderr)
 		}
 	}
 }

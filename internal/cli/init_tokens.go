@@ -13,7 +13,7 @@ import (
 // In these, ADDRESS stands for the variables that name the server and project, SECRET for the token, and
 // TARGET for the strictest environment.
 const (
-	linesForCI = `For CI, after the tests, also when they fail. Keep this token from your coding agent:
+	linesForCI = `For CI, in a clone with the whole history, after the tests, also when they fail. Keep this token from your coding agent:
   export ADDRESS ASSENT_TOKEN=SECRET
   assent evidence add junit.xml
   assent gate --environment TARGET --wait 30m

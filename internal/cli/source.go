@@ -15,7 +15,7 @@ import (
 // Source holds the flags of a command that submits the checkout.
 type Source struct {
 	Revision string   `group:"Checkout" type:"once" placeholder:"REV" help:"The revision. Unless given, the checkout's HEAD."`
-	Base     string   `group:"Checkout" type:"once" placeholder:"REF" help:"Count the authors of every commit since this one."`
+	Base     string   `group:"Checkout" type:"once" placeholder:"REF" help:"Count the authors of every commit since this one. A report is against it, unless there is a release."`
 	Assume   []string `group:"Checkout" sep:"none" placeholder:"NAME=VALUE" help:"An execution assumption, such as a model or toolchain. May be repeated."`
 }
 
@@ -26,6 +26,8 @@ type local struct {
 	// Outside a checkout repo is nil. For a revision that git does not know, commit is empty.
 	repo         *checkout.Checkout
 	commit, base checkout.Commit
+	since        checkout.Commit // the release from which authors were counted, for want of a base
+	checkedOut   bool            // commit is HEAD
 	contracts    []keyedDraft
 }
 
@@ -34,8 +36,24 @@ type keyedDraft struct {
 	draft
 }
 
-// read finds the revision and its contracts, and refuses whatever is wrong with them.
+// read finds the revision and its contracts, and warns of work that the revision lacks.
 func (s Source) read(ctx context.Context, console *Console) (*local, error) {
+	l, err := s.find(ctx, console)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.readContracts(ctx, console); err != nil || !l.checkedOut {
+		return l, err
+	}
+	modified, err := l.repo.Modified(ctx)
+	if modified {
+		console.warn("Tracked files have uncommitted changes. Evidence and approval are bound to the commit %s, which lacks them.", l.short())
+	}
+	return l, err
+}
+
+// find finds the checkout and the commits that the flags name.
+func (s Source) find(ctx context.Context, console *Console) (*local, error) {
 	assumptions, err := pairs("--assume", s.Assume)
 	if err := valid.First(err, valid.Optional("--revision", s.Revision, valid.Line), valid.Optional("--base", s.Base, valid.Line)); err != nil {
 		return nil, err
@@ -47,21 +65,26 @@ func (s Source) read(ctx context.Context, console *Console) (*local, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if err := s.resolve(ctx, console, l); err != nil {
-		return nil, err
+	return l, s.resolve(ctx, console, l)
+}
+
+// readContracts reads the revision's contracts, and refuses whatever is wrong with them.
+func (l *local) readContracts(ctx context.Context, console *Console) error {
+	if l.repo == nil {
+		return nil
 	}
 	files, err := l.files(ctx, console)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, file := range files {
 		parsed, err := parseDraft(file.Name(), file.Data)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		l.contracts = append(l.contracts, keyedDraft{file.Key, parsed})
 	}
-	return l, nil
+	return nil
 }
 
 func (s Source) withoutCheckout(console *Console) error {
@@ -118,11 +141,8 @@ func (l *local) files(ctx context.Context, console *Console) ([]checkout.File, e
 	if len(differ) > 0 {
 		console.warn("Changes to contracts are not committed: %s. Each is claimed as it is on disk or, if it is gone, as it was committed.", some(differ))
 	}
-	modified, err := l.repo.Modified(ctx)
-	if modified && l.commit != "" {
-		console.warn("Tracked files have uncommitted changes. Evidence and approval are bound to the commit %s, which lacks them.", l.short())
-	}
-	return files, err
+	l.checkedOut = l.commit != ""
+	return files, nil
 }
 
 func (l *local) short() string { return api.ShortRevision(l.revision) }
@@ -155,18 +175,18 @@ const fetchAll = `Fetch the whole history with "git fetch --unshallow", or "fetc
 func (l *local) sinceRelease(ctx context.Context, console *Console, released []string) (history checkout.History, err error) {
 	var since string
 	for _, since = range released {
-		if l.base, err = l.repo.Resolve(ctx, since); err != nil {
+		if l.since, err = l.repo.Resolve(ctx, since); err != nil {
 			return history, err
-		} else if l.base != "" {
+		} else if l.since != "" {
 			break
 		}
 	}
-	history, err = l.repo.Since(ctx, l.base, l.commit)
+	history, err = l.repo.Since(ctx, l.since, l.commit)
 	last := api.ShortRevision(released[0])
 	switch {
 	case history.Cut:
 		console.warn("This clone is shallow, so some authors since the last release (%s) may be missing, and could approve their own work. %s", last, fetchAll)
-	case l.base == "":
+	case l.since == "":
 		console.warn("Git does not have the last release (%s), so everyone in this history counts as an author. Fetch it, or give --base.", last)
 	case since != released[0]:
 		console.warn("Git does not have the last release (%s), so authors are counted since an earlier one (%s).", last, api.ShortRevision(since))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -124,8 +125,8 @@ func (s *submission) missingFrom(existing api.Candidate) (missing []string) {
 
 func (s *submission) needsSubmitter(lacks string) error {
 	command := "assent submit --revision " + shellWord(s.revision)
-	if s.base != "" {
-		command += " --base " + string(s.base)
+	if base := cmp.Or(s.base, s.since); base != "" {
+		command += " --base " + string(base)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.assumptions)) {
 		command += " --assume " + shellWord(name+"="+s.assumptions[name])

@@ -1,0 +1,194 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"assent/internal/api"
+	"assent/internal/checkout"
+	"assent/internal/client"
+	"assent/internal/problem"
+	"assent/internal/scope"
+	"assent/internal/valid"
+)
+
+type reportCommand struct {
+	Environment string `type:"once" placeholder:"NAME" help:"Compare with the last release there."`
+	Source
+	Remote
+}
+
+func (reportCommand) Help() string {
+	return `Submits the checkout, and compares its commit with the environment's last release or, if there is none, with --base or the parent commit. Work that is not committed is no part of it. "gate" does the same first, so this is for a job that must plan its tests, or whose gate has a token that only deploys.
+
+Example:
+
+	assent report --environment production`
+}
+
+func (c *reportCommand) Run(ctx context.Context, console *Console) error {
+	if err := valid.Optional("--environment", c.Environment, valid.Name); err != nil {
+		return err
+	}
+	server, err := c.connect(ctx, console)
+	if err != nil {
+		return err
+	}
+	here, err := c.find(ctx, console)
+	if err != nil {
+		return err
+	}
+	if err := here.comparable(); err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	r := here.reporter(ctx, console, server)
+	go func() { _, _ = r.tree() }() // the slowest step runs meanwhile, and whoever needs it gets its error
+	if err := here.readContracts(ctx, console); err != nil {
+		return err
+	}
+	prepared, err := here.prepare(ctx, console, server, nil)
+	if err != nil {
+		return err
+	}
+	submitted, err := prepared.send(ctx, server, api.NewCandidate{})
+	if err != nil {
+		return err
+	}
+	reply, err := r.post(ctx, submitted.Value.ID, c.Environment)
+	if errors.Is(err, errLive) {
+		console.note("Nothing to report: %s is itself the last release in %s.", here.short(), c.Environment)
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if c.JSON {
+		return console.reply(reply.Raw)
+	}
+	console.say("%s", r.summary(reply.Value))
+	for _, standing := range reply.Value.Standing {
+		switch {
+		case c.Environment != "" && c.Environment != standing.Environment:
+		case standing.Counts:
+			console.say("  It counts in %s.", standing.Environment)
+		default:
+			console.say("  It does not count in %s. %s", standing.Environment, standing.Why)
+		}
+	}
+	console.say("Open %s", reply.Value.URL)
+	return nil
+}
+
+func (l *local) comparable() error {
+	if l.commit == "" {
+		return problem.New(problem.Invalid, "No checkout here has the revision %q, so its files cannot be compared. Run the command in one that has it.", l.revision)
+	}
+	return nil
+}
+
+// reporter makes one report on a revision.
+type reporter struct {
+	*local
+	console *Console
+	server  *client.Client
+	tree    func() (*checkout.Tree, error)
+	from    baseline
+}
+
+func (l *local) reporter(ctx context.Context, console *Console, server *client.Client) *reporter {
+	tree := sync.OnceValues(func() (*checkout.Tree, error) { return l.repo.Tree(ctx, l.commit) })
+	return &reporter{local: l, console: console, server: server, tree: tree}
+}
+
+// post compares the revision with its baseline, digests the checks' inputs, and posts the report.
+func (r *reporter) post(ctx context.Context, candidate, environment string) (*client.Reply[api.Report], error) {
+	if err := r.comparable(); err != nil {
+		return nil, err
+	}
+	brief, err := briefFor(ctx, r.server, candidate, environment)
+	if err != nil {
+		return nil, err
+	}
+	if !brief.CanReport.Allowed {
+		return nil, problem.New(problem.Forbidden, "This token may not post one. Unless a verifier has, it should run: assent report --revision %s --environment %s", r.revision, brief.Environment)
+	}
+	if r.from, err = r.baseline(ctx, brief); err != nil {
+		return nil, err
+	}
+	report := api.NewReport{Baseline: r.from.name}
+	report.ID = candidate
+	if report.Changed, err = r.changes(ctx); err != nil {
+		return nil, err
+	}
+	if report.Inputs, report.Unresolved, err = r.inputs(brief.DependsOn); err != nil {
+		return nil, err
+	}
+	return r.server.PostReport(ctx, report)
+}
+
+func (r *reporter) changes(ctx context.Context) ([]scope.Change, error) {
+	changed, err := r.repo.Changes(ctx, r.from.commit, r.commit)
+	if len(changed) > api.MaxReportPaths {
+		return nil, problem.New(problem.TooLarge, "A report holds at most 100,000 paths, and this revision changes %d. Release the change in smaller steps.", len(changed))
+	}
+	var respelled []string
+	for i, change := range changed {
+		if path := checkout.Spell(change.Path); path != change.Path {
+			changed[i].Path, respelled = path, append(respelled, path)
+		}
+	}
+	if len(respelled) > 0 {
+		r.console.warn("Some names cannot be sent as they are, and have a byte written as %% and its number: %s.", some(respelled))
+	}
+	return changed, err
+}
+
+// mostUnresolved keeps a report short. One is as good as all to bar reuse.
+const mostUnresolved = 100
+
+func (r *reporter) inputs(dependsOn map[string][]string) (digests map[string]string, unresolved []string, _ error) {
+	if len(dependsOn) == 0 {
+		return nil, nil, nil
+	}
+	tree, err := r.tree()
+	if err != nil {
+		return nil, nil, err
+	}
+	digests, unresolved = tree.Inputs(dependsOn)
+	if more := len(unresolved) - mostUnresolved; more > 0 {
+		unresolved = append(unresolved[:mostUnresolved], fmt.Sprintf("%d more are left out", more))
+	}
+	for _, text := range unresolved {
+		r.console.warn("Unresolved, so no evidence is reused: %s.", text)
+	}
+	return digests, unresolved, nil
+}
+
+func (r *reporter) summary(posted api.Report) string {
+	return fmt.Sprintf("Reported %s against %s: %d added, %d modified, %d deleted.", r.short(), r.from.words, posted.Added, posted.Modified, posted.Deleted)
+}
+
+// reportIfAble posts a report on the way to the gate, and warns if none can be made or the server will
+// have none. Getting no answer is an error: a passing fault must not let a change by unseen.
+func (l *local) reportIfAble(ctx context.Context, console *Console, server *client.Client, candidate, environment string) error {
+	r := l.reporter(ctx, console, server)
+	reply, err := r.post(ctx, candidate, environment)
+	refusal, _ := errors.AsType[*problem.Error](err)
+	switch {
+	case err == nil:
+		console.note("%s", r.summary(reply.Value))
+		if standing := reply.Value.In(environment); !standing.Counts {
+			console.note("The report does not count in %s. %s", environment, standing.Why)
+		}
+	case errors.Is(err, errLive):
+		console.warn("No report of the change was posted. %s is itself the last release in %s.", l.short(), environment)
+	case refusal == nil, refusal.Code == problem.Unavailable, refusal.Code == problem.Unauthenticated, refusal.Field == "environment":
+		return err
+	default:
+		console.warn("No report of the change was posted. %v", err)
+	}
+	return nil
+}
