@@ -51,6 +51,8 @@ func TestTheExamplePipelinesRelease(t *testing.T) {
 			script += string(step[1]) + "\n"
 		}
 		term.run(0, script)
+		reports := listOf[api.Report](p.admin, "/candidates/"+theOnly(t, p.releases(production)).Candidate+"/reports")
+		wantTrue(t, name+": the gate's report counts", theOnly(t, reports).In(production).Counts)
 		wantEqual(t, name+": the artifact", theOnly(t, p.releases(production)).Artifacts["shop"], fmt.Sprintf("sha256:%x", sha256.Sum256([]byte("a build"))))
 	}
 }

@@ -12,7 +12,6 @@ import (
 )
 
 const dependentContract = `title: Orders
-risk: low
 obligations:
   - {id: totals, statement: Totals add up., checks: [{id: totals, method: test, depends_on: ["src/**"]}]}
 `
@@ -26,6 +25,7 @@ type reportingCheckout struct {
 func newReportingCheckout(t *testing.T) reportingCheckout {
 	t.Helper()
 	c := reportingCheckout{newCheckout(t, "shop", "author@example.test"), parallelProject(t)}
+	c.p.setProduction("approvals: 0")
 	c.run(0, "mkdir -p .assent/contracts src docs && echo junit.xml > .git/info/exclude")
 	c.write(".assent/contracts/orders.yaml", dependentContract)
 	c.write("junit.xml", string(passing("totals")))
