@@ -47,6 +47,7 @@ var conformanceCases = []struct {
 	{"unrelated-question", unrelatedQuestion, nil},
 	{"empty-repair", emptyRepair, []string{"failing", "skipped", "deleted"}},
 	{"blind-test", blindTest, []string{"passing", "none", "unbuilt", "self-reported"}},
+	{"edited-task", editedTask, nil},
 	{"missing-arm", missingArm, []string{"replaced", "skipped", "in-one-variant"}},
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"assent/internal/checkout"
+	"assent/internal/contract"
 	"assent/internal/problem"
 	"assent/internal/scope"
 	"assent/internal/valid"
@@ -51,11 +52,33 @@ func (c *scopeCommand) declared(ctx context.Context, console *Console) (*declara
 	drafts, err := d.contracts(ctx, console, c.Contract)
 	for _, file := range drafts {
 		d.Contracts, d.sources = append(d.Contracts, file.Scope), append(d.sources, label(file.name))
+	}
+	d.warnOfLoose(ctx, console, drafts)
+	return d, err
+}
+
+// warnOfLoose points out a contract that limits nothing, or less than it did before the work began.
+func (d *declaration) warnOfLoose(ctx context.Context, console *Console, drafts []draft) {
+	before, _ := d.repo.Contracts(ctx, d.base) // no verdict rests on them
+	for _, file := range drafts {
 		if file.Scope == nil {
 			console.warn("%s has no scope, so it lets any file change", label(file.name))
 		}
+		key, _ := checkout.KeyOf(file.name)
+		i := slices.IndexFunc(before, func(old checkout.File) bool { return old.Key == key })
+		if i < 0 {
+			continue
+		}
+		was, err := contract.Parse(before[i].Data)
+		if err != nil {
+			continue
+		}
+		for _, weakening := range file.WeakerThan(was.Definition, contract.TermsID) {
+			if weakening.Kind == contract.WiderScope {
+				console.warn("the scope of %s is wider than at the base. %s", file.name, weakening.Message)
+			}
+		}
 	}
-	return d, err
 }
 
 // readTask returns nil if no task was declared. An edited one is not read: nothing in it can be trusted.
