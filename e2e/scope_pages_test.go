@@ -23,7 +23,7 @@ func TestAContractsFilesAreShownAndLooseningThemIsCalledOut(t *testing.T) {
 	v := p.requester.signIn()
 	shown := []string{"May add or change anything in src/.", "May delete no file.", "Must not touch anything in src/keys/.", "until anything in src/ or go.mod changes"}
 	wantPlainWords(t, v.open(first.URL).says(shown[:3]...))
-	wantPlainWords(t, v.open(first.URL+"/accept").says(shown[3]).says(shown[:3]...))
+	wantPlainWords(t, v.open(first.URL+"/versions/1").says(shown[3]).says(shown[:3]...))
 	p.requester.accept(first).ok()
 
 	post[api.Contract](p.requester, "/contracts/orders/obligations/totals", json.RawMessage(`{"base": 1, "statement": "Totals include tax."}`)).ok()
@@ -39,5 +39,5 @@ func TestAContractsFilesAreShownAndLooseningThemIsCalledOut(t *testing.T) {
 	}
 	wantList(t, "the check's weakenings", kinds(looser.Clauses[0]), contract.FewerDependencies)
 	wantList(t, "the terms' weakenings", kinds(looser.Clauses[1]), contract.WiderScope, contract.WiderScope)
-	wantPlainWords(t, v.open(looser.URL+"/accept").says("checked again: go.mod.").says("More files may be changed: billing/**.", "no longer off limits: src/keys/**."))
+	wantPlainWords(t, v.open(looser.URL+"/versions/4").says("checked again: go.mod.").says("More files may be changed: billing/**.", "no longer off limits: src/keys/**."))
 }
