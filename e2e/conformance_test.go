@@ -31,6 +31,8 @@ var conformanceCases = []struct {
 	{"concurrent-edit", concurrentEdit, nil},
 	{"late-approval", lateApproval, []string{"cancelled", "expired", "superseded"}},
 	{"stale-answer", staleAnswer, nil},
+	{"superseded-mapping", supersededMapping, []string{"of-a-clause", "of-a-revision"}},
+	{"saturated-evaluator", saturatedEvaluator, nil},
 	{"admission-race", admissionRace, []string{"policy", "failure"}},
 	{"repeated-post", repeatedPost, nil},
 	{"lost-notification", lostNotification, nil},

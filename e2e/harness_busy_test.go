@@ -58,6 +58,7 @@ func newBusyProject(t testing.TB, s *server, rounds, obligations int) busyProjec
 		p.releaseSome(fmt.Sprintf("live-%d-%s", round, longWord))
 	}
 	p.attestSome()
+	p.impactSome()
 	p.measureSome()
 	for round := range rounds {
 		p.holdSome(fmt.Sprintf("held-%d", round))

@@ -204,7 +204,8 @@ func recordsToRead(p *project) map[string][]string {
 	return map[string][]string{
 		"": {""}, "grants": {p.reviewer.id}, "signers": {p.signer("builder").id}, "tokens": {p.ci.id}, "ledger": {p.ledger()[0].ID}, "questions": {answered.ID, open.ID},
 		"candidates": {released.Candidate, waiting.ID}, "evidence": {failure.ID, pass.ID}, "transitions": {released.ID, held.ID},
-		"reports": {p.ci.report(waiting, changesSince(released.Revision, "orders/list.go")).ok().ID},
+		"reports":     {p.ci.report(waiting, changesSince(released.Revision, "orders/list.go")).ok().ID},
+		"impacts":     {p.ci.raise(waiting, traceOn("totals")).ok().ID},
 		"obligations": {"totals"}, "releases": {residual.Release}, "residuals": {residual.ID},
 	}
 }

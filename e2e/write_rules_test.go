@@ -79,6 +79,14 @@ var writeRules = map[string]writeRule{
 		return callWith(failure.ID, api.NewClassification{Class: record.TestDefect, Reason: "The test is wrong."})
 	}},
 
+	"POST P/candidates/{id}/impacts": {proposers + " deployer reviewer", func(p *project, _ *caller) routeCall {
+		return callWith(p.built(promising("totals")).ID, traceOn("totals"))
+	}},
+	"POST P/impacts/{id}/assessments": {"verifier reviewer", func(p *project, _ *caller) routeCall {
+		impact := p.agent.raise(p.built(promising("totals")), traceOn("totals")).ok()
+		return callWith(impact.ID, api.NewAssessment{Digest: impact.Digest, Outcome: record.Retain, Reason: "The tests cover it."})
+	}},
+
 	"POST P/transitions": {"deployer", func(p *project, _ *caller) routeCall {
 		return callWith("", api.NewTransition{Candidate: p.submit().ID, Environment: production})
 	}},
