@@ -60,6 +60,7 @@ func newBusyProject(t testing.TB, s *server, rounds, obligations int) busyProjec
 	p.attestSome()
 	p.impactSome()
 	p.measureSome()
+	p.reportSome()
 	for round := range rounds {
 		p.holdSome(fmt.Sprintf("held-%d", round))
 		p.discuss(fmt.Sprintf("open-%d", round))

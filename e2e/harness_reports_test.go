@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"assent/internal/api"
+	"assent/internal/contract"
 	"assent/internal/digest"
+	"assent/internal/record"
 	"assent/internal/scope"
 )
 
@@ -35,4 +37,19 @@ func withInputs(report api.NewReport, inputs ...string) api.NewReport {
 		report.Inputs[orders+"/"+check] = digest.Of(content)
 	}
 	return report
+}
+
+// reportSome leaves a release that is held for what its reports show, one of which does not count.
+func (p busyProject) reportSome() {
+	const key = "reported"
+	d := awkwardContract(testedBy(p.cases[0]))
+	d.Scope = &contract.Scope{Write: []string{"orders/**"}}
+	p.agree(key, d)
+	c := p.passed(p.build(key), p.cases...)
+	baseline := get[api.ReportBrief](p.ci, "/candidates/"+c.ID+"/baseline?environment="+production).ok().Baseline
+	report := changesSince(baseline, append(numbered("billing/", 120), ".github/workflows/ci.yml", "+"+awkward("api/new"), "-api/old.go")...)
+	report.Unresolved = []string{awkward("The adapter is chosen at run time")}
+	p.agent.report(c, changesSince(anyBaseline, "orders/list.go")).ok()
+	p.ci.report(c, report).ok()
+	p.ci.request(c, production).hasStatus(record.Held)
 }

@@ -57,7 +57,7 @@ func TestRepeatedReportIsMergedUnlessItWouldCountAnew(t *testing.T) {
 	p := parallelProject(t)
 	first := p.tested(promising("totals"))
 	p.ship(first)
-	c := p.passed(p.submit(), "totals")
+	c := p.passed(p.submit(orders), "totals")
 	report := p.ci.report(c, changesSince(first.Revision, "b", "+a")).answers(http.StatusCreated)
 	again := changesSince(first.Revision, "+a", "b", "b")
 	p.ci.request(c, staging).admitted()
