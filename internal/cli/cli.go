@@ -52,6 +52,7 @@ type commands struct {
 	Report reportCommand `cmd:"" help:"Post which files the checkout's revision changes, and the digest of each check's inputs."`
 	Scope  scopeCommand  `cmd:"" help:"Check that the checkout's changes stay in scope, without a server."`
 	Impact impactCommand `cmd:"" help:"Assert that the checkout may affect an obligation, for someone to assess."`
+	Plan   planCommand   `cmd:"" help:"List the checks that still need running."`
 	Gate   gateCommand   `cmd:"" help:"Ask to release the checkout, and exit 0 only if it is admitted."`
 }
 

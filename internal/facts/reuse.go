@@ -15,7 +15,7 @@ func (all results) addReuse(into []gate.Check, checks []Check) {
 			continue
 		}
 		reuse := &gate.Reuse{}
-		if reuse.Inputs, reuse.Bar.Cause = all.inputs(check); reuse.Inputs != "" {
+		if reuse.Inputs, reuse.Bar = all.inputs(check); reuse.Inputs != "" {
 			reuse.Doubted, reuse.Bar = all.trouble(check, reuse.Inputs)
 		}
 		if reuse.Bar.Cause == "" {
@@ -27,20 +27,21 @@ func (all results) addReuse(into []gate.Check, checks []Check) {
 
 // inputs returns the digest of a check's inputs on the revision, or why it has none. Only a report
 // that counts can give one, and any report can cast doubt on it.
-func (all results) inputs(check Check) (string, gate.Cause) {
+func (all results) inputs(check Check) (string, gate.Bar) {
 	r := all.revision
 	counting := r.Counting(all.environment)
+	incomplete := slices.IndexFunc(r.Reports, func(report *record.Report) bool { return len(report.Unresolved) > 0 })
 	switch inputs := inputsOf(counting, check); {
 	case len(counting) == 0:
-		return "", gate.NoReport
-	case slices.ContainsFunc(r.Reports, func(report *record.Report) bool { return len(report.Unresolved) > 0 }):
-		return "", gate.Unresolved
+		return "", gate.Bar{Cause: gate.NoReport}
+	case incomplete >= 0:
+		return "", gate.Bar{Cause: gate.Unresolved, Detail: r.Reports[incomplete].Unresolved[0]}
 	case len(inputs) == 0:
-		return "", gate.NoInputs
+		return "", gate.Bar{Cause: gate.NoInputs}
 	case len(inputsOf(r.Reports, check)) > 1:
-		return "", gate.InputsDisputed
+		return "", gate.Bar{Cause: gate.InputsDisputed}
 	default:
-		return inputs[0], ""
+		return inputs[0], gate.Bar{}
 	}
 }
 

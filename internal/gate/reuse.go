@@ -2,7 +2,9 @@ package gate
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"assent/internal/contract"
 	"assent/internal/reason"
@@ -33,6 +35,7 @@ type Source struct {
 type Bar struct {
 	Cause    Cause  `json:"cause"`
 	Revision string `json:"revision,omitempty"`
+	Detail   string `json:"detail,omitempty"`
 	Sentence string `json:"sentence,omitempty"`
 }
 
@@ -56,7 +59,7 @@ const (
 
 var causeWords = map[Cause]string{
 	NoReport:       "no report of what this revision changes counts here",
-	Unresolved:     "the report of what this revision changes is incomplete",
+	Unresolved:     "a report of what this revision changes is incomplete",
 	NoInputs:       "no report that counts covers the files that the check now depends on",
 	InputsDisputed: "the reports disagree about the files that the check depends on",
 	FailedThere:    "the check failed on the same files",
@@ -69,15 +72,15 @@ var causeWords = map[Cause]string{
 }
 
 // worded adds the sentence, with the revision and any detail.
-func (b Bar) worded(detail string) *Bar {
+func (b Bar) worded() *Bar {
 	b.Sentence = "Earlier evidence is not reused, because " + causeWords[b.Cause]
 	if b.Revision != "" {
 		b.Sentence += " (revision " + record.ShortRevision(b.Revision) + ")"
 	}
-	if detail != "" {
-		b.Sentence += ": " + detail
+	if b.Detail != "" {
+		b.Sentence += fmt.Sprintf(": %.300s", b.Detail)
 	}
-	b.Sentence += "."
+	b.Sentence = strings.TrimSuffix(b.Sentence, ".") + "."
 	return &b
 }
 
@@ -99,7 +102,7 @@ func (c *tally) reuse(t *trial) {
 	c.reusable = source != nil
 	switch {
 	case c.status != reason.EvidenceMissing && c.status != reason.EvidenceStale:
-		c.bar = Bar{Cause: OwnResults}.worded("")
+		c.bar = Bar{Cause: OwnResults}.worded()
 	case source == nil:
 		c.bar = bar
 	default:
@@ -117,11 +120,11 @@ func (c Check) with(results []Result) *Check {
 func (t *trial) source(c *tally) (*Source, *Bar) {
 	reuse := c.check.Reuse
 	if reuse.Bar.Cause != "" {
-		return nil, reuse.Bar.worded("")
+		return nil, reuse.Bar.worded()
 	}
 	for _, other := range reuse.Doubted {
 		if there := t.tally(c.contract, c.check.with(other.Results)); there.status == reason.EvidenceViolated {
-			return nil, Bar{Cause: FailedThere, Revision: other.Revision}.worded("")
+			return nil, Bar{Cause: FailedThere, Revision: other.Revision}.worded()
 		}
 	}
 	var nearest *Bar
@@ -135,10 +138,10 @@ func (t *trial) source(c *tally) (*Source, *Bar) {
 			return source, nil
 		}
 		if nearest == nil {
-			nearest = Bar{Cause: SourceShort, Revision: source.Revision}.worded(there[0].lack())
+			nearest = Bar{Cause: SourceShort, Revision: source.Revision, Detail: there[0].lack()}.worded()
 		}
 	}
-	return nil, cmp.Or(nearest, Bar{Cause: NoSource}.worded(""))
+	return nil, cmp.Or(nearest, Bar{Cause: NoSource}.worded())
 }
 
 // lack says in a few words why a source's results are not enough.

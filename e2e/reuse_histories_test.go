@@ -1,0 +1,131 @@
+package e2e
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/facts"
+	"assent/internal/gate"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// A randomHistory does things to a project's revisions in any order. Each revision has true inputs,
+// which its reports usually give.
+type randomHistory struct {
+	*project
+	*rand.Rand
+	candidates []api.Candidate
+	inputs     map[string][]string
+	failures   []api.Evidence
+}
+
+func (h *randomHistory) step() {
+	if len(h.candidates) == 0 || h.IntN(4) == 0 {
+		c := h.submit(orders)
+		h.candidates, h.inputs[c.ID] = append(h.candidates, c), []string{fmt.Sprint("totals=", h.IntN(3)), "dates=0"}
+	}
+	c, by := h.candidates[len(h.candidates)-1], h.ci
+	if h.IntN(3) == 0 {
+		c = h.candidates[h.IntN(len(h.candidates))]
+	}
+	if h.IntN(6) == 0 {
+		by = h.agent
+	}
+	switch roll := h.IntN(40); {
+	case roll < 18:
+		by.report(c, h.sinceLive(h.inputs[c.ID]...)).ok()
+	case roll < 27:
+		by.upload(c, passing("dates", "totals"), []string{"", "check=dates", "check=totals"}[h.IntN(3)]).ok()
+	case roll < 29:
+		h.failures = append(h.failures, by.upload(c, failing("totals")).ok())
+	case roll < 31 && len(h.failures) > 0:
+		h.reviewer.classify(h.failures[h.IntN(len(h.failures))], record.EnvironmentDrift).ok()
+	case roll < 32:
+		by.report(c, h.sinceLive("totals=9")).ok()
+	case roll < 34:
+		if impact := h.ci.raise(c, traceOn("totals")).ok(); h.IntN(2) == 0 {
+			h.reviewer.assess(impact, record.Retain).ok()
+		}
+	default:
+		h.ci.request(c, production).ok()
+	}
+}
+
+func TestReuseFromWhatIsLoadedIsThatFromEveryRecord(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(3) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			h := &randomHistory{project: parallelProject(t), Rand: rand.New(rand.NewPCG(seed, 5)), inputs: map[string][]string{}}
+			h.setProduction("watch_cases: true", "approvals: 0")
+			h.agree(orders, inFolders("totals", "dates"))
+			for range 120 {
+				h.step()
+			}
+			for range facts.Window + 1 { // more sources than a window holds
+				h.passed(h.having(h.submit(orders), "dates=0"), "dates")
+			}
+			last := h.having(h.submit(orders), "totals=0", "dates=0")
+
+			pool, err := pgxpool.New(t.Context(), h.server.sql(t).Config().ConnString())
+			noError(t, err)
+			defer pool.Close()
+			s, err := service.New(pool, service.Config{})
+			noError(t, err)
+			all, reused := everyRecord(t, pool, h.key), 0
+			for _, c := range append(h.candidates, last) {
+				tx, err := service.Read(t.Context(), s, service.System(), h.key, func(tx *service.Tx) (*service.Tx, error) {
+					return tx, tx.LoadRevisions(t.Context(), c.Revision)
+				})
+				noError(t, err)
+				all.Policy, all.Records.Entries = tx.Policy, tx.Records.Entries
+				for _, environment := range tx.Policy.Names {
+					subject := facts.Subject{ReleaseSubject: record.ReleaseSubject{Candidate: c.ID, Revision: c.Revision}, Environment: environment}
+					loaded := tx.Build(subject)
+					wantEqual(t, "the facts", string(mustJSON(loaded)), string(mustJSON(all.Build(subject))))
+					for _, state := range gate.Evaluate(loaded, tx.Now).Checks {
+						if state.Reused != nil {
+							wantSoundReuse(t, all, c, environment, state)
+							reused++
+						}
+					}
+				}
+				wantEqual(t, "what was read", tx.Read(c.Revision), all.Read(c.Revision))
+				loaded := slices.Concat(tx.Records.Entries, tx.Records.Contracts[orders].Entries)
+				for _, revision := range tx.Records.Revisions {
+					loaded = append(loaded, revision.Entries...)
+				}
+				wantEqual(t, "what was loaded", slices.Sorted(slices.Values(loaded)), tx.Read(c.Revision))
+			}
+			wantTrue(t, "the history has reuse", reused > 1)
+		})
+	}
+}
+
+// wantSoundReuse goes through the whole ledger, with no leads, for anything that forbids a reuse.
+func wantSoundReuse(t *testing.T, all *facts.Project, c api.Candidate, environment string, state gate.CheckState) {
+	t.Helper()
+	source := all.Revision(state.Reused.Revision)
+	wantTrue(t, "the source is earlier", source.Candidates[0].Entry < all.Revision(c.Revision).Candidates[0].Entry)
+	wantTrue(t, "production takes no author's word", environment != production || state.Grade == access.Deterministic)
+	var same []string
+	for name := range all.Records.Revisions {
+		r := all.Revision(name)
+		if !slices.ContainsFunc(r.Reports, func(report *record.Report) bool { return report.Inputs[orders+"/"+state.Check] == state.Reused.Inputs }) {
+			continue
+		}
+		same = append(same, name)
+		wantTrue(t, "no impact waits on the same inputs", !r.Unsettled(orders, state.Obligation))
+		for _, upload := range r.Evidence {
+			fails := slices.ContainsFunc(r.ResultsOf(upload), func(result record.Result) bool { return result.Check == state.Check && len(result.Failed) > 0 })
+			wantTrue(t, "no failure stands on the same inputs", !fails || r.SetAside(upload))
+		}
+	}
+	wantTrue(t, "both revisions have those inputs", slices.Contains(same, c.Revision) && slices.Contains(same, source.Name))
+}
