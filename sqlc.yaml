@@ -56,6 +56,8 @@ sql:
           - {column: promises.record, go_type: "*assent/internal/record.Promise"}
           - {column: deployments.record, go_type: "*assent/internal/record.Deployment"}
           - {column: withdrawals.record, go_type: "*assent/internal/record.Withdrawal"}
+          - {column: restorations.record, go_type: "*assent/internal/record.Restoration"}
+          - {column: alerts.record, go_type: "*assent/internal/record.Alert"}
           - {column: residuals.record, go_type: "*assent/internal/record.Residual"}
           - {column: resolutions.record, go_type: "*assent/internal/record.Resolution"}
           - {column: comments.record, go_type: "*assent/internal/record.Comment"}

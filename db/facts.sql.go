@@ -46,7 +46,7 @@ WITH wanted AS (
     SELECT r.revision, r.reused FROM compared c CROSS JOIN LATERAL (
         SELECT n.revision, n.record -> 'reused' AS reused FROM releases n
         WHERE n.project = c.project AND n.environment = c.environment AND n.revision <> c.revision
-            AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = n.id)
+            AND NOT EXISTS (SELECT FROM release_status w WHERE w.release = n.id AND w.status = 'withdrawn')
         ORDER BY n.entry DESC LIMIT 1) r
 ), found AS (
     SELECT l.revision, w.whole FROM wanted w CROSS JOIN LATERAL (
@@ -164,7 +164,7 @@ WHERE c.project = ANY($2::text[]) AND c.contract = ANY(ARRAY(SELECT contract FRO
 UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
 WHERE r.project = ANY($2::text[]) AND r.revision = ANY($3::text[])
 UNION ALL SELECT l.entry, l.kind, l.record FROM revision_records l
-WHERE l.project = ANY($2::text[]) AND l.kind IN ('submission', 'strike', 'impact', 'assessment', 'deployment', 'withdrawal') AND l.revision = ANY($4::text[])
+WHERE l.project = ANY($2::text[]) AND l.kind IN ('submission', 'strike', 'impact', 'assessment', 'deployment', 'withdrawal', 'restoration') AND l.revision = ANY($4::text[])
 ORDER BY 1
 `
 

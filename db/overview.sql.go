@@ -18,13 +18,16 @@ WITH reports AS (
     SELECT DISTINCT ON (r.environment) r.id FROM reports p JOIN releases r ON r.id = p.release
     WHERE (p.record ->> 'succeeded')::boolean ORDER BY r.environment, p.entry DESC
 )
-SELECT r.record, s.status FROM release_status s JOIN releases r ON r.id = s.release
+SELECT r.record, s.status,
+    (NOT EXISTS (SELECT FROM releases n WHERE n.project = r.project AND n.environment = r.environment AND n.entry > r.entry))::boolean AS last
+FROM release_status s JOIN releases r ON r.id = s.release
 WHERE s.project = $1 AND (s.status = 'active' OR r.id IN (SELECT id FROM deployed))
 `
 
 type ListLiveReleasesRow struct {
 	Record *record.Release
 	Status string
+	Last   bool
 }
 
 // Each environment's active release, and the last there whose latest report is of a success.
@@ -37,7 +40,7 @@ func (q *Queries) ListLiveReleases(ctx context.Context, project string) ([]ListL
 	var items []ListLiveReleasesRow
 	for rows.Next() {
 		var i ListLiveReleasesRow
-		if err := rows.Scan(&i.Record, &i.Status); err != nil {
+		if err := rows.Scan(&i.Record, &i.Status, &i.Last); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

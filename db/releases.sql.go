@@ -12,7 +12,9 @@ import (
 )
 
 const getRelease = `-- name: GetRelease :one
-SELECT r.entry, r.record, s.status FROM releases r JOIN release_status s ON s.release = r.id
+SELECT r.entry, r.record, s.status,
+    (NOT EXISTS (SELECT FROM releases n WHERE n.project = r.project AND n.environment = r.environment AND n.entry > r.entry))::boolean AS last
+FROM releases r JOIN release_status s ON s.release = r.id
 WHERE r.project = $1 AND r.id = $2
 `
 
@@ -20,12 +22,18 @@ type GetReleaseRow struct {
 	Entry  int64
 	Record *record.Release
 	Status string
+	Last   bool
 }
 
 func (q *Queries) GetRelease(ctx context.Context, project string, iD string) (GetReleaseRow, error) {
 	row := q.db.QueryRow(ctx, getRelease, project, iD)
 	var i GetReleaseRow
-	err := row.Scan(&i.Entry, &i.Record, &i.Status)
+	err := row.Scan(
+		&i.Entry,
+		&i.Record,
+		&i.Status,
+		&i.Last,
+	)
 	return i, err
 }
 
@@ -95,7 +103,7 @@ FROM releases r JOIN submissions s ON s.project = r.project AND s.revision = r.r
 WHERE r.entry = (
     SELECT max(l.entry) FROM releases l
     WHERE l.project = $1 AND l.environment = $2 AND l.entry < $3
-        AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = l.id))
+        AND NOT EXISTS (SELECT FROM release_status w WHERE w.release = l.id AND w.status = 'withdrawn'))
 ORDER BY s.entry
 `
 
@@ -127,7 +135,9 @@ func (q *Queries) ListLastRelease(ctx context.Context, project string, environme
 }
 
 const listReleases = `-- name: ListReleases :many
-SELECT r.entry, r.record, s.status FROM releases r JOIN release_status s ON s.release = r.id
+SELECT r.entry, r.record, s.status,
+    (NOT EXISTS (SELECT FROM releases n WHERE n.project = r.project AND n.environment = r.environment AND n.entry > r.entry))::boolean AS last
+FROM releases r JOIN release_status s ON s.release = r.id
 WHERE r.project = $1 AND ($2::text = '' OR r.environment = $2) AND r.entry < $3
     AND ($4::text = '' OR s.status = $4)
     AND ($5::text = '' OR has_words(concat_ws(' ', r.environment, revision_words(r.project, r.revision)), $5))
@@ -147,6 +157,7 @@ type ListReleasesRow struct {
 	Entry  int64
 	Record *record.Release
 	Status string
+	Last   bool
 }
 
 func (q *Queries) ListReleases(ctx context.Context, arg ListReleasesParams) ([]ListReleasesRow, error) {
@@ -165,7 +176,12 @@ func (q *Queries) ListReleases(ctx context.Context, arg ListReleasesParams) ([]L
 	var items []ListReleasesRow
 	for rows.Next() {
 		var i ListReleasesRow
-		if err := rows.Scan(&i.Entry, &i.Record, &i.Status); err != nil {
+		if err := rows.Scan(
+			&i.Entry,
+			&i.Record,
+			&i.Status,
+			&i.Last,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -12,17 +12,6 @@ import (
 	"assent/internal/record"
 )
 
-const anyHeld = `-- name: AnyHeld :one
-SELECT EXISTS (SELECT FROM transition_status WHERE project = $1 AND status = 'held')::boolean
-`
-
-func (q *Queries) AnyHeld(ctx context.Context, project string) (bool, error) {
-	row := q.db.QueryRow(ctx, anyHeld, project)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}
-
 const getLook = `-- name: GetLook :one
 SELECT latest, latest_at, earlier, earlier_at FROM looks
 WHERE project = $1 AND revision = $2 AND environment = $3 AND person = $4
@@ -286,30 +275,6 @@ func (q *Queries) ListHeldTransitions(ctx context.Context, project string) ([]Li
 			return nil, err
 		}
 		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const listProjectsWithHeld = `-- name: ListProjectsWithHeld :many
-SELECT DISTINCT project FROM transition_status WHERE status = 'held'
-`
-
-func (q *Queries) ListProjectsWithHeld(ctx context.Context) ([]string, error) {
-	rows, err := q.db.Query(ctx, listProjectsWithHeld)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []string
-	for rows.Next() {
-		var project string
-		if err := rows.Scan(&project); err != nil {
-			return nil, err
-		}
-		items = append(items, project)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

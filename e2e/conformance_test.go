@@ -49,6 +49,8 @@ var conformanceCases = []struct {
 	{"reverted-wording", revertedWording, nil},
 	{"early-approval", earlyApproval, nil},
 	{"missing-shard", missingShard, []string{"shard", "variant"}},
+	{"lapsed-freshness", lapsedFreshness, []string{"shown", "withdrawn"}},
+	{"immaterial-reading", immaterialReading, []string{"material"}},
 	{"night-hotfix", nightHotfix, []string{"nobody-awake", "over-a-failure"}},
 	{"unrelated-question", unrelatedQuestion, nil},
 	{"empty-repair", emptyRepair, []string{"failing", "skipped", "deleted"}},

@@ -108,7 +108,7 @@ func (p busyProject) remark(path string) {
 	post[api.None](p.requester, path+"/comments", api.NewRemark{Text: awkward("I wonder")}).ok()
 }
 
-// releaseSome leaves releases that were waived, deployed, forced and withdrawn, and their follow-ups.
+// releaseSome leaves releases that were waived, deployed, forced, withdrawn, restored and put at risk, and their follow-ups.
 func (p busyProject) releaseSome(key string) {
 	said := api.Comment{Comment: awkward("It had to be")}
 	p.agree(key, awkwardContract(testedBy(p.cases[0])))
@@ -118,7 +118,10 @@ func (p busyProject) releaseSome(key string) {
 	held = p.ci.request(p.passed(p.build(), p.cases...), production).hasStatus(record.Held)
 	forced := actOn(p.admin, held, "override", api.NewOverride{Basis: held.Basis, Comment: said.Comment}).hasStatus(record.Admitted)
 	post[api.Release](p.admin, "/releases/"+forced.Release+"/withdraw", said).ok()
-	p.ci.request(p.passed(p.build(orders), p.cases...), staging).admitted()
+	live := p.passed(p.build(orders), p.cases...)
+	restored := p.ci.withdrawRelease(p.ci.request(live, staging).admitted().Release).ok()
+	post[api.Release](p.admin, "/releases/"+restored.ID+"/restore", said).ok()
+	p.ci.upload(live, failing(p.cases[0])).ok()
 }
 
 // holdSome leaves releases that are held for various reasons, rejected and cancelled.

@@ -138,6 +138,7 @@ type resultDoc struct {
 	Summary    string           `json:"summary,omitempty"`
 	ValidUntil *time.Time       `json:"valid_until,omitempty"`
 	Cases      []caseDoc        `json:"cases,omitempty"`
+	Observed   json.RawMessage  `json:"observed,omitempty"`
 	evidence.Grounds
 }
 

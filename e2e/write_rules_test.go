@@ -104,6 +104,9 @@ var writeRules = map[string]writeRule{
 	"POST P/releases/{id}/deployments": {"deployer", func(p *project, _ *caller) routeCall {
 		return callWith(waivedRelease(p).Release, api.NewDeployment{Outcome: api.Succeeded})
 	}},
+	"POST P/releases/{id}/restore": {"deployer", func(p *project, _ *caller) routeCall {
+		return commentOn(p.ci.withdrawRelease(waivedRelease(p).Release).ok().ID)
+	}},
 	"POST P/releases/{id}/withdraw": {"deployer", func(p *project, _ *caller) routeCall { return commentOn(waivedRelease(p).Release) }},
 	"POST P/residuals/{id}/close":   {"reviewer", func(p *project, _ *caller) routeCall { return commentOn(waivedRelease(p).ID) }},
 

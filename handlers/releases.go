@@ -18,6 +18,9 @@ func releaseRoutes(ops transitions.Ops) []Route {
 		post(release+"/withdraw", "Withdraw a release", ops.Withdraw, func(_ api.Comment, r api.Release) receipt {
 			return goTo(r.URL, "The release is withdrawn. That undoes no deployment, and what it promised still stands.")
 		}),
+		post(release+"/restore", "Restore a withdrawn release", ops.Restore, func(_ api.Comment, r api.Release) receipt {
+			return goTo(r.URL, "The release is restored, and is the current one again.")
+		}),
 
 		get(projectPath+"/residuals", "List the residuals", ops.Residuals, web.ResidualsPage),
 		get(residual, "Read a residual", ops.Residual, web.ResidualPage),

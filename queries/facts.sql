@@ -22,7 +22,7 @@ WHERE c.project = ANY(@projects::text[]) AND c.contract = ANY(ARRAY(SELECT contr
 UNION ALL SELECT r.entry, r.kind, r.record FROM revision_records r
 WHERE r.project = ANY(@projects::text[]) AND r.revision = ANY(@revisions::text[])
 UNION ALL SELECT l.entry, l.kind, l.record FROM revision_records l
-WHERE l.project = ANY(@projects::text[]) AND l.kind IN ('submission', 'strike', 'impact', 'assessment', 'deployment', 'withdrawal') AND l.revision = ANY(@outlines::text[])
+WHERE l.project = ANY(@projects::text[]) AND l.kind IN ('submission', 'strike', 'impact', 'assessment', 'deployment', 'withdrawal', 'restoration') AND l.revision = ANY(@outlines::text[])
 ORDER BY 1;
 
 -- name: InsertLeads :exec
@@ -44,7 +44,7 @@ WITH wanted AS (
     SELECT r.revision, r.reused FROM compared c CROSS JOIN LATERAL (
         SELECT n.revision, n.record -> 'reused' AS reused FROM releases n
         WHERE n.project = c.project AND n.environment = c.environment AND n.revision <> c.revision
-            AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = n.id)
+            AND NOT EXISTS (SELECT FROM release_status w WHERE w.release = n.id AND w.status = 'withdrawn')
         ORDER BY n.entry DESC LIMIT 1) r
 ), found AS (
     SELECT l.revision, w.whole FROM wanted w CROSS JOIN LATERAL (

@@ -21,11 +21,15 @@ UPDATE release_status SET status = 'withdrawn' WHERE release = @release;
 SELECT r.record FROM release_status s JOIN releases r ON r.id = s.release WHERE s.project = @project AND s.status = 'active';
 
 -- name: GetRelease :one
-SELECT r.entry, r.record, s.status FROM releases r JOIN release_status s ON s.release = r.id
+SELECT r.entry, r.record, s.status,
+    (NOT EXISTS (SELECT FROM releases n WHERE n.project = r.project AND n.environment = r.environment AND n.entry > r.entry))::boolean AS last
+FROM releases r JOIN release_status s ON s.release = r.id
 WHERE r.project = @project AND r.id = @id;
 
 -- name: ListReleases :many
-SELECT r.entry, r.record, s.status FROM releases r JOIN release_status s ON s.release = r.id
+SELECT r.entry, r.record, s.status,
+    (NOT EXISTS (SELECT FROM releases n WHERE n.project = r.project AND n.environment = r.environment AND n.entry > r.entry))::boolean AS last
+FROM releases r JOIN release_status s ON s.release = r.id
 WHERE r.project = @project AND (@environment::text = '' OR r.environment = @environment) AND r.entry < @before
     AND (@status::text = '' OR s.status = @status)
     AND (@search::text = '' OR has_words(concat_ws(' ', r.environment, revision_words(r.project, r.revision)), @search))
@@ -38,5 +42,5 @@ FROM releases r JOIN submissions s ON s.project = r.project AND s.revision = r.r
 WHERE r.entry = (
     SELECT max(l.entry) FROM releases l
     WHERE l.project = @project AND l.environment = @environment AND l.entry < @before
-        AND NOT EXISTS (SELECT FROM withdrawals w WHERE w.release = l.id))
+        AND NOT EXISTS (SELECT FROM release_status w WHERE w.release = l.id AND w.status = 'withdrawn'))
 ORDER BY s.entry;

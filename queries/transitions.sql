@@ -31,12 +31,6 @@ INSERT INTO transition_status (transition, project, subject, status) VALUES (@tr
 UPDATE transition_status SET status = @status, decision = coalesce(sqlc.narg(decision), decision)
 WHERE transition = @transition AND status = 'held';
 
--- name: AnyHeld :one
-SELECT EXISTS (SELECT FROM transition_status WHERE project = @project AND status = 'held')::boolean;
-
--- name: ListProjectsWithHeld :many
-SELECT DISTINCT project FROM transition_status WHERE status = 'held';
-
 -- name: GetTransition :one
 SELECT t.entry, t.record AS transition, s.status, d.head AS decision, e.record AS ending
 FROM transition_status s

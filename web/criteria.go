@@ -36,6 +36,7 @@ func criteriaWords(c contract.Check) (sentences []string) {
 	say(c.Method == contract.Provenance, "%s", either(c.Builder == "", "Any builder will do.", "The builder must be "+c.Builder+"."))
 
 	say(len(c.Path) > 0, "These steps must be seen, in this order: %s.", strings.Join(quoted(c.Path), ", then "))
+	say(len(c.Material) > 0, "If what is observed changes in %s, someone must assess it. Other changes concern nobody.", listed(quoted(c.Material), "or"))
 
 	say(c.Method == contract.Judgment, "%s", either(c.Evaluator == "", "Any evaluator may give it.", "The evaluator must be "+c.Evaluator+"."))
 	say(c.Rubric != "", "It must judge by the rubric %s.", c.Rubric)

@@ -21,7 +21,7 @@ var ledgerTopics = []choice{
 	{label: "Requests", value: "version,question,answer,closure,commitment,decline,agreement,retirement"},
 	{label: "Evidence", value: "candidate,submission,strike,report,paths,evidence,reading,classification,impact,assessment"},
 	{label: "Gate", value: "transition,request,review,retraction,override,decision,ending"},
-	{label: "Releases", value: "release,promise,deployment,withdrawal,residual,resolution"},
+	{label: "Releases", value: "release,promise,deployment,withdrawal,restoration,alert,residual,resolution"},
 	{label: "Set-up", value: "project,policy,grant,token,signer,channel,revocation"},
 	{label: "Refused attempts", value: "refusal"},
 }

@@ -68,6 +68,7 @@ var tenures = glossary[api.Tenure]{
 }
 
 var inboxKinds = glossary[api.InboxKind]{
+	api.AtRisk:   {"At risk", yours, "See the release"},
 	api.ToAnswer: {"Question", yours, "Answer the question"},
 	api.ToAccept: {"To accept", yours, "Check and accept"},
 	api.ToReview: {"To review", yours, "Review the release"},
@@ -140,6 +141,7 @@ var codes = glossary[reason.Code]{
 	reason.ReviewerRejected:         {"Rejected by a reviewer", bad, "A reviewer's rejection"},
 	reason.NoContract:               {"Nothing agreed", waiting, "Having no agreed request"},
 	reason.QuestionOpen:             {"Open question", waiting, "An open question"},
+	reason.AnswerChanged:            {"An answer has changed", caution, ""},
 	reason.ClauseUnaccepted:         {"Not yet accepted", waiting, "A commitment that is not accepted"},
 	reason.CapabilityUnsupported:    {"Not supported there", waiting, "A missing safeguard"},
 	reason.AuthorityLapsed:          {"Authority has lapsed", waiting, "A lapsed permission"},

@@ -82,6 +82,7 @@ const (
 	EventDeployed     EventKind = "deployed"
 	EventDeployFailed EventKind = "deployment_failed"
 	EventWithdrawn    EventKind = "withdrawn"
+	EventRestored     EventKind = "restored"
 )
 
 // Event is one entry of a candidate's timeline.

@@ -175,6 +175,8 @@ type Contract struct {
 	LeftOut *LeftOut `json:"left_out,omitempty"`
 	// Build is the newest candidate that claims this version, if one does.
 	Build *Build `json:"build,omitempty"`
+	// AtRisk lists the live releases that are at risk on this contract's account.
+	AtRisk []Endangered `json:"at_risk,omitempty"`
 	// ToCheck is set while the newest candidate that the contract governs lacks a person's word.
 	ToCheck   *ToCheck `json:"to_check,omitempty"`
 	CanEdit   Permit   `json:"can_edit"`

@@ -178,6 +178,7 @@ const (
 	ToAssess InboxKind = "impact"
 	ToClose  InboxKind = "residual"
 	ToBuild  InboxKind = "work"
+	AtRisk   InboxKind = "at_risk"
 )
 
 // InboxItem is something that waits for somebody.

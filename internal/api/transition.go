@@ -183,7 +183,13 @@ type Release struct {
 	Withdrawn   *Note  `json:"withdrawn,omitempty"`
 	CanDeploy   Permit `json:"can_deploy"`
 	CanWithdraw Permit `json:"can_withdraw"`
-	URL         string `json:"url"`
+	// Only an active release is ever at risk.
+	AtRisk       bool            `json:"at_risk"`
+	Risks        []reason.Reason `json:"risks" doc:"What has gone wrong since it was admitted or restored."`
+	WithdrawnFor []reason.Reason `json:"withdrawn_for,omitempty" doc:"The risks for which the policy withdrew it."`
+	Restored     *Note           `json:"restored,omitempty"`
+	CanRestore   Permit          `json:"can_restore" doc:"The gate is asked only when it is tried."`
+	URL          string          `json:"url"`
 	Act
 }
 

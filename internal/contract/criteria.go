@@ -24,6 +24,8 @@ type Criteria struct {
 
 	// Path lists the steps that must be observed, in this order.
 	Path []string `json:"path,omitempty"`
+	// Material lists the fields of an observation in which a difference matters.
+	Material []string `json:"material,omitempty"`
 
 	Evaluator string    `json:"evaluator,omitempty"`
 	Rubric    string    `json:"rubric,omitempty"`
@@ -78,6 +80,7 @@ func (c Criteria) validate(field string, method Method) error {
 		{"predicate_type", c.PredicateType != "", []Method{Provenance}},
 		{"builder", c.Builder != "", []Method{Provenance}},
 		{"path", len(c.Path) > 0, []Method{State}},
+		{"material", len(c.Material) > 0, []Method{State}},
 		{"evaluator", c.Evaluator != "", []Method{Judgment}},
 		{"rubric", c.Rubric != "", []Method{Judgment}},
 		{"fixtures", len(c.Fixtures) > 0, []Method{Judgment}},
@@ -102,6 +105,7 @@ func (c Criteria) validate(field string, method Method) error {
 		valid.Optional(field+".predicate_type", c.PredicateType, valid.Line),
 		valid.Optional(field+".builder", c.Builder, valid.Line),
 		valid.Each(field+".path", c.Path, valid.Line),
+		valid.Each(field+".material", c.Material, valid.Line),
 		valid.Optional(field+".evaluator", c.Evaluator, valid.Line),
 		valid.Optional(field+".rubric", c.Rubric, valid.Line),
 		valid.Each(field+".fixtures", c.Fixtures, func(field string, f Fixture) error {

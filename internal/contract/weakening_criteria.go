@@ -16,6 +16,7 @@ const (
 	LowerMinimum   WeakeningKind = "lower_minimum"
 	PinLoosened    WeakeningKind = "pin_loosened"
 	RouteLoosened  WeakeningKind = "route_loosened"
+	FieldDropped   WeakeningKind = "field_dropped"
 	FixtureDropped WeakeningKind = "fixture_dropped"
 	AxiomAdded     WeakeningKind = "axiom_added"
 )
@@ -53,6 +54,9 @@ func (c Criteria) looserThan(was Criteria, method Method) (w weakenings) {
 
 	if missed := was.Unobserved(c.Path); len(missed) > 0 {
 		w.note(true, RouteLoosened, "The step “%s” no longer has to be seen in its place.", missed[0])
+	}
+	for _, name := range without(was.Material, c.Material) {
+		w.note(true, FieldDropped, "A change in “%s” no longer has to be assessed.", name)
 	}
 	for _, fixture := range was.Fixtures {
 		w.note(!slices.Contains(c.Fixtures, fixture), FixtureDropped, "The evaluator no longer has to judge the example “%s” as was agreed.", fixture.Name)

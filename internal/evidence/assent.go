@@ -59,6 +59,8 @@ func (r assentReader) statement() error {
 			s.ValidUntil, err = r.moment()
 		case "cases":
 			err = r.list(func() error { return r.caseOf(&s) })
+		case "observed":
+			s.Observed, err = r.observed()
 		case "artifacts":
 			s.Artifacts, err = r.names()
 		case "grade":

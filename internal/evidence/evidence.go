@@ -62,6 +62,8 @@ type Statement struct {
 	Cases           []Case
 	// Artifacts lists the digests of what a result for a provenance check is about.
 	Artifacts []string
+	// Observed holds the fields of an observation, each as JSON.
+	Observed map[string]string
 	Grounds
 }
 

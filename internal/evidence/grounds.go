@@ -53,7 +53,7 @@ func (r assentReader) ground(g *Grounds, key string) (err error) {
 	case "premises":
 		g.Premises, err = r.names()
 	default:
-		err = r.otherField(key, "A result has contract, check, verdict, summary, url, valid_until, cases, artifacts, "+
+		err = r.otherField(key, "A result has contract, check, verdict, summary, url, valid_until, cases, artifacts, observed, "+
 			"procedure, boundary, evaluator, rubric, proposition, checker, axioms and premises.")
 	}
 	return err

@@ -196,7 +196,7 @@ func (r *Revision) readElsewhere() (read []int64) {
 		o := r.project.Records.Revisions[name]
 		readings := slices.DeleteFunc(slices.Clone(o.Readings), func(reading *record.Reading) bool { return !everyReading && !travels(reading) })
 		read = slices.Concat(read, entries(o.Candidates), entries(o.Submissions), entries(o.Strikes), entries(o.Evidence),
-			entries(readings), entries(o.Classifications), entries(o.Reports), entries(o.Releases), entries(o.Withdrawals),
+			entries(readings), entries(o.Classifications), entries(o.Reports), entries(o.Releases), entries(o.Withdrawals), entries(o.Restorations),
 			entries(o.Impacts), entries(o.Assessments))
 	}
 	return read

@@ -35,6 +35,7 @@ func (f *Findings) readStatements(check Check, statements []evidence.Statement) 
 				result.Artifacts = append(result.Artifacts, evidence.ArtifactDigest(artifact))
 			}
 		}
+		f.observe(check, s, &result)
 		result.Premises = append(result.Premises, s.Premises...)
 	}
 	result.Premises = valid.Set(result.Premises)

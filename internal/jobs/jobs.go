@@ -53,7 +53,7 @@ func New(pool *pgxpool.Pool, s *service.Service, log *slog.Logger) (*river.Clien
 	}))
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[sweep]) error {
 		q := s.Queries()
-		projects, err := q.ListProjectsWithHeld(ctx)
+		projects, err := q.ListWatchedProjects(ctx)
 		for _, project := range projects {
 			err = errors.Join(err, transitions.Settle(ctx, s, project))
 		}

@@ -55,6 +55,8 @@ func project(ctx context.Context, q *db.Queries, rec record.Record) error {
 		return q.InsertReleaseStatus(ctx, r.ID, r.Project, r.Environment)
 	case *record.Withdrawal:
 		return q.WithdrawRelease(ctx, r.Release)
+	case *record.Restoration:
+		return q.RestoreRelease(ctx, r.Release)
 	default:
 		return nil
 	}

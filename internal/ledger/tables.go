@@ -83,6 +83,10 @@ func file(ctx context.Context, q *db.Queries, entry int64, rec record.Record) er
 		return q.InsertDeployment(ctx, entry, r)
 	case *record.Withdrawal:
 		return q.InsertWithdrawal(ctx, entry, r)
+	case *record.Restoration:
+		return q.InsertRestoration(ctx, entry, r)
+	case *record.Alert:
+		return q.InsertAlert(ctx, entry, r)
 	case *record.Residual:
 		return q.InsertResidual(ctx, entry, r)
 	case *record.Resolution:

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -71,6 +72,7 @@ func (e *Environment) validate(field string) error {
 	return valid.First(
 		valid.OneOf(field+".min_grade", e.MinGrade, access.Grades()...),
 		valid.OneOf(field+".unclaimed_risk", e.UnclaimedRisk, contract.Risks()...),
+		valid.OneOf(field+".at_risk", cmp.Or(e.AtRisk, Notify), Notify, Withdraw),
 		valid.Pairs(field+".attributes", e.Attributes),
 		e.ControlPlane.validate(field+".control_plane"),
 		valid.Each(field+".waivable", e.Waivable, func(_, codes string) error { return validCodes(field+".waivable", codes) }),

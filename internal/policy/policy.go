@@ -75,6 +75,7 @@ type Settings struct {
 
 	RequireReport bool         `json:"require_report,omitempty"`
 	ControlPlane  ControlPlane `json:"control_plane,omitzero"`
+	AtRisk Response `json:"at_risk,omitempty"`
 }
 
 // ByRisk is what an environment asks instead at one risk.
@@ -112,6 +113,9 @@ func effective(name string, s Settings) Environment {
 	s.UnclaimedRisk = cmp.Or(s.UnclaimedRisk, contract.Standard)
 	s.ApprovalTTL = cmp.Or(s.ApprovalTTL, 7*duration.Day)
 	s.HoldTTL = cmp.Or(s.HoldTTL, 30*duration.Day)
+	if s.AtRisk == Notify {
+		s.AtRisk = "" // writing out the default must not void approvals
+	}
 	s.Waivable = valid.Set(s.Waivable)
 	attributes := map[string]string{}
 	maps.Copy(attributes, s.Attributes)

@@ -39,6 +39,9 @@ const (
 	ImpactUnresolved    Code = "impact_unresolved"
 )
 
+// AnswerChanged puts a live release at risk. The gate never gives it.
+const AnswerChanged Code = "answer_changed"
+
 // Codes lists every code that a policy may name.
 func Codes() []Code {
 	return []Code{

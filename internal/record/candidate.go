@@ -137,6 +137,8 @@ type Result struct {
 	// Figure is what a coverage or a mutation report counts in the check's paths, and Coverage the former's files there.
 	Figure   measure.Figure `json:"figure,omitzero"`
 	Coverage []measure.File `json:"coverage,omitempty"`
+	// Observed holds the material fields of a state check, each as JSON.
+	Observed map[string]string `json:"observed,omitempty"`
 	// Silent marks a shard that had nothing on the check. It shows only that the shard arrived.
 	Silent     bool       `json:"silent,omitempty"`
 	ValidUntil *time.Time `json:"valid_until,omitempty"`

@@ -69,6 +69,8 @@ var types = map[Kind]reflect.Type{
 	"release":        reflect.TypeFor[Release](),
 	"deployment":     reflect.TypeFor[Deployment](),
 	"withdrawal":     reflect.TypeFor[Withdrawal](),
+	"restoration":    reflect.TypeFor[Restoration](),
+	"alert":          reflect.TypeFor[Alert](),
 	"comment":        reflect.TypeFor[Comment](),
 	"residual":       reflect.TypeFor[Residual](),
 	"resolution":     reflect.TypeFor[Resolution](),

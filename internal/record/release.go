@@ -32,6 +32,8 @@ type Withdrawal struct {
 	Revision string `json:"revision"`
 	Release  string `json:"release"`
 	Comment  string `json:"comment"`
+	// Reasons are what put it at risk, if the policy withdrew it.
+	Reasons []reason.Reason `json:"reasons,omitempty"`
 }
 
 // Residual is what a waiver or an override left for someone to look into.

@@ -52,6 +52,8 @@ type Revision struct {
 	Releases        []*Release
 	Deployments     []*Deployment
 	Withdrawals     []*Withdrawal
+	Restorations    []*Restoration
+	Alerts          []*Alert
 	Entries         []int64
 }
 
@@ -154,6 +156,10 @@ func (s *Set) addToRevision(record Record) {
 		push(&of(r.Revision).Deployments, r)
 	case *Withdrawal:
 		push(&of(r.Revision).Withdrawals, r)
+	case *Restoration:
+		push(&of(r.Revision).Restorations, r)
+	case *Alert:
+		push(&of(r.Revision).Alerts, r)
 	}
 }
 
@@ -190,14 +196,4 @@ func (s *Set) Member(person access.Identity, now time.Time) access.Member {
 // Retracted reports whether a review was taken back.
 func (r *Revision) Retracted(review string) bool {
 	return slices.ContainsFunc(r.Retractions, func(t *Retraction) bool { return slices.Contains(t.Reviews, review) })
-}
-
-// Withdrawal returns the record that took a release back, or nil.
-func (r *Revision) Withdrawal(release string) *Withdrawal {
-	for _, withdrawal := range r.Withdrawals {
-		if withdrawal.Release == release {
-			return withdrawal
-		}
-	}
-	return nil
 }

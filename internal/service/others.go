@@ -38,7 +38,7 @@ func (tx *Tx) search() (s search) {
 }
 
 // looksElsewhere reports whether this transaction's own writes have turned the rules to other
-// revisions than were loaded: by changing what governs, or by taking back a last release.
+// revisions than were loaded: by changing what governs, or by taking back or restoring a last release.
 func (tx *Tx) looksElsewhere() bool {
 	since := tx.sought
 	tx.sought.appended = false
@@ -82,7 +82,8 @@ func (g Group) loadOthers(ctx context.Context, revisions []string, have map[stri
 // storeLeads keeps the leads that a record offers, in the transaction that stores it.
 func (tx *Tx) storeLeads(ctx context.Context, rec record.Record) error {
 	_, withdrawal := rec.(*record.Withdrawal)
-	tx.sought.appended, tx.sought.withdrew = true, tx.sought.withdrew || withdrawal
+	_, restoration := rec.(*record.Restoration)
+	tx.sought.appended, tx.sought.withdrew = true, tx.sought.withdrew || withdrawal || restoration
 	in := db.InsertLeadsParams{Project: tx.Key}
 	for _, lead := range tx.Offers(rec) {
 		in.Keys, in.Places, in.Revisions = append(in.Keys, lead.Key), append(in.Places, lead.Place), append(in.Revisions, lead.Revision)

@@ -34,6 +34,7 @@ type Tx struct {
 	sought  sought
 	wrote   bool
 	made    bool
+	stir    Stir
 }
 
 // Require refuses a caller who holds none of the roles. The act completes "You may not ...".

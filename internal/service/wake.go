@@ -9,7 +9,7 @@ import (
 	"assent/internal/notify"
 )
 
-// SettleJob asks for a project's held transitions to be evaluated again, and then for whoever can
+// SettleJob asks for a project's held transitions and live releases to be evaluated again, and then for whoever can
 // act to be told.
 type SettleJob struct {
 	Project string `json:"project"`
@@ -21,8 +21,21 @@ type SettleJob struct {
 // Kind implements river.JobArgs.
 func (SettleJob) Kind() string { return "settle" }
 
+// Stir says when a shared write can give the job something to do.
+type Stir int
+
+// The cases. A write is of the first unless it says otherwise.
+const (
+	IfAnyHeld Stir = iota // or if its own revision is live
+	IfWatched             // its own revision is held or live
+	Never
+)
+
+// Stirs narrows when this shared write wakes the job.
+func (tx *Tx) Stirs(when Stir) { tx.stir = when }
+
 // wake follows a write that may have changed the facts. A shared one, such as an upload, gives
-// nobody anything new to do unless a transition is held.
+// nobody anything new to do unless something is held or live.
 func (tx *Tx) wake(ctx context.Context, caller Caller, shared bool) error {
 	if caller.Person != nil {
 		// Someone who only uses the API is told by what their own inbox holds, too.
@@ -31,7 +44,10 @@ func (tx *Tx) wake(ctx context.Context, caller Caller, shared bool) error {
 		}
 	}
 	if shared {
-		if held, err := tx.Q.AnyHeld(ctx, tx.Key); err != nil || !held {
+		if tx.stir == Never {
+			return nil
+		}
+		if watched, err := tx.Q.AnyWatched(ctx, tx.Key, tx.stir == IfAnyHeld, tx.loaded.revisions); err != nil || !watched {
 			return err
 		}
 	}

@@ -19,6 +19,8 @@ type Options struct {
 	Shared bool
 	// Subject keeps shared writes about the same thing apart.
 	Subject string
+	// Revision is the one that a shared write is about, if it could mend what puts a release at risk.
+	Revision string
 	// Before runs in the transaction before any lock is taken, for bulk that no rule reads.
 	Before func(q *db.Queries) error
 	// Founding is for the write that creates the project.
@@ -63,6 +65,9 @@ func WriteWith[T any](ctx context.Context, s *Service, caller Caller, project st
 		if replayed, err := replayInto(ctx, tx, keyed, &out); replayed || err != nil {
 			return err
 		}
+		if err := tx.withdrawLapsed(ctx, options); err != nil {
+			return err
+		}
 		if out, err = op(tx); err != nil {
 			return err
 		}
@@ -74,6 +79,11 @@ func WriteWith[T any](ctx context.Context, s *Service, caller Caller, project st
 		}
 		return nil
 	})
+	if errors.Is(err, errLapsed) {
+		if _, err = Write(ctx, s, System(), project, func(*Tx) (struct{}, error) { return struct{}{}, nil }); err == nil {
+			return WriteWith(ctx, s, caller, project, options, op)
+		}
+	}
 	if err != nil {
 		var none T
 		return none, s.Refused(ctx, caller, project, err)

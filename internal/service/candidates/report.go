@@ -50,7 +50,7 @@ func (o Ops) PostReport(ctx context.Context, caller service.Caller, in api.NewRe
 		return api.Report{}, o.Refused(ctx, caller, in.Project, err)
 	}
 	report, paths := newReport(candidate, in)
-	options := service.Options{Shared: true, Subject: "revision " + candidate.Revision}
+	options := service.Options{Shared: true, Revision: candidate.Revision, Subject: "revision " + candidate.Revision}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Report, error) {
 		if err := mayReport(tx); err != nil {
 			return api.Report{}, err

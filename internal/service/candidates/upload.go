@@ -72,7 +72,7 @@ func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, s
 		return api.Evidence{}, err
 	}
 	options := service.Options{
-		Shared: true, Subject: "revision " + upload.Revision,
+		Shared: true, Revision: upload.Revision, Subject: "revision " + upload.Revision,
 		Before: func(q *db.Queries) error { return file.store(ctx, q, in.Project) },
 	}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Evidence, error) {
@@ -133,7 +133,13 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 	}
 	file = asWeighed(upload, file, findings)
 	first, results := revision.Repeated(findings, tx.Now)
+	var impacts []*record.Impact
+	tx.Stirs(service.IfWatched)
 	if first == nil {
+		var immaterial bool
+		if impacts, immaterial = revision.Compare(findings, tx.Now); immaterial {
+			tx.Stirs(service.Never)
+		}
 		first, upload.Summary.Verdict = upload, findings.Verdict(file)
 		if err = tx.MakeAs(ctx, upload.By, upload); err == nil {
 			kept := remarks(file, results)
@@ -144,6 +150,9 @@ func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *e
 	}
 	if err == nil && len(results) > 0 {
 		err = tx.Append(ctx, &record.Reading{Revision: upload.Revision, Evidence: first.ID, Attests: findings.Attests, Control: first.Control, Results: results})
+	}
+	if err == nil {
+		err = raise(ctx, tx, first, impacts)
 	}
 	if err != nil {
 		return api.Evidence{}, err

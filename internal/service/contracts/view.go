@@ -13,6 +13,10 @@ import (
 
 // view returns one version of a loaded contract, whole.
 func view(ctx context.Context, tx *service.Tx, key string, version int) (api.Contract, error) {
+	atRisk, err := endangered(ctx, tx, key)
+	if err != nil {
+		return api.Contract{}, err
+	}
 	board, err := boardOf(ctx, tx, key, version)
 	if err != nil {
 		return api.Contract{}, err
@@ -32,7 +36,7 @@ func view(ctx context.Context, tx *service.Tx, key string, version int) (api.Con
 		Document:        api.Document(stored[0].Document), YAML: stored[0].Source, Terms: history.Definition(version).Terms,
 		Clauses: service.Map(history.Clauses(version), signing.clauseView), Questions: questionViews(tx, history, version),
 		Versions: summaries(tx, history), Build: board.build(history, version), ToCheck: board.toCheck(history),
-		CanEdit: service.Permit(mayEdit(tx, history)), CanRetire: service.Permit(unretirable),
+		CanEdit: service.Permit(mayEdit(tx, history)), CanRetire: service.Permit(unretirable), AtRisk: atRisk,
 	}
 	if from, statements := history.LeftOut(version); len(statements) > 0 {
 		out.LeftOut = &api.LeftOut{Version: from.Number, Statements: statements, Act: service.Act(from)}

@@ -31,7 +31,7 @@ func (o Ops) Assert(ctx context.Context, caller service.Caller, in api.NewImpact
 	if err != nil {
 		return api.Impact{}, err
 	}
-	options := service.Options{Shared: true, Subject: "revision " + candidate.Revision}
+	options := service.Options{Shared: true, Revision: candidate.Revision, Subject: "revision " + candidate.Revision}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Impact, error) {
 		err := tx.Require("raise an impact", access.Requester, access.Implementer, access.Verifier, access.Deployer, access.Reviewer)
 		if err == nil {

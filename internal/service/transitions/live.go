@@ -12,12 +12,12 @@ import (
 // Live returns each environment's active release, and the last that was reported deployed there.
 func Live(ctx context.Context, tx *service.Tx) ([]api.Release, error) {
 	rows, err := tx.Q.ListLiveReleases(ctx, tx.Key)
-	if err == nil {
-		err = tx.LoadOutlines(ctx, service.Map(rows, func(row db.ListLiveReleasesRow) string { return row.Record.Revision })...)
+	if err != nil {
+		return nil, err
 	}
-	return service.Map(rows, func(row db.ListLiveReleasesRow) api.Release {
-		return released{row.Record, api.ReleaseStatus(row.Status)}.view(tx)
-	}), err
+	return releaseViews(ctx, tx, service.Map(rows, func(row db.ListLiveReleasesRow) released {
+		return released{row.Record, api.ReleaseStatus(row.Status), row.Last}
+	})...)
 }
 
 // OpenResiduals returns the residuals that nobody has closed, oldest first.

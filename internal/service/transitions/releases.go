@@ -8,6 +8,7 @@ import (
 	"assent/internal/access"
 	"assent/internal/api"
 	"assent/internal/problem"
+	"assent/internal/reason"
 	"assent/internal/record"
 	"assent/internal/service"
 	"assent/internal/valid"
@@ -17,6 +18,7 @@ import (
 type released struct {
 	*record.Release
 	status api.ReleaseStatus
+	last   bool // of its environment
 }
 
 func openRelease(ctx context.Context, tx *service.Tx, id string) (released, error) {
@@ -24,7 +26,7 @@ func openRelease(ctx context.Context, tx *service.Tx, id string) (released, erro
 	if err != nil {
 		return released{}, service.Found(err, "release", id)
 	}
-	return released{row.Record, api.ReleaseStatus(row.Status)}, tx.LoadOutlines(ctx, row.Record.Revision)
+	return released{row.Record, api.ReleaseStatus(row.Status), row.Last}, tx.LoadOutlines(ctx, row.Record.Revision)
 }
 
 func releaseView(ctx context.Context, tx *service.Tx, id string) (api.Release, error) {
@@ -32,7 +34,11 @@ func releaseView(ctx context.Context, tx *service.Tx, id string) (api.Release, e
 	if err != nil {
 		return api.Release{}, err
 	}
-	return r.view(tx), nil
+	views, err := releaseViews(ctx, tx, r)
+	if err != nil {
+		return api.Release{}, err
+	}
+	return views[0], nil
 }
 
 // Release returns a release.
@@ -57,12 +63,12 @@ func (o Ops) Releases(ctx context.Context, caller service.Caller, in api.ListRel
 				Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Search: in.Search, Before: w.Before, Most: w.Most,
 			})
 		}, func(row db.ListReleasesRow) int64 { return row.Entry })
-		if err == nil {
-			err = tx.LoadOutlines(ctx, service.Map(rows, func(row db.ListReleasesRow) string { return row.Record.Revision })...)
+		if err != nil {
+			return api.List[api.Release]{}, err
 		}
-		items := service.Map(rows, func(row db.ListReleasesRow) api.Release {
-			return released{row.Record, api.ReleaseStatus(row.Status)}.view(tx)
-		})
+		items, err := releaseViews(ctx, tx, service.Map(rows, func(row db.ListReleasesRow) released {
+			return released{row.Record, api.ReleaseStatus(row.Status), row.Last}
+		})...)
 		return api.List[api.Release]{Items: items, Next: next}, err
 	})
 }
@@ -71,7 +77,7 @@ func (o Ops) Releases(ctx context.Context, caller service.Caller, in api.ListRel
 func (r released) mayDeploy(tx *service.Tx) error {
 	_, err := tx.RequireIn(r.Environment, "record a deployment", access.Deployer)
 	if err == nil && r.status == api.ReleaseWithdrawn {
-		return problem.New(problem.Conflict, "This release was withdrawn, and must not be deployed. Ask for it again.")
+		return problem.New(problem.Conflict, "This release was withdrawn, and must not be deployed. Restore it, or ask for it again.")
 	}
 	return err
 }
@@ -102,17 +108,7 @@ func (o Ops) Withdraw(ctx context.Context, caller service.Caller, in api.Comment
 		if err := valid.First(r.mayWithdraw(tx), valid.Text("comment", in.Comment)); err != nil {
 			return err
 		}
-		held, err := Held(ctx, tx)
-		if err != nil {
-			return err
-		}
-		records := []record.Record{&record.Withdrawal{Revision: r.Revision, Release: r.ID, Comment: strings.TrimSpace(in.Comment)}}
-		for _, s := range held {
-			if s.Release.Revision == r.Revision && s.Environment == r.Environment {
-				records = append(records, &record.Ending{Transition: s.ID, Status: record.Cancelled, Comment: "This revision's release was withdrawn."})
-			}
-		}
-		return tx.Append(ctx, records...)
+		return tx.Withdraw(ctx, tx.Member.Actor, r.Release, &record.Withdrawal{Comment: strings.TrimSpace(in.Comment)})
 	})
 }
 
@@ -131,12 +127,13 @@ func (o Ops) actOnRelease(ctx context.Context, caller service.Caller, in api.ByI
 
 func (r released) view(tx *service.Tx) api.Release {
 	revision := tx.Revision(r.Revision)
+	_, unrestorable := r.mayRestore(tx)
 	view := api.Release{
 		ID: r.ID, Candidate: r.Candidate, Revision: r.Revision, Subject: revision.Subject, Artifacts: filled(r.Artifacts),
 		Environment: r.Environment, Status: r.status, Deployment: api.Cleared, Deployments: []api.Deployment{},
 		Transition: r.Transition, Waivers: r.Waivers, Overridden: r.Overridden,
-		CanDeploy: service.Permit(r.mayDeploy(tx)), CanWithdraw: service.Permit(r.mayWithdraw(tx)),
-		URL: tx.URL("releases", r.ID), Act: service.Act(r.Release),
+		CanDeploy: service.Permit(r.mayDeploy(tx)), CanWithdraw: service.Permit(r.mayWithdraw(tx)), CanRestore: service.Permit(unrestorable),
+		Risks: []reason.Reason{}, URL: tx.URL("releases", r.ID), Act: service.Act(r.Release),
 	}
 	for _, deployment := range revision.Deployments {
 		if deployment.Release == r.ID {
@@ -148,7 +145,9 @@ func (r released) view(tx *service.Tx) api.Release {
 		}
 	}
 	if withdrawal := revision.Withdrawal(r.ID); withdrawal != nil {
-		view.Withdrawn = service.Note(withdrawal, withdrawal.Comment)
+		view.Withdrawn, view.WithdrawnFor = service.Note(withdrawal, withdrawal.Comment), withdrawal.Reasons
+	} else if restoration := revision.Restoration(r.ID); restoration != nil {
+		view.Restored = service.Note(restoration, restoration.Comment)
 	}
 	return view
 }

@@ -73,7 +73,7 @@ func decide(ctx context.Context, tx *service.Tx, s State) (admitted bool, err er
 	return true, admit(ctx, tx, s, e)
 }
 
-var errUnsettled = errors.New("a held transition is out of date")
+var errUnsettled = errors.New("a held transition or a live release is out of date")
 
 // OutOfDate reports whether settling would change a held transition.
 func (s State) OutOfDate(tx *service.Tx) bool {
@@ -82,15 +82,19 @@ func (s State) OutOfDate(tx *service.Tx) bool {
 }
 
 func settled(ctx context.Context, tx *service.Tx) error {
+	_, lapsed, err := tx.Lapsed(ctx) // any write withdraws it first
+	if err != nil {
+		return err
+	}
 	held, err := Held(ctx, tx)
-	if err == nil && slices.ContainsFunc(held, func(s State) bool { return s.OutOfDate(tx) }) {
+	if err == nil && (len(lapsed) > 0 || slices.ContainsFunc(held, func(s State) bool { return s.OutOfDate(tx) })) {
 		return errUnsettled
 	}
 	return err
 }
 
 // Read is service.Read for an answer that depends on where transitions stand. It takes the lock
-// only if a held one is out of date, to do what the job has not yet done.
+// only if a held one is out of date or a release is due to be withdrawn, to do what the job has not yet done.
 func Read[T any](ctx context.Context, s *service.Service, caller service.Caller, project string, op func(*service.Tx) (T, error)) (T, error) {
 	out, err := service.Read(ctx, s, caller, project, func(tx *service.Tx) (none T, err error) {
 		if err := settled(ctx, tx); err != nil {
@@ -115,8 +119,11 @@ func write[T any](ctx context.Context, s *service.Service, caller service.Caller
 	})
 }
 
-// Settle brings a project's held transitions up to date, for the background job.
+// Settle brings a project's held transitions and live releases up to date, for the background job.
 func Settle(ctx context.Context, s *service.Service, project string) error {
-	_, err := Read(ctx, s, service.System(), project, func(*service.Tx) (api.None, error) { return api.None{}, nil })
+	due, err := Read(ctx, s, service.System(), project, func(tx *service.Tx) ([]record.Record, error) { return alertsDue(ctx, tx) })
+	if err == nil && len(due) > 0 {
+		_, err = write(ctx, s, service.System(), project, func(tx *service.Tx) (api.None, error) { return alert(ctx, tx) })
+	}
 	return err
 }

@@ -19,7 +19,7 @@ import (
 // mostWaiting bounds the list of what waits for others, which nobody is asked to act on.
 const mostWaiting = 50
 
-var kindOrder = []api.InboxKind{api.ToAnswer, api.ToAccept, api.ToAssess, api.ToReview, api.ToClose, api.ToBuild}
+var kindOrder = []api.InboxKind{api.AtRisk, api.ToAnswer, api.ToAccept, api.ToAssess, api.ToReview, api.ToClose, api.ToBuild}
 
 // Inbox lists what the caller can act on now, across projects, and what waits for others.
 func (o Ops) Inbox(ctx context.Context, caller service.Caller, _ api.None) (api.Inbox, error) {
@@ -95,10 +95,11 @@ type sorter struct {
 	contracts []db.ListOpenContractsRow
 	held      []transitions.State
 	impacts   []*record.Impact
+	live      []service.Live
 	residuals []*record.Residual
 	doubts    map[string]*record.Comment // by question
 	signings  contracts.Signings
-	// behind is set if a held transition is out of date, and so was left out.
+	// behind is set if a held transition or a live release is out of date, and so was left out.
 	behind       bool
 	mine, others []api.InboxItem
 }
@@ -122,6 +123,9 @@ func (s *sorter) sort(ctx context.Context) error {
 		s.transition(state)
 	}
 	s.backlog()
+	for _, release := range s.live {
+		s.atRisk(release)
+	}
 	for _, residual := range s.residuals {
 		s.residual(residual)
 	}

@@ -37,6 +37,15 @@ func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter
 		revisions = append(revisions, row.Transition.Release.Revision)
 	}
 
+	active, err := q.ListActiveIn(ctx, projects)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range active {
+		s := byProject[row.Release.Project]
+		s.live, revisions = append(s.live, service.NewLive(row)), append(revisions, row.Release.Revision)
+	}
+
 	residuals, err := q.ListOpenResidualsIn(ctx, projects)
 	if err != nil {
 		return nil, err

@@ -104,7 +104,14 @@ func (c *chronicle) release(release *record.Release) {
 			add(deployment, api.EventDeployFailed, "")
 		}
 	}
-	if withdrawal := c.revision.Withdrawal(release.ID); withdrawal != nil {
-		add(withdrawal, api.EventWithdrawn, withdrawal.Comment)
+	for _, withdrawal := range c.revision.Withdrawals {
+		if withdrawal.Release == release.ID {
+			add(withdrawal, api.EventWithdrawn, withdrawal.Comment)
+		}
+	}
+	for _, restoration := range c.revision.Restorations {
+		if restoration.Release == release.ID {
+			add(restoration, api.EventRestored, restoration.Comment)
+		}
 	}
 }

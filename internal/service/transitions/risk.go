@@ -1,0 +1,61 @@
+package transitions
+
+import (
+	"context"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// releaseViews returns releases, the active ones with what puts them at risk.
+func releaseViews(ctx context.Context, tx *service.Tx, releases ...released) ([]api.Release, error) {
+	var active []string
+	for _, r := range releases {
+		if r.status == api.ReleaseActive {
+			active = append(active, r.Environment)
+		}
+	}
+	live, err := tx.LoadLive(ctx, active)
+	if err == nil {
+		err = tx.LoadOutlines(ctx, service.Map(releases, func(r released) string { return r.Revision })...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return service.Map(releases, func(r released) api.Release {
+		view := r.view(tx)
+		if i := slices.IndexFunc(live, func(l service.Live) bool { return l.ID == r.ID }); i >= 0 {
+			view.Risks = append(view.Risks, live[i].Risks(tx)...)
+		}
+		view.AtRisk = len(view.Risks) > 0
+		return view
+	}), nil
+}
+
+func alertsDue(ctx context.Context, tx *service.Tx) (due []record.Record, err error) {
+	live, err := tx.LoadLive(ctx, tx.Policy.Names)
+	if err != nil {
+		return nil, err
+	}
+	for _, l := range live {
+		if alert := tx.Revision(l.Revision).AlertDue(l.ID, l.Risks(tx)); alert != nil {
+			due = append(due, alert)
+		}
+	}
+	return due, nil
+}
+
+// alert notes how the live releases' risks have changed. The inbox, and so the notifications, follow from that.
+func alert(ctx context.Context, tx *service.Tx) (api.None, error) {
+	due, err := alertsDue(ctx, tx)
+	if err != nil || len(due) == 0 {
+		return api.None{}, err
+	}
+	if err := tx.AppendAs(ctx, access.Assent(), due...); err != nil {
+		return api.None{}, err
+	}
+	return api.None{}, tx.Wake(ctx)
+}
