@@ -173,7 +173,7 @@ func TestAWithdrawnReleaseIsRestoredOnlyIfTheGateWouldAdmitIt(t *testing.T) {
 	p.gate(next, production).held(reason.EvidenceMissing, reason.ApprovalRequired)
 
 	failure := p.ci.upload(c, failing("dates")).ok()
-	wantText(t, "the refusal", p.ci.restore(id).refused(problem.Conflict).Message, "The evidence disagrees")
+	wantText(t, "the refusal", p.ci.restore(id).refused(problem.Conflict).Detail, "The evidence disagrees")
 	p.reviewer.classify(failure, record.EnvironmentDrift).ok()
 	post[api.Release](p.ci, "/releases/"+id+"/restore", api.Comment{}).invalid("comment")
 	page := p.member("deployer", access.Deployer).signIn().open(p.path("releases", id))
@@ -186,9 +186,9 @@ func TestAWithdrawnReleaseIsRestoredOnlyIfTheGateWouldAdmitIt(t *testing.T) {
 	p.requester.attest(next, evidence.Satisfies).ok()
 	later := p.ship(next).Release
 	p.ci.withdrawRelease(later).ok()
-	wantText(t, "the refusal", p.ci.restore(id).refused(problem.Conflict).Message, "has followed")
+	wantText(t, "the refusal", p.ci.restore(id).refused(problem.Conflict).Detail, "has followed")
 	p.revoke(p.reviewer)
-	wantText(t, "the refusal", p.ci.restore(later).refused(problem.Conflict).Message, "must approve")
+	wantText(t, "the refusal", p.ci.restore(later).refused(problem.Conflict).Detail, "must approve")
 }
 
 func TestOnlyEvidenceAboutWhatIsLiveOrHeldWakesTheJob(t *testing.T) {
