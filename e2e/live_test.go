@@ -110,7 +110,9 @@ func TestWhatGovernsOnlyTheActOfReleasingPutsNothingAtRisk(t *testing.T) {
 			p.setProduction("at_risk: withdraw", "approvals: 2", "after: staging", "negative_controls: true", "rules: [{name: freeze, expr: 'false'}]")
 		}},
 		{"a question about the next change", func() { p.requester.answer(p.agent.ask(orders, yesOrNo()).ok(), "yes").ok() }},
-		{"a new version", func() { p.agree(orders, contractOf(testedBy("totals").saying("Totals include tax."), testedBy("refunds"))) }},
+		{"a new version", func() {
+			p.agree(orders, contractOf(testedBy("totals").saying("Totals include tax."), testedBy("refunds")))
+		}},
 		{"a later revision's failure", func() { p.ci.upload(p.submit(orders), failing("totals")).ok() }},
 		{"a later claim", func() { p.resubmit(c, orders) }},
 	} {
@@ -124,6 +126,7 @@ func TestWhatGovernsOnlyTheActOfReleasingPutsNothingAtRisk(t *testing.T) {
 
 func TestAChangedAnswerPutsTheReleaseAtRisk(t *testing.T) {
 	p := parallelProject(t)
+	p.setProduction()
 	p.propose(orders, promising("totals"))
 	question := p.agent.ask(orders, yesOrNo("totals")).ok()
 	answer := func(option string) { p.requester.answer(p.requester.question(question).ok(), option).ok() }

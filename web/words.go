@@ -49,7 +49,7 @@ var roles = glossary[access.Role]{
 	access.Requester:   {"requester", quiet, "Makes requests, answers questions and accepts commitments."},
 	access.Implementer: {"implementer", quiet, "Proposes commitments, asks questions and submits the work."},
 	access.Verifier:    {"verifier", quiet, "Posts evidence that counts for more than the author's own word."},
-	access.Deployer:    {"deployer", quiet, "Asks for releases, records deployments and withdraws releases."},
+	access.Deployer:    {"deployer", quiet, "Asks for releases, records deployments and withdraws or restores releases."},
 	access.Reviewer:    {"reviewer", quiet, "Approves or rejects held releases, and says what caused failures."},
 	access.Admin:       {"admin", quiet, "Manages people, tokens and the policy."},
 }

@@ -75,7 +75,7 @@ type Settings struct {
 
 	RequireReport bool         `json:"require_report,omitempty"`
 	ControlPlane  ControlPlane `json:"control_plane,omitzero"`
-	AtRisk Response `json:"at_risk,omitempty"`
+	AtRisk        Response     `json:"at_risk,omitempty"`
 }
 
 // ByRisk is what an environment asks instead at one risk.
