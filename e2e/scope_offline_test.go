@@ -69,7 +69,7 @@ func TestScopeOffline(t *testing.T) {
 		"inside a submodule": {submodule + "touch lib/new; " + sinceBase, 2, "lib may not be written"},
 		"a nested checkout":  {"git init -q tool; touch tool/a; " + sinceBase, 2, "tool may not be written"},
 		"control plane":      {"touch src/AGENTS.md; " + sinceBase, 2, "src/AGENTS.md is part of the control plane"},
-		"a policy's list":    {"touch src/AGENTS.md; " + sinceBase + " --control-plane 'ci/**'", 0, "In scope"},
+		"a policy's list":    {"touch src/AGENTS.md src/Makefile; " + sinceBase + " --control-plane-add '**/Makefile' --control-plane-except 'src/**'", 2, ":\n  src/Makefile is part"},
 
 		"a new contract":      {"echo '{title: B, scope: {write: [billing/**]}}' >.assent/contracts/b.yaml; echo 1 >billing/a; echo 1 >src/a; " + sinceBase, 2, "b.yaml:\n  src/a may not be written\nGit"},
 		"two, by key":         {"echo '{title: B, scope: {write: [billing/**]}}' >.assent/contracts/b.yaml; echo 1 >billing/a; echo 1 >src/a; " + sinceBase + " --contract b --contract orders", 0, "3 changes"},

@@ -14,10 +14,11 @@ import (
 )
 
 type scopeCommand struct {
-	Contract     []string `placeholder:"FILE" sep:"none" help:"A contract's file, or its key in the checkout. Repeatable. Left out: those that changed since the base."`
-	Base         string   `placeholder:"REF" type:"once" help:"Where the work began. Left out: the task's base_ref, or else the main branch."`
-	ControlPlane []string `placeholder:"PATTERN" sep:"none" help:"The control plane's files, if the policy has a list of its own. Repeatable."`
-	JSON         bool     `help:"Print the result as JSON."`
+	Contract           []string `placeholder:"FILE" sep:"none" help:"A contract's file, or its key in the checkout. Repeatable. Left out: those that changed since the base."`
+	Base               string   `placeholder:"REF" type:"once" help:"Where the work began. Left out: the task's base_ref, or else the main branch."`
+	ControlPlaneAdd    []string `placeholder:"PATTERN" sep:"none" help:"Files that the policy adds to the control plane. Repeatable."`
+	ControlPlaneExcept []string `placeholder:"PATTERN" sep:"none" help:"Files that the policy takes off it. Repeatable."`
+	JSON               bool     `help:"Print the result as JSON."`
 }
 
 func (scopeCommand) Help() string {

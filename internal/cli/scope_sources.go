@@ -11,6 +11,7 @@ import (
 
 	"assent/internal/checkout"
 	"assent/internal/contract"
+	"assent/internal/policy"
 	"assent/internal/problem"
 	"assent/internal/scope"
 	"assent/internal/valid"
@@ -28,17 +29,15 @@ type declaration struct {
 }
 
 func (c *scopeCommand) declared(ctx context.Context, console *Console) (*declaration, error) {
-	if err := valid.PathPatterns("--control-plane", c.ControlPlane); err != nil {
+	if err := valid.First(valid.PathPatterns("--control-plane-add", c.ControlPlaneAdd), valid.PathPatterns("--control-plane-except", c.ControlPlaneExcept)); err != nil {
 		return nil, err
 	}
 	repo, err := checkout.Find(ctx, ".")
 	if err != nil {
 		return nil, err
 	}
-	d := &declaration{repo: repo, Limits: scope.Limits{ControlPlane: scope.DefaultControlPlane}}
-	if len(c.ControlPlane) > 0 {
-		d.ControlPlane = c.ControlPlane
-	}
+	plane := policy.ControlPlane{Add: c.ControlPlaneAdd, Except: c.ControlPlaneExcept}
+	d := &declaration{repo: repo, Limits: scope.Limits{ControlPlane: plane.Touched}}
 	if d.Task, err = readTask(repo.Root); err != nil {
 		return nil, err
 	}

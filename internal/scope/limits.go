@@ -5,6 +5,7 @@ import (
 
 	"assent/internal/contract"
 	"assent/internal/pattern"
+	"assent/internal/valid"
 )
 
 // Limits are what work in a checkout is held to, before any server has seen it.
@@ -12,8 +13,9 @@ type Limits struct {
 	// Contracts has the scope of each contract that is worked on, and nil for one that has none.
 	Contracts []*contract.Scope
 	// Task may be nil. Its agent wrote it, so it only ever narrows what the contracts permit.
-	Task         *Task
-	ControlPlane []string
+	Task *Task
+	// ControlPlane picks the paths of the control plane from some changes.
+	ControlPlane func([]Change) []string
 }
 
 // Findings are the changes that go past some limits.
@@ -42,7 +44,7 @@ func (l Limits) Check(tracked, untracked []Change) Findings {
 	if len(l.Contracts) > 0 {
 		found.Violations = ordered(append(found.Violations, Violations(l.scopes(), changes)...))
 	}
-	for _, path := range ControlPlane(l.ControlPlane, changes) {
+	for _, path := range l.ControlPlane(changes) {
 		if pattern.AnyPath(authorized, path) {
 			found.Authorized = append(found.Authorized, path)
 		} else {
@@ -54,12 +56,17 @@ func (l Limits) Check(tracked, untracked []Change) Findings {
 
 // Guarded returns those of some paths that are protected, or of the control plane.
 func (l Limits) Guarded(paths []string) []string {
-	patterns := slices.Clone(l.ControlPlane)
-	for _, each := range l.scopes() {
-		patterns = append(patterns, each.Protected...)
+	var changes []Change
+	for _, path := range paths {
+		changes = append(changes, Change{Path: path, Kind: Modified})
 	}
-	guard := newGuard(patterns)
-	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !guard.covers(path) })
+	guarded := l.ControlPlane(changes)
+	for _, violation := range Violations(l.scopes(), changes) {
+		if violation.Why == Protected {
+			guarded = append(guarded, violation.Path)
+		}
+	}
+	return valid.Set(guarded)
 }
 
 func (l Limits) scopes() (scopes []contract.Scope) {
