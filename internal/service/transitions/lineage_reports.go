@@ -13,9 +13,6 @@ import (
 func (t *tracer) reports(states []State) {
 	for _, report := range t.revision.Reports {
 		node := api.Node{Kind: api.ReportNode, Label: reportLabel(report), URL: t.tx.URL("reports", report.ID), Grade: access.SelfReported, Stale: true}
-		if len(report.Unresolved) > 0 {
-			node.State = api.NodeOpen
-		}
 		for _, environment := range t.tx.Policy.Names {
 			node.Grade = node.Grade.Higher(t.revision.ReportGrade(report, environment))
 			node.Stale = node.Stale && t.revision.Flaw(report, environment) != ""
