@@ -19,19 +19,27 @@ type pipeline struct {
 
 func newPipeline(t *testing.T, checks string) pipeline {
 	t.Helper()
-	p := pipeline{project: parallelProject(t), term: newCheckout(t, "cart", "author@example.test")}
+	p := newGoCheckout(t)
 	document := "title: Totals\nobligations:\n- id: totals\n  statement: Totals are right.\n  checks: [" + checks + "]\n"
 	p.requester.accept(p.requester.proposeText(orders, 0, document).ok()).ok()
 	p.term.run(0, "mkdir -p .assent/contracts billing")
 	p.term.write(".assent/contracts/"+orders+".yaml", document)
+	return p
+}
+
+// newGoCheckout returns a pipeline with an empty Go module, and no contract.
+func newGoCheckout(t *testing.T) pipeline {
+	t.Helper()
+	p := pipeline{project: parallelProject(t), term: newCheckout(t, "cart", "author@example.test")}
 	p.term.write(".gitignore", "report.*\n")
 	p.term.write("go.mod", "module example.test/cart\n\ngo 1.24\n")
 
 	// The terminal has a home of its own, and would otherwise compile the standard library again.
-	said, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT", "GOCACHE").Output()
+	said, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT", "GOCACHE", "GOFLAGS").Output()
 	noError(t, err)
-	root, cache, _ := strings.Cut(strings.TrimSpace(string(said)), "\n")
-	p.env = "export GOPROXY=off GOCACHE=" + quoted(cache) + " PATH=" + quoted(filepath.Join(root, "bin")) + `:"$PATH"` +
+	settings := strings.Split(string(said), "\n")
+	root, cache, flags := settings[0], settings[1], settings[2]
+	p.env = "export GOPROXY=off GOCACHE=" + quoted(cache) + " GOFLAGS=" + quoted(flags) + " PATH=" + quoted(filepath.Join(root, "bin")) + `:"$PATH"` +
 		" ASSENT_URL=" + p.server.url + " ASSENT_PROJECT=" + p.key + " ASSENT_TOKEN=" + p.ci.token + "; "
 	return p
 }

@@ -4,9 +4,11 @@ package demo
 
 import (
 	"context"
+	"strings"
 
 	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/policy"
 	"assent/internal/record"
 	"assent/internal/service"
 )
@@ -26,16 +28,24 @@ func Fill(ctx context.Context, s *service.Service) (filled bool, err error) {
 	p.agent = p.token(api.NewToken{Name: "Coding agent", Roles: []access.Role{access.Implementer}, Owner: imran.Email})
 	p.ci = p.token(api.NewToken{Name: "CI", Roles: []access.Role{access.Verifier, access.Deployer}, Grade: access.Deterministic})
 
-	firstRelease(p)
-	secondPage(p)
+	do(p, p.admin.SetPolicy, as(Admin()), api.NewPolicy{InProject: p.project, Base: 1, Document: api.TextDocument(policy.Default + "    negative_controls: true\n")})
+
+	live := firstRelease(p)
+	live = secondPage(p, live)
+	live = typo(p, live)
+	underWay(p, live)
 	whatComesNext(p)
 	return true, p.err
 }
 
+const leak = "AccountOfEachReportOnLaterPagesIsOurs"
+
+var allTests = append([]string{leak}, firstTests...)
+
 var firstTests = []string{"AccountIsCheckedAtSignIn", "AccountOfEachReportIsOurs", "NewestTenComeFirst", "NewestLeavesOutDrafts", "ReadOnlyRequestsAlone"}
 
 // firstRelease is the main job, from a question to a release.
-func firstRelease(p *play) {
+func firstRelease(p *play) api.Candidate {
 	p.propose(p.agent, "latest-reports")
 	drafts := p.ask("latest-reports", api.NewQuestion{
 		Text: "Should reports that are still drafts be included?",
@@ -51,23 +61,13 @@ func firstRelease(p *play) {
 	p.accept(pavel, "latest-reports")
 
 	first := p.submit("Fetch the first page of the portal's reports", "latest-reports")
-	p.report(first, firstTests, "")
+	p.compare(first, strings.Repeat("0", 40), "first", "portal/client.go", "portal/fetch.go", "portal/fetch_test.go")
+	p.report(first, firstTests)
+	p.upload(first, api.Upload{Name: "fetching switched off", Control: true}, nil, firstTests...)
 	p.attest(rosa, first, "latest-reports/says-if-incomplete", "I cut the connection halfway, and the list said which week was missing.")
 	p.request(first, "staging", record.Admitted)
 	p.deploy(p.approve(vera, p.request(first, "production", record.Held), "The tests cover each commitment, and Rosa tried it herself."))
-}
-
-// secondPage breaks a standing promise, is rejected for it, and comes back mended.
-func secondPage(p *play) {
-	const leak = "AccountOfEachReportOnLaterPagesIsOurs"
-	broken := p.submit("Read further pages when the first has too few reports")
-	p.report(broken, firstTests, leak)
-	p.request(broken, "production", record.Rejected)
-
-	mended := p.submit("Check the account on every page of reports")
-	p.report(mended, append([]string{leak}, firstTests...), "")
-	p.request(mended, "staging", record.Admitted)
-	p.request(mended, "production", record.Held)
+	return first
 }
 
 // whatComesNext leaves something in the inbox of each requester, and of the engineer.

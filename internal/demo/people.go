@@ -10,7 +10,7 @@ import (
 var (
 	rosa  = builtin.Person{Name: "Rosa Lindqvist", Email: "rosa@example.com", About: "Made-up requester who manages the buildings. Has a question to answer."}
 	pavel = builtin.Person{Name: "Pavel Okoro", Email: "pavel@example.com", About: "Made-up requester who answers for privacy. Has commitments to accept."}
-	vera  = builtin.Person{Name: "Vera Nakamura", Email: "vera@example.com", About: "Made-up reviewer, and the admin. Has a release to decide on."}
+	vera  = builtin.Person{Name: "Vera Nakamura", Email: "vera@example.com", About: "Made-up reviewer, and the admin. Has a release to decide on, and an impact to assess."}
 	imran = builtin.Person{Name: "Imran Castellanos", Email: "imran@example.com", About: "Made-up engineer who runs the coding agent. Has a new request to take up."}
 )
 

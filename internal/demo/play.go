@@ -16,6 +16,7 @@ import (
 	"assent/internal/service/admin"
 	"assent/internal/service/candidates"
 	"assent/internal/service/contracts"
+	"assent/internal/service/impacts"
 	"assent/internal/service/transitions"
 )
 
@@ -29,6 +30,7 @@ type play struct {
 	admin       admin.Ops
 	contracts   contracts.Ops
 	candidates  candidates.Ops
+	impacts     impacts.Ops
 	transitions transitions.Ops
 	agent, ci   service.Caller
 	err         error
@@ -37,7 +39,7 @@ type play struct {
 func newPlay(ctx context.Context, s *service.Service, key, name string) *play {
 	p := &play{
 		ctx: ctx, project: api.InProject{Project: key}, admin: admin.Ops{Service: s}, contracts: contracts.Ops{Service: s},
-		candidates: candidates.Ops{Service: s}, transitions: transitions.Ops{Service: s},
+		candidates: candidates.Ops{Service: s}, impacts: impacts.Ops{Service: s}, transitions: transitions.Ops{Service: s},
 	}
 	do(p, p.admin.CreateProject, as(Admin()), api.NewProject{Key: key, Name: name})
 	return p
@@ -101,16 +103,25 @@ func (p *play) submit(subject string, claims ...string) api.Candidate {
 	return do(p, p.candidates.Submit, p.agent, api.NewCandidate{InProject: p.project, Revision: revision, Subject: subject, Contracts: claims})
 }
 
-// report has CI post a JUnit report with some passing cases, and perhaps a failing one.
-func (p *play) report(candidate api.Candidate, passing []string, failing string) {
-	report := `<testsuite name="portal">`
+// report has CI post a JUnit report of the revision's tests.
+func (p *play) report(candidate api.Candidate, passing []string, failing ...string) {
+	p.upload(candidate, api.Upload{Name: "junit.xml"}, passing, failing...)
+}
+
+func (p *play) upload(candidate api.Candidate, in api.Upload, passing []string, failing ...string) {
+	report := `<testsuite name="portal" id="` + in.Name + `">`
 	for _, name := range passing {
 		report += `<testcase classname="portal" name="` + name + `"/>`
 	}
-	if failing != "" {
-		report += `<testcase classname="portal" name="` + failing + `"><failure message="page 2 gave report 8841, which is another customer's"/></testcase>`
+	for _, name := range failing {
+		message := "no report was returned"
+		if name == leak {
+			message = "page 2 gave report 8841, which is another customer's"
+		}
+		report += `<testcase classname="portal" name="` + name + `"><failure message="` + message + `"/></testcase>`
 	}
-	do(p, p.candidates.Upload, p.ci, api.Upload{ByID: p.id(candidate.ID), Name: "junit.xml", File: strings.NewReader(report + `</testsuite>`)})
+	in.ByID, in.File = p.id(candidate.ID), strings.NewReader(report+`</testsuite>`)
+	do(p, p.candidates.Upload, p.ci, in)
 }
 
 func (p *play) attest(person builtin.Person, candidate api.Candidate, check, summary string) {

@@ -9,17 +9,17 @@ obligations:
     origin: inferred
     area: privacy
     checks:
-      - {id: account, method: test, match: ["*Account*"], min_cases: 2}
+      - {id: account, method: test, match: ["*Account*"], min_cases: 2, depends_on: ["portal/**"]}
   - id: newest
     statement: We get the ten newest reports, each with its title, date and a link to the original.
     origin: requested
     checks:
-      - {id: newest, method: test, match: ["*Newest*"]}
+      - {id: newest, method: test, match: ["*Newest*"], depends_on: ["portal/**"]}
   - id: read-only
     statement: Nothing on the portal is ever changed, published or deleted.
     origin: default
     checks:
-      - {id: read-only, method: test, match: ["*ReadOnly*"]}
+      - {id: read-only, method: test, match: ["*ReadOnly*"], depends_on: ["portal/**"]}
   - id: says-if-incomplete
     statement: If some reports could not be fetched, the list says so in words that I understand.
     origin: inferred
