@@ -227,3 +227,37 @@ func TestSettingsForAfterReleaseAreChecked(t *testing.T) {
 	p.ci.upload(p.built(stock("region", "plan")), observing(time.Hour, `["eu"]`)).invalid("results[0].observed")
 	wantEqual(t, "dropping a field", theOnly(t, p.propose(orders, stock("region")).Clauses[0].Weakenings).Kind, contract.FieldDropped)
 }
+
+func TestAnImpactPutsTheReleaseAtRiskUntilTheEvidenceIsRetained(t *testing.T) {
+	p := parallelProject(t)
+	c := p.tested(promising("totals"))
+	id := p.ship(c).Release
+	impact := p.ci.raise(c, traceOn("totals")).ok()
+	wantRisks(t, p.release(id), reason.ImpactUnresolved)
+	for _, step := range []struct {
+		outcome record.Outcome
+		risks   []reason.Code
+	}{
+		{record.AskQuestion, []reason.Code{reason.QuestionOpen}},
+		{record.Repair, []reason.Code{reason.QuestionOpen, reason.EvidenceViolated}},
+	} {
+		p.reviewer.assess(p.reviewer.impact(impact), step.outcome).ok()
+		wantRisks(t, p.release(id), step.risks...)
+	}
+
+	c = p.passed(p.submit(), "totals")
+	id = p.ship(c).Release
+	p.reviewer.assess(p.ci.raise(c, traceOn("totals")).ok(), record.Retain).ok()
+	wantRisks(t, p.release(id))
+}
+
+func TestAReleaseOnReusedEvidenceIsAtRiskFromAFaultInItsInputsOnly(t *testing.T) {
+	r := newReusing(t)
+	r.reviewer.approve(r.ci.request(r.next, production).ok()).admitted()
+	id := r.releases(production)[0].ID
+	wantRisks(t, r.release(id))
+	impact := r.ci.raise(r.having(r.submit(orders), "totals=1"), traceOn("totals")).ok()
+	wantRisks(t, r.release(id))
+	r.reviewer.assess(impact, record.Repair).ok()
+	wantRisks(t, r.release(id), reason.EvidenceMissing)
+}

@@ -41,7 +41,9 @@ func (p *Project) Risks(release *record.Release, decision *record.Decision, now 
 	if restoration := a.Restoration(release.ID); restoration != nil {
 		a.entry, a.reasons, a.policy = restoration.Entry, restoration.Reasons, restoration.Bindings.Policy
 	}
-	f := p.Build(ReleaseSubject(release))
+	live := *p
+	live.afterRelease = true
+	f := live.Build(ReleaseSubject(release))
 	// A waiver that still stands is one that it was admitted with, so the waived need no test of their own.
 	for _, r := range gate.Evaluate(f, now).Reasons {
 		if a.endangers(r, f) && !a.admittedWith(r) && a.promised(r) {
@@ -50,6 +52,18 @@ func (p *Project) Risks(release *record.Release, decision *record.Decision, now 
 		}
 	}
 	return append(risks, a.changedAnswers()...)
+}
+
+// barredBy reports whether an impact on a revision with the same inputs bars reuse. What is live loses
+// its reused evidence to a later revision only if that was found to have a fault, and not by a doubt about it.
+func (all results) barredBy(other *Revision, check Check) bool {
+	if r := all.revision; !r.project.afterRelease || submitted(other.Revision) <= submitted(r.Revision) {
+		return other.Unsettled(check.Contract, check.Obligation.ID)
+	}
+	return slices.ContainsFunc(other.Impacts, func(impact *record.Impact) bool {
+		return impact.Contract == check.Contract && impact.Obligation == check.Obligation.ID &&
+			slices.ContainsFunc(other.Bearings(impact, other.project.Policy.Names...), func(b Bearing) bool { return b.Outcome() == record.Repair })
+	})
 }
 
 // fallsShort reports whether a code says that too little is known of a check, and not that it failed.

@@ -24,6 +24,8 @@ type Project struct {
 	Definitions map[string]*contract.Definition
 
 	histories map[string]*contract.History
+	// afterRelease is set while risks are worked out. Nothing is ever admitted on such facts.
+	afterRelease bool
 	changes   map[string]gate.Change
 }
 

@@ -60,11 +60,11 @@ func (all results) trouble(check Check, inputs string) (doubted []gate.Source, _
 		}
 	}
 	for _, lead := range impacts {
-		if all.revision.project.Revision(lead.Revision).Unsettled(check.Contract, check.Obligation.ID) {
+		if all.barredBy(all.revision.project.Revision(lead.Revision), check) {
 			return nil, gate.Bar{Cause: gate.ImpactThere, Revision: lead.Revision}
 		}
 	}
-	if max(len(failures), len(impacts)) > Window {
+	if max(len(failures), len(impacts)) > Window && !all.revision.project.afterRelease {
 		return nil, gate.Bar{Cause: gate.TooMuchTrouble}
 	}
 	return doubted, gate.Bar{}
