@@ -9,6 +9,7 @@ import (
 	"assent/internal/access"
 	"assent/internal/api"
 	"assent/internal/contract"
+	"assent/internal/evidence"
 	"assent/internal/problem"
 	"assent/internal/reason"
 	"assent/internal/record"
@@ -70,6 +71,7 @@ func TestWhoMayAssess(t *testing.T) {
 
 	impact = p.verifier(access.SeparateContext, staging).assess(impact, record.Retain).ok()
 	wantList(t, "where it still waits", impact.OpenIn, production)
+	wantEqual(t, "the backlog", p.admin.backlog().Waiting, 1)
 	p.gate(c, staging).admitted()
 	p.gate(c, production).held(reason.ImpactUnresolved, reason.ApprovalRequired)
 
@@ -199,4 +201,18 @@ func TestAnImpactIsToldWithNothingHeld(t *testing.T) {
 	p.ship(p.passed(p.submit(orders), "totals"))
 	wantList(t, "the inbox, once a release has passed it by", p.reviewer.inbox())
 	wantEqual(t, "the backlog", p.admin.backlog().Waiting, 1)
+}
+
+func TestAnImpactKeepsAnAttestationFromStanding(t *testing.T) {
+	p := parallelProject(t)
+	first := p.built(contractOf(inWords("tone")))
+	p.requester.upload(first, verdictOn("tone", evidence.Satisfies)).ok()
+	p.ci.request(first, staging).admitted()
+	next := p.submit()
+	p.gate(next, staging).admitted()
+
+	impact := p.ci.raise(first, traceOn("tone")).ok()
+	p.gate(next, staging).held(reason.EvidenceMissing)
+	p.reviewer.assess(impact, record.Retain).ok()
+	p.gate(next, staging).admitted()
 }

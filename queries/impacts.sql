@@ -12,8 +12,8 @@ SELECT entry, record FROM impacts
 WHERE project = @project AND (@revision::text = '' OR revision = @revision) AND entry < @before ORDER BY entry DESC LIMIT @most;
 
 -- name: ListBacklog :many
--- The impacts that may be waiting: those that got no more than a question, and those of a revision
--- that is held or live, whose wording may have changed. Work is current until a release passes it by.
+-- The impacts that may be waiting; the rules say which are. They are the current ones, whose revision is
+-- held or live or which no release has passed by, and any others that got no more than a question.
 WITH underway AS (
     SELECT r.project, r.revision FROM transition_status s JOIN release_subjects r ON r.transition = s.transition
     WHERE s.project = ANY(@projects::text[]) AND s.status = 'held'
@@ -23,6 +23,7 @@ WITH underway AS (
 SELECT i.record FROM impacts i LEFT JOIN underway u ON u.project = i.project AND u.revision = i.revision
 WHERE i.project = ANY(@projects::text[]) AND (@revision::text = '' OR i.revision = @revision) AND (
     u.revision IS NOT NULL
-    OR coalesce((SELECT a.record ? 'question' FROM assessments a WHERE a.impact = i.id ORDER BY a.entry DESC LIMIT 1), true)
-        AND NOT (@only_current::boolean AND EXISTS (SELECT FROM releases r WHERE r.project = i.project AND r.entry > i.entry)))
-ORDER BY u.revision IS NULL, i.entry LIMIT 1000;
+    OR NOT EXISTS (SELECT FROM releases r WHERE r.project = i.project AND r.entry > i.entry)
+    OR NOT @only_current::boolean
+        AND coalesce((SELECT a.record ? 'question' FROM assessments a WHERE a.impact = i.id ORDER BY a.entry DESC LIMIT 1), true))
+ORDER BY EXISTS (SELECT FROM assessments a WHERE a.impact = i.id), u.revision IS NULL, i.entry LIMIT 1000;
