@@ -37,7 +37,7 @@ func newReplay(caller Caller, options Options) *replay {
 	if attempt == nil || attempt.Key == "" || options.Secret && !attempt.Form {
 		return nil
 	}
-	payload := digest.Of([]string{attempt.Operation, attempt.Payload, options.Subject})
+	payload := digest.Of([]string{attempt.Operation, attempt.Payload, options.Subject, options.Content})
 	scope := []string{caller.Actor().ID, attempt.Key}
 	if attempt.Form {
 		scope = append(scope, payload)

@@ -19,6 +19,8 @@ type Options struct {
 	Shared bool
 	// Subject keeps shared writes about the same thing apart.
 	Subject string
+	// Content is the digest of a file that comes with the request, which its idempotency key must cover.
+	Content string
 	// Revision is the one that a shared write is about, if it could mend what puts a release at risk.
 	Revision string
 	// Before runs in the transaction before any lock is taken, for bulk that no rule reads.

@@ -72,7 +72,7 @@ func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, s
 		return api.Evidence{}, err
 	}
 	options := service.Options{
-		Shared: true, Revision: upload.Revision, Subject: "revision " + upload.Revision,
+		Shared: true, Revision: upload.Revision, Subject: "revision " + upload.Revision, Content: upload.Fingerprint,
 		Before: func(q *db.Queries) error { return file.store(ctx, q, in.Project) },
 	}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Evidence, error) {
