@@ -66,7 +66,6 @@ func BenchmarkReport(b *testing.B) {
 	}
 	git("init", "--quiet", "--initial-branch=main")
 	history.into(b, dir)
-	git("repack", "-adfq")
 
 	var ours, gits []time.Duration
 	for round := range rounds {
