@@ -47,7 +47,7 @@ func (c *reportCommand) Run(ctx context.Context, console *Console) error {
 	defer stop()
 	r := here.reporter(ctx, console, server)
 	go func() { _, _ = r.tree() }() // the slowest step runs meanwhile, and whoever needs it gets its error
-	if err := here.readContracts(ctx, console); err != nil {
+	if err := here.readContracts(ctx, console); err != nil { // unlike read, this spares a slow look at every file
 		return err
 	}
 	prepared, err := here.prepare(ctx, console, server, nil)
@@ -115,17 +115,21 @@ func (r *reporter) post(ctx context.Context, candidate, environment string) (*cl
 	if !brief.CanReport.Allowed {
 		return nil, problem.New(problem.Forbidden, "This token may not post one. Unless a verifier has, it should run: assent report --revision %s --environment %s", r.revision, brief.Environment)
 	}
-	if r.from, err = r.baseline(ctx, brief); err != nil {
+	var report api.NewReport
+	var digesting sync.WaitGroup
+	var undigested error
+	digesting.Go(func() { report.Inputs, report.Unresolved, undigested = r.inputs(brief.DependsOn) })
+	if r.from, err = r.baseline(ctx, brief); err == nil {
+		report.Changed, err = r.changes(ctx)
+	}
+	digesting.Wait()
+	if err := valid.First(err, undigested); err != nil {
 		return nil, err
 	}
-	report := api.NewReport{Baseline: r.from.name}
-	report.ID = candidate
-	if report.Changed, err = r.changes(ctx); err != nil {
-		return nil, err
+	for _, text := range report.Unresolved {
+		r.console.warn("Unresolved, so no evidence is reused: %s.", text)
 	}
-	if report.Inputs, report.Unresolved, err = r.inputs(brief.DependsOn); err != nil {
-		return nil, err
-	}
+	report.ID, report.Baseline = candidate, r.from.name
 	return r.server.PostReport(ctx, report)
 }
 
@@ -160,9 +164,6 @@ func (r *reporter) inputs(dependsOn map[string][]string) (digests map[string]str
 	digests, unresolved = tree.Inputs(dependsOn)
 	if more := len(unresolved) - mostUnresolved; more > 0 {
 		unresolved = append(unresolved[:mostUnresolved], fmt.Sprintf("%d more are left out", more))
-	}
-	for _, text := range unresolved {
-		r.console.warn("Unresolved, so no evidence is reused: %s.", text)
 	}
 	return digests, unresolved, nil
 }
