@@ -27,6 +27,7 @@ func TestEveryCriterionIsToldAndItsLooseningCalledOut(t *testing.T) {
 		"PredicateType": {{"provenance", "predicate_type: slsa", "kind slsa", []string{"", "predicate_type: sbom"}, []string{"predicate_type: slsa, builder: ci"}}},
 		"Builder":       {{"provenance", "builder: ci", "builder must be ci", []string{"", "builder: laptop"}, nil}},
 		"Path":          {{"state", "path: [a, b]", "“a”, then “b”", []string{"", "path: [a]", "path: [b, a]"}, []string{"path: [a, c, b]"}}},
+		"Material":      {{"state", "material: [a, b]", "“a” or “b”", []string{"material: [a]", "material: [a, c]"}, []string{"material: [c, b, a]"}}},
 		"Evaluator":     {{"judgment", "evaluator: m@1", "evaluator must be m@1", []string{"", "evaluator: m@2"}, []string{"evaluator: m@1, rubric: r"}}},
 		"Rubric":        {{"judgment", "rubric: tone@1", "rubric tone@1", []string{"", "rubric: tone@2"}, nil}},
 		"Fixtures": {{
