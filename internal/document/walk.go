@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -223,12 +224,20 @@ func isFree(t reflect.Type) bool {
 
 func isStruct(t reflect.Type) bool { return t.Kind() == reflect.Struct && !isText(t) }
 
+// knownFields holds what fieldsOf has found, by type, since it is asked at every key of a document.
+var knownFields sync.Map
+
 func fieldsOf(t reflect.Type) map[string]reflect.Type {
+	cached, _ := knownFields.Load(t)
+	if fields, found := cached.(map[string]reflect.Type); found {
+		return fields
+	}
 	fields := map[string]reflect.Type{}
 	for _, field := range reflect.VisibleFields(t) {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			fields[name] = field.Type
 		}
 	}
+	knownFields.Store(t, fields)
 	return fields
 }
