@@ -51,13 +51,13 @@ SELECT i.record FROM impacts i LEFT JOIN underway u ON u.project = i.project AND
 WHERE i.project = ANY($1::text[]) AND ($2::text = '' OR i.revision = $2) AND (
     u.revision IS NOT NULL
     OR NOT EXISTS (SELECT FROM releases r WHERE r.project = i.project AND r.entry > i.entry)
-    OR NOT $3::boolean
-        AND coalesce((SELECT a.record ? 'question' FROM assessments a WHERE a.impact = i.id ORDER BY a.entry DESC LIMIT 1), true))
-ORDER BY EXISTS (SELECT FROM assessments a WHERE a.impact = i.id), u.revision IS NULL, i.entry LIMIT 1000
+    OR NOT $3::boolean)
+ORDER BY (SELECT a.record ? 'question' FROM assessments a WHERE a.impact = i.id ORDER BY a.entry DESC LIMIT 1) DESC NULLS FIRST,
+    u.revision IS NULL, (SELECT max(a.entry) FROM assessments a WHERE a.impact = i.id) DESC, i.entry LIMIT 1000
 `
 
-// The impacts that may be waiting; the rules say which are. They are the current ones, whose revision is
-// held or live or which no release has passed by, and any others that got no more than a question.
+// The impacts that may be waiting; the rules say which are, since any assessment can stop counting. The
+// current ones are those whose revision is held or live, or which no release has passed by.
 func (q *Queries) ListBacklog(ctx context.Context, projects []string, revision string, onlyCurrent bool) ([]*record.Impact, error) {
 	rows, err := q.db.Query(ctx, listBacklog, projects, revision, onlyCurrent)
 	if err != nil {

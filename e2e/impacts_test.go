@@ -216,3 +216,14 @@ func TestAnImpactKeepsAnAttestationFromStanding(t *testing.T) {
 	p.reviewer.assess(impact, record.Retain).ok()
 	p.gate(next, staging).admitted()
 }
+
+func TestAnImpactThatWaitsAgainIsBackInTheBacklog(t *testing.T) {
+	p := parallelProject(t)
+	_, impact := p.impacted()
+	assessor := p.verifier(access.Deterministic)
+	assessor.assess(impact, record.Retain).ok()
+	p.ship(p.passed(p.submit(orders), "totals", "dates"))
+	wantEqual(t, "the backlog", p.admin.backlog().Waiting, 0)
+	p.admin.delete("/tokens/" + assessor.id + "?compromised=true").answers(http.StatusNoContent)
+	wantEqual(t, "the backlog, though a release has passed it by", theOnly(t, p.admin.backlog().Oldest).ID, impact.ID)
+}

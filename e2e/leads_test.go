@@ -68,6 +68,11 @@ func TestFactsFromWhatIsLoadedAreThoseFromEveryRecord(t *testing.T) {
 	p.gate(last, production).held(reason.EvidenceMissing, reason.CasesVanished, reason.ApprovalRequired)
 	p.reviewer.attest(candidates[len(candidates)-3], evidence.Satisfies).ok()
 	p.gate(last, production).held(reason.CasesVanished, reason.ApprovalRequired)
+	for i, outcome := range record.Outcomes() {
+		p.reviewer.assess(p.ci.raise(candidates[len(candidates)-2-i], traceOn("totals")).ok(), outcome).ok()
+	}
+	p.ci.raise(first, traceOn("totals")).ok()
+	p.ci.raise(last, traceOn("dates")).ok()
 
 	pool, err := pgxpool.New(t.Context(), p.server.sql(t).Config().ConnString())
 	noError(t, err)

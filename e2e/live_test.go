@@ -261,3 +261,9 @@ func TestAReleaseOnReusedEvidenceIsAtRiskFromAFaultInItsInputsOnly(t *testing.T)
 	r.reviewer.assess(impact, record.Repair).ok()
 	wantRisks(t, r.release(id), reason.EvidenceMissing)
 }
+
+func TestEvidenceShowsItsMaterialFields(t *testing.T) {
+	p := parallelProject(t)
+	upload := p.ci.upload(p.built(stock("region")), observing(time.Hour, `{"region": "<b>eu</b>", "seen": 1}`)).ok()
+	wantText(t, "the page", p.reviewer.signIn().open(p.path("evidence", upload.ID)).text(), "Value of region", `"<b>eu</b>"`)
+}

@@ -50,3 +50,22 @@ func TestAContractThatStandsOnAnAttestationIsUntouched(t *testing.T) {
 		wantEqual(t, "the risk", p.gate(next, production).held(reason.ApprovalRequired).Risk, want)
 	}
 }
+
+func TestSubmittingAChangeTwiceDoesNotLeaveItsContractUntouched(t *testing.T) {
+	p := parallelProject(t)
+	p.agree(orders, inFolders("totals").withRisk(contract.High))
+	second := p.member("second", access.Reviewer)
+	ship := func(c api.Candidate) {
+		second.approve(p.reviewer.approve(p.ci.request(c, production).ok()).ok()).admitted()
+	}
+	ship(p.passed(p.having(p.submit(orders), "totals=1"), "totals"))
+	p.agree("misc", promising("spelling").withRisk(contract.Low))
+	unreviewed := p.passed(p.having(p.submit(), "totals=2"), "totals")
+
+	again := p.passed(p.having(p.submit("misc"), "totals=2"), "spelling")
+	p.wantReused(again, "totals", unreviewed)
+	wantEqual(t, "files that differ from what is live", p.gate(again, production).ok().Risk, contract.High)
+	ship(again)
+	wantEqual(t, "once they are live", p.gate(p.having(p.submit(), "totals=2"), production).ok().Risk, contract.Standard)
+	wantEqual(t, "going back to older files", p.gate(p.having(p.submit(), "totals=1"), production).ok().Risk, contract.High)
+}

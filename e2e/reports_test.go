@@ -199,3 +199,15 @@ func TestPagesShowWhatChanged(t *testing.T) {
 	wantText(t, "the timeline", v.open(p.path("candidates", c.ID)).text(), "What changed was reported")
 	wantText(t, "the lineage", string(mustJSON(held.Lineage)), `"kind":"report"`, `"from":"`+report.ID+`"`)
 }
+
+func TestAnotherReportDoesNotExcuseWhatAListedAuthorReported(t *testing.T) {
+	p := parallelProject(t)
+	d := promising("totals")
+	d.Scope = &contract.Scope{Write: []string{"orders/**"}}
+	c := p.tested(d)
+	p.ci.report(c, changesSince(anyBaseline)).ok()
+	p.memberWith("analyst", api.NewGrant{Role: access.Verifier, Grade: access.Deterministic}).report(c, changesSince(anyBaseline, workflow)).ok()
+	p.gate(c, production).held(reason.ScopeViolation, reason.ControlPlaneChanged, reason.ApprovalRequired)
+	p.agent.submit(api.NewCandidate{Revision: c.Revision, Authors: api.Names{p.email("analyst")}}).ok()
+	p.gate(c, production).held(reason.ScopeViolation, reason.ControlPlaneChanged, reason.ApprovalRequired)
+}

@@ -24,6 +24,7 @@ type randomHistory struct {
 	candidates []api.Candidate
 	inputs     map[string][]string
 	failures   []api.Evidence
+	impacts    []api.Impact
 }
 
 func (h *randomHistory) step() {
@@ -38,7 +39,7 @@ func (h *randomHistory) step() {
 	if h.IntN(6) == 0 {
 		by = h.agent
 	}
-	switch roll := h.IntN(40); {
+	switch roll := h.IntN(44); {
 	case roll < 18:
 		by.report(c, h.sinceLive(h.inputs[c.ID]...)).ok()
 	case roll < 27:
@@ -50,9 +51,10 @@ func (h *randomHistory) step() {
 	case roll < 32:
 		by.report(c, h.sinceLive("totals=9")).ok()
 	case roll < 34:
-		if impact := h.ci.raise(c, traceOn("totals")).ok(); h.IntN(2) == 0 {
-			h.reviewer.assess(impact, record.Retain).ok()
-		}
+		h.impacts = append(h.impacts, h.ci.raise(c, traceOn("totals")).ok())
+	case roll < 38 && len(h.impacts) > 0:
+		outcomes := append(record.Outcomes(), record.Retain, record.Retain)
+		h.reviewer.assess(h.reviewer.impact(h.impacts[h.IntN(len(h.impacts))]), outcomes[h.IntN(len(outcomes))]).ok()
 	default:
 		h.ci.request(c, production).ok()
 	}
@@ -104,6 +106,7 @@ func TestReuseFromWhatIsLoadedIsThatFromEveryRecord(t *testing.T) {
 				wantEqual(t, "what was loaded", slices.Sorted(slices.Values(loaded)), tx.Read(c.Revision))
 			}
 			wantTrue(t, "the history has reuse", reused > 1)
+			wantTrue(t, "the history has impacts", len(h.impacts) > 0)
 		})
 	}
 }

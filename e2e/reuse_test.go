@@ -237,3 +237,20 @@ func TestAFailureAndItsReportThatArriveTogetherBarReuse(t *testing.T) {
 		p.wantNotReused(p.having(p.submit(orders), inputs), "totals", gate.FailedThere)
 	}
 }
+
+func TestAnAuthorsPassDoesNotStandInTheWayOfReuse(t *testing.T) {
+	r := newReusing(t)
+	r.agent.upload(r.next, passing("totals"), "shard=1/2").ok()
+	r.wantReused(r.next, "totals", r.source)
+	release := r.ship(r.next).Release
+	r.agent.upload(r.next, passing("totals"), "shard=2/2").ok()
+	r.wantReused(r.next, "totals", r.source)
+	wantRisks(t, r.release(release))
+	r.agent.upload(r.next, failing("totals")).ok()
+	wantRisks(t, r.release(release), reason.EvidenceViolated)
+
+	unsourced := r.having(r.submit(), "totals=2")
+	r.agent.upload(unsourced, passing("totals")).ok()
+	r.wantNotReused(unsourced, "totals", gate.NoSource)
+	r.gate(unsourced, production).held(reason.EvidenceGradeLow, reason.ApprovalRequired)
+}

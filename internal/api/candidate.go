@@ -206,6 +206,8 @@ type Result struct {
 	URL     string         `json:"url,omitempty"`
 	// Doubt says why it is unresolved, if that is for the check's criteria.
 	Doubt string `json:"doubt,omitempty"`
+	// Observed holds the material fields of a state check, each as JSON text.
+	Observed map[string]string `json:"observed,omitempty"`
 	evidence.Grounds
 }
 

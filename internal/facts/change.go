@@ -38,7 +38,18 @@ func (r *Revision) change(environment *policy.Environment) gate.Change {
 	if len(reports) == 0 {
 		return gate.Change{Lack: r.lack(environment, len(scopes) > 0 || environment.RequireReport)}
 	}
-	return r.summed(reports, scopes, environment.ControlPlane)
+	change := r.summed(slices.Concat(reports, r.demoted(environment)), scopes, environment.ControlPlane)
+	change.Reports = change.Reports[:len(reports)]
+	return change
+}
+
+// demoted returns the reports that would count, had their verifier not been listed as an author.
+// Anyone who submits can list authors, so the paths that these showed stay beside those that count.
+func (r *Revision) demoted(environment *policy.Environment) []*record.Report {
+	return slices.DeleteFunc(slices.Clone(r.Reports), func(report *record.Report) bool {
+		return r.Flaw(report, environment.Name) != GradeLow || r.overtaken(report, environment.Name) ||
+			!reporter(report).VerifierGrade(environment.Name).Meets(environment.MinGrade)
+	})
 }
 
 // lack says what is wrong with reports of which none counts, if that holds the release. What they

@@ -126,17 +126,23 @@ func releaseLeads(releases ...*record.Release) (leads []Lead) {
 	return leads
 }
 
-// reportWants asks for enough of each environment's last releases to reach one of another revision.
+// releasedWant asks for enough of an environment's last releases to reach one of another revision.
+func (r *Revision) releasedWant(environment string) Want {
+	want := Want{Key: releasedKey(environment), Before: ever, Most: 1}
+	for _, release := range r.Releases {
+		if release.Environment == environment {
+			want.Most++
+		}
+	}
+	return want
+}
+
 func (r *Revision) reportWants() (wants []Want) {
 	if len(r.Reports) == 0 {
 		return nil
 	}
-	own := map[string]int{}
-	for _, release := range r.Releases {
-		own[release.Environment]++
-	}
 	for _, environment := range r.project.Policy.Names {
-		wants = append(wants, Want{Key: releasedKey(environment), Before: ever, Most: own[environment] + 1})
+		wants = append(wants, r.releasedWant(environment))
 	}
 	return wants
 }

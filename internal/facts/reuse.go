@@ -16,6 +16,7 @@ func (all results) addReuse(into []gate.Check, checks []Check) {
 		}
 		reuse := &gate.Reuse{}
 		if reuse.Inputs, reuse.Bar = all.inputs(check); reuse.Inputs != "" {
+			reuse.AsReleased = all.asReleased(check, reuse.Inputs)
 			reuse.Doubted, reuse.Bar = all.trouble(check, reuse.Inputs)
 		}
 		if reuse.Bar.Cause == "" {
@@ -43,6 +44,22 @@ func (all results) inputs(check Check) (string, gate.Bar) {
 	default:
 		return inputs[0], gate.Bar{}
 	}
+}
+
+// asReleased reports whether the last other revision that was released here had these inputs.
+func (all results) asReleased(check Check, inputs string) bool {
+	r := all.revision
+	for _, lead := range all.leads.follow(r.releasedWant(all.environment)) {
+		if lead.Revision != r.Name {
+			return r.project.Revision(lead.Revision).hasInputs(check, inputs, all.environment)
+		}
+	}
+	return false
+}
+
+// hasInputs reports whether a report that counted gives these inputs, and none gives others.
+func (r *Revision) hasInputs(check Check, inputs, environment string) bool {
+	return slices.Equal(inputsOf(r.Counted(environment), check), []string{inputs}) && len(inputsOf(r.Reports, check)) == 1
 }
 
 // trouble looks for a failure or an impact on any revision that a report gives these inputs, this one
@@ -76,7 +93,7 @@ func (all results) sources(check Check, inputs string, checks []Check, described
 	leads := all.leads.follow(want)
 	for _, lead := range leads {
 		there := all.index(lead.Revision)
-		if !slices.Equal(inputsOf(there.Counted(all.environment), check), []string{inputs}) || len(inputsOf(there.Reports, check)) > 1 {
+		if !there.hasInputs(check, inputs, all.environment) {
 			continue
 		}
 		own := there.own(check)

@@ -16,6 +16,8 @@ import (
 type Reuse struct {
 	// Inputs is the digest of those files, if the revision's reports settle it.
 	Inputs string `json:"inputs,omitempty"`
+	// AsReleased is set if the environment's last release, of another revision, had the same.
+	AsReleased bool `json:"as_released,omitempty"`
 	// Bar is set if the records alone rule reuse out. Then there are no sources.
 	Bar Bar `json:"bar,omitzero"`
 	// Sources are earlier revisions with a report that counts, the nearest first.
@@ -96,12 +98,12 @@ type Reused struct {
 }
 
 // reuse finds out whether a check could take an earlier revision's results, and takes them if none
-// of its own applies. They are then judged as its own would be.
+// of its own counts. They are then judged as its own would be.
 func (c *tally) reuse(t *trial) {
 	source, bar := t.source(c)
 	c.reusable = source != nil
 	switch {
-	case c.status != reason.EvidenceMissing && c.status != reason.EvidenceStale:
+	case c.speaksForItself():
 		c.bar = Bar{Cause: OwnResults}.worded()
 	case source == nil:
 		c.bar = bar
@@ -109,6 +111,13 @@ func (c *tally) reuse(t *trial) {
 		*c = t.tally(c.contract, c.check.with(source.Results))
 		c.reusable, c.source = true, source
 	}
+}
+
+// speaksForItself reports whether the revision has results that come before any reuse. Passes below the
+// required grade do not: they count for nothing, and an author who runs the tests must be no worse off.
+func (c *tally) speaksForItself() bool {
+	return c.status == reason.EvidenceViolated || c.excused || len(c.failed)+len(c.setAside) > 0 ||
+		slices.ContainsFunc(slices.Concat(c.whole, c.short), func(r *Result) bool { return r.CutShort || r.Grade.Meets(c.required) })
 }
 
 func (c Check) with(results []Result) *Check {

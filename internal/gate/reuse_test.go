@@ -25,13 +25,14 @@ func TestASourceIsJudgedAsItStandsNow(t *testing.T) {
 		"not run again":        {nil, uploads{{pass("a"), aside("b")}}, "held evidence_missing", false, contract.High},
 		"beside a pass":        {uploads{{pass("a")}}, uploads{{pass("a")}}, "admitted", false, contract.Standard},
 		"beside a stale pass":  {uploads{{pass("a"), model}}, uploads{{pass("a")}}, "admitted", true, contract.Standard},
+		"beside a weak pass":   {uploads{{pass("a"), own}}, uploads{{pass("a")}}, "admitted", true, contract.Standard},
 		"beside half of a run": {uploads{{pass("a"), shard(1, 2)}}, uploads{{pass("a")}}, "held evidence_unresolved", false, contract.Standard},
 	} {
 		f := passing(1)
 		f.Contracts[0].Claimed, f.Contracts[0].New, f.Contracts[0].Risk = false, false, contract.High
 		check := firstCheck(f)
 		check.MaxAge, check.Results = duration.Day/2, row.own.results(check)
-		check.Reuse = &gate.Reuse{Inputs: "inputs", Sources: []gate.Source{{Revision: "earlier", Results: row.source.results(check)}}}
+		check.Reuse = &gate.Reuse{Inputs: "inputs", AsReleased: true, Sources: []gate.Source{{Revision: "earlier", Results: row.source.results(check)}}}
 		e := gate.Evaluate(f, now)
 		if got := verdict(e); got != row.want || (e.Checks[0].Reused != nil) != row.reused || e.Risk != row.risk {
 			t.Errorf("%s: got %s at %s risk, reusing %v", name, got, e.Risk, e.Checks[0].Reused)

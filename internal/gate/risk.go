@@ -24,13 +24,14 @@ func (t *trial) weighRisk() (untouched []string) {
 
 // untouched reports whether earlier evidence could answer for all that a standing contract requires.
 // A claim says that the work is about the contract, and with no `must` check nothing shows that it is not.
+// The files must be those last released, or a change would shed its risk by being submitted twice.
 func (c *Contract) untouched(tallies []tally) (shown bool) {
 	if c.Claimed {
 		return false
 	}
 	for i := range tallies {
 		if check := &tallies[i]; check.check.Strength != contract.Should {
-			if shown = !check.check.Impacted && (check.reusable || check.standsOnAttestation()); !shown {
+			if shown = !check.check.Impacted && (check.reusable && check.check.Reuse.AsReleased || check.standsOnAttestation()); !shown {
 				return false
 			}
 		}

@@ -137,6 +137,9 @@ func resultViews(results []record.Result, remarks record.Remarks, statements map
 			i, place[key], views = len(views), len(views), append(views, view)
 		}
 		views[i].Statement = cmp.Or(statements[r.Digest], views[i].Statement)
+		if len(r.Observed) > len(views[i].Observed) {
+			views[i].Observed = r.Observed
+		}
 	}
 	return views
 }
