@@ -14,11 +14,11 @@ import (
 type importedHistory struct{ strings.Builder }
 
 func (h *importedHistory) commit(branch string) {
-	fmt.Fprintf(h, "commit refs/heads/%s\ncommitter A <a@example.test> 1700000000 +0000\ndata 4\nWork\n", branch)
+	_, _ = fmt.Fprintf(h, "commit refs/heads/%s\ncommitter A <a@example.test> 1700000000 +0000\ndata 4\nWork\n", branch)
 }
 
 func (h *importedHistory) file(path, text string) {
-	fmt.Fprintf(h, "M 100644 inline %s\ndata %d\n%s\n", path, len(text), text)
+	_, _ = fmt.Fprintf(h, "M 100644 inline %s\ndata %d\n%s\n", path, len(text), text)
 }
 
 func (h *importedHistory) into(t testing.TB, dir string) {

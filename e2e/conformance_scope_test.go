@@ -1,9 +1,10 @@
 package e2e
 
 import (
-	"assent/internal/api"
 	"strings"
 	"testing"
+
+	"assent/internal/api"
 )
 
 // editedTask strays from its task, and then widens the task to fit. The twin declares as much from the start.

@@ -1,9 +1,10 @@
 package api
 
 import (
-	"assent/internal/record"
 	"net/url"
 	"strconv"
+
+	"assent/internal/record"
 )
 
 // ProjectPath returns the path of a project's page, or of what lies under it.

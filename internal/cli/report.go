@@ -46,7 +46,7 @@ func (c *reportCommand) Run(ctx context.Context, console *Console) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	r := here.reporter(ctx, console, server)
-	go func() { _, _ = r.tree() }() // the slowest step runs meanwhile, and whoever needs it gets its error
+	go func() { _, _ = r.tree() }()                          // the slowest step runs meanwhile, and whoever needs it gets its error
 	if err := here.readContracts(ctx, console); err != nil { // unlike read, this spares a slow look at every file
 		return err
 	}

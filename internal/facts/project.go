@@ -26,7 +26,7 @@ type Project struct {
 	histories map[string]*contract.History
 	// afterRelease is set while risks are worked out. Nothing is ever admitted on such facts.
 	afterRelease bool
-	changes   map[string]gate.Change
+	changes      map[string]gate.Change
 }
 
 // Contract returns a contract's history, or nil if there is no such contract.

@@ -13,7 +13,7 @@ import (
 
 // RulesVersion is stored with each decision. It rises when the same records could give another
 // outcome or other reason ids.
-const RulesVersion = 2
+const RulesVersion = 3
 
 // Facts is all that the gate knows about one candidate in one environment. It is plain data, and
 // says nothing that depends on the time.

@@ -1,10 +1,11 @@
 package scope
 
 import (
-	"assent/internal/pattern"
 	"path"
 	"slices"
 	"strings"
+
+	"assent/internal/pattern"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"

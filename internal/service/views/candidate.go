@@ -32,7 +32,7 @@ func (o Ops) Candidate(ctx context.Context, caller service.Caller, in api.ByID) 
 		return api.CandidateDetail{
 			Candidate: candidates.View(tx, candidate), Stage: furthest(environments), Timeline: timeline(tx, candidate, run.States),
 			Environments: environments, Reports: candidates.ReportViews(tx, revision),
-			Evidence:     evidence, Transitions: transitions.Summaries(tx, run.States),
+			Evidence: evidence, Transitions: transitions.Summaries(tx, run.States),
 			Impacts: impacts.Views(tx, revision.Impacts),
 			Lineage: transitions.Lineage(tx, candidate, run.States), CanAttest: service.Permit(candidates.MayAttest(tx)),
 		}, err
