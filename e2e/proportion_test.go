@@ -29,6 +29,13 @@ func TestATypoShipsWithNoClickBesideAnUntouchedContract(t *testing.T) {
 	wantEqual(t, "other inputs", riskOf("totals=2", "docs"), contract.High)
 	wantEqual(t, "a claim on the risky contract", riskOf("totals=1", "docs", orders), contract.High)
 
+	whyNotLow := func(inputs string, claims ...string) string {
+		return theOnly(t, p.gate(p.passed(p.having(p.submit(claims...), inputs), "totals", "spelling"), production).ok().Reasons).Remedy
+	}
+	wantText(t, "a claim without a scope", whyNotLow("totals=1", "docs", "misc"), "The risk is standard", "not all of it has a scope")
+	wantText(t, "other inputs", whyNotLow("totals=3", "docs"), "The risk is high", "untouched")
+	wantText(t, "a claim on the risky contract", whyNotLow("totals=1", "docs", orders), "The risk is high", "also for")
+
 	unreported := p.passed(p.submit("docs"), "totals", "spelling")
 	wantEqual(t, "no report", p.gate(unreported, production).held(reason.ReportMissing, reason.ApprovalRequired).Risk, contract.High)
 

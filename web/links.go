@@ -65,17 +65,32 @@ func parent(ctx context.Context) string {
 // A link is a label and where it leads.
 type link struct{ label, href string }
 
-// tabs lists the parts of a project that its bar leads to.
+// tabs lists the parts of a project that every change passes through. They fill a phone's width, so
+// any further part belongs in moreTabs.
 func tabs(ctx context.Context) []link {
 	return []link{
 		{"Requests", at(ctx, "contracts")},
 		{"Questions", at(ctx, "questions")},
 		{"Candidates", at(ctx, "candidates")},
-		{"Impacts", at(ctx, "impacts")},
 		{"Gate", at(ctx, "transitions")},
 		{"Releases", at(ctx, "releases")},
-		{"Follow-ups", at(ctx, "residuals")},
 	}
+}
+
+// moreTabs lists the parts that the bar keeps under "More".
+func moreTabs(ctx context.Context) []link {
+	return []link{
+		{"Impacts", at(ctx, "impacts")},
+		{"Follow-ups", at(ctx, "residuals")},
+		{"Ledger", at(ctx, "ledger")},
+		{"Set-up", at(ctx, "access")},
+	}
+}
+
+// withinMore reports whether this page is reached through "More".
+func withinMore(ctx context.Context) bool {
+	return slices.ContainsFunc(moreTabs(ctx), func(tab link) bool { return within(ctx, tab.href) }) ||
+		slices.ContainsFunc(setupParts, func(part choice) bool { return within(ctx, at(ctx, part.value)) })
 }
 
 // within reports whether this page is at a path or below it.

@@ -93,8 +93,9 @@ type FoundVersion struct {
 	Version  int    `json:"version"`
 	Proposed bool   `json:"proposed"`
 	// Claim is unset for a version that is standing wherever it governs, or is retired.
-	Claim   bool `json:"claim"`
-	Retired bool `json:"retired"`
+	Claim     bool     `json:"claim"`
+	Retired   bool     `json:"retired"`
+	Unvisited []string `json:"never_released_in,omitempty" doc:"For a version that is standing somewhere, the environments that it governs and that the contract has never reached."`
 }
 
 // Accept commits to clauses of a version, all or none.

@@ -107,6 +107,7 @@ func (c *gateCommand) submit(ctx context.Context, console *Console, server *clie
 	if err != nil {
 		return api.Candidate{}, err
 	}
+	prepared.warnOfLingering(console, c.Environment)
 	candidate, err := prepared.candidate(ctx, server)
 	if err != nil {
 		return api.Candidate{}, err

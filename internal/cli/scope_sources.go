@@ -135,7 +135,7 @@ func (d *declaration) contracts(ctx context.Context, console *Console, names []s
 		return d.workedOn(ctx)
 	}
 	for _, name := range names {
-		if _, err := os.Stat(name); err != nil && valid.Name("", name) == nil {
+		if info, err := os.Stat(name); (err != nil || info.IsDir()) && valid.Name("", name) == nil {
 			if file, err := checkout.Existing(d.repo.Root, name); err == nil && file.Data != nil {
 				name = filepath.Join(d.repo.Root, file.Path)
 			}

@@ -23,6 +23,8 @@ type submission struct {
 	authors []string
 	commits []record.Commit
 	claims  []record.Claim
+	// lingering holds the claims that were released, and stay only for the environments in unvisited.
+	lingering, unvisited []string
 }
 
 // prepare gathers the authors, and finds or proposes the version that each contract's file stands
@@ -49,9 +51,22 @@ func (l *local) prepare(ctx context.Context, console *Console, server *client.Cl
 		}
 		if found.Claim {
 			s.claims = append(s.claims, record.Claim{Contract: found.Key, Version: found.Version})
+			if len(found.Unvisited) > 0 {
+				s.lingering, s.unvisited = append(s.lingering, found.Key), append(s.unvisited, found.Unvisited...)
+			}
 		}
 	}
 	return s, nil
+}
+
+// warnOfLingering points out claims that an environment out of use would keep for ever. Since claims
+// add up, they widen every later change's scope, and none of them is ever untouched.
+func (s *submission) warnOfLingering(console *Console, environment string) {
+	scoped := slices.ContainsFunc(s.contracts, func(file keyedDraft) bool { return file.Scope != nil })
+	if scoped && len(s.lingering) > 0 && !slices.Contains(s.unvisited, environment) {
+		console.warn("Released before, but still claimed: %s. That widens this change's scope, and counts in its risk. It lasts until a release to %s; if you make none there, take it out of the policy.",
+			some(s.lingering), some(valid.Set(s.unvisited)))
+	}
 }
 
 // send submits the revision, with whatever else in holds. Authors and claims only grow, so long

@@ -130,6 +130,17 @@ func (h *History) Stands(version int, environments []string) bool {
 	return somewhere
 }
 
+// Unvisited returns the environments that a version governs, and where no version of the contract
+// was ever released, if this one is standing elsewhere. They keep it claimed.
+func (h *History) Unvisited(version int, environments []string) []string {
+	if !slices.ContainsFunc(environments, func(environment string) bool { return h.Standing(environment) == version }) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(environments), func(environment string) bool {
+		return h.Standing(environment) > 0 || !h.Definition(version).Governs(environment)
+	})
+}
+
 // IsNew reports whether a claim stands for new work in an environment: no other revision brought
 // that version there first. A version for which nobody had to accept anything, such as one with
 // only a new title, is no newer than the one before it.

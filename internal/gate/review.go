@@ -19,7 +19,7 @@ func approvalRequired(t *trial) []reason.Reason {
 		remedy = "Read the lineage, then approve or reject."
 	}
 	return []reason.Reason{identified(reason.Reason{
-		Code: reason.ApprovalRequired, ClearedBy: access.Reviewer, Remedy: remedy,
+		Code: reason.ApprovalRequired, ClearedBy: access.Reviewer, Remedy: remedy + t.whyNotLow(required),
 	}, strconv.Itoa(required))}
 }
 

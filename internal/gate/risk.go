@@ -1,6 +1,11 @@
 package gate
 
-import "assent/internal/contract"
+import (
+	"fmt"
+	"slices"
+
+	"assent/internal/contract"
+)
 
 // weighRisk takes the highest risk among the governing contracts, less the untouched, whose keys it
 // returns. Work that no new claim accounts for is at least as risky as the policy says unclaimed work is.
@@ -37,4 +42,24 @@ func (c *Contract) untouched(tallies []tally) (shown bool) {
 		}
 	}
 	return shown
+}
+
+// whyNotLow tells someone who claimed a low-risk contract what asks for more approvals than that would.
+func (t *trial) whyNotLow(required int) string {
+	claimedLow := func(c Contract) bool { return c.Claimed && c.Risk == contract.Low }
+	if t.Environment.ApprovalsFor(contract.Low) >= required || !slices.ContainsFunc(t.Contracts, claimedLow) {
+		return ""
+	}
+	tallies := t.tallies
+	for i := range t.Contracts {
+		switch c := &t.Contracts[i]; {
+		case c.Risk != t.risk || c.untouched(tallies[:len(c.Checks)]):
+			tallies = tallies[len(c.Checks):]
+		case c.Claimed:
+			return fmt.Sprintf(" The risk is %s, because the change is also for “%s”.", t.risk, c.Title)
+		default:
+			return fmt.Sprintf(" The risk is %s, because earlier evidence does not show that the change leaves “%s” untouched.", t.risk, c.Title)
+		}
+	}
+	return fmt.Sprintf(" The risk is %s, because what the change is for was released before, and not all of it has a scope.", t.risk)
 }

@@ -104,7 +104,10 @@ func (o Ops) Match(ctx context.Context, caller service.Caller, in api.FindVersio
 			for _, version := range slices.Backward(history.Versions) {
 				if version.Digest == proposal.Digest {
 					claim := !history.Retired() && !history.Stands(version.Number, tx.Policy.Names)
-					return api.FoundVersion{Key: in.Key, Version: version.Number, Claim: claim, Retired: history.Retired()}, nil
+					return api.FoundVersion{
+						Key: in.Key, Version: version.Number, Claim: claim, Retired: history.Retired(),
+						Unvisited: history.Unvisited(version.Number, tx.Policy.Names),
+					}, nil
 				}
 			}
 		}

@@ -66,11 +66,30 @@ func newImpact(tx *service.Tx, revision *facts.Revision, in api.NewImpact) (*rec
 	impact.Contract, impact.Obligation, _ = strings.Cut(strings.TrimSpace(in.Obligation), "/")
 	bearings := revision.Bearings(impact, tx.Policy.Names...)
 	if len(bearings) == 0 {
-		return nil, problem.Field("obligation", "%.200q is no obligation that governs this revision; name one as contract/obligation", in.Obligation)
+		return nil, problem.Field("obligation", "%.200q is no obligation that governs this revision; name one as contract/obligation%s", in.Obligation, suchAs(tx, revision, impact.Contract))
 	}
 	newest := slices.MaxFunc(bearings, func(a, b facts.Bearing) int { return a.Governs - b.Governs })
 	impact.Version, impact.Clause = newest.Governs, newest.Wording.Digest
 	return impact, valid.First(validSubject(revision, impact), valid.OneOf("basis", in.Basis, record.Bases()...), valid.Text("reason", in.Reason))
+}
+
+// suchAs offers a few obligations, of the contract that was named if that governs.
+func suchAs(tx *service.Tx, revision *facts.Revision, key string) string {
+	const most = 5
+	governors := revision.Governing(tx.Policy.Names...)
+	if i := slices.IndexFunc(governors, func(g facts.Governor) bool { return g.Key == key }); i >= 0 {
+		governors = governors[i : i+1]
+	}
+	var names []string
+	for _, g := range governors {
+		for _, obligation := range g.Definition(g.Number).Obligations {
+			names = append(names, g.Key+"/"+obligation.ID)
+		}
+	}
+	if names = valid.Set(names); len(names) == 0 {
+		return ""
+	}
+	return ", such as " + strings.Join(names[:min(len(names), most)], ", ")
 }
 
 func validSubject(revision *facts.Revision, impact *record.Impact) error {
