@@ -234,9 +234,12 @@ type Residual struct {
 	Revision    string          `json:"revision"`
 	Transition  string          `json:"transition"`
 	Release     string          `json:"release"`
-	Closed      *Note           `json:"closed,omitempty"`
-	CanClose    Permit          `json:"can_close"`
-	URL         string          `json:"url"`
+	// Run and Effect are set, in place of the three above, if a compensation left the run quarantined.
+	Run      string `json:"run,omitempty"`
+	Effect   string `json:"effect,omitempty"`
+	Closed   *Note  `json:"closed,omitempty"`
+	CanClose Permit `json:"can_close"`
+	URL      string `json:"url"`
 	// Note is the owner's, as they wrote it then.
 	Note
 }

@@ -36,13 +36,17 @@ type Withdrawal struct {
 	Reasons []reason.Reason `json:"reasons,omitempty"`
 }
 
-// Residual is what a waiver or an override left for someone to look into.
+// Residual is what a waiver, an override or a quarantine left for someone to look into.
 type Residual struct {
 	Header
 	Revision    string `json:"revision"`
 	Transition  string `json:"transition"`
-	Release     string `json:"release"`
+	Release     string `json:"release,omitempty"`
 	Environment string `json:"environment"`
+	// Run and Effect are set, and no release is, if a compensation did not restore the state. The
+	// Owner asked for it, and may not close this.
+	Run    string `json:"run,omitempty"`
+	Effect string `json:"effect,omitempty"`
 	// Override is set if the glass was broken. Its Owner broke it, and may not close it.
 	Override bool            `json:"override,omitempty"`
 	Owner    access.Actor    `json:"owner"`
