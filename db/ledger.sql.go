@@ -44,20 +44,25 @@ func (q *Queries) InsertEntry(ctx context.Context, arg InsertEntryParams) (int64
 }
 
 const listEntries = `-- name: ListEntries :many
-SELECT l.id, l.body FROM ledger l
-WHERE l.project = $1 AND l.id < $2 AND (cardinality($3::text[]) = 0 OR l.kind = ANY($3::text[]))
-    AND CASE WHEN $4::text = '' THEN true ELSE has_words((
-        SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
-    ), $4::text) END
-ORDER BY l.id DESC LIMIT $5
+SELECT found.id, (CASE WHEN row_number() OVER so_far = 1 OR sum(octet_length(found.body)) OVER so_far <= $1::bigint THEN found.body END)::bytea AS body
+FROM (
+    SELECT l.id, l.body FROM ledger l
+    WHERE l.project = $2 AND l.id < $3 AND (cardinality($4::text[]) = 0 OR l.kind = ANY($4::text[]))
+        AND CASE WHEN $5::text = '' THEN true ELSE has_words((
+            SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
+        ), $5::text) END
+    ORDER BY l.id DESC LIMIT $6
+) found
+WINDOW so_far AS (ORDER BY found.id DESC) ORDER BY found.id DESC
 `
 
 type ListEntriesParams struct {
-	Project string
-	Before  int64
-	Kinds   []string
-	Search  string
-	Most    int32
+	MostBytes int64
+	Project   string
+	Before    int64
+	Kinds     []string
+	Search    string
+	Most      int32
 }
 
 type ListEntriesRow struct {
@@ -65,9 +70,11 @@ type ListEntriesRow struct {
 	Body []byte
 }
 
-// A search reads a record's texts, and not the names of its fields.
+// A search reads a record's texts, and not the names of its fields. Entries past most_bytes come
+// without their bodies, but the first always has its own.
 func (q *Queries) ListEntries(ctx context.Context, arg ListEntriesParams) ([]ListEntriesRow, error) {
 	rows, err := q.db.Query(ctx, listEntries,
+		arg.MostBytes,
 		arg.Project,
 		arg.Before,
 		arg.Kinds,

@@ -100,6 +100,7 @@ func TestServeDemo(t *testing.T) {
 	inbox := signInBuiltin(t, s, demo.Admin().Email)
 	wantText(t, "the example's releases", inbox.visitor.open("/projects/service-reports/transitions?status=admitted").text(), "Check the account on every page", "Mend a typo")
 	wantText(t, "its impacts", inbox.visitor.open("/projects/service-reports/impacts").text(), "1 impact is waiting", "New evidence is needed")
+	wantText(t, "its inbox", inbox.text(), "At risk in staging: Mend a typo")
 	pages := pluck(eachLook(inbox.visitor.crawl()), func(c crawled) webPage { return c.webPage })
 	pages = append(pages, inbox.visitor.open("/nowhere").answers(http.StatusNotFound), inbox.form("/auth/logout").submit().follow())
 	wantTrue(t, "the links lead through the example", len(pages) > 20)

@@ -2,13 +2,18 @@
 INSERT INTO ledger (project, kind, record_id, body) VALUES (@project, @kind, @record_id, @body) RETURNING id;
 
 -- name: ListEntries :many
--- A search reads a record's texts, and not the names of its fields.
-SELECT l.id, l.body FROM ledger l
-WHERE l.project = @project AND l.id < @before AND (cardinality(@kinds::text[]) = 0 OR l.kind = ANY(@kinds::text[]))
-    AND CASE WHEN @search::text = '' THEN true ELSE has_words((
-        SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
-    ), @search::text) END
-ORDER BY l.id DESC LIMIT @most;
+-- A search reads a record's texts, and not the names of its fields. Entries past most_bytes come
+-- without their bodies, but the first always has its own.
+SELECT found.id, (CASE WHEN row_number() OVER so_far = 1 OR sum(octet_length(found.body)) OVER so_far <= @most_bytes::bigint THEN found.body END)::bytea AS body
+FROM (
+    SELECT l.id, l.body FROM ledger l
+    WHERE l.project = @project AND l.id < @before AND (cardinality(@kinds::text[]) = 0 OR l.kind = ANY(@kinds::text[]))
+        AND CASE WHEN @search::text = '' THEN true ELSE has_words((
+            SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
+        ), @search::text) END
+    ORDER BY l.id DESC LIMIT @most
+) found
+WINDOW so_far AS (ORDER BY found.id DESC) ORDER BY found.id DESC;
 
 -- name: GetEntry :one
 SELECT body FROM ledger WHERE project = @project AND record_id = @record_id;

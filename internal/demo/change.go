@@ -62,6 +62,11 @@ func typo(p *play, live api.Candidate) api.Candidate {
 	return reworded
 }
 
+// nightlyFailure puts a release at risk, by a test that fails after it was let in.
+func nightlyFailure(p *play, live api.Candidate) {
+	p.upload(live, api.Upload{Name: "nightly-run.xml", Environment: "staging"}, nil, "NewestTenComeFirst")
+}
+
 // underWay leaves the reviewer a release to decide on, and an impact to assess.
 func underWay(p *play, live api.Candidate) {
 	patient := p.submit("Wait longer for a slow page of the portal")

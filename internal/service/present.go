@@ -102,8 +102,11 @@ func Page[Row any](paging api.Paging, fetch func(Window) ([]Row, error), entry f
 		return rows, nil, err
 	}
 	rows = rows[:window.Most-1]
-	return rows, new(strconv.FormatInt(entry(rows[len(rows)-1]), 10)), nil
+	return rows, Cursor(entry(rows[len(rows)-1])), nil
 }
+
+// Cursor leads to the part of a list that comes after an entry.
+func Cursor(entry int64) *string { return new(strconv.FormatInt(entry, 10)) }
 
 // Filter refuses a list's filter that is given, and is none of the values allowed.
 func Filter[T ~string](field string, value T, allowed ...T) error {

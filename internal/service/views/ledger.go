@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"assent/db"
@@ -12,6 +13,9 @@ import (
 	"assent/internal/record"
 	"assent/internal/service"
 )
+
+// mostPageBytes bounds the records in one part of the list. A larger record makes a part by itself.
+const mostPageBytes = 4 << 20
 
 // Entries lists the project's records as the ledger keeps them, newest first.
 func (o Ops) Entries(ctx context.Context, caller service.Caller, in api.ListEntries) (api.List[api.Entry], error) {
@@ -22,8 +26,13 @@ func (o Ops) Entries(ctx context.Context, caller service.Caller, in api.ListEntr
 			}
 		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListEntriesRow, error) {
-			return tx.Q.ListEntries(ctx, db.ListEntriesParams{Project: tx.Key, Kinds: append([]string{}, in.Kinds...), Search: in.Search, Before: w.Before, Most: w.Most})
+			return tx.Q.ListEntries(ctx, db.ListEntriesParams{
+				Project: tx.Key, Kinds: append([]string{}, in.Kinds...), Search: in.Search, Before: w.Before, Most: w.Most, MostBytes: mostPageBytes,
+			})
 		}, func(row db.ListEntriesRow) int64 { return row.ID })
+		if cut := slices.IndexFunc(rows, func(row db.ListEntriesRow) bool { return row.Body == nil }); cut > 0 {
+			rows, next = rows[:cut], service.Cursor(rows[cut-1].ID)
+		}
 		list := api.List[api.Entry]{Items: make([]api.Entry, len(rows)), Next: next}
 		for i := 0; i < len(rows) && err == nil; i++ {
 			list.Items[i], err = entryView(rows[i].Body)
