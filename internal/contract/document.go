@@ -25,7 +25,8 @@ type Terms struct {
 	Assumptions  []Assumption `json:"assumptions,omitempty"`
 	NonGoals     []string     `json:"non_goals,omitempty"`
 	// Scope is nil if the contract does not limit the files that may change.
-	Scope *Scope `json:"scope,omitempty"`
+	Scope   *Scope  `json:"scope,omitempty"`
+	Effects Effects `json:"effects,omitzero"`
 }
 
 // Assumption is something that the contract takes to be true.

@@ -56,6 +56,7 @@ func Load(stored json.RawMessage) (*Definition, error) {
 // normalize fills in the defaults, and evens out what differs only in how it was typed.
 func (d *Document) normalize() {
 	d.Title, d.Intent, d.Risk = tidy(d.Title), tidy(d.Intent), cmp.Or(d.Risk, Standard)
+	d.Effects.normalize()
 	for i := range d.NonGoals {
 		d.NonGoals[i] = tidy(d.NonGoals[i])
 	}
@@ -87,6 +88,7 @@ func (d *Document) validate() error {
 		valid.Each("capabilities", d.Capabilities, valid.Line),
 		valid.Each("non_goals", d.NonGoals, valid.Text),
 		d.Scope.validate("scope"),
+		d.Effects.validate("effects"),
 		valid.Each("assumptions", d.Assumptions, func(field string, a Assumption) error {
 			return valid.First(valid.Optional(field+".id", a.ID, valid.Name),
 				valid.Text(field+".statement", a.Statement), validOrigin(field, a.Origin))

@@ -74,6 +74,7 @@ func (e *Environment) validate(field string) error {
 		valid.OneOf(field+".unclaimed_risk", e.UnclaimedRisk, contract.Risks()...),
 		valid.OneOf(field+".at_risk", cmp.Or(e.AtRisk, Notify), Notify, Withdraw),
 		valid.Pairs(field+".attributes", e.Attributes),
+		validEffectRules(field+".effect_rules", e.EffectRules),
 		e.ControlPlane.validate(field+".control_plane"),
 		valid.Each(field+".waivable", e.Waivable, func(_, codes string) error { return validCodes(field+".waivable", codes) }),
 		valid.Each(field+".capabilities", e.Capabilities, func(field string, c Capability) error { return valid.Line(field, c.Name) }),

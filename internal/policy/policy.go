@@ -76,6 +76,11 @@ type Settings struct {
 	RequireReport bool         `json:"require_report,omitempty"`
 	ControlPlane  ControlPlane `json:"control_plane,omitzero"`
 	AtRisk        Response     `json:"at_risk,omitempty"`
+
+	EffectRules []EffectRule `json:"effect_rules,omitempty"`
+	// NonceTTL and ObserveWithin are as written: NonceLife and ObservationTime apply the defaults.
+	NonceTTL      duration.Duration `json:"nonce_ttl,omitzero"`
+	ObserveWithin duration.Duration `json:"observe_within,omitzero"`
 }
 
 // ByRisk is what an environment asks instead at one risk.
@@ -115,6 +120,12 @@ func effective(name string, s Settings) Environment {
 	s.HoldTTL = cmp.Or(s.HoldTTL, 30*duration.Day)
 	if s.AtRisk == Notify {
 		s.AtRisk = "" // writing out the default must not void approvals
+	}
+	if s.NonceTTL == defaultNonceTTL {
+		s.NonceTTL = 0
+	}
+	if s.ObserveWithin == defaultObserveWithin {
+		s.ObserveWithin = 0
 	}
 	s.Waivable = valid.Set(s.Waivable)
 	attributes := map[string]string{}
