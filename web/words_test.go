@@ -82,6 +82,9 @@ func TestEveryEnumHasPlainWords(t *testing.T) {
 	complete(t, nodeStates)
 	complete(t, actions)
 	complete(t, leastGrades)
+	complete(t, runStates)
+	complete(t, effectStates)
+	complete(t, sightings)
 }
 
 func TestClassesSayWhetherTheySetAside(t *testing.T) {
