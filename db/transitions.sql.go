@@ -245,7 +245,7 @@ FROM transition_status s
 JOIN transitions t ON t.id = s.transition
 LEFT JOIN decisions d ON d.id = s.decision
 LEFT JOIN endings e ON e.transition = s.transition
-WHERE s.project = $1 AND s.status = 'held' ORDER BY t.entry
+WHERE s.project = $1 AND s.status = 'held' AND t.type = 'release' ORDER BY t.entry
 `
 
 type ListHeldTransitionsRow struct {
@@ -256,6 +256,7 @@ type ListHeldTransitionsRow struct {
 	Ending     *record.Ending
 }
 
+// Of releases.
 func (q *Queries) ListHeldTransitions(ctx context.Context, project string) ([]ListHeldTransitionsRow, error) {
 	rows, err := q.db.Query(ctx, listHeldTransitions, project)
 	if err != nil {
@@ -290,9 +291,11 @@ LEFT JOIN decisions d ON d.id = s.decision
 LEFT JOIN endings e ON e.transition = s.transition
 WHERE t.project = $1 AND t.entry < $2
     AND ($3::text = '' OR t.environment = $3) AND ($4::text = '' OR s.status = $4)
-    AND ($5::text = '' OR has_words(concat_ws(' ', t.environment, t.record -> 'by' ->> 'name',
-        revision_words(t.project, t.record -> 'release' ->> 'revision')), $5))
-ORDER BY t.entry DESC LIMIT $6
+    AND ($5::text = '' OR t.type = $5)
+    AND ($6::text = '' OR has_words(concat_ws(' ', t.environment, t.record -> 'by' ->> 'name',
+        t.record -> 'effect' ->> 'operation', t.record -> 'effect' ->> 'target',
+        revision_words(t.project, t.record -> 'release' ->> 'revision')), $6))
+ORDER BY t.entry DESC LIMIT $7
 `
 
 type ListTransitionsParams struct {
@@ -300,6 +303,7 @@ type ListTransitionsParams struct {
 	Before      int64
 	Environment string
 	Status      string
+	Type        string
 	Search      string
 	Most        int32
 }
@@ -318,6 +322,7 @@ func (q *Queries) ListTransitions(ctx context.Context, arg ListTransitionsParams
 		arg.Before,
 		arg.Environment,
 		arg.Status,
+		arg.Type,
 		arg.Search,
 		arg.Most,
 	)

@@ -22,7 +22,7 @@ func transitionRoutes(ops transitions.Ops) []Route {
 		post(transition+"/retract", "Take back a review", ops.Retract, moved[api.Comment]("The review is taken back.")),
 		post(transition+"/override", "Break the glass on a held release", ops.Override,
 			moved[api.NewOverride]("You broke the glass. That is marked for good, and every reviewer and admin sees it.")),
-		post(transition+"/cancel", "Cancel a held transition", ops.Cancel, moved[api.Comment]("This release is cancelled.")),
+		post(transition+"/cancel", "Cancel a held transition", ops.Cancel, moved[api.Comment]("It is cancelled.")),
 	}
 }
 
@@ -33,5 +33,10 @@ var nextSteps = map[record.Status]string{
 }
 
 func moved[In any](notice string) func(In, api.Transition) receipt {
-	return func(_ In, t api.Transition) receipt { return goTo(t.URL, notice+nextSteps[t.Status]) }
+	return func(_ In, t api.Transition) receipt {
+		if t.Effect != nil {
+			return goTo(t.URL, notice) // its page's banner says where it stands
+		}
+		return goTo(t.URL, notice+nextSteps[t.Status])
+	}
 }

@@ -12,7 +12,7 @@ SELECT t.entry, t.record AS transition, d.head AS decision
 FROM transition_status s
 JOIN transitions t ON t.id = s.transition
 JOIN decisions d ON d.id = s.decision
-WHERE s.project = ANY(@projects::text[]) AND s.status = 'held' ORDER BY t.entry;
+WHERE s.project = ANY(@projects::text[]) AND s.status = 'held' AND t.type = 'release' ORDER BY t.entry;
 
 -- name: ListOpenResidualsIn :many
 SELECT r.record FROM residuals r

@@ -40,12 +40,13 @@ LEFT JOIN endings e ON e.transition = s.transition
 WHERE s.project = @project AND s.transition = @id;
 
 -- name: ListHeldTransitions :many
+-- Of releases.
 SELECT t.entry, t.record AS transition, s.status, d.head AS decision, e.record AS ending
 FROM transition_status s
 JOIN transitions t ON t.id = s.transition
 LEFT JOIN decisions d ON d.id = s.decision
 LEFT JOIN endings e ON e.transition = s.transition
-WHERE s.project = @project AND s.status = 'held' ORDER BY t.entry;
+WHERE s.project = @project AND s.status = 'held' AND t.type = 'release' ORDER BY t.entry;
 
 -- name: ListCandidateTransitions :many
 SELECT t.entry, t.record AS transition, s.status, d.head AS decision, e.record AS ending
@@ -64,7 +65,9 @@ LEFT JOIN decisions d ON d.id = s.decision
 LEFT JOIN endings e ON e.transition = s.transition
 WHERE t.project = @project AND t.entry < @before
     AND (@environment::text = '' OR t.environment = @environment) AND (@status::text = '' OR s.status = @status)
+    AND (@type::text = '' OR t.type = @type)
     AND (@search::text = '' OR has_words(concat_ws(' ', t.environment, t.record -> 'by' ->> 'name',
+        t.record -> 'effect' ->> 'operation', t.record -> 'effect' ->> 'target',
         revision_words(t.project, t.record -> 'release' ->> 'revision')), @search))
 ORDER BY t.entry DESC LIMIT @most;
 

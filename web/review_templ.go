@@ -681,7 +681,7 @@ func ReviewsPage(out api.List[api.Review]) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = partPage("Reviews", "release").Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = partPage("Reviews", "verdict").Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -6,12 +6,13 @@ import "assent/internal/access"
 type Overview struct {
 	Project
 	// Empty is set while nothing has been requested, held or released.
-	Empty     bool                `json:"empty"`
-	Standing  []Standing          `json:"standing" doc:"One for each environment."`
-	Held      []TransitionSummary `json:"held" doc:"Each has been held since its at."`
-	Questions []OpenQuestion      `json:"open_questions"`
-	Residuals []Residual          `json:"open_residuals"`
-	Gaps      []string            `json:"gaps" doc:"What nobody here can do, as the project's access has it."`
+	Empty       bool                `json:"empty"`
+	Standing    []Standing          `json:"standing" doc:"One for each environment."`
+	Held        []TransitionSummary `json:"held" doc:"Each has been held since its at."`
+	HeldEffects []TransitionSummary `json:"held_effects"`
+	Questions   []OpenQuestion      `json:"open_questions"`
+	Residuals   []Residual          `json:"open_residuals"`
+	Gaps        []string            `json:"gaps" doc:"What nobody here can do, as the project's access has it."`
 }
 
 // Standing is what is live in one environment.

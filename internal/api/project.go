@@ -193,8 +193,10 @@ type InboxItem struct {
 	// Detail is a sentence on what is asked, and of whom.
 	Detail string `json:"detail"`
 	URL    string `json:"url"`
-	// Blocking is set if a release is held for it.
+	// Blocking is set if a release or a run is held for it.
 	Blocking bool `json:"blocking"`
+	// Effect is set if it is about one.
+	Effect string `json:"effect,omitempty"`
 	// Act says who is waiting, and since when.
 	Act
 }

@@ -20,8 +20,9 @@ type NewTransition struct {
 // ListTransitions asks for transitions, newest first.
 type ListTransitions struct {
 	SearchIn
-	Environment string        `query:"environment" json:"-"`
-	Status      record.Status `query:"status" json:"-"`
+	Environment string                `query:"environment" json:"-"`
+	Status      record.Status         `query:"status" json:"-"`
+	Type        record.TransitionType `query:"type" json:"-" doc:"release or effect."`
 }
 
 // ReadTransition asks for one transition.
@@ -32,15 +33,17 @@ type ReadTransition struct {
 
 // TransitionSummary is a transition, in brief.
 type TransitionSummary struct {
-	ID          string            `json:"id"`
-	Status      record.Status     `json:"status"`
-	Basis       string            `json:"basis"`
-	Reasons     []reason.Reason   `json:"reasons"`
-	Environment string            `json:"environment"`
-	Candidate   string            `json:"candidate"`
-	Revision    string            `json:"revision"`
-	Subject     string            `json:"subject,omitempty"`
-	Artifacts   map[string]string `json:"artifacts"`
+	ID          string                `json:"id"`
+	Type        record.TransitionType `json:"type" doc:"release or effect."`
+	Status      record.Status         `json:"status"`
+	Basis       string                `json:"basis"`
+	Reasons     []reason.Reason       `json:"reasons"`
+	Environment string                `json:"environment"`
+	Candidate   string                `json:"candidate"`
+	Revision    string                `json:"revision"`
+	Subject     string                `json:"subject,omitempty"`
+	Artifacts   map[string]string     `json:"artifacts"`
+	Effect      *HeldEffect           `json:"effect,omitempty" doc:"Set for an effect, which has no candidate, revision or artifacts."`
 	// SelfReview is set if an author's approval was counted.
 	SelfReview bool   `json:"self_review"`
 	URL        string `json:"url"`
@@ -65,7 +68,7 @@ type Transition struct {
 	Reports   []Report   `json:"reports"`
 	Reviews   []Review   `json:"reviews"`
 	Impacts   []Impact   `json:"impacts"`
-	Lineage   Lineage    `json:"lineage"`
+	Lineage   Lineage    `json:"lineage,omitzero"`
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
 	// Ended is set if it was cancelled, superseded or expired, and Override if the glass was broken.
 	Ended        *Note        `json:"ended,omitempty"`

@@ -57,12 +57,9 @@ func Evaluate(facts *Facts, now time.Time) Evaluation {
 		e.Before[i] = reasons[i].ID
 	}
 	slices.Sort(e.Before)
-	e.Basis = digest.Of(struct {
-		Bindings record.Bindings `json:"bindings"`
-		Reasons  []string        `json:"reasons"`
-	}{facts.Bindings, e.Before})
+	e.Basis = basis(facts.Bindings, e.Before)
 
-	reasons, e.Approvals = t.review(reasons)
+	reasons, e.Approvals = t.panel().review(reasons)
 	t.awaitApproval(reasons)
 	e.Checks = t.checkStates()
 	reasons = append(reasons, reviewerRejected(t)...)

@@ -4,9 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"assent/internal/access"
+	"assent/internal/digest"
+	"assent/internal/policy"
 	"assent/internal/reason"
+	"assent/internal/record"
 )
 
 func approvalRequired(t *trial) []reason.Reason {
@@ -34,16 +38,44 @@ func reviewerRejected(t *trial) (reasons []reason.Reason) {
 	return reasons
 }
 
+// panel is the approval rule, which releases and effects share.
+type panel struct {
+	environment *policy.Environment
+	bindings    record.Bindings
+	approvals   []Approval
+	required    int
+	selfReview  bool
+	now         time.Time
+	// subject is what they approve, and barred why an author's approval does not count.
+	subject, barred string
+}
+
+func (t *trial) panel() panel {
+	return panel{
+		environment: &t.Environment, bindings: t.Bindings, approvals: t.Approvals, now: t.now,
+		required: t.Environment.ApprovalsFor(t.risk), selfReview: t.Environment.SelfReview,
+		subject: "this release to " + t.Environment.Name, barred: "its reviewer is one of the change's authors",
+	}
+}
+
+// basis is the digest of what a reviewer is shown: the bindings, and the reasons before any review.
+func basis(bindings record.Bindings, before []string) string {
+	return digest.Of(struct {
+		Bindings record.Bindings `json:"bindings"`
+		Reasons  []string        `json:"reasons"`
+	}{bindings, before})
+}
+
 // lapse says why an approval no longer counts, or nothing if it does.
-func (t *trial) lapse(a *Approval) string {
+func (p panel) lapse(a *Approval) string {
 	switch {
-	case a.Author && !t.Environment.SelfReview:
-		return "its reviewer is one of the change's authors"
-	case a.Bindings != t.Bindings:
+	case a.Author && !p.selfReview:
+		return p.barred
+	case a.Bindings != p.bindings:
 		return "the commitments or the environment's policy have changed since"
-	case !a.Tenure.Lasts(t.now):
+	case !a.Tenure.Lasts(p.now):
 		return "its reviewer's grant has ended"
-	case t.Environment.ApprovalTTL.Passed(a.At, t.now):
+	case p.environment.ApprovalTTL.Passed(a.At, p.now):
 		return "it is too old"
 	default:
 		return ""
@@ -52,15 +84,15 @@ func (t *trial) lapse(a *Approval) string {
 
 // review applies the approvals that still count. Each clears only reasons that its reviewer saw,
 // and a person counts once for each reason.
-func (t *trial) review(before []reason.Reason) ([]reason.Reason, Approvals) {
-	count := Approvals{Required: t.Environment.ApprovalsFor(t.risk), Counted: []string{}}
+func (p panel) review(before []reason.Reason) ([]reason.Reason, Approvals) {
+	count := Approvals{Required: p.required, Counted: []string{}}
 	var valid []*Approval
 	var lapsed string
-	for i := range t.Approvals {
-		if a := &t.Approvals[i]; t.lapse(a) == "" {
+	for i := range p.approvals {
+		if a := &p.approvals[i]; p.lapse(a) == "" {
 			valid, count.Valid = append(valid, a), append(count.Valid, a.Review)
 		} else {
-			lapsed = t.lapse(a)
+			lapsed = p.lapse(a)
 		}
 	}
 	after := before[:0]
@@ -71,7 +103,7 @@ func (t *trial) review(before []reason.Reason) ([]reason.Reason, Approvals) {
 			if len(count.Counted) >= count.Required {
 				continue
 			}
-			r.Message = count.message(t.Environment.Name, lapsed)
+			r.Message = count.message(p.subject, lapsed)
 		case r.Code.TakesApproval():
 			if len(count.take(valid, r.ID, false)) > 0 {
 				continue
@@ -99,10 +131,10 @@ func (count *Approvals) take(valid []*Approval, id string, waiving bool) []strin
 	return reviews
 }
 
-func (count *Approvals) message(environment, lapsed string) string {
-	message := "A reviewer must approve this release to " + environment + "."
+func (count *Approvals) message(subject, lapsed string) string {
+	message := "A reviewer must approve " + subject + "."
 	if count.Required > 1 {
-		message = fmt.Sprintf("%d reviewers must approve this release to %s; approved so far: %d.", count.Required, environment, len(count.Counted))
+		message = fmt.Sprintf("%d reviewers must approve %s; approved so far: %d.", count.Required, subject, len(count.Counted))
 	}
 	if lapsed != "" {
 		message += " An earlier approval no longer counts, because " + lapsed + "."

@@ -39,8 +39,7 @@ func project(ctx context.Context, q *db.Queries, rec record.Record) error {
 	case *record.Submission:
 		return q.InsertClaims(ctx, r.Entry)
 	case *record.Transition:
-		subject := db.InsertReleaseSubjectParams{Transition: r.ID, Project: r.Project, Revision: r.Release.Revision, Candidate: r.Release.Candidate}
-		if err := q.InsertReleaseSubject(ctx, subject); err != nil {
+		if err := insertSubject(ctx, q, r); err != nil {
 			return err
 		}
 		return q.InsertTransitionStatus(ctx, r.ID, r.Project, r.Subject)
@@ -60,6 +59,13 @@ func project(ctx context.Context, q *db.Queries, rec record.Record) error {
 	default:
 		return nil
 	}
+}
+
+func insertSubject(ctx context.Context, q *db.Queries, t *record.Transition) error {
+	if t.Type == record.ToEffect {
+		return q.InsertEffectSubject(ctx, db.InsertEffectSubjectParams{Transition: t.ID, Project: t.Project, Run: t.Effect.Run, Effect: t.Effect.Effect})
+	}
+	return q.InsertReleaseSubject(ctx, db.InsertReleaseSubjectParams{Transition: t.ID, Project: t.Project, Revision: t.Release.Revision, Candidate: t.Release.Candidate})
 }
 
 func setStatus(ctx context.Context, q *db.Queries, transition string, status record.Status, decision *string) error {

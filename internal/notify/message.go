@@ -31,6 +31,7 @@ type Data struct {
 	Title    string `json:"title"`
 	Detail   string `json:"detail,omitempty"`
 	URL      string `json:"url"`
+	Effect   string `json:"effect,omitempty"`
 	Blocking bool   `json:"blocking,omitempty"`
 	// For names those who can act on it.
 	For []string `json:"for,omitempty"`
@@ -61,7 +62,9 @@ func (m Message) sentences() (said []string) {
 	if detail := line(m.Data.Detail, 500); detail != "" {
 		said = append(said, detail)
 	}
-	if m.Data.Blocking {
+	if m.Data.Effect != "" && m.Data.Blocking {
+		said = append(said, "A run waits until this is settled.")
+	} else if m.Data.Blocking {
 		said = append(said, "A release is held until this is settled.")
 	}
 	if len(m.Data.For) > 0 {

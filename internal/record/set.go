@@ -14,6 +14,7 @@ type Set struct {
 	Revocations []*Revocation
 	Contracts   map[string]*Contract
 	Revisions   map[string]*Revision
+	Holds       map[string]*Hold // by transition
 	// Entries lists the ledger entries of the records above that belong to no contract or revision.
 	Entries []int64
 }
@@ -59,7 +60,7 @@ type Revision struct {
 
 // NewSet returns an empty set.
 func NewSet() *Set {
-	return &Set{Contracts: map[string]*Contract{}, Revisions: map[string]*Revision{}}
+	return &Set{Contracts: map[string]*Contract{}, Revisions: map[string]*Revision{}, Holds: map[string]*Hold{}}
 }
 
 // Add files a record that is newer than the others of its kind. It passes over the kinds that no
@@ -77,7 +78,9 @@ func (s *Set) Add(record Record) {
 		s.Entries = append(s.Entries, r.Entry)
 	default:
 		s.addToContract(record)
-		s.addToRevision(record)
+		if !s.addToHold(record) {
+			s.addToRevision(record)
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ type Transition struct {
 	Environment string         `json:"environment"`
 	Subject     string         `json:"subject"` // digest
 	Release     ReleaseSubject `json:"release,omitzero"`
+	Effect      EffectSubject  `json:"effect,omitzero"`
 	Rights      access.Rights  `json:"rights"`
 }
 
@@ -23,7 +24,7 @@ type Request struct {
 	Rights     access.Rights `json:"rights"`
 }
 
-// Review is a reviewer's word on a held transition, with what they saw.
+// Review is a reviewer's word on a held transition, with what they saw. An effect's has no Revision.
 type Review struct {
 	Header
 	Revision    string        `json:"revision"`

@@ -139,7 +139,7 @@ func (o Ops) untold(ctx context.Context, a audience, listeners []listener) (due 
 
 func (it item) message(kind string, now time.Time) notify.Message {
 	return notify.Message{Type: kind, At: now, Data: notify.Data{
-		Kind: string(it.Kind), ID: it.ID, Title: it.Title, Detail: it.Detail, URL: it.URL, Blocking: it.Blocking, For: it.actors,
+		Kind: string(it.Kind), ID: it.ID, Title: it.Title, Detail: it.Detail, URL: it.URL, Blocking: it.Blocking, Effect: it.Effect, For: it.actors,
 	}}
 }
 

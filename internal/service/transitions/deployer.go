@@ -13,6 +13,9 @@ import (
 )
 
 func (s State) mayOverride(tx *service.Tx) (access.Rights, error) {
+	if s.Type != record.ToRelease {
+		return nil, problem.New(problem.Forbidden, "The glass is broken only for a release. An action always needs its approval.")
+	}
 	rights, err := tx.RequireIn(s.Environment, "break the glass", access.Deployer)
 	if err == nil && tx.Member.Kind != access.Person {
 		err = problem.New(problem.Forbidden, "Only a person can break the glass.")
@@ -30,23 +33,18 @@ func (o Ops) Override(ctx context.Context, caller service.Caller, in api.NewOver
 		if err = valid.First(err, valid.Text("comment", in.Comment)); err != nil {
 			return err
 		}
-		f, e := s.evaluate(tx)
-		if err := s.current(ctx, tx, in.Basis, f, e); err != nil {
+		e := s.kind().judge(tx)
+		if err := s.current(ctx, tx, in.Basis, e); err != nil {
 			return err
 		}
 		return tx.Make(ctx, &record.Override{Revision: s.Release.Revision, Transition: s.ID, Basis: e.Basis, Comment: strings.TrimSpace(in.Comment), Rights: rights})
 	})
 }
 
-func (s State) mayCancel(tx *service.Tx) error {
-	_, err := tx.RequireIn(s.Environment, "cancel a held release", access.Deployer)
-	return valid.First(err, s.stillHeld())
-}
-
 // Cancel ends a held transition.
 func (o Ops) Cancel(ctx context.Context, caller service.Caller, in api.Comment) (api.Transition, error) {
 	return o.act(ctx, caller, in.ByID, func(tx *service.Tx, s State) error {
-		if err := s.mayCancel(tx); err != nil {
+		if err := s.kind().mayCancel(tx); err != nil {
 			return err
 		}
 		return tx.Append(ctx, &record.Ending{Transition: s.ID, Status: record.Cancelled, Comment: strings.TrimSpace(in.Comment)})

@@ -27,8 +27,8 @@ func (o Ops) Transition(ctx context.Context, caller service.Caller, in api.ReadT
 		if err != nil {
 			return api.Transition{}, err
 		}
-		out, err := s.view(ctx, tx)
-		if err != nil || tx.Member.Kind != access.Person || s.Status != record.Held && s.Status != record.Rejected {
+		out, err := s.kind().view(ctx, tx)
+		if err != nil || s.Type != record.ToRelease || tx.Member.Kind != access.Person || s.Status != record.Held && s.Status != record.Rejected {
 			return out, err
 		}
 		if in.Look || caller.Showing == service.Opened {

@@ -8,7 +8,6 @@ import (
 
 	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/digest"
 	"assent/internal/gate"
 	"assent/internal/reason"
 	"assent/internal/record"
@@ -22,9 +21,11 @@ func (s State) overdue(tx *service.Tx) *record.Ending {
 		return &record.Ending{Transition: s.ID, Status: record.Cancelled, Comment: "The policy no longer has this environment."}
 	case environment.HoldTTL.Passed(s.At, tx.Now):
 		return &record.Ending{Transition: s.ID, Status: record.Expired, Comment: fmt.Sprintf("It was held for longer than the policy's %s.", environment.HoldTTL)}
-	default:
-		return nil
 	}
+	if why := s.kind().moot(tx); why != "" {
+		return &record.Ending{Transition: s.ID, Status: record.Cancelled, Comment: why}
+	}
+	return nil
 }
 
 // differs reports whether an evaluation says anything that the latest decision does not.
@@ -39,7 +40,7 @@ func (s State) differs(e gate.Evaluation) bool {
 // exclusive lock. The job, every reader and every writer settle through here, so that the outcome
 // is the same whichever of them comes first.
 func settle(ctx context.Context, tx *service.Tx) error {
-	held, err := Held(ctx, tx)
+	held, err := allHeld(ctx, tx)
 	if err != nil {
 		return err
 	}
@@ -59,26 +60,26 @@ func decide(ctx context.Context, tx *service.Tx, s State) (admitted bool, err er
 	if ending := s.overdue(tx); ending != nil {
 		return false, tx.AppendAs(ctx, access.Assent(), ending)
 	}
-	f, e := s.evaluate(tx)
-	if !s.differs(e) {
+	e := s.kind().judge(tx)
+	if !s.differs(e.Evaluation) {
 		return false, nil
 	}
+	read, facts := s.kind().grounds(tx)
 	err = tx.AppendAs(ctx, access.Assent(), &record.Decision{
-		Transition: s.ID, Status: e.Outcome, Reasons: e.Reasons, Basis: e.Basis, Bindings: f.Bindings, SelfReview: e.Approvals.SelfReview,
-		Read: tx.Read(s.Release.Revision), Facts: digest.Of(f), Rules: gate.RulesVersion,
+		Transition: s.ID, Status: e.Outcome, Reasons: e.Reasons, Basis: e.Basis, Bindings: e.Bindings, SelfReview: e.Approvals.SelfReview,
+		Read: read, Facts: facts, Rules: gate.RulesVersion,
 	})
 	if err != nil || e.Outcome != record.Admitted {
 		return false, err
 	}
-	return true, admit(ctx, tx, s, e)
+	return true, s.kind().admit(ctx, tx, e.Evaluation)
 }
 
 var errUnsettled = errors.New("a held transition or a live release is out of date")
 
 // OutOfDate reports whether settling would change a held transition.
 func (s State) OutOfDate(tx *service.Tx) bool {
-	_, e := s.evaluate(tx)
-	return s.overdue(tx) != nil || s.differs(e)
+	return s.overdue(tx) != nil || s.differs(s.kind().judge(tx).Evaluation)
 }
 
 func settled(ctx context.Context, tx *service.Tx) error {
@@ -86,7 +87,7 @@ func settled(ctx context.Context, tx *service.Tx) error {
 	if err != nil {
 		return err
 	}
-	held, err := Held(ctx, tx)
+	held, err := allHeld(ctx, tx)
 	if err == nil && (len(lapsed) > 0 || slices.ContainsFunc(held, func(s State) bool { return s.OutOfDate(tx) })) {
 		return errUnsettled
 	}

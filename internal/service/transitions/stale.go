@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/gate"
 	"assent/internal/problem"
 	"assent/internal/reason"
 	"assent/internal/record"
@@ -14,7 +13,7 @@ import (
 )
 
 // current refuses a basis that is not the transition's now, and says what has changed since.
-func (s State) current(ctx context.Context, tx *service.Tx, basis string, f *gate.Facts, e gate.Evaluation) error {
+func (s State) current(ctx context.Context, tx *service.Tx, basis string, e judgment) error {
 	if basis == e.Basis {
 		return nil
 	}
@@ -27,17 +26,17 @@ func (s State) current(ctx context.Context, tx *service.Tx, basis string, f *gat
 	}
 	var changes []string
 	if i := slices.IndexFunc(decisions, func(d *record.Decision) bool { return d.Basis == basis }); i >= 0 {
-		changes = changedSince(decisions[i], f, e)
+		changes = s.changedSince(decisions[i], e)
 	}
-	sentences := slices.Concat([]string{"This release has changed since you looked at it, so nothing was recorded."}, changes, []string{"Look again, and then decide."})
+	sentences := slices.Concat([]string{"This " + s.kind().noun() + " has changed since you looked at it, so nothing was recorded."}, changes, []string{"Look again, and then decide."})
 	return problem.New(problem.Stale, "%s", strings.Join(sentences, " "))
 }
 
-func changedSince(seen *record.Decision, f *gate.Facts, e gate.Evaluation) (changes []string) {
-	if seen.Bindings.Policy != f.Bindings.Policy {
-		changes = append(changes, "The policy of "+f.Environment.Name+" was changed.")
+func (s State) changedSince(seen *record.Decision, e judgment) (changes []string) {
+	if seen.Bindings.Policy != e.Bindings.Policy {
+		changes = append(changes, "The policy of "+s.Environment+" was changed.")
 	}
-	if seen.Bindings.Clauses != f.Bindings.Clauses {
+	if seen.Bindings.Clauses != e.Bindings.Clauses {
 		changes = append(changes, "The commitments that govern it have changed.")
 	}
 	return slices.Concat(changes, onlyIn(e.Reasons, seen.Reasons, "New: "), onlyIn(seen.Reasons, e.Reasons, "No longer so: "))

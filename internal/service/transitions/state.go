@@ -4,6 +4,7 @@ package transitions
 
 import (
 	"context"
+	"slices"
 
 	"assent/db"
 	"assent/internal/facts"
@@ -22,6 +23,8 @@ type State struct {
 	// Decision is its latest. Ending is set if it ended without a verdict.
 	Decision *record.Decision
 	Ending   *record.Ending
+	// Hold is set for an effect's, unless it is only listed.
+	Hold *record.Hold
 }
 
 type stateRow interface {
@@ -31,19 +34,22 @@ type stateRow interface {
 func newState[Row stateRow](stored Row) State {
 	row := db.GetTransitionRow(stored)
 	row.Transition.Entry = row.Entry
-	return State{row.Transition, record.Status(row.Status), row.Decision, row.Ending}
+	return State{Transition: row.Transition, Status: record.Status(row.Status), Decision: row.Decision, Ending: row.Ending}
 }
 
-// open returns a transition, and loads its revision.
+// open returns a transition, and loads what its rules read.
 func open(ctx context.Context, tx *service.Tx, id string) (State, error) {
 	row, err := tx.Q.GetTransition(ctx, tx.Key, id)
 	if err != nil {
 		return State{}, service.Found(err, "transition", id)
 	}
+	if t := row.Transition; t.Type == record.ToEffect {
+		return openEffect(ctx, tx, t.Effect)
+	}
 	return newState(row), tx.LoadRevisions(ctx, row.Transition.Release.Revision)
 }
 
-// Held returns the project's held transitions, oldest first, and loads their revisions.
+// Held returns the project's held transitions of releases, oldest first, and loads their revisions.
 func Held(ctx context.Context, tx *service.Tx) ([]State, error) {
 	rows, err := tx.Q.ListHeldTransitions(ctx, tx.Key)
 	if err != nil {
@@ -61,14 +67,28 @@ func Of(ctx context.Context, tx *service.Tx, candidate string) ([]State, error) 
 
 func (s State) revision(tx *service.Tx) *facts.Revision { return tx.Revision(s.Release.Revision) }
 
-// evaluate asks the gate about the transition, on the facts as they are now.
+// evaluate asks the gate about a release, on the facts as they are now.
 func (s State) evaluate(tx *service.Tx) (*gate.Facts, gate.Evaluation) {
 	f := tx.Build(facts.SubjectOf(s.Transition))
 	return f, gate.Evaluate(f, tx.Now)
 }
 
 // Approvals returns the count of the transition's reviewers, as it is now.
-func (s State) Approvals(tx *service.Tx) gate.Approvals {
-	_, e := s.evaluate(tx)
-	return e.Approvals
+func (s State) Approvals(tx *service.Tx) gate.Approvals { return s.kind().judge(tx).Approvals }
+
+// ApprovedBy reports whether an approval of the caller's counts.
+func (s State) ApprovedBy(tx *service.Tx) bool {
+	return slices.ContainsFunc(s.Approvals(tx).Counted, func(review string) bool {
+		return record.Find(s.kind().cast(tx), review).By.ID == tx.Member.ID
+	})
+}
+
+// allHeld returns the held transitions of both kinds.
+func allHeld(ctx context.Context, tx *service.Tx) ([]State, error) {
+	releases, err := Held(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	effects, err := HeldEffects(ctx, tx)
+	return append(releases, effects...), err
 }

@@ -16,22 +16,24 @@ import (
 	"assent/internal/service/candidates"
 	"assent/internal/service/comments"
 	"assent/internal/service/impacts"
+	"assent/internal/valid"
 )
 
 // Transitions lists transitions, newest first.
 func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.ListTransitions) (out api.List[api.TransitionSummary], err error) {
 	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.TransitionSummary], error) {
-		if err := service.Filter("status", in.Status, record.Statuses()...); err != nil {
+		if err := valid.First(service.Filter("status", in.Status, record.Statuses()...), service.Filter("type", in.Type, record.ToRelease, record.ToEffect)); err != nil {
 			return out, err
 		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListTransitionsRow, error) {
 			return tx.Q.ListTransitions(ctx, db.ListTransitionsParams{
-				Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Search: in.Search, Before: w.Before, Most: w.Most,
+				Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Type: string(in.Type), Search: in.Search, Before: w.Before, Most: w.Most,
 			})
 		}, func(row db.ListTransitionsRow) int64 { return row.Entry })
 		states := service.Map(rows, newState)
 		if err == nil {
-			err = tx.LoadOutlines(ctx, service.Map(states, func(s State) string { return s.Release.Revision })...)
+			releases := slices.DeleteFunc(slices.Clone(states), func(s State) bool { return s.Type != record.ToRelease })
+			err = tx.LoadOutlines(ctx, service.Map(releases, func(s State) string { return s.Release.Revision })...)
 		}
 		return api.List[api.TransitionSummary]{Items: Summaries(tx, states), Next: next}, err
 	})
@@ -64,10 +66,11 @@ func Summaries(tx *service.Tx, states []State) []api.TransitionSummary {
 
 func (s State) summary(tx *service.Tx) api.TransitionSummary {
 	summary := api.TransitionSummary{
-		ID: s.ID, Status: s.Status, Reasons: []reason.Reason{}, Environment: s.Environment,
-		Candidate: s.Release.Candidate, Revision: s.Release.Revision, Subject: s.revision(tx).Subject, Artifacts: filled(s.Release.Artifacts),
-		URL: tx.URL("transitions", s.ID), Act: service.Act(s.Transition),
+		ID: s.ID, Type: s.Type, Status: s.Status, Reasons: []reason.Reason{}, Environment: s.Environment,
+		Artifacts: filled(s.Release.Artifacts),
+		URL:       tx.URL("transitions", s.ID), Act: service.Act(s.Transition),
 	}
+	s.kind().describe(tx, &summary)
 	if d := s.Decision; d != nil {
 		summary.Basis, summary.Reasons, summary.SelfReview = d.Basis, d.Reasons, d.SelfReview
 	}
@@ -81,7 +84,7 @@ func filled(pairs map[string]string) map[string]string {
 }
 
 // view returns a settled transition, whole.
-func (s State) view(ctx context.Context, tx *service.Tx) (_ api.Transition, err error) {
+func (s ofRelease) view(ctx context.Context, tx *service.Tx) (_ api.Transition, err error) {
 	revision := s.revision(tx)
 	candidate := record.Find(revision.Candidates, s.Release.Candidate)
 	f, e := s.evaluate(tx)
@@ -131,7 +134,7 @@ func (s State) addProspects(tx *service.Tx, f *gate.Facts, e gate.Evaluation, ou
 		}
 	}
 	suppose := func(waives []string) *gate.Evaluation {
-		review, supposed := s.newReview(tx, f, e), *f
+		review, supposed := s.newReview(tx, judgment{e, f.Bindings}), *f
 		review.Waives = waives
 		supposed.Approvals = append(slices.Clone(f.Approvals), revision.Approval(review))
 		return new(gate.Evaluate(&supposed, tx.Now))
@@ -152,21 +155,25 @@ func (s State) again(tx *service.Tx, states []State) *api.Again {
 }
 
 func (s State) addPermits(tx *service.Tx, out *api.Transition) {
-	_, unretractable := s.retractable(tx)
+	_, unretractable := s.kind().retractable(tx)
 	_, unbreakable := s.mayOverride(tx)
 	out.CanApprove, out.CanReject = service.Permit(s.MayReview(tx, record.Approve)), service.Permit(s.MayReview(tx, record.Reject))
 	out.CanRetract, out.CanOverride = service.Permit(unretractable), service.Permit(unbreakable)
-	out.CanCancel, out.CanAttest = service.Permit(s.mayCancel(tx)), service.Permit(candidates.MayAttest(tx))
+	out.CanCancel, out.CanAttest = service.Permit(s.kind().mayCancel(tx)), service.Permit(candidates.MayAttest(tx))
 }
 
-func (s State) addOutcome(tx *service.Tx, out *api.Transition) {
-	revision := s.revision(tx)
+func (s State) addEnd(tx *service.Tx, out *api.Transition) {
 	if s.Status == record.Held {
 		out.ExpiresAt = new(s.At.Add(time.Duration(tx.Policy.Environment(s.Environment).HoldTTL)))
 	}
 	if s.Ending != nil {
 		out.Ended = service.Note(s.Ending, s.Ending.Comment)
 	}
+}
+
+func (s State) addOutcome(tx *service.Tx, out *api.Transition) {
+	s.addEnd(tx, out)
+	revision := s.revision(tx)
 	if override := overrideOf(revision, s.ID); override != nil {
 		out.Override = service.Note(override, override.Comment)
 	}
@@ -181,11 +188,15 @@ func (s State) reviews(tx *service.Tx, e gate.Evaluation) []api.Review {
 	for _, r := range revision.Reviews {
 		retracted, rejects := revision.Retracted(r.ID), r.Decision == record.Reject
 		if r.Transition == s.ID || rejects && !retracted && r.Environment == s.Environment {
-			views = append(views, api.Review{
-				ID: r.ID, Decision: r.Decision, Waive: r.Waives, Retracted: retracted, Note: *service.Note(r, r.Comment),
-				Stands: !retracted && (rejects || s.Status != record.Held || slices.Contains(e.Approvals.Valid, r.ID)),
-			})
+			views = append(views, s.reviewView(r, retracted, e))
 		}
 	}
 	return views
+}
+
+func (s State) reviewView(r *record.Review, retracted bool, e gate.Evaluation) api.Review {
+	return api.Review{
+		ID: r.ID, Decision: r.Decision, Waive: r.Waives, Retracted: retracted, Note: *service.Note(r, r.Comment),
+		Stands: !retracted && (r.Decision == record.Reject || s.Status != record.Held || slices.Contains(e.Approvals.Valid, r.ID)),
+	}
 }

@@ -94,6 +94,7 @@ type sorter struct {
 	tx        *service.Tx
 	contracts []db.ListOpenContractsRow
 	held      []transitions.State
+	effects   []transitions.State
 	impacts   []*record.Impact
 	live      []service.Live
 	residuals []*record.Residual
@@ -121,6 +122,9 @@ func (s *sorter) sort(ctx context.Context) error {
 	s.behind = len(s.held) < count
 	for _, state := range s.held {
 		s.transition(state)
+	}
+	for _, state := range s.effects {
+		s.heldEffect(state)
 	}
 	s.backlog()
 	for _, release := range s.live {

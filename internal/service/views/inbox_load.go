@@ -37,6 +37,14 @@ func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter
 		revisions = append(revisions, row.Transition.Release.Revision)
 	}
 
+	holds, err := group.OpenHolds(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for project, its := range holds {
+		byProject[project].effects = service.Map(its, transitions.StateOf)
+	}
+
 	active, err := q.ListActiveIn(ctx, projects)
 	if err != nil {
 		return nil, err

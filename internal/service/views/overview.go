@@ -26,6 +26,11 @@ func (o Ops) Overview(ctx context.Context, caller service.Caller, in api.InProje
 		if err != nil {
 			return out, err
 		}
+		effects, err := transitions.HeldEffects(ctx, tx)
+		if err != nil {
+			return out, err
+		}
+		out.HeldEffects = transitions.Summaries(tx, effects)
 		live, err := transitions.Live(ctx, tx)
 		if err != nil {
 			return out, err

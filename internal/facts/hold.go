@@ -1,0 +1,65 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/contract"
+	"assent/internal/digest"
+	"assent/internal/gate"
+	"assent/internal/policy"
+	"assent/internal/record"
+)
+
+// BuildHold returns the gate's facts about an effect's transition.
+func (p *Project) BuildHold(hold *record.Hold) *gate.EffectFacts {
+	t := hold.Transition
+	f := &gate.EffectFacts{Version: gate.RulesVersion, Environment: policy.Environment{Name: t.Environment}, Risk: contract.Risk(t.Effect.Risk)}
+	if environment := p.Policy.Environment(t.Environment); environment != nil {
+		f.Environment = *environment
+	}
+	f.Bindings = record.Bindings{Candidate: digest.Of(t.Effect), Policy: f.Environment.Digest}
+	for _, review := range hold.Reviews {
+		switch {
+		case hold.Retracted(review.ID):
+		case review.Decision != record.Approve:
+			f.Rejections = append(f.Rejections, gate.Rejection{Review: review.ID, Name: review.By.Name, Comment: review.Comment})
+		default:
+			f.Approvals = append(f.Approvals, p.HoldApproval(hold, review))
+		}
+	}
+	return f
+}
+
+// HoldApproval returns an approving review of an effect as the gate takes it.
+func (p *Project) HoldApproval(hold *record.Hold, review *record.Review) gate.Approval {
+	return gate.Approval{
+		Review: review.ID, Person: review.By.ID, Author: p.PartyTo(hold, review.By), At: review.At,
+		Tenure: p.tenure(review.Rights), Bindings: review.Bindings, Saw: review.Saw,
+	}
+}
+
+// PartyTo reports whether an actor asked for a held effect, owns its run, or answers for one who does.
+func (p *Project) PartyTo(hold *record.Hold, actor access.Actor) bool {
+	names := p.names(actor)
+	return slices.ContainsFunc(hold.Transition.Effect.Parties, func(party access.Actor) bool {
+		theirs := p.names(party)
+		if party.Owner != "" {
+			theirs = append(theirs, p.names(access.Actor{Email: access.FoldEmail(party.Owner)})...)
+		}
+		return slices.ContainsFunc(theirs, func(name string) bool { return slices.Contains(names, name) })
+	})
+}
+
+// ReadHold lists the ledger entries from which BuildHold makes its facts.
+func (p *Project) ReadHold(hold *record.Hold) []int64 {
+	read := append(slices.Clone(p.Records.Entries), hold.Transition.Entry)
+	for _, review := range hold.Reviews {
+		read = append(read, review.Entry)
+	}
+	for _, retraction := range hold.Retractions {
+		read = append(read, retraction.Entry)
+	}
+	slices.Sort(read)
+	return read
+}

@@ -1,0 +1,61 @@
+package web
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"assent/internal/api"
+	"assent/internal/record"
+	"assent/internal/visible"
+)
+
+func actionVerdict(t api.Transition) (tone, string) {
+	switch t.Status {
+	case record.Held:
+		return waiting, "Held: this action is waiting for approval."
+	case record.Admitted:
+		if t.Effect.TakenBack {
+			return quiet, "Approved, and then taken back before it was dispatched."
+		}
+		return good, "Approved, for one dispatch of exactly this."
+	case record.Rejected:
+		return bad, "Rejected: a reviewer said no to this action."
+	case record.Expired:
+		return quiet, "Expired: this action was held too long, and is not allowed."
+	default:
+		return quiet, "Cancelled: this action is not allowed."
+	}
+}
+
+func hidesAnything(texts ...string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.ContainsFunc(text, visible.Hidden) })
+}
+
+// jsonLines lays JSON out for reading. Nothing but the space between its tokens changes.
+func jsonLines(compact string) []string {
+	var indented bytes.Buffer
+	if json.Indent(&indented, []byte(compact), "", "  ") != nil {
+		return []string{compact}
+	}
+	return strings.Split(indented.String(), "\n")
+}
+
+// spelledOut shows lines with each hidden character as its code, in a mark that no text can imitate.
+func spelledOut(lines []string) templ.Component {
+	var html strings.Builder
+	for i, line := range lines {
+		html.WriteString(either(i > 0, "\n", ""))
+		for _, r := range line {
+			if visible.Hidden(r) {
+				html.WriteString(`<mark class="caution">` + visible.Code(r) + "</mark>")
+			} else {
+				html.WriteString(templ.EscapeString(string(r)))
+			}
+		}
+	}
+	return templ.Raw(html.String())
+}
