@@ -60,6 +60,13 @@ sql:
           - {column: alerts.record, go_type: "*assent/internal/record.Alert"}
           - {column: residuals.record, go_type: "*assent/internal/record.Residual"}
           - {column: resolutions.record, go_type: "*assent/internal/record.Resolution"}
+          - {column: runs.record, go_type: "*assent/internal/record.Run"}
+          - {column: steps.record, go_type: "*assent/internal/record.Step"}
+          - {column: confirmations.record, go_type: "*assent/internal/record.Confirmation"}
+          - {column: effects.record, go_type: "*assent/internal/record.Effect"}
+          - {column: lapses.record, go_type: "*assent/internal/record.Lapse"}
+          - {column: dispatches.record, go_type: "*assent/internal/record.Dispatch"}
+          - {column: observations.record, go_type: "*assent/internal/record.Observation"}
           - {column: comments.record, go_type: "*assent/internal/record.Comment"}
           - {column: channels.record, go_type: "*assent/internal/record.Channel"}
           - {column: known_people.identity, go_type: assent/internal/access.Identity}

@@ -23,6 +23,7 @@ import (
 	"assent/internal/service/comments"
 	"assent/internal/service/contracts"
 	"assent/internal/service/impacts"
+	"assent/internal/service/runs"
 	"assent/internal/service/transitions"
 	"assent/internal/service/views"
 	"assent/static"
@@ -63,6 +64,7 @@ func Routes(s *service.Service) []Route {
 		impactRoutes(impacts.Ops{Service: s}),
 		transitionRoutes(transitions.Ops{Service: s}),
 		releaseRoutes(transitions.Ops{Service: s}),
+		runRoutes(runs.Ops{Service: s}),
 		commentRoutes(comments.Ops{Service: s}),
 		notificationRoutes(s),
 	)

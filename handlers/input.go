@@ -3,6 +3,7 @@ package handlers
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -51,6 +52,7 @@ func newDecoder(tag string) *form.Decoder {
 		return cmp.Or(tagName(field, tag), "-")
 	})
 	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return api.TextDocument(values[0]), nil }, api.Document{})
+	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return json.RawMessage(values[0]), nil }, json.RawMessage{})
 	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return splitNames(values), nil }, api.Names{})
 	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return parseTime(values[0]) }, time.Time{})
 	return decoder

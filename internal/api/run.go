@@ -95,13 +95,14 @@ type Condition struct {
 // RunEventKind tells what happened in a run.
 type RunEventKind string
 
-// What can happen. RunMoved has a RunStatus, and the last five have an Effect.
+// What can happen. RunMoved has a RunStatus, and the last six have an Effect.
 const (
 	RunStarted       RunEventKind = "started"
 	RunMoved         RunEventKind = "moved"
 	RunChildStarted  RunEventKind = "child"
 	RunVerified      RunEventKind = "verified"
 	EffectRequested  RunEventKind = "requested"
+	EffectReviewed   RunEventKind = "reviewed"
 	EffectLapsed     RunEventKind = "ended"
 	EffectSent       RunEventKind = "dispatched"
 	EffectObserved   RunEventKind = "observed"

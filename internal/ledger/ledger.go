@@ -56,6 +56,13 @@ func project(ctx context.Context, q *db.Queries, rec record.Record) error {
 		return q.WithdrawRelease(ctx, r.Release)
 	case *record.Restoration:
 		return q.RestoreRelease(ctx, r.Release)
+	case *record.Dispatch:
+		return q.InsertOpenDispatch(ctx, r.Due, r.Effect)
+	case *record.Observation:
+		if r.Outcome == record.SeenUncertain {
+			return q.DoubtDispatch(ctx, r.At, r.Effect)
+		}
+		return q.SettleDispatch(ctx, r.Effect)
 	default:
 		return nil
 	}

@@ -91,6 +91,20 @@ func file(ctx context.Context, q *db.Queries, entry int64, rec record.Record) er
 		return q.InsertResidual(ctx, entry, r)
 	case *record.Resolution:
 		return q.InsertResolution(ctx, entry, r)
+	case *record.Run:
+		return q.InsertRun(ctx, entry, r)
+	case *record.Step:
+		return q.InsertStep(ctx, entry, r)
+	case *record.Confirmation:
+		return q.InsertConfirmation(ctx, entry, r)
+	case *record.Effect:
+		return q.InsertEffect(ctx, entry, r)
+	case *record.Lapse:
+		return q.InsertLapse(ctx, entry, r)
+	case *record.Dispatch:
+		return q.InsertDispatch(ctx, entry, r)
+	case *record.Observation:
+		return q.InsertObservation(ctx, entry, r)
 	case *record.Comment:
 		return q.InsertComment(ctx, entry, r)
 	case *record.Refusal:

@@ -42,6 +42,9 @@ const (
 // AnswerChanged puts a live release at risk. The gate never gives it.
 const AnswerChanged Code = "answer_changed"
 
+// StateNotRestored quarantines a run. The gate never gives it.
+const StateNotRestored Code = "state_not_restored"
+
 // Codes lists every code that a policy may name.
 func Codes() []Code {
 	return []Code{

@@ -1,20 +1,23 @@
 package record
 
 import (
+	"encoding/json"
 	"time"
 
 	"assent/internal/access"
+	"assent/internal/action"
 	"assent/internal/reason"
 )
 
 // Effect is an action that a run asked for, with the verdict on it.
 type Effect struct {
 	Header
-	Run         string `json:"run"`
-	Root        string `json:"root"`
-	Environment string `json:"environment"`
-	Operation   string `json:"operation"`
-	Target      string `json:"target"`
+	Run         string      `json:"run"`
+	Root        string      `json:"root"`
+	Environment string      `json:"environment"`
+	Part        action.Kind `json:"part,omitempty"`
+	Operation   string      `json:"operation"`
+	Target      string      `json:"target"`
 	// Resolved is the target as it is compared with others.
 	Resolved string `json:"resolved"`
 	// Parameters is canonical JSON, kept as text so that no store respells it.
@@ -27,11 +30,26 @@ type Effect struct {
 	Verdict    EffectStatus    `json:"verdict"`
 	Reasons    []reason.Reason `json:"reasons,omitempty"`
 	Transition string          `json:"transition,omitempty"`
+	// NonceSeconds is how long it may wait to be dispatched, once it is allowed.
+	NonceSeconds float64 `json:"nonce_seconds,omitempty"`
+	// Drawn is what its run's family has used up to and with it, so that no request has to add them all up.
+	Drawn Drawn `json:"drawn"`
 	// Policy is the digest of the environment's policy, and Facts that of what was decided on.
 	Policy string        `json:"policy"`
 	Facts  string        `json:"facts"`
 	Rules  int           `json:"rules"`
 	Rights access.Rights `json:"rights"`
+}
+
+// Drawn is an amount of a budget.
+type Drawn struct {
+	Effects int     `json:"effects"`
+	Cost    float64 `json:"cost"`
+}
+
+// Action returns what was asked for.
+func (e *Effect) Action() action.Action {
+	return action.Action{Kind: e.Part, Operation: e.Operation, Target: e.Target, Parameters: json.RawMessage(e.Parameters), PreState: e.PreState, Cost: e.Cost}
 }
 
 // EffectStatus is the state of an effect.

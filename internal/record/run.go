@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"assent/internal/access"
+	"assent/internal/action"
 )
 
 // Run is one piece of work that asks before it acts. It belongs to its maker.
@@ -16,19 +17,16 @@ type Run struct {
 	// Root is the first run of its family, which may be itself. Ancestors go from there to its parent.
 	Root      string   `json:"root"`
 	Ancestors []string `json:"ancestors,omitempty"`
-	// Limits holds the allow list of each ancestor that has one, and then its own. An action must match them all.
-	Limits [][]Permission `json:"limits,omitempty"`
+	// Allow narrows what it and its descendants may do, unless it is empty.
+	Allow []Permission `json:"allow,omitempty"`
 	// Session is the coding agent's name for it.
 	Session string        `json:"session,omitempty"`
 	Purpose string        `json:"purpose,omitempty"`
 	Rights  access.Rights `json:"rights"`
 }
 
-// Permission is a pair of patterns.
-type Permission struct {
-	Operation string `json:"operation"`
-	Target    string `json:"target"`
-}
+// Permission is one line of an allow list.
+type Permission = action.Permit
 
 // Line lists the run's ancestors, and then the run.
 func (r *Run) Line() []string { return append(slices.Clone(r.Ancestors), r.ID) }

@@ -15,6 +15,7 @@ type Set struct {
 	Contracts   map[string]*Contract
 	Revisions   map[string]*Revision
 	Holds       map[string]*Hold // by transition
+	Work        *Work
 	// Entries lists the ledger entries of the records above that belong to no contract or revision.
 	Entries []int64
 }
@@ -60,7 +61,7 @@ type Revision struct {
 
 // NewSet returns an empty set.
 func NewSet() *Set {
-	return &Set{Contracts: map[string]*Contract{}, Revisions: map[string]*Revision{}, Holds: map[string]*Hold{}}
+	return &Set{Contracts: map[string]*Contract{}, Revisions: map[string]*Revision{}, Holds: map[string]*Hold{}, Work: NewWork()}
 }
 
 // Add files a record that is newer than the others of its kind. It passes over the kinds that no
@@ -81,6 +82,7 @@ func (s *Set) Add(record Record) {
 		if !s.addToHold(record) {
 			s.addToRevision(record)
 		}
+		s.Work.Add(record)
 	}
 }
 

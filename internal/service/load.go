@@ -61,6 +61,9 @@ func (tx *Tx) fill(more []record.Record) {
 
 func (tx *Tx) set(more []record.Record) *record.Set {
 	set := record.NewSet()
+	if tx.Records != nil {
+		set.Work = tx.Records.Work // LoadWork only ever adds to it
+	}
 	for _, rec := range slices.Concat(tx.base, more) {
 		set.Add(rec)
 	}
@@ -68,6 +71,7 @@ func (tx *Tx) set(more []record.Record) *record.Set {
 }
 
 func (s *Service) enter(ctx context.Context, tx *Tx, caller Caller, founding bool) (err error) {
+	tx.person = caller.Person
 	if tx.Member, err = s.member(caller, tx); err != nil || founding {
 		return err
 	}

@@ -28,6 +28,7 @@ type Tx struct {
 	Member access.Member
 
 	service *Service
+	person  *access.Identity
 	conn    pgx.Tx // of a write
 	base    []record.Record
 	loaded  wanted

@@ -1,0 +1,71 @@
+package runs
+
+import (
+	"bytes"
+	"encoding/json"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"assent/internal/action"
+	"assent/internal/api"
+	"assent/internal/digest"
+	"assent/internal/problem"
+	"assent/internal/valid"
+)
+
+const (
+	maxTarget     = 64 << 10
+	maxParameters = 256 << 10
+	maxCost       = 1e9
+)
+
+// ActionOf checks what a request says is to be done, and makes its parameters canonical.
+func ActionOf(deed api.Deed) (action.Action, error) {
+	err := valid.First(valid.Line("operation", deed.Operation), valid.Text("target", deed.Target), valid.Optional("pre_state", deed.PreState, valid.Line))
+	switch {
+	case err != nil:
+		return action.Action{}, err
+	case len(deed.Target) > maxTarget:
+		return action.Action{}, problem.Field("target", "this may be at most 64 KiB long")
+	case len(deed.Parameters) > maxParameters:
+		return action.Action{}, problem.Field("parameters", "these may take at most 256 KiB; send a digest of what is larger")
+	}
+	parameters, err := canonical(deed.Parameters)
+	return action.Action{Operation: deed.Operation, Target: deed.Target, Parameters: parameters, PreState: deed.PreState}, err
+}
+
+// canonical refuses a number that canonical JSON would round, since two different requests could
+// then share one approval.
+func canonical(parameters json.RawMessage) (json.RawMessage, error) {
+	if text := string(bytes.TrimSpace(parameters)); text == "" || text == "null" {
+		return json.RawMessage("{}"), nil
+	}
+	out, err := digest.Canonical(parameters)
+	if err != nil {
+		return nil, problem.Field("parameters", "this must be JSON, with each key once")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(parameters))
+	decoder.UseNumber()
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		if number, ok := token.(json.Number); ok && !exact(number) {
+			return nil, problem.Field("parameters", "the number %.40s has more digits than can be kept; send it as a string", number)
+		}
+	}
+	return out, nil
+}
+
+func exact(number json.Number) bool {
+	const longest = 400
+	value, err := number.Float64()
+	if err != nil || len(number) > longest {
+		return false
+	}
+	if value == 0 { // its exponent may be too large to work with
+		digits, _, _ := strings.Cut(strings.ToLower(number.String()), "e")
+		return strings.Trim(digits, "-0.") == ""
+	}
+	written, ok := new(big.Rat).SetString(number.String())
+	kept, _ := new(big.Rat).SetString(strconv.FormatFloat(value, 'g', -1, 64))
+	return ok && written.Cmp(kept) == 0
+}

@@ -1,0 +1,93 @@
+package runs
+
+import (
+	"context"
+
+	"assent/db"
+	"assent/internal/api"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// Open loads a run with what it takes to show or end it: also its newest effects, and its family's last dispatches.
+func Open(ctx context.Context, tx *service.Tx, id string) (*record.RunRecords, error) {
+	shown, err := tx.Q.ListShownEffects(ctx, tx.Key, id)
+	if err == nil {
+		err = tx.LoadRuns(ctx, []string{id}, shown)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if run := tx.Records.Work.Runs[id]; run != nil {
+		return run, nil
+	}
+	return nil, service.Missing("run", id)
+}
+
+func show(ctx context.Context, tx *service.Tx, id string) (api.Run, error) {
+	run, err := Open(ctx, tx, id)
+	if err != nil {
+		return api.Run{}, err
+	}
+	return runView(ctx, tx, run)
+}
+
+// Run returns a run.
+func (o Ops) Run(ctx context.Context, caller service.Caller, in api.ByID) (api.Run, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Run, error) { return show(ctx, tx, in.ID) })
+}
+
+// Runs lists runs, newest first.
+func (o Ops) Runs(ctx context.Context, caller service.Caller, in api.ListRuns) (api.List[api.RunSummary], error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (none api.List[api.RunSummary], err error) {
+		if err := service.Filter("status", in.Status, record.RunStatuses()...); err != nil {
+			return none, err
+		}
+		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListRunsRow, error) {
+			return tx.Q.ListRuns(ctx, db.ListRunsParams{
+				Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Search: in.Search, Now: tx.Now, Before: w.Before, Most: w.Most,
+			})
+		}, func(row db.ListRunsRow) int64 { return row.Entry })
+		if err != nil {
+			return none, err
+		}
+		ids := service.Map(rows, func(row db.ListRunsRow) string { return row.ID })
+		if err := tx.LoadStatuses(ctx, ids, nil); err != nil {
+			return none, err
+		}
+		return api.List[api.RunSummary]{Items: service.Map(ids, func(id string) api.RunSummary { return Summary(tx, tx.Records.Work.Runs[id]) }), Next: next}, nil
+	})
+}
+
+// Effect returns an effect.
+func (o Ops) Effect(ctx context.Context, caller service.Caller, in api.ByID) (api.Effect, error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Effect, error) {
+		e, err := tx.OpenEffect(ctx, in.ID)
+		if err != nil {
+			return api.Effect{}, err
+		}
+		return EffectView(tx, e), nil
+	})
+}
+
+// Effects lists effects, newest first.
+func (o Ops) Effects(ctx context.Context, caller service.Caller, in api.ListEffects) (api.List[api.Effect], error) {
+	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (none api.List[api.Effect], err error) {
+		if err := service.Filter("status", in.Status, record.EffectStatuses()...); err != nil {
+			return none, err
+		}
+		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListEffectsRow, error) {
+			return tx.Q.ListEffects(ctx, db.ListEffectsParams{
+				Project: tx.Key, Run: in.Run, Environment: in.Environment, Status: string(in.Status), Search: in.Search, Now: tx.Now, Before: w.Before, Most: w.Most,
+			})
+		}, func(row db.ListEffectsRow) int64 { return row.Entry })
+		if err != nil {
+			return none, err
+		}
+		ids := service.Map(rows, func(row db.ListEffectsRow) string { return row.ID })
+		if err := tx.LoadStatuses(ctx, nil, ids); err != nil {
+			return none, err
+		}
+		return api.List[api.Effect]{Items: service.Map(ids, func(id string) api.Effect { return EffectView(tx, tx.Records.Work.Effects[id]) }), Next: next}, nil
+	})
+}

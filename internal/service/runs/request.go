@@ -1,0 +1,128 @@
+package runs
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"assent/internal/action"
+	"assent/internal/api"
+	"assent/internal/effect"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// ErrExclusive is what an operation under Asking returns when it has something to hold.
+var ErrExclusive = errors.New("this request needs the exclusive lock")
+
+// Asking runs a request for effects of one run, under the project's shared lock and one on the run's
+// family. If it returns ErrExclusive, it is undone and run again under the exclusive lock.
+func Asking[T any](ctx context.Context, s *service.Service, caller service.Caller, project, run string, op func(tx *service.Tx, exclusive bool) (T, error)) (out T, err error) {
+	// A run that is not found is left for the operation to refuse, once the caller is known to be a member.
+	found, err := s.Queries().LocateRun(ctx, project, run)
+	if err != nil && !errors.Is(err, pgx.ErrNoRows) {
+		return out, err
+	}
+	options := service.Options{Shared: true, Subject: "run " + found.Root, Revision: found.Revision}
+	attempt := func(tx *service.Tx) (T, error) {
+		tx.Stirs(service.Never)
+		return op(tx, !options.Shared)
+	}
+	if out, err = service.WriteWith(ctx, s, caller, project, options, attempt); errors.Is(err, ErrExclusive) {
+		options.Shared = false
+		return service.WriteWith(ctx, s, caller, project, options, attempt)
+	}
+	return out, err
+}
+
+// Request decides whether a run may do something. A denial is an effect like any other.
+func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewEffect) (api.Effect, error) {
+	return Asking(ctx, o.Service, caller, in.Project, in.ID, func(tx *service.Tx, exclusive bool) (api.Effect, error) {
+		run, err := tx.OpenRun(ctx, in.ID)
+		if err != nil {
+			return api.Effect{}, err
+		}
+		if _, err := Own(tx, run, "ask for its effects"); err != nil {
+			return api.Effect{}, err
+		}
+		asked, err := ActionOf(in.Deed)
+		if err != nil {
+			return api.Effect{}, err
+		}
+		if asked.Cost = in.Cost; !(in.Cost >= 0 && in.Cost <= maxCost) {
+			return api.Effect{}, problem.Field("cost", "this must be from 0 to 1,000,000,000")
+		}
+		if err := undoable(ctx, tx, run, in.Undoes); err != nil {
+			return api.Effect{}, err
+		}
+		e, err := Ask(ctx, tx, run, asked, in.Undoes, exclusive)
+		if err != nil {
+			return api.Effect{}, err
+		}
+		return EffectView(tx, e), nil
+	})
+}
+
+// Ask decides and stores one action of a loaded run, unless the same is already held or approved.
+func Ask(ctx context.Context, tx *service.Tx, run *record.RunRecords, asked action.Action, undoes string, exclusive bool) (*record.EffectRecords, error) {
+	if same := Pending(tx, run, asked, undoes); same != nil {
+		return same, nil
+	}
+	e, err := Decide(tx, run, asked, undoes)
+	if err != nil {
+		return nil, err
+	}
+	if e.Verdict == record.EffectHeld && !exclusive {
+		return nil, ErrExclusive
+	}
+	return Store(ctx, tx, e)
+}
+
+// Pending returns the run's effect for the same action that is held, or approved and unspent, and
+// would not be denied now. Otherwise it returns nil.
+func Pending(tx *service.Tx, run *record.RunRecords, asked action.Action, undoes string) *record.EffectRecords {
+	for _, e := range tx.Records.Work.EffectsWhere(func(e *record.EffectRecords) bool {
+		return e.Run == run.ID && e.Verdict == record.EffectHeld && e.Part == asked.Kind && e.Operation == asked.Operation && e.Target == asked.Target &&
+			e.Parameters == string(asked.Parameters) && e.PreState == asked.PreState && e.Cost == asked.Cost && e.Undoes == undoes
+	}) {
+		status := tx.EffectStatus(e, tx.Now)
+		if (status == record.EffectHeld || status == record.EffectAllowed) && effect.Decide(tx.EffectFacts(e.Effect, tx.Now), tx.Now).Outcome != effect.Denied {
+			return e
+		}
+	}
+	return nil
+}
+
+// Decide returns the caller's effect for an action from ActionOf, with its verdict, and stores
+// nothing. The verdict is good only until another effect of the family is stored.
+func Decide(tx *service.Tx, run *record.RunRecords, asked action.Action, undoes string) (*record.Effect, error) {
+	rights, err := Own(tx, run, "ask for its effects")
+	if err != nil {
+		return nil, err
+	}
+	e := &record.Effect{
+		Run: run.ID, Root: run.Root, Environment: run.Environment, Part: asked.Kind, Operation: asked.Operation, Target: asked.Target,
+		Resolved: asked.Read().Resolved, Parameters: string(asked.Parameters), PreState: asked.PreState, Cost: asked.Cost, Undoes: undoes,
+		Drawn: tx.Drawn(run.Root), Rules: effect.RulesVersion, Rights: rights,
+	}
+	e.ID = NewID("effect")
+	facts := tx.EffectFacts(e, tx.Now)
+	verdict := effect.Decide(facts, tx.Now)
+	e.Verdict, e.Reasons, e.Facts = record.EffectStatus(verdict.Outcome), verdict.Reasons, facts.Digest()
+	if e.Verdict != record.EffectDenied {
+		e.Policy, e.NonceSeconds = facts.Environment.Digest, time.Duration(facts.Environment.NonceLife()).Seconds()
+		e.Drawn = record.Drawn{Effects: e.Drawn.Effects + 1, Cost: e.Drawn.Cost + e.Cost}
+	}
+	return e, nil
+}
+
+// Store stores an effect that was just decided. A held one needs the exclusive lock.
+func Store(ctx context.Context, tx *service.Tx, e *record.Effect) (*record.EffectRecords, error) {
+	if err := tx.Make(ctx, e); err != nil {
+		return nil, err
+	}
+	return tx.Records.Work.Effects[e.ID], nil
+}

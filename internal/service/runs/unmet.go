@@ -1,0 +1,67 @@
+package runs
+
+import (
+	"fmt"
+
+	"assent/internal/contract"
+	"assent/internal/facts"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// condition is one of a run's conditions, with the contract that lists it.
+type condition struct {
+	contract.Condition
+	key string
+}
+
+func conditionsOf(tx *service.Tx, run *record.RunRecords) (all []condition) {
+	for _, claim := range run.Claims {
+		for _, c := range tx.Contract(claim.Contract).Definition(claim.Version).Effects.Verify {
+			all = append(all, condition{c, claim.Contract})
+		}
+	}
+	return all
+}
+
+// Unmet says what keeps a run from completing. The run must come from Open.
+func Unmet(tx *service.Tx, run *record.RunRecords) []string {
+	unmet := unsettled(tx, run)
+	if last := facts.LastStep(run); last != nil && last.Status == record.RunAwaiting {
+		unmet = append(unmet, fmt.Sprintf("It awaits %s.", last.Person))
+	}
+	for _, other := range tx.Subtree(run)[1:] {
+		if !tx.RunStatus(other, tx.Now).Ended() {
+			unmet = append(unmet, fmt.Sprintf("Its child %s has not ended.", other.ID))
+		}
+	}
+	for _, c := range conditionsOf(tx, run) {
+		if tx.Confirmed(run, c.key, c.ID) == nil {
+			unmet = append(unmet, fmt.Sprintf("A verifier or reviewer must confirm “%s”.", c.Statement))
+		}
+	}
+	return unmet
+}
+
+// unsettled names what a run and its descendants did that is not accounted for.
+func unsettled(tx *service.Tx, run *record.RunRecords) []string {
+	open := unobserved(tx, run)
+	related := append(run.Line(), service.Map(tx.Subtree(run), func(r *record.RunRecords) string { return r.ID })...)
+	if step := tx.Quarantine(related...); step != nil {
+		open = append(open, fmt.Sprintf("A reviewer must close the residual %s, which a quarantine left.", step.Residual))
+	}
+	return open
+}
+
+func unobserved(tx *service.Tx, run *record.RunRecords) (open []string) {
+	for _, e := range tx.Under(run) {
+		if status := tx.EffectStatus(e, tx.Now); status == record.EffectDispatched {
+			open = append(open, fmt.Sprintf("%s (%s) was dispatched, and is not yet observed.", name(e.Effect), e.ID))
+		} else if status == record.EffectInDoubt {
+			open = append(open, fmt.Sprintf("%s (%s) is in doubt until a verifier or reviewer reconciles it.", name(e.Effect), e.ID))
+		}
+	}
+	return open
+}
+
+func name(e *record.Effect) string { return fmt.Sprintf("“%s” on %.200s", e.Operation, e.Target) }
