@@ -17,13 +17,14 @@ const orders = "orders"
 
 // contractDoc is a contract as its author writes it. Unlike the product's type, it leaves out what is unset.
 type contractDoc struct {
-	Title        string          `json:"title"`
-	Intent       string          `json:"intent,omitempty"`
-	Risk         contract.Risk   `json:"risk,omitempty"`
-	Environments []string        `json:"environments,omitempty"`
-	Capabilities []string        `json:"capabilities,omitempty"`
-	Scope        *contract.Scope `json:"scope,omitempty"`
-	Obligations  []obligationDoc `json:"obligations,omitempty"`
+	Effects      contract.Effects `json:"effects,omitzero"`
+	Title        string           `json:"title"`
+	Intent       string           `json:"intent,omitempty"`
+	Risk         contract.Risk    `json:"risk,omitempty"`
+	Environments []string         `json:"environments,omitempty"`
+	Capabilities []string         `json:"capabilities,omitempty"`
+	Scope        *contract.Scope  `json:"scope,omitempty"`
+	Obligations  []obligationDoc  `json:"obligations,omitempty"`
 }
 
 type obligationDoc struct {
