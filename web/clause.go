@@ -138,7 +138,7 @@ func obligationParts(o *contract.Obligation) []part {
 }
 
 func termsParts(t contract.Terms) []part {
-	return []part{
+	return append([]part{
 		{"The request", t.Intent},
 		{"Risk", risks.of(t.Risk).words + ". " + risks.of(t.Risk).about},
 		{"Applies", either(len(t.Environments) > 0, "Only in "+and(t.Environments), "In every environment")},
@@ -146,7 +146,7 @@ func termsParts(t contract.Terms) []part {
 		{"Left out", strings.Join(t.NonGoals, "\n")},
 		{"Safeguards needed", strings.ReplaceAll(and(t.Capabilities), "_", " ")},
 		{"Files that the work may touch", scopeWords(t.Scope)},
-	}
+	}, effectTermsParts(t.Effects)...)
 }
 
 // A change is a part that reads otherwise than when it was last accepted.

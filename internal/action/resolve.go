@@ -86,7 +86,7 @@ func Resolve(target string) (string, bool) {
 	scheme, authority, path := strings.ToLower(parts[1]), parts[2], unescape(parts[3], unreserved)
 	host := strings.ToLower(authority[strings.LastIndex(authority, "@")+1:])
 	host = strings.TrimSuffix(strings.TrimSuffix(paddedPort.ReplaceAllString(host, ":$1"), defaultPorts[scheme]), ":")
-	host = strings.Replace(strings.TrimSuffix(host, "."), ".:", ":", 1)
+	host = strings.Replace(strings.TrimRight(host, "."), ".:", ":", 1)
 	resolved, sound := clean("/" + path)
 	if resolved != "/" && (strings.HasSuffix(path, "/") || strings.HasSuffix(path, "/.") || strings.HasSuffix(path, "/..")) {
 		resolved += "/"

@@ -126,7 +126,7 @@ func (t Terms) weakerThan(was Terms) (w weakenings) {
 	for _, left := range without(t.NonGoals, was.NonGoals) {
 		w.note(true, MoreLeftOut, "More is left out: “%s”", left)
 	}
-	return append(w, t.Scope.widerThan(was.Scope)...)
+	return slices.Concat(w, t.Scope.widerThan(was.Scope), t.Effects.widerThan(was.Effects))
 }
 
 func (t Terms) assumed() (statements []string) {
