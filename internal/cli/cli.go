@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime/debug"
 	"slices"
 
 	"github.com/alecthomas/kong"
 
 	"assent/internal/problem"
+	"assent/internal/redact"
 )
 
 // The exit codes.
@@ -21,6 +23,8 @@ const (
 	exitRefused   = 2
 	exitHeld      = 3
 	exitNoAnswer  = 4
+	exitFailed    = 5
+	exitInDoubt   = 6
 )
 
 // exitError ends a command with a code, once all that there is to say was printed.
@@ -54,6 +58,9 @@ type commands struct {
 	Impact impactCommand `cmd:"" help:"Assert that the checkout may affect an obligation, for someone to assess."`
 	Plan   planCommand   `cmd:"" help:"List the checks that still need running."`
 	Gate   gateCommand   `cmd:"" help:"Ask to release the checkout, and exit 0 only if it is admitted."`
+	Exec   execCommand   `cmd:"" help:"Run a command once its contract permits it, and report the outcome."`
+	Runs   runCommands   `cmd:"" name:"run" help:"Start and finish a run, for the effects of a script."`
+	MCP    mcpCommand    `cmd:"" name:"mcp" help:"Serve an agent over the Model Context Protocol, on standard input and output."`
 }
 
 // Run runs a command line and returns its exit code. A command that options add may take the
@@ -64,6 +71,7 @@ func Run(ctx context.Context, args []string, console *Console, options ...kong.O
 		console.say("assent %s", version())
 		return exitOK
 	}
+	console.secrets = redact.From(os.Environ())
 	helped := false
 	parser := kong.Must(&commands{}, append(options,
 		kong.Name("assent"), kong.Description(description),

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"assent/internal/redact"
 )
 
 // Console is a command's standard streams.
@@ -15,14 +17,15 @@ type Console struct {
 	In       io.Reader
 	Out, Err io.Writer
 	failed   error // of a write to Out
+	secrets  redact.Secrets
 }
 
 // say prints one line of a command's result.
 func (c *Console) say(format string, args ...any) { c.write(line(format, args...)) }
 
-// note prints one line beside the result.
+// note prints one line beside the result, without the secrets of the environment.
 func (c *Console) note(format string, args ...any) {
-	_, _ = c.Err.Write(line(format, args...)) // there is nowhere left to report a failure
+	_, _ = c.Err.Write(line("%s", c.secrets.Text(fmt.Sprintf(format, args...)))) // there is nowhere left to report a failure
 }
 
 func (c *Console) warn(format string, args ...any) { c.note("warning: "+format, args...) }

@@ -36,6 +36,9 @@ func (c *Client) Me(ctx context.Context) (*Reply[api.Me], error) {
 
 func (c *Client) isProject(got api.Project) bool { return got.Key == c.config.Project }
 
+// ProjectKey returns the key of the project that the client calls.
+func (c *Client) ProjectKey() string { return c.config.Project }
+
 // Project returns the client's project.
 func (c *Client) Project(ctx context.Context) (*Reply[api.Project], error) {
 	return call(ctx, c, get(nil), func(got api.Project) bool { return c.isProject(got) && len(got.Environments) > 0 })

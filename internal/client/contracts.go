@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"net/url"
 	"strconv"
 
 	"assent/internal/api"
@@ -33,4 +34,13 @@ func (c *Client) Match(ctx context.Context, key, text string) (*Reply[api.FoundV
 
 func isContract(key string) func(api.Contract) bool {
 	return func(got api.Contract) bool { return got.Key == key && got.Version > 0 && got.YAML != "" }
+}
+
+// Contracts returns a part of the contracts, each at its latest version. The first part's cursor is empty.
+func (c *Client) Contracts(ctx context.Context, cursor string) (*Reply[api.List[api.ContractSummary]], error) {
+	query := url.Values{}
+	if cursor != "" {
+		query.Set("cursor", cursor)
+	}
+	return call(ctx, c, get(query, "contracts"), func(list api.List[api.ContractSummary]) bool { return list.Items != nil })
 }

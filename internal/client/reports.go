@@ -22,3 +22,13 @@ func (c *Client) PostReport(ctx context.Context, in api.NewReport) (*Reply[api.R
 	}
 	return call(ctx, c, post(in, "candidates", in.ID, "reports"), func(got api.Report) bool { return got.ID != "" && got.Grade != "" })
 }
+
+// Report returns a report.
+func (c *Client) Report(ctx context.Context, id string) (*Reply[api.Report], error) {
+	return call(ctx, c, get(nil, "reports", id), func(got api.Report) bool { return got.ID == id })
+}
+
+// Reports returns the newest reports on a candidate's revision.
+func (c *Client) Reports(ctx context.Context, candidate string) (*Reply[api.List[api.Report]], error) {
+	return call(ctx, c, get(nil, "candidates", candidate, "reports"), func(list api.List[api.Report]) bool { return list.Items != nil })
+}

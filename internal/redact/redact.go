@@ -10,6 +10,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"assent/internal/problem"
 )
 
 // Secrets replaces each secret's value by ${NAME}. Its zero value knows none.
@@ -60,6 +62,15 @@ func (s Secrets) Texts(texts []string) []string {
 
 // In reports whether a text holds a secret.
 func (s Secrets) In(text string) bool { return s.Text(text) != text }
+
+// Refuse returns an error if a text that rules are matched against holds a secret. It could be sent
+// neither as it is nor without the secret, which might hide it from a forbid.
+func (s Secrets) Refuse(what string, texts ...string) error {
+	if i := slices.IndexFunc(texts, s.In); i >= 0 {
+		return problem.New(problem.Invalid, "The %s holds a secret of the environment: %s. Name it without the secret.", what, s.Text(texts[i]))
+	}
+	return nil
+}
 
 // JSON returns JSON without the secrets in its strings and keys, however they are escaped there. A
 // number that holds a secret becomes a string. What is not JSON is taken as text.
