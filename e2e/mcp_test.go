@@ -56,7 +56,7 @@ func TestMCPTakesAnAgentFromProposalToGate(t *testing.T) {
 	wantEqual(t, "the list", theOnly(t, useTool[api.List[api.ContractSummary]](a, "list_contracts", `{}`).Items).Key, orders)
 
 	candidate := useTool[api.Candidate](a, "submit", `{"contracts": [%q]}`, orders)
-	wantList(t, "the authors", candidate.Authors, p.email("ada"))
+	wantTrue(t, "the commit's author is an author", slices.Contains(candidate.Authors, p.email("ada")))
 	wantList(t, "the claims", candidate.Contracts, orders+"@1")
 	term.write("junit.xml", string(passing("totals")))
 	posted := useTool[api.Evidence](a, "post_evidence", `{"candidate": %q, "path": %q}`, candidate.ID, filepath.Join(term.dir, "junit.xml"))

@@ -58,6 +58,7 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 		Instructions: instructions, SubscribeHandler: s.watched.subscribe, UnsubscribeHandler: s.watched.unsubscribe,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{Subscribe: true}},
 	})
+	s.sdk.AddReceivingMiddleware(s.cleaningRefusals)
 	s.addContractTools()
 	s.addCandidateTools()
 	s.addEffectTools()

@@ -39,11 +39,11 @@ func addTool[In, Out any](s *server, name string, k kind, description string, do
 	sdk.AddTool(s.sdk, tool, func(ctx context.Context, req *sdk.CallToolRequest, given In) (*sdk.CallToolResult, any, error) {
 		in, err := withoutSecrets(s.Secrets, given, req.Params.Arguments)
 		if err != nil {
-			return nil, nil, s.refusal(err)
+			return nil, nil, err
 		}
 		out, err := do(ctx, in)
 		if err != nil {
-			return nil, nil, s.refusal(err)
+			return nil, nil, err
 		}
 		text, err := encode(s.Secrets, out)
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}, StructuredContent: text}, nil, err
@@ -65,6 +65,17 @@ func withoutSecrets[In any](secrets redact.Secrets, given In, arguments json.Raw
 func encode[T any](secrets redact.Secrets, value T) (json.RawMessage, error) {
 	text, err := json.Marshal(value)
 	return secrets.JSON(text), err
+}
+
+// cleaningRefusals also covers the SDK's own, which quote an argument that does not fit.
+func (s *server) cleaningRefusals(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, req)
+		if called, ok := result.(*sdk.CallToolResult); ok && called != nil && called.GetError() != nil {
+			called.Content = []sdk.Content{&sdk.TextContent{Text: s.refusal(called.GetError()).Error()}}
+		}
+		return result, err
+	}
 }
 
 // refusal puts the API's code before an error, for an agent to act on.
