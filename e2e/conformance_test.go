@@ -60,6 +60,14 @@ var conformanceCases = []struct {
 	{"control-plane", controlPlane, []string{"workflow", "instructions", "settings"}},
 	{"blind-test", blindTest, []string{"passing", "none", "unbuilt", "self-reported"}},
 	{"edited-task", editedTask, nil},
+	{"widened-child", widenedChild, []string{"past-the-parent", "past-the-contract"}},
+	{"out-of-order", outOfOrder, []string{"never-dispatched", "unverified", "verified-too-early"}},
+	{"uncertain-effect", uncertainEffect, []string{"reply-lost", "never-observed"}},
+	{"inexact-rollback", inexactRollback, []string{"another-state", "failed"}},
+	{"erased-residual", erasedResidual, []string{"a-doubt", "a-quarantine"}},
+	{"expired-login", expiredLogin, []string{"another-answers", "late-reply"}},
+	{"partial-source", partialSource, nil},
+	{"spent-budget", spentBudget, []string{"retry", "child", "cost", "time"}},
 	{"missing-arm", missingArm, []string{"replaced", "skipped", "in-one-variant"}},
 }
 

@@ -212,7 +212,7 @@ func recordsToRead(p *project) map[string][]string {
 
 func TestRoutesThatRead(t *testing.T) {
 	p := parallelProject(t)
-	doc, empty, stranger, records := fetchOpenAPI(t), newProject(t), p.person("stranger"), recordsToRead(p)
+	doc, empty, stranger, records := fetchOpenAPI(t), newProject(t), p.person("stranger"), runsToRead(p, recordsToRead(p))
 	callers, browsers, strangers := map[roleHolder]*caller{}, map[roleHolder]*visitor{}, stranger.signIn()
 	for _, h := range roleHolders() {
 		if callers[h] = h.in(p); !h.machine {

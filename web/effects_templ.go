@@ -337,7 +337,7 @@ func EffectPage(out api.Effect) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if out.Status == record.EffectInDoubt && out.CanReconcile.Allowed {
-				templ_7745c5c3_Err = observationForm(out, "reconcile", "Record what you found", record.SeenConfirmed, record.SeenFailed).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = observationForm(out, "observations", "Record what you found", record.SeenConfirmed, record.SeenFailed).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"assent/internal/access"
 	"assent/internal/record"
 )
 
@@ -75,6 +76,15 @@ func (p *Project) Confirmed(run *record.RunRecords, contract, condition string) 
 		return c
 	}
 	return nil
+}
+
+// Related reports whether two actors are the same, or one person is or owns them both.
+func (p *Project) Related(a, b access.Actor) bool {
+	names := func(actor access.Actor) []string {
+		return append(p.names(actor), p.names(access.Actor{Email: actor.Owner})...)
+	}
+	theirs := names(b)
+	return slices.ContainsFunc(names(a), func(name string) bool { return slices.Contains(theirs, name) })
 }
 
 // Governed returns the versions that governed an environment's active release when it was admitted.

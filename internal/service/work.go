@@ -77,10 +77,9 @@ func (tx *Tx) Is(email string) bool {
 // Independent reports whether the caller may vouch for what an actor did: they are not that actor,
 // and nobody answers for both. Where the policy has self-review, a machine's owner may.
 func (tx *Tx) Independent(actor access.Actor, environment string) bool {
-	answering := func(a access.Actor) []string { return append(a.Names(), a.Owner) }
 	me := tx.Member.Actor
 	if settings := tx.Policy.Environment(environment); settings != nil && settings.SelfReview && me.Kind == access.Person {
 		return me.ID != actor.ID
 	}
-	return !slices.ContainsFunc(answering(me), func(name string) bool { return name != "" && slices.Contains(answering(actor), name) })
+	return !tx.Related(me, actor)
 }
