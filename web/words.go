@@ -164,6 +164,21 @@ var codes = glossary[reason.Code]{
 	reason.ControlPlaneChanged:      {"Changes the pipeline or its rules", waiting, "A change to the pipeline or its rules"},
 	reason.ImpactUnresolved:         {"Possible impact not assessed", waiting, "A possible impact that is not assessed"},
 	reason.ScopeViolation:           {"Outside the agreed scope", waiting, "A change outside the agreed scope"},
+
+	reason.RunNotExecuting:     {"The run is not going on", bad, ""},
+	reason.ReleaseNotActive:    {"The release is no longer current", bad, ""},
+	reason.ContractRetired:     {"The request was retired", bad, ""},
+	reason.EnvironmentGone:     {"The environment has gone", bad, ""},
+	reason.TargetUnsound:       {"Unclear what it would act on", bad, ""},
+	reason.EffectForbidden:     {"Forbidden", bad, ""},
+	reason.EffectNotAllowed:    {"Not among what was agreed", bad, ""},
+	reason.BeyondRunLimits:     {"Beyond this run's limits", bad, ""},
+	reason.EffectInDoubt:       {"An earlier attempt is in doubt", bad, ""},
+	reason.BudgetSpent:         {"Over budget", bad, ""},
+	reason.EffectNeedsApproval: {"Allowed only with approval", waiting, ""},
+	reason.RuleHeld:            {"A rule asks for approval", waiting, ""},
+	reason.CommandUnparsable:   {"Unclear what the command does", waiting, ""},
+	reason.StateNotRestored:    {"Not put back as it was", bad, ""},
 }
 
 var verdicts = glossary[evidence.Verdict]{
