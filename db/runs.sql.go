@@ -170,22 +170,26 @@ func (q *Queries) ListEffects(ctx context.Context, arg ListEffectsParams) ([]Lis
 const listRuns = `-- name: ListRuns :many
 SELECT r.entry, r.id FROM runs r
 WHERE r.project = $1 AND r.entry < $2 AND ($3::text = '' OR r.environment = $3)
-    AND ($4::text = '' OR has_words(concat_ws(' ', r.id, r.environment, r.record ->> 'purpose', r.record -> 'by' ->> 'name',
-        jsonb_path_query_array(r.record, '$.claims[*].contract')::text), $4))
-    AND ($5::text = '' OR $5 = coalesce(
+    AND ($4::text = '' OR r.release = $4)
+    AND ($5::text = '' OR r.record -> 'claims' @> jsonb_build_array(jsonb_build_object('contract', $5::text)))
+    AND ($6::text = '' OR has_words(concat_ws(' ', r.id, r.environment, r.record ->> 'purpose', r.record -> 'by' ->> 'name',
+        jsonb_path_query_array(r.record, '$.claims[*].contract')::text), $6))
+    AND ($7::text = '' OR $7 = coalesce(
         (SELECT s.status FROM steps s WHERE s.run = r.id AND s.status IN ('complete', 'partial', 'failed', 'cancelled') LIMIT 1),
         (SELECT 'quarantined' FROM steps s WHERE s.root = r.root AND (s.run = r.id OR r.record -> 'ancestors' ? s.run)
             AND s.residual IS NOT NULL AND NOT EXISTS (SELECT FROM resolutions c WHERE c.residual = s.residual) LIMIT 1),
         nullif((SELECT s.status FROM steps s WHERE s.run = r.id AND s.residual IS NULL ORDER BY s.entry DESC LIMIT 1), 'executing'),
-        (SELECT 'reconciling' FROM open_dispatches o WHERE o.project = r.project AND o.run = r.id AND o.due <= $6::timestamptz LIMIT 1),
+        (SELECT 'reconciling' FROM open_dispatches o WHERE o.project = r.project AND o.run = r.id AND o.due <= $8::timestamptz LIMIT 1),
         'executing'))
-ORDER BY r.entry DESC LIMIT $7
+ORDER BY r.entry DESC LIMIT $9
 `
 
 type ListRunsParams struct {
 	Project     string
 	Before      int64
 	Environment string
+	Release     string
+	Contract    string
 	Search      string
 	Status      string
 	Now         time.Time
@@ -203,6 +207,8 @@ func (q *Queries) ListRuns(ctx context.Context, arg ListRunsParams) ([]ListRunsR
 		arg.Project,
 		arg.Before,
 		arg.Environment,
+		arg.Release,
+		arg.Contract,
 		arg.Search,
 		arg.Status,
 		arg.Now,

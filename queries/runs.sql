@@ -89,6 +89,8 @@ SELECT count(*) FROM effects WHERE run = @run;
 -- The status is worked out as facts.Project.RunStatus does it.
 SELECT r.entry, r.id FROM runs r
 WHERE r.project = @project AND r.entry < @before AND (@environment::text = '' OR r.environment = @environment)
+    AND (@release::text = '' OR r.release = @release)
+    AND (@contract::text = '' OR r.record -> 'claims' @> jsonb_build_array(jsonb_build_object('contract', @contract::text)))
     AND (@search::text = '' OR has_words(concat_ws(' ', r.id, r.environment, r.record ->> 'purpose', r.record -> 'by' ->> 'name',
         jsonb_path_query_array(r.record, '$.claims[*].contract')::text), @search))
     AND (@status::text = '' OR @status = coalesce(

@@ -81,6 +81,8 @@ func tabs(ctx context.Context) []link {
 func moreTabs(ctx context.Context) []link {
 	return []link{
 		{"Impacts", at(ctx, "impacts")},
+		{"Runs", at(ctx, "runs")},
+		{"Effects", at(ctx, "effects")},
 		{"Follow-ups", at(ctx, "residuals")},
 		{"Ledger", at(ctx, "ledger")},
 		{"Set-up", at(ctx, "access")},

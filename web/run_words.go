@@ -7,6 +7,7 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/record"
+	"assent/internal/visible"
 )
 
 var runStates = glossary[record.RunStatus]{
@@ -40,7 +41,7 @@ var sightings = glossary[record.Observed]{
 
 func runTitle(r api.RunSummary) string { return clipped(cmp.Or(r.Purpose, "A run by "+r.By.Name), 200) }
 
-func effectTitle(e api.Effect) string { return clipped(e.Operation+" "+e.Target, 160) }
+func effectTitle(e api.Effect) string { return visible.Line(clipped(e.Operation+" "+e.Target, 160)) }
 
 // unsettled lists the effects that someone has yet to approve, report on or reconcile.
 func unsettled(effects []api.Effect) []api.Effect {
@@ -90,4 +91,16 @@ func usedOf[N int | float64](used N, most *N) string {
 	default:
 		return ""
 	}
+}
+
+// notDrawn counts what a lineage leaves out.
+func notDrawn(l api.Lineage) string {
+	var parts []string
+	if l.MoreRuns > 0 {
+		parts = append(parts, count(l.MoreRuns, "more run"))
+	}
+	if l.MoreEffects > 0 {
+		parts = append(parts, count(l.MoreEffects, "more effect")+" of the runs shown")
+	}
+	return and(parts)
 }

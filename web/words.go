@@ -68,13 +68,15 @@ var tenures = glossary[api.Tenure]{
 }
 
 var inboxKinds = glossary[api.InboxKind]{
-	api.AtRisk:   {"At risk", yours, "See the release"},
-	api.ToAnswer: {"Question", yours, "Answer the question"},
-	api.ToAccept: {"To accept", yours, "Check and accept"},
-	api.ToReview: {"To review", yours, "Review the release"},
-	api.ToAssess: {"To assess", yours, "Assess the impact"},
-	api.ToClose:  {"Follow-up", yours, "Look into it"},
-	api.ToBuild:  {"To build", yours, "See what is needed"},
+	api.AtRisk:      {"At risk", yours, "See the release"},
+	api.ToAnswer:    {"Question", yours, "Answer the question"},
+	api.ToAccept:    {"To accept", yours, "Check and accept"},
+	api.ToReview:    {"To review", yours, "Review the release"},
+	api.ToAssess:    {"To assess", yours, "Assess the impact"},
+	api.ToClose:     {"Follow-up", yours, "Look into it"},
+	api.ToRespond:   {"A run waits", yours, "Respond"},
+	api.ToReconcile: {"In doubt", yours, "Say what happened"},
+	api.ToBuild:     {"To build", yours, "See what is needed"},
 }
 
 var progress = glossary[api.Progress]{

@@ -9,8 +9,10 @@ import (
 // Lineage is how a candidate's records follow from one another, from the request to the release.
 type Lineage struct {
 	// Nodes are in the order of the kinds below, and oldest first within a kind.
-	Nodes []Node `json:"nodes"`
-	Edges []Edge `json:"edges"`
+	Nodes       []Node `json:"nodes"`
+	Edges       []Edge `json:"edges"`
+	MoreRuns    int    `json:"more_runs,omitempty" doc:"How many of the releases' runs are left out."`
+	MoreEffects int    `json:"more_effects,omitempty" doc:"How many effects of the runs that are shown are left out."`
 }
 
 // NodeKind is the kind of a record in a lineage.
@@ -31,6 +33,8 @@ const (
 	ReviewNode     NodeKind = "review"
 	DecisionNode   NodeKind = "decision"
 	ReleaseNode    NodeKind = "release"
+	RunNode        NodeKind = "run"
+	EffectNode     NodeKind = "effect"
 )
 
 type kindName struct {
@@ -54,6 +58,8 @@ var kindNames = []kindName{
 	{ReviewNode, "Review", "reviews"},
 	{DecisionNode, "Decision", "decisions"},
 	{ReleaseNode, "Release", "releases"},
+	{RunNode, "Run", "runs"},
+	{EffectNode, "Effect", "effects"},
 }
 
 // Rank is the kind's place on the way from the request to the release.

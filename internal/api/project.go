@@ -172,13 +172,15 @@ type InboxKind string
 
 // The kinds of inbox item.
 const (
-	ToAnswer InboxKind = "question"
-	ToAccept InboxKind = "acceptance"
-	ToReview InboxKind = "review"
-	ToAssess InboxKind = "impact"
-	ToClose  InboxKind = "residual"
-	ToBuild  InboxKind = "work"
-	AtRisk   InboxKind = "at_risk"
+	ToAnswer    InboxKind = "question"
+	ToAccept    InboxKind = "acceptance"
+	ToReview    InboxKind = "review"
+	ToAssess    InboxKind = "impact"
+	ToClose     InboxKind = "residual"
+	ToBuild     InboxKind = "work"
+	AtRisk      InboxKind = "at_risk"
+	ToRespond   InboxKind = "run"
+	ToReconcile InboxKind = "in_doubt"
 )
 
 // InboxItem is something that waits for somebody.

@@ -22,6 +22,8 @@ type NewRun struct {
 type ListRuns struct {
 	SearchIn
 	Environment string           `query:"environment" json:"-"`
+	Release     string           `query:"release" json:"-"`
+	Contract    string           `query:"contract" json:"-"`
 	Status      record.RunStatus `query:"status" json:"-"`
 }
 

@@ -57,7 +57,12 @@ func New(pool *pgxpool.Pool, s *service.Service, log *slog.Logger) (*river.Clien
 		for _, project := range projects {
 			err = errors.Join(err, transitions.Settle(ctx, s, project))
 		}
-		return errors.Join(err, q.PruneSessions(ctx), q.PruneLogins(ctx), q.PruneReplies(ctx))
+		// No write marks an effect that falls into doubt because nobody observed it.
+		doubted, unread := q.ListProjectsInDoubtSince(ctx, time.Now().Add(-2*sweepEvery))
+		for _, project := range doubted {
+			err = errors.Join(err, notifier.PlanIn(ctx, project, 0))
+		}
+		return errors.Join(err, unread, q.PruneSessions(ctx), q.PruneLogins(ctx), q.PruneReplies(ctx))
 	}))
 	return river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Logger: log, Workers: workers, CompletedJobRetentionPeriod: time.Hour,

@@ -152,3 +152,9 @@ func MayReconcile(tx *service.Tx, e *record.EffectRecords) error {
 	_, err := mayObserve(tx, e)
 	return err
 }
+
+// Reconciles reports whether the caller is one of those who may end a doubt about an effect.
+func Reconciles(tx *service.Tx, e *record.Effect) bool {
+	_, err := vouch(tx, e.By, e.Environment, "reconcile an effect")
+	return err == nil && e.By.ID != tx.Member.ID
+}

@@ -45,7 +45,8 @@ func (o Ops) Runs(ctx context.Context, caller service.Caller, in api.ListRuns) (
 		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListRunsRow, error) {
 			return tx.Q.ListRuns(ctx, db.ListRunsParams{
-				Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Search: in.Search, Now: tx.Now, Before: w.Before, Most: w.Most,
+				Project: tx.Key, Environment: in.Environment, Release: in.Release, Contract: in.Contract, Status: string(in.Status),
+				Search: in.Search, Now: tx.Now, Before: w.Before, Most: w.Most,
 			})
 		}, func(row db.ListRunsRow) int64 { return row.Entry })
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"assent/internal/service"
 	"assent/internal/service/candidates"
 	"assent/internal/service/impacts"
+	"assent/internal/service/runs"
 	"assent/internal/service/transitions"
 )
 
@@ -28,13 +29,18 @@ func (o Ops) Candidate(ctx context.Context, caller service.Caller, in api.ByID) 
 			return api.CandidateDetail{}, err
 		}
 		evidence, err := candidates.EvidenceViews(ctx, tx, revision, revision.Evidence...)
+		if err != nil {
+			return api.CandidateDetail{}, err
+		}
+		lineage := transitions.Lineage(tx, candidate, run.States)
+		err = runs.Trace(ctx, tx, &lineage)
 		environments := service.Map(tx.Policy.Names, func(environment string) api.Evaluation { return run.In(environment, nil) })
 		return api.CandidateDetail{
 			Candidate: candidates.View(tx, candidate), Stage: furthest(environments), Timeline: timeline(tx, candidate, run.States),
 			Environments: environments, Reports: candidates.ReportViews(tx, revision),
 			Evidence: evidence, Transitions: transitions.Summaries(tx, run.States),
 			Impacts: impacts.Views(tx, revision.Impacts),
-			Lineage: transitions.Lineage(tx, candidate, run.States), CanAttest: service.Permit(candidates.MayAttest(tx)),
+			Lineage: lineage, CanAttest: service.Permit(candidates.MayAttest(tx)),
 		}, err
 	})
 }

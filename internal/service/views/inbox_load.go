@@ -80,6 +80,10 @@ func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter
 		doubts[comment.Subject] = comment
 	}
 
+	if err := sortRuns(ctx, q, projects, byProject); err != nil {
+		return nil, err
+	}
+
 	err = group.Load(ctx, keys, revisions)
 	for i := 0; i < len(sorters) && err == nil; i++ {
 		err = sorters[i].sort(ctx)

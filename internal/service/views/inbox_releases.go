@@ -64,6 +64,7 @@ func (s *sorter) residual(r *record.Residual) {
 	switch {
 	case r.Run != "":
 		item.Title, item.Detail, item.Blocking = fmt.Sprintf("A run of %s is quarantined in %s", r.Owner.Name, r.Environment), r.Comment, true
+		item.Effect = r.Effect
 	case r.Override:
 		item.Title, item.Detail = transitions.OverrideTitle(r), "“"+r.Comment+"”"
 	default:
