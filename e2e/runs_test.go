@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -169,10 +170,14 @@ func TestABadRequestForAnEffectNamesItsField(t *testing.T) {
 	for body, field := range map[string]string{
 		`"target": "a"`: "operation", `"operation": "read"`: "target", read + `, "cost": -1`: "cost", read + `, "undoes": "effect_none"`: "undoes",
 		read + `, "parameters": {"id": 9007199254740993}`: "parameters", read + `, "parameters": [1e-999999999]`: "parameters",
+		read + `, "parameters": [1e999]`:                                         "parameters",
 		`"operation": "read", "target": "` + strings.Repeat("a", 64<<10+1) + `"`: "target",
 	} {
 		p.agent.postRaw("/runs/"+run.ID+"/effects", "{"+body+"}").invalid(field)
 	}
+	p.member("builder", access.Implementer).signIn().post(p.path("runs", run.ID, "effects"), url.Values{
+		"operation": {"read"}, "target": {"a"}, "parameters": {"{not JSON"},
+	}).answers(http.StatusUnprocessableEntity)
 	wantEqual(t, "effects stored", p.agent.readRun(run).EffectCount, 0)
 	deed := writeList
 	deed.Parameters = json.RawMessage(`{"b": 1.50, "a": [0.1, 1e21, 9007199254740992, "\u00e9"]}`)

@@ -52,7 +52,7 @@ func newDecoder(tag string) *form.Decoder {
 		return cmp.Or(tagName(field, tag), "-")
 	})
 	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return api.TextDocument(values[0]), nil }, api.Document{})
-	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return json.RawMessage(values[0]), nil }, json.RawMessage{})
+	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return parseJSON([]byte(values[0])) }, json.RawMessage{})
 	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return splitNames(values), nil }, api.Names{})
 	decoder.RegisterCustomTypeFunc(func(values []string) (any, error) { return parseTime(values[0]) }, time.Time{})
 	return decoder
@@ -81,6 +81,13 @@ func bind[In any](from input, in *In) error {
 	if len(bytes.TrimSpace(from.json)) > 0 {
 		if err := decodeBody(from.json, in); err != nil {
 			return err
+		}
+		if deed, ok := any(in).(interface{ SetParameters(json.RawMessage) }); ok {
+			exact, err := sentParameters(from.json)
+			if err != nil {
+				return err
+			}
+			deed.SetParameters(exact)
 		}
 	}
 	if upload, ok := any(in).(*api.Upload); ok {

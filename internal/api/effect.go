@@ -16,6 +16,9 @@ type Deed struct {
 	PreState   string          `json:"pre_state,omitempty" doc:"The state in which the target is expected to be."`
 }
 
+// SetParameters lets a handler fill in the parameters of any request that has a deed.
+func (d *Deed) SetParameters(parameters json.RawMessage) { d.Parameters = parameters }
+
 // NewEffect asks whether the run with this id may do something.
 type NewEffect struct {
 	ByID
