@@ -9,6 +9,17 @@ import (
 	"context"
 )
 
+const getNonce = `-- name: GetNonce :one
+SELECT nonce FROM nonces WHERE effect = $1 AND requester = $2
+`
+
+func (q *Queries) GetNonce(ctx context.Context, effect string, requester string) (string, error) {
+	row := q.db.QueryRow(ctx, getNonce, effect, requester)
+	var nonce string
+	err := row.Scan(&nonce)
+	return nonce, err
+}
+
 const insertEffectSubject = `-- name: InsertEffectSubject :exec
 INSERT INTO effect_subjects (transition, project, run, effect) VALUES ($1, $2, $3, $4)
 `
@@ -27,6 +38,15 @@ func (q *Queries) InsertEffectSubject(ctx context.Context, arg InsertEffectSubje
 		arg.Run,
 		arg.Effect,
 	)
+	return err
+}
+
+const insertNonce = `-- name: InsertNonce :exec
+INSERT INTO nonces (effect, requester, nonce) VALUES ($1, $2, $3)
+`
+
+func (q *Queries) InsertNonce(ctx context.Context, effect string, requester string, nonce string) error {
+	_, err := q.db.Exec(ctx, insertNonce, effect, requester, nonce)
 	return err
 }
 

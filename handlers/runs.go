@@ -34,6 +34,7 @@ func runRoutes(ops runs.Ops) []Route {
 		post(runPath+"/effects", "Ask whether a run may do something", ops.Request, toEffect[api.NewEffect]("The request is recorded, with its answer.")),
 		get(projectPath+"/effects", "List the effects", ops.Effects, web.EffectsPage),
 		get(effectPath, "Read an effect", ops.Effect, web.EffectPage),
+		post(effectPath+"/dispatch", "Spend an effect's nonce, just before it is done", ops.Dispatch, toEffect[api.NewDispatch]("The effect is dispatched.")),
 		post(effectPath+"/observations", "Say how an effect turned out, or reconcile it", ops.Observe, toEffect[api.NewObservation]("The outcome is recorded.")),
 	}
 }

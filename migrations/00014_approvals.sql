@@ -21,3 +21,10 @@ UNION ALL SELECT transition, entry, 'review', record FROM reviews
 UNION ALL SELECT transition, entry, 'retraction', record FROM retractions
 UNION ALL SELECT transition, entry, 'decision', head FROM decisions
 UNION ALL SELECT transition, entry, 'ending', record FROM endings;
+
+-- Nonces are kept apart from the records, so that none reaches the ledger. The dispatch is what spends one.
+CREATE TABLE nonces (
+    effect text PRIMARY KEY REFERENCES effects (id),
+    requester text NOT NULL,
+    nonce text NOT NULL
+);

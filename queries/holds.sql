@@ -14,3 +14,9 @@ WHERE h.transition = ANY(ARRAY(
     SELECT s.transition FROM transition_status s JOIN effect_subjects e ON e.transition = s.transition
     WHERE s.project = ANY(@projects::text[]) AND s.status = 'held'))
 ORDER BY 1;
+
+-- name: InsertNonce :exec
+INSERT INTO nonces (effect, requester, nonce) VALUES (@effect, @requester, @nonce);
+
+-- name: GetNonce :one
+SELECT nonce FROM nonces WHERE effect = @effect AND requester = @requester;

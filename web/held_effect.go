@@ -18,16 +18,24 @@ func actionVerdict(t api.Transition) (tone, string) {
 	case record.Held:
 		return waiting, "Held: this action is waiting for approval."
 	case record.Admitted:
-		if t.Effect.TakenBack {
-			return quiet, "Approved, and then taken back before it was dispatched."
-		}
-		return good, "Approved, for one dispatch of exactly this."
+		return approvedVerdict(t.Effect.Status)
 	case record.Rejected:
 		return bad, "Rejected: a reviewer said no to this action."
 	case record.Expired:
 		return quiet, "Expired: this action was held too long, and is not allowed."
 	default:
 		return quiet, "Cancelled: this action is not allowed."
+	}
+}
+
+func approvedVerdict(status record.EffectStatus) (tone, string) {
+	switch status {
+	case record.EffectAllowed:
+		return good, "Approved, for one dispatch of exactly this."
+	case record.EffectEnded:
+		return quiet, "Approved, but that ended before it was used."
+	default:
+		return good, "Approved, and dispatched: the approval is spent."
 	}
 }
 

@@ -1,16 +1,20 @@
 package api
 
-import "assent/internal/reason"
+import (
+	"assent/internal/reason"
+	"assent/internal/record"
+)
 
 // HeldEffect is the action that a transition of type effect asks for, exactly as it would be dispatched.
 type HeldEffect struct {
-	ID         string          `json:"id"`
-	Run        string          `json:"run"`
-	Operation  string          `json:"operation"`
-	Target     string          `json:"target"`
-	Parameters string          `json:"parameters" doc:"As canonical JSON."`
-	PreState   string          `json:"pre_state"`
-	Grounds    []reason.Reason `json:"grounds" doc:"Why it needs approval."`
-	TakenBack  bool            `json:"taken_back,omitempty" doc:"Set on a whole transition, if an approval was taken back after it was admitted."`
-	URL        string          `json:"url"`
+	ID         string              `json:"id"`
+	Run        string              `json:"run"`
+	Operation  string              `json:"operation"`
+	Target     string              `json:"target"`
+	Resolved   string              `json:"resolved,omitempty" doc:"The target as it was matched, if that differs."`
+	Parameters string              `json:"parameters" doc:"As canonical JSON."`
+	PreState   string              `json:"pre_state"`
+	Grounds    []reason.Reason     `json:"grounds" doc:"Why it needs approval."`
+	Status     record.EffectStatus `json:"status,omitempty" doc:"The effect's. Lists leave it out."`
+	URL        string              `json:"url"`
 }

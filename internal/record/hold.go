@@ -16,7 +16,8 @@ type EffectSubject struct {
 	Run        string `json:"run"`
 	Operation  string `json:"operation"`
 	Target     string `json:"target"`
-	Parameters string `json:"parameters"` // canonical JSON
+	Resolved   string `json:"resolved,omitempty"` // the target as it was matched, if that differs
+	Parameters string `json:"parameters"`         // canonical JSON
 	PreState   string `json:"pre_state,omitempty"`
 	// Grounds says why it needs approval, and Risk is the highest of the run's contracts.
 	Grounds []reason.Reason `json:"grounds"`
@@ -79,14 +80,4 @@ func (s *Set) addToHold(record Record) bool {
 		of(r.Transition).Ending = r
 	}
 	return false
-}
-
-// TakenBack returns the retraction that came after the transition was admitted, if one did.
-func (h *Hold) TakenBack() *Retraction {
-	for _, retraction := range h.Retractions {
-		if h.Status() == Admitted && retraction.Entry > h.Decision.Entry {
-			return retraction
-		}
-	}
-	return nil
 }

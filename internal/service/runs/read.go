@@ -7,6 +7,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/record"
 	"assent/internal/service"
+	"assent/internal/service/transitions"
 )
 
 // Open loads a run with what it takes to show or end it: also its newest effects, and its family's last dispatches.
@@ -34,12 +35,12 @@ func show(ctx context.Context, tx *service.Tx, id string) (api.Run, error) {
 
 // Run returns a run.
 func (o Ops) Run(ctx context.Context, caller service.Caller, in api.ByID) (api.Run, error) {
-	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Run, error) { return show(ctx, tx, in.ID) })
+	return transitions.ReadEffects(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Run, error) { return show(ctx, tx, in.ID) })
 }
 
 // Runs lists runs, newest first.
 func (o Ops) Runs(ctx context.Context, caller service.Caller, in api.ListRuns) (api.List[api.RunSummary], error) {
-	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (none api.List[api.RunSummary], err error) {
+	return transitions.ReadEffects(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (none api.List[api.RunSummary], err error) {
 		if err := service.Filter("status", in.Status, record.RunStatuses()...); err != nil {
 			return none, err
 		}
@@ -60,20 +61,21 @@ func (o Ops) Runs(ctx context.Context, caller service.Caller, in api.ListRuns) (
 	})
 }
 
-// Effect returns an effect.
+// Effect returns an effect, and to its requester the nonce of one that is allowed.
 func (o Ops) Effect(ctx context.Context, caller service.Caller, in api.ByID) (api.Effect, error) {
-	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Effect, error) {
+	view, err := transitions.ReadEffects(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Effect, error) {
 		e, err := tx.OpenEffect(ctx, in.ID)
 		if err != nil {
 			return api.Effect{}, err
 		}
 		return EffectView(tx, e), nil
 	})
+	return o.withNonce(ctx, caller, view, err)
 }
 
 // Effects lists effects, newest first.
 func (o Ops) Effects(ctx context.Context, caller service.Caller, in api.ListEffects) (api.List[api.Effect], error) {
-	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (none api.List[api.Effect], err error) {
+	return transitions.ReadEffects(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (none api.List[api.Effect], err error) {
 		if err := service.Filter("status", in.Status, record.EffectStatuses()...); err != nil {
 			return none, err
 		}

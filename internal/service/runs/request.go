@@ -40,7 +40,7 @@ func Asking[T any](ctx context.Context, s *service.Service, caller service.Calle
 
 // Request decides whether a run may do something. A denial is an effect like any other.
 func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewEffect) (api.Effect, error) {
-	return Asking(ctx, o.Service, caller, in.Project, in.ID, func(tx *service.Tx, exclusive bool) (api.Effect, error) {
+	view, err := Asking(ctx, o.Service, caller, in.Project, in.ID, func(tx *service.Tx, exclusive bool) (api.Effect, error) {
 		run, err := tx.OpenRun(ctx, in.ID)
 		if err != nil {
 			return api.Effect{}, err
@@ -64,6 +64,7 @@ func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewEffec
 		}
 		return EffectView(tx, e), nil
 	})
+	return o.withNonce(ctx, caller, view, err)
 }
 
 // Ask decides and stores one action of a loaded run, unless the same is already held or approved.
@@ -88,8 +89,8 @@ func Pending(tx *service.Tx, run *record.RunRecords, asked action.Action, undoes
 		return e.Run == run.ID && e.Verdict == record.EffectHeld && e.Part == asked.Kind && e.Operation == asked.Operation && e.Target == asked.Target &&
 			e.Parameters == string(asked.Parameters) && e.PreState == asked.PreState && e.Cost == asked.Cost && e.Undoes == undoes
 	}) {
-		status := tx.EffectStatus(e, tx.Now)
-		if (status == record.EffectHeld || status == record.EffectAllowed) && effect.Decide(tx.EffectFacts(e.Effect, tx.Now), tx.Now).Outcome != effect.Denied {
+		open := stillHeld(tx, e) || tx.EffectStatus(e, tx.Now) == record.EffectAllowed
+		if open && effect.Decide(tx.EffectFacts(e.Effect, tx.Now), tx.Now).Outcome != effect.Denied {
 			return e
 		}
 	}
@@ -121,8 +122,14 @@ func Decide(tx *service.Tx, run *record.RunRecords, asked action.Action, undoes 
 
 // Store stores an effect that was just decided. A held one needs the exclusive lock.
 func Store(ctx context.Context, tx *service.Tx, e *record.Effect) (*record.EffectRecords, error) {
-	if err := tx.Make(ctx, e); err != nil {
+	var err error
+	if e.Verdict == record.EffectHeld {
+		err = storeHeld(ctx, tx, e)
+	} else {
+		err = tx.Make(ctx, e)
+	}
+	if err != nil {
 		return nil, err
 	}
-	return tx.Records.Work.Effects[e.ID], nil
+	return tx.Records.Work.Effects[e.ID], issueNonce(ctx, tx, e)
 }

@@ -149,6 +149,8 @@ func endOf(tx *service.Tx, e *record.EffectRecords) *api.Note {
 		return service.Note(e.Lapse, e.Lapse.Comment)
 	case ending != nil:
 		return service.Note(ending, ending.Comment)
+	case tx.PolicyChanged(e) && tx.Records.Policy.At.Before(tx.NonceExpiry(e)):
+		return service.Note(tx.Records.Policy, "The policy changed before its approval was used.")
 	default:
 		return &api.Note{Act: api.Act{By: service.Who(access.Assent()), At: tx.NonceExpiry(e)}, Comment: "Its approval ran out before it was used."}
 	}

@@ -28,6 +28,8 @@ type kind interface {
 	barred(*service.Tx) error
 	// retractable returns the reviews that the caller would take back.
 	retractable(*service.Tx) ([]string, error)
+	// unsaid returns what else ends when a review is taken back with this comment.
+	unsaid(tx *service.Tx, comment string) []record.Record
 	mayCancel(*service.Tx) error
 
 	describe(*service.Tx, *api.TransitionSummary)

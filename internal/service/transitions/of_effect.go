@@ -32,7 +32,7 @@ func openEffect(ctx context.Context, tx *service.Tx, subject record.EffectSubjec
 	if err != nil {
 		return State{}, err
 	}
-	return StateOf(holds[subject.Effect]), nil
+	return StateOf(holds[subject.Effect]), tx.LoadStatuses(ctx, nil, []string{subject.Effect})
 }
 
 // HeldEffects returns the project's held transitions of effects, oldest first.
@@ -94,10 +94,26 @@ func (s ofEffect) retractable(tx *service.Tx) (reviews []string, _ error) {
 			reviews = append(reviews, r.ID)
 		}
 	}
-	if len(reviews) == 0 || s.Status != record.Held && s.Status != record.Admitted {
+	switch e := s.effect(tx); {
+	case e.Dispatch != nil:
+		return nil, problem.New(problem.Conflict, "This action was already dispatched, so its approval can no longer be taken back.")
+	case len(reviews) == 0 || s.Status != record.Held && tx.EffectStatus(e, tx.Now) != record.EffectAllowed:
 		return nil, problem.New(problem.Conflict, "There is no review here that you can take back.")
 	}
 	return reviews, nil
+}
+
+// unsaid ends an approved effect, since an admitted transition never changes.
+func (s ofEffect) unsaid(tx *service.Tx, comment string) []record.Record {
+	if s.Status != record.Admitted {
+		return nil
+	}
+	return []record.Record{&record.Lapse{Effect: s.Effect.Effect, Root: s.effect(tx).Root, Comment: "Its approval was taken back: “" + comment + "”"}}
+}
+
+// effect returns the records of the effect, which open has loaded.
+func (s ofEffect) effect(tx *service.Tx) *record.EffectRecords {
+	return tx.Records.Work.Effects[s.Effect.Effect]
 }
 
 func (s ofEffect) mayCancel(tx *service.Tx) error {
@@ -111,7 +127,7 @@ func (s ofEffect) describe(tx *service.Tx, out *api.TransitionSummary) {
 	e := s.Effect
 	out.Subject = ActionTitle(e)
 	out.Effect = &api.HeldEffect{
-		ID: e.Effect, Run: e.Run, Operation: e.Operation, Target: e.Target, Parameters: e.Parameters, PreState: e.PreState,
+		ID: e.Effect, Run: e.Run, Operation: e.Operation, Target: e.Target, Resolved: e.Resolved, Parameters: e.Parameters, PreState: e.PreState,
 		Grounds: e.Grounds, URL: tx.URL("effects", e.Effect),
 	}
 }
@@ -126,7 +142,7 @@ func (s ofEffect) view(ctx context.Context, tx *service.Tx) (_ api.Transition, e
 	for _, r := range s.Hold.Reviews {
 		out.Reviews = append(out.Reviews, s.reviewView(r, s.Hold.Retracted(r.ID), j.Evaluation))
 	}
-	out.Effect.TakenBack = s.Hold.TakenBack() != nil
+	out.Effect.Status = tx.EffectStatus(s.effect(tx), tx.Now)
 	s.addPermits(tx, &out)
 	s.addEnd(tx, &out)
 	if out.CanApprove.Allowed {

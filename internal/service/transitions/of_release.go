@@ -21,6 +21,8 @@ func (ofRelease) noun() string            { return "release" }
 func (ofRelease) indefinite() string      { return "a release" }
 func (ofRelease) moot(*service.Tx) string { return "" }
 
+func (ofRelease) unsaid(*service.Tx, string) []record.Record { return nil }
+
 func (s ofRelease) judge(tx *service.Tx) judgment {
 	f, e := s.evaluate(tx)
 	return judgment{e, f.Bindings}

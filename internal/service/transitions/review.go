@@ -129,6 +129,7 @@ func (o Ops) Retract(ctx context.Context, caller service.Caller, in api.Comment)
 		if err = valid.First(err, valid.Text("comment", in.Comment)); err != nil {
 			return err
 		}
-		return tx.Append(ctx, &record.Retraction{Revision: s.Release.Revision, Transition: s.ID, Reviews: reviews, Comment: strings.TrimSpace(in.Comment)})
+		retraction := &record.Retraction{Revision: s.Release.Revision, Transition: s.ID, Reviews: reviews, Comment: strings.TrimSpace(in.Comment)}
+		return tx.Append(ctx, append([]record.Record{retraction}, s.kind().unsaid(tx, retraction.Comment)...)...)
 	})
 }

@@ -1,0 +1,55 @@
+package facts
+
+import (
+	"slices"
+	"time"
+
+	"assent/internal/effect"
+	"assent/internal/gate"
+	"assent/internal/reason"
+	"assent/internal/record"
+)
+
+// PolicyChanged reports whether the project's policy has had a new version since an effect was
+// allowed, or since its approval.
+func (p *Project) PolicyChanged(e *record.EffectRecords) bool {
+	since := e.Entry
+	if decision := p.Records.Work.Decisions[e.Transition]; decision != nil {
+		since = decision.Entry
+	}
+	return p.Records.Policy.Entry > since
+}
+
+// Bar returns what ends an allowed effect in place of its dispatch, or nil if its authority still
+// stands. The hold is that of its transition, if it has one.
+func (p *Project) Bar(e *record.EffectRecords, hold *record.Hold, now time.Time) *record.Lapse {
+	lapse := func(why string, reasons ...reason.Reason) *record.Lapse {
+		return &record.Lapse{Effect: e.ID, Root: e.Root, Comment: why, Reasons: reasons}
+	}
+	switch {
+	case !now.Before(p.NonceExpiry(e)):
+		return lapse("Its nonce ran out before it was used.")
+	case p.PolicyChanged(e):
+		return lapse("The policy changed before it was used.")
+	}
+	verdict := effect.Decide(p.EffectFacts(e.Effect, now), now)
+	if verdict.Outcome == effect.Denied {
+		return lapse("It would now be denied. "+verdict.Reasons[0].Message, verdict.Reasons...)
+	}
+	var approved []reason.Reason
+	if e.Verdict != record.EffectAllowed {
+		if hold == nil || hold.Status() != record.Admitted {
+			return lapse("It was never approved.")
+		}
+		if again := gate.EvaluateEffect(p.BuildHold(hold), now); again.Outcome != record.Admitted {
+			return lapse("Its approval no longer stands. "+again.Reasons[0].Message, again.Reasons...)
+		}
+		approved = hold.Transition.Effect.Grounds
+	}
+	for _, r := range verdict.Reasons {
+		if !slices.ContainsFunc(approved, func(seen reason.Reason) bool { return seen.ID == r.ID }) {
+			return lapse("It would now be held, for a reason that nobody has approved. "+r.Message, verdict.Reasons...)
+		}
+	}
+	return nil
+}
