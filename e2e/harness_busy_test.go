@@ -57,6 +57,9 @@ func newBusyProject(t testing.TB, s *server, rounds, obligations int) busyProjec
 	for round := range rounds {
 		p.releaseSome(fmt.Sprintf("live-%d-%s", round, longWord))
 	}
+	for round := range rounds {
+		p.runSome(fmt.Sprintf("running-%d", round))
+	}
 	p.attestSome()
 	p.impactSome()
 	p.measureSome()

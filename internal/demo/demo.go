@@ -34,6 +34,7 @@ func Fill(ctx context.Context, s *service.Service) (filled bool, err error) {
 	live = secondPage(p, live)
 	live = typo(p, live)
 	underWay(p, live)
+	atWork(p)
 	nightlyFailure(p, live)
 	whatComesNext(p)
 	return true, p.err

@@ -8,9 +8,9 @@ import (
 
 // The demo's people. None of them is real.
 var (
-	rosa  = builtin.Person{Name: "Rosa Lindqvist", Email: "rosa@example.com", About: "Made-up requester who manages the buildings. Has a question to answer."}
+	rosa  = builtin.Person{Name: "Rosa Lindqvist", Email: "rosa@example.com", About: "Made-up requester who manages the buildings. Has a question to answer, and a run that waits for her."}
 	pavel = builtin.Person{Name: "Pavel Okoro", Email: "pavel@example.com", About: "Made-up requester who answers for privacy. Has commitments to accept."}
-	vera  = builtin.Person{Name: "Vera Nakamura", Email: "vera@example.com", About: "Made-up reviewer, and the admin. Has a release to decide on, and an impact to assess."}
+	vera  = builtin.Person{Name: "Vera Nakamura", Email: "vera@example.com", About: "Made-up reviewer, and the admin. Has a release and an action to decide on, an impact to assess, and an effect in doubt."}
 	imran = builtin.Person{Name: "Imran Castellanos", Email: "imran@example.com", About: "Made-up engineer who runs the coding agent. Has a new request to take up."}
 )
 

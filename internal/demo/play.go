@@ -17,6 +17,7 @@ import (
 	"assent/internal/service/candidates"
 	"assent/internal/service/contracts"
 	"assent/internal/service/impacts"
+	"assent/internal/service/runs"
 	"assent/internal/service/transitions"
 )
 
@@ -32,6 +33,8 @@ type play struct {
 	candidates  candidates.Ops
 	impacts     impacts.Ops
 	transitions transitions.Ops
+	runs        runs.Ops
+	live        string // the release that was last deployed
 	agent, ci   service.Caller
 	err         error
 }
@@ -40,6 +43,7 @@ func newPlay(ctx context.Context, s *service.Service, key, name string) *play {
 	p := &play{
 		ctx: ctx, project: api.InProject{Project: key}, admin: admin.Ops{Service: s}, contracts: contracts.Ops{Service: s},
 		candidates: candidates.Ops{Service: s}, impacts: impacts.Ops{Service: s}, transitions: transitions.Ops{Service: s},
+		runs: runs.Ops{Service: s},
 	}
 	do(p, p.admin.CreateProject, as(Admin()), api.NewProject{Key: key, Name: name})
 	return p
@@ -138,6 +142,7 @@ func (p *play) approve(person builtin.Person, held api.Transition, comment strin
 }
 
 func (p *play) deploy(admitted api.Transition) {
+	p.live = admitted.Release
 	do(p, p.transitions.Deploy, p.ci, api.NewDeployment{ByID: p.id(admitted.Release), Outcome: api.Succeeded})
 }
 

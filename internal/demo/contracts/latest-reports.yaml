@@ -28,3 +28,12 @@ assumptions:
 non_goals:
   - Downloading the reports' attachments.
   - Judging whether the maintenance was done well.
+effects:
+  allow:
+    - {operation: portal.read, target: "https://portal.example.com/reports*"}
+    - {operation: mail.send, target: "*@insurer.example.com", approval: required}
+  forbid:
+    - {operation: portal.write}
+  verify:
+    - {id: complete, statement: The list that was handed over matches the portal's.}
+  budget: {effects: 50}
