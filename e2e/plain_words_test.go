@@ -16,9 +16,12 @@ var jargon = map[string]*regexp.Regexp{
 	"YAML or JSON":      regexp.MustCompile(`(?m)^\s*(- )?(title|intent|obligations|statement|environments|id):|\{\s*"`),
 }
 
-// plainText returns a page's words and fields, a line for each, but for its technical details.
+// plainText returns a page's words and fields, a line for each, but for its technical details and
+// an action that is quoted for approval, which must be shown exactly as it was sent.
 func plainText(node *html.Node) string {
-	switch {
+	switch class, _ := attributeOf(node, "class"); {
+	case class == "verbatim":
+		return ""
 	case node.Type == html.TextNode:
 		return node.Data + "\n"
 	case node.Data == "details" && slices.ContainsFunc(slices.Collect(node.ChildNodes()), func(child *html.Node) bool {
