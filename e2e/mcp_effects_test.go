@@ -35,8 +35,8 @@ func TestMCPVouchesForNobodyElsesEffect(t *testing.T) {
 	p := parallelProject(t)
 	sent := p.agent.sendEffect(p.running(ordinaryEffects()), api.NewEffect{Deed: writeList})
 	a := startMCP(newTerminal(t, "shop"), p.variables(p.reviewer)...)
-	a.refused("report_outcome", "only on one that you dispatched", `{"id": %q, "outcome": "confirmed"}`, sent.ID)
+	a.refused("report_outcome", "only on an effect that dispatch_effect sent", `{"id": %q, "outcome": "confirmed"}`, sent.ID)
 	p.agent.observeEffect(sent, record.SeenUncertain, "").is(record.EffectInDoubt)
-	a.refused("report_outcome", "only on one that you dispatched", `{"id": %q, "outcome": "confirmed"}`, sent.ID)
+	a.refused("report_outcome", "only on an effect that dispatch_effect sent", `{"id": %q, "outcome": "confirmed"}`, sent.ID)
 	p.reviewer.observeEffect(sent, record.SeenConfirmed, "").is(record.EffectConfirmed)
 }

@@ -78,7 +78,10 @@ func (s *server) dispatchEffect(ctx context.Context, in dispatch) (none api.Effe
 	if effect.Nonce == "" {
 		return none, problem.New(problem.Conflict, "The effect is %s, and only its requester can dispatch it, once, while it is allowed. Do not act.", effect.Status)
 	}
-	return withoutNonce(valueOf(s.API.Dispatch(ctx, api.NewDispatch{ByID: api.ByID{ID: in.ID}, Deed: api.Deed(in.deed), Nonce: effect.Nonce})))
+	if effect, err = valueOf(s.API.Dispatch(ctx, api.NewDispatch{ByID: api.ByID{ID: in.ID}, Deed: api.Deed(in.deed), Nonce: effect.Nonce})); err == nil {
+		s.dispatched.Store(in.ID, true)
+	}
+	return withoutNonce(effect, err)
 }
 
 type outcome struct {
@@ -89,13 +92,9 @@ type outcome struct {
 }
 
 func (s *server) reportOutcome(ctx context.Context, in outcome) (none api.Effect, _ error) {
-	effect, err := valueOf(s.API.Effect(ctx, in.ID))
-	if err != nil {
-		return none, err
-	}
 	// By the same route a reviewer's token would vouch for someone else's effect.
-	if !effect.CanObserve.Allowed || effect.CanReconcile.Allowed {
-		return none, problem.New(problem.Conflict, "The effect is %s. This tool reports only on one that you dispatched, and that is not yet observed or in doubt. See %s", effect.Status, effect.URL)
+	if _, ours := s.dispatched.Load(in.ID); !ours {
+		return none, problem.New(problem.Forbidden, "This tool reports only on an effect that dispatch_effect sent since this server started. A verifier or a reviewer must observe any other.")
 	}
 	return valueOf(s.API.Observe(ctx, api.NewObservation{ByID: api.ByID{ID: in.ID}, Outcome: in.Outcome, PostState: in.PostState, Comment: in.Comment}))
 }

@@ -7,6 +7,7 @@ package mcp
 import (
 	"context"
 	"io"
+	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -48,6 +49,8 @@ type server struct {
 	Config
 	sdk     *sdk.Server
 	watched *watcher
+	// dispatched holds the ids of the effects that this server sent.
+	dispatched sync.Map
 }
 
 // Serve answers one client until its input ends.
