@@ -114,7 +114,8 @@ WHERE e.project = $1 AND e.entry < $2 AND ($3::text = '' OR e.run = $3)
         (SELECT o.outcome FROM observations o WHERE o.effect = e.id ORDER BY o.entry DESC LIMIT 1),
         (SELECT 'ended' FROM lapses l WHERE l.effect = e.id),
         (SELECT CASE WHEN s.status = 'held' THEN 'held' WHEN s.status = 'rejected' THEN 'denied'
-            WHEN s.status = 'admitted' AND (d.record ->> 'at')::timestamptz + make_interval(secs => (e.record ->> 'nonce_seconds')::float8) > $7::timestamptz THEN 'allowed'
+            WHEN s.status = 'admitted' AND (d.record ->> 'at')::timestamptz + make_interval(secs => (e.record ->> 'nonce_seconds')::float8) > $7::timestamptz
+                AND NOT EXISTS (SELECT FROM policies n WHERE n.project = e.project AND n.entry > d.entry) THEN 'allowed'
             ELSE 'ended' END
             FROM transition_status s LEFT JOIN decisions d ON d.id = s.decision WHERE s.transition = e.transition),
         e.verdict))

@@ -68,6 +68,10 @@ var conformanceCases = []struct {
 	{"expired-login", expiredLogin, []string{"another-answers", "late-reply"}},
 	{"partial-source", partialSource, nil},
 	{"spent-budget", spentBudget, []string{"retry", "child", "cost", "time"}},
+	{"one-shot", oneShot, []string{"principal", "operation", "target", "pre-state", "parameters", "policy", "nonce"}},
+	{"expired", expiredApproval, []string{"nonce_ttl", "approval_ttl"}},
+	{"revoked", revokedApproval, []string{"taken-back", "reviewers-grant", "run", "release", "forbidden-since"}},
+	{"replayed", replayedApproval, []string{"again", "with-its-key", "on-the-next"}},
 	{"missing-arm", missingArm, []string{"replaced", "skipped", "in-one-variant"}},
 }
 

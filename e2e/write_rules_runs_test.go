@@ -38,6 +38,10 @@ func init() {
 			run := p.running(contract.Effects{Verify: []contract.Condition{{ID: "rows", Statement: "Both rows are there."}}})
 			return callWith(run.ID, api.NewConfirmation{Condition: "rows"})
 		}},
+		"POST P/effects/{id}/dispatch": {actors, func(p *project, by *caller) routeCall {
+			e := by.askEffect(runOf(p, by), readList).ok()
+			return callWith(e.ID, api.NewDispatch{Deed: e.Deed, Nonce: e.Nonce})
+		}},
 		"POST P/effects/{id}/observations": {"verifier reviewer", func(p *project, _ *caller) routeCall {
 			sent := p.agent.sendEffect(runOf(p, p.agent), api.NewEffect{Deed: writeList})
 			return callWith(sent.ID, api.NewObservation{Outcome: record.SeenConfirmed})
