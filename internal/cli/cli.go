@@ -61,6 +61,7 @@ type commands struct {
 	Exec   execCommand   `cmd:"" help:"Run a command once its contract permits it, and report the outcome."`
 	Runs   runCommands   `cmd:"" name:"run" help:"Start and finish a run, for the effects of a script."`
 	MCP    mcpCommand    `cmd:"" name:"mcp" help:"Serve an agent over the Model Context Protocol, on standard input and output."`
+	Hook   hookCommand   `cmd:"" help:"Check a coding agent's tool calls against a contract."`
 }
 
 // Run runs a command line and returns its exit code. A command that options add may take the
@@ -72,6 +73,9 @@ func Run(ctx context.Context, args []string, console *Console, options ...kong.O
 		return exitOK
 	}
 	console.secrets = redact.From(os.Environ())
+	if isHookCall(args) {
+		return serveHook(ctx, args[1:], console)
+	}
 	helped := false
 	parser := kong.Must(&commands{}, append(options,
 		kong.Name("assent"), kong.Description(description),

@@ -1,0 +1,163 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"assent/internal/checkout"
+	"assent/internal/client"
+	"assent/internal/hook"
+	"assent/internal/problem"
+	"assent/internal/redact"
+	"assent/internal/valid"
+)
+
+const (
+	// exitBlocked is the one code that makes all three agents drop a call.
+	exitBlocked = 2
+	// hookPatience ends the hook before its agent would, since an agent that gives up lets the call through.
+	hookPatience = 20 * time.Second
+)
+
+type hookCommand struct {
+	Check   hookFlags      `cmd:"" default:"withargs" help:"Answer the hook's payload on standard input. This is what plain \"assent hook\" does."`
+	Install installCommand `cmd:"" help:"Add the hook to an agent's settings in this checkout."`
+}
+
+type hookFlags struct {
+	Contract    string `env:"ASSENT_CONTRACT" placeholder:"KEY" help:"The contract that the agent works under. Each conversation gets a run of its own."`
+	Environment string `env:"ASSENT_ENVIRONMENT" placeholder:"NAME" help:"The environment of that run."`
+	InRun       string `name:"run" env:"ASSENT_RUN" placeholder:"ID" help:"A run that was started already, to use instead."`
+	Project     string `group:"Server" env:"ASSENT_PROJECT" placeholder:"KEY" help:"The project's key. Unless given, the one in .assent/config.yaml."`
+	Server
+}
+
+func (hookFlags) Help() string {
+	return `Serves the hooks of Claude Code, Codex and Cursor. Before a tool call it asks the server, after an approved one it reports the outcome, and at a stop it names what is unmet. If it cannot get an answer it exits 2, which blocks a tool call; it never blocks a stop.
+
+Example:
+
+	assent hook --contract coding --environment staging < payload.json`
+}
+
+// isHookCall picks out what an agent calls. It must not meet the usual exit codes, as 1 lets a call through.
+func isHookCall(args []string) bool {
+	return len(args) > 0 && args[0] == "hook" && (len(args) == 1 || args[1] != "install") &&
+		!slices.Contains(args, "--help") && !slices.Contains(args, "-h")
+}
+
+// hookCall is one call of the hook.
+type hookCall struct {
+	hookFlags
+	payload hook.Payload
+	place   hook.Place
+	secrets redact.Secrets
+}
+
+// serveHook turns every failure, also a panic or a wait without end, into the answer that is safe for the event.
+func serveHook(ctx context.Context, args []string, console *Console) int {
+	type result struct {
+		reply hook.Reply
+		err   error
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, hookPatience, fmt.Errorf("no answer came in %v", hookPatience))
+	defer cancel()
+	call, done := &hookCall{secrets: redact.From(os.Environ())}, make(chan result, 1)
+	var event atomic.Pointer[hook.Event]
+	event.Store(new(hook.Event))
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- result{err: fmt.Errorf("the hook failed: %v", cause)}
+			}
+		}()
+		data, readErr := io.ReadAll(io.LimitReader(console.In, hook.MaxPayload+1))
+		payload, err := hook.Parse(data)
+		event.Store(&payload.Event)
+		if err := cmp.Or(readErr, err); err != nil {
+			done <- result{err: err}
+			return
+		}
+		reply, err := call.answer(ctx, payload, args)
+		done <- result{reply, err}
+	}()
+	var end result
+	select {
+	case end = <-done:
+	case <-ctx.Done():
+		end.err = context.Cause(ctx)
+	}
+	return call.finish(console, *event.Load(), end.reply, end.err)
+}
+
+func (c *hookCall) finish(console *Console, event hook.Event, reply hook.Reply, err error) int {
+	code, blocks := exitOK, event.Moment() == hook.Before || event.Moment() == hook.Unknown
+	if err != nil {
+		why := c.secrets.Text(strings.TrimSpace(fmt.Sprint(err, " ", adviceOn(err))))
+		if reply = event.Pass(); blocks {
+			why = "Assent could not check this call, so it is blocked: " + why
+			code, reply = exitBlocked, event.Refuse(why)
+		}
+		console.note("assent: %s", why)
+	}
+	if err := cmp.Or(replyWith(console, reply), console.failed); err != nil && blocks {
+		console.note("assent: %v", err)
+		return exitBlocked
+	}
+	return code
+}
+
+func (c *hookCall) answer(ctx context.Context, payload hook.Payload, args []string) (_ hook.Reply, err error) {
+	c.payload = payload
+	if len(args) > 0 && args[0] == "check" {
+		args = args[1:]
+	}
+	// Only this command's flags are modelled, since every tool call waits for it.
+	if _, err := kong.Must(&c.hookFlags, kong.NoDefaultHelp()).Parse(args); err != nil {
+		return hook.Reply{}, err
+	}
+	c.place, err = payload.Place(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), os.Getenv("CURSOR_PROJECT_DIR")), os.Getenv("HOME"))
+	if err != nil {
+		return hook.Reply{}, err
+	}
+	switch payload.Event.Moment() {
+	case hook.After:
+		return payload.Event.Pass(), c.after(ctx)
+	case hook.Stop:
+		return c.stop(ctx)
+	default:
+		return c.before(ctx)
+	}
+}
+
+// connect never falls back on a person's login: the agent would act as them, and they could not review it.
+func (c *hookCall) connect() (*client.Client, error) {
+	var config *checkout.Config
+	if c.URL == "" || c.Project == "" {
+		var err error
+		if config, err = (&checkout.Checkout{Root: c.place.Root}).Config(); err != nil {
+			return nil, inFile(checkout.ConfigPath, err)
+		}
+	}
+	to, err := c.target(config, c.Project, "")
+	if err := valid.First(err, validProject(to.project)); err != nil {
+		return nil, err
+	}
+	if c.InRun == "" && (c.Contract == "" || c.Environment == "") {
+		return nil, problem.New(problem.Invalid, "No contract and environment are named. Give the hook --contract and --environment, or set ASSENT_RUN.")
+	}
+	if c.InRun == "" && c.payload.Session() == "" {
+		return nil, errors.New("the hook's payload has no session_id")
+	}
+	return to.withToken()
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/client"
+	"assent/internal/digest"
+	"assent/internal/hook"
+	"assent/internal/record"
+)
+
+func (c *hookCall) before(ctx context.Context) (hook.Reply, error) {
+	event := c.payload.Event
+	call, err := c.payload.Call(c.place)
+	if err != nil || len(call.Parts) == 0 {
+		return event.Pass(), err
+	}
+	server, err := c.connect()
+	if err != nil {
+		return hook.Reply{}, err
+	}
+	reply, err := server.ToolCall(ctx, c.request(call))
+	if err != nil {
+		return hook.Reply{}, err
+	}
+	if reply.Value.Status != record.EffectAllowed {
+		return event.Refuse(refusalOf(reply.Value, call)), nil
+	}
+	if len(reply.Value.Effects) == 0 {
+		return event.Pass(), nil
+	}
+	var spent []string
+	for _, effect := range reply.Value.Effects {
+		spent = append(spent, effect.ID)
+	}
+	if err := c.keepSpent(call, spent); err != nil {
+		return hook.Reply{}, errors.Join(err, observeAll(ctx, server, spent, record.SeenFailed, "The hook blocked the call, since it could not have observed it."))
+	}
+	return event.Pass(), nil
+}
+
+// request leaves the secrets out. A text that is too long to send is cut, and its part is then held.
+func (c *hookCall) request(call hook.Call) api.NewToolCall {
+	cut := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), api.MaxCallText)], "") }
+	input := c.secrets.Text(call.Input)
+	in := api.NewToolCall{Run: c.InRun, Whole: api.WholeCall{Tool: c.payload.Tool, Folder: c.secrets.Text(call.Dir), Input: cut(input)}}
+	if in.Whole.Input != input {
+		in.Whole.Digest = digest.OfBytes([]byte(input))
+	}
+	if in.Run == "" {
+		in.Contract, in.Environment, in.Session = c.Contract, c.Environment, c.payload.Session()
+	}
+	for _, part := range call.Parts {
+		part.Target, part.Unclear = c.secrets.Text(part.Target), c.secrets.Text(part.Unclear)
+		if len(part.Target) > api.MaxCallText {
+			part.Target, part.Unclear = cut(part.Target), "it is too long to be checked whole"
+		}
+		in.Parts = append(in.Parts, part)
+	}
+	return in
+}
+
+// refusalOf tells the agent what stands in the way, and what to do next.
+func refusalOf(answer api.ToolCall, call hook.Call) string {
+	const most = 5
+	lines := []string{"Assent denies this call. Do not look for another way to do the same; tell the user if you need it."}
+	if answer.Status == record.EffectHeld {
+		lines[0] = "Assent holds this call for approval. Give the user the link, and once it is approved make exactly the same call again."
+	}
+	for _, effect := range answer.Effects[:min(len(answer.Effects), most)] {
+		text := fmt.Sprintf("- %s %.200s:", effect.Operation, effect.Target)
+		for _, reason := range effect.Reasons {
+			text += " " + reason.Message
+		}
+		if answer.Status == record.EffectHeld {
+			text += " " + effect.TransitionURL
+		}
+		lines = append(lines, text)
+	}
+	for _, part := range call.Parts {
+		if part.Unclear != "" && answer.Status == record.EffectHeld {
+			lines = append(lines, "Written out plainly it may need no approval. As it stands, a part is unclear.")
+			break
+		}
+	}
+	return strings.Join(append(lines, "The run: "+answer.URL), "\n")
+}
+
+// spentFile is where the effects of an approved call wait for its end. Other calls have none, so
+// nothing is sent after them.
+func (c *hookCall) spentFile(call hook.Call) (string, error) {
+	key := []string{c.payload.Session(), c.payload.CallID}
+	if c.payload.CallID == "" {
+		key = append(key, c.payload.Tool, call.Input)
+	}
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "assent", "calls", strings.TrimPrefix(digest.Of(key), digest.Prefix)), err
+}
+
+func (c *hookCall) keepSpent(call hook.Call, effects []string) error {
+	name, err := c.spentFile(call)
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(name), 0o700)
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(name, []byte(strings.Join(effects, "\n")), 0o600)
+}
+
+func (c *hookCall) after(ctx context.Context) error {
+	var call hook.Call
+	if c.payload.CallID == "" {
+		call, _ = c.payload.Call(c.place) // a call that cannot be read was blocked, and has no file
+	}
+	name, err := c.spentFile(call)
+	if err != nil {
+		return err
+	}
+	spent, err := readFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	server, err := c.connect()
+	if err != nil {
+		return err
+	}
+	return errors.Join(observeAll(ctx, server, strings.Fields(string(spent)), c.payload.Outcome(), ""), os.Remove(name))
+}
+
+func observeAll(ctx context.Context, server *client.Client, effects []string, outcome record.Observed, comment string) (failed error) {
+	for _, id := range effects {
+		in := api.NewObservation{Outcome: outcome, Comment: comment}
+		in.ID = id
+		_, err := server.Observe(ctx, in)
+		failed = errors.Join(failed, err)
+	}
+	return failed
+}
