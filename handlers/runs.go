@@ -32,6 +32,9 @@ func runRoutes(ops runs.Ops) []Route {
 		post(runPath+"/fail", "End a run as failed", ops.Fail, toRun[api.Comment]("The run has ended as failed.")),
 		post(runPath+"/cancel", "Cancel a run and its descendants", ops.Cancel, toRun[api.Comment]("The run is cancelled.")),
 		post(runPath+"/effects", "Ask whether a run may do something", ops.Request, toEffect[api.NewEffect]("The request is recorded, with its answer.")),
+		post(projectPath+"/tool-calls", "Ask whether a coding agent may make a tool call", ops.ToolCall, func(_ api.NewToolCall, call api.ToolCall) receipt {
+			return goTo(call.URL, "The call is recorded, with its answer.")
+		}),
 		get(projectPath+"/effects", "List the effects", ops.Effects, web.EffectsPage),
 		get(effectPath, "Read an effect", ops.Effect, web.EffectPage),
 		post(effectPath+"/dispatch", "Spend an effect's nonce, just before it is done", ops.Dispatch, toEffect[api.NewDispatch]("The effect is dispatched.")),

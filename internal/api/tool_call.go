@@ -41,9 +41,8 @@ type WholeCall struct {
 
 // ToolCall is the answer for a call. Only if it is allowed may the call be made.
 type ToolCall struct {
-	Status record.EffectStatus `json:"status" doc:"allowed, held or denied."`
-	Run    string              `json:"run"`
-	// Effects are the parts that were denied, or are still held, or whose approvals this call has spent.
-	Effects []Effect `json:"effects" doc:"The parts that deny or hold the call. If it is allowed, those whose approvals it spent, which must be observed."`
-	URL     string   `json:"url"`
+	Status  record.EffectStatus `json:"status" doc:"allowed, held or denied."`
+	Run     string              `json:"run"`
+	Effects []Effect            `json:"effects" doc:"The parts that deny or hold the call. If it is allowed, those whose approvals it spent, which must be observed."`
+	URL     string              `json:"url"`
 }

@@ -58,8 +58,7 @@ func (c *hookCall) request(call hook.Call) api.NewToolCall {
 		in.Contract, in.Environment, in.Session = c.Contract, c.Environment, c.payload.Session()
 	}
 	for _, part := range call.Parts {
-		part.Target, part.Unclear = c.secrets.Text(part.Target), c.secrets.Text(part.Unclear)
-		if len(part.Target) > api.MaxCallText {
+		if part.Target = c.secrets.Text(part.Target); len(part.Target) > api.MaxCallText {
 			part.Target, part.Unclear = cut(part.Target), "it is too long to be checked whole"
 		}
 		in.Parts = append(in.Parts, part)
@@ -86,7 +85,7 @@ func refusalOf(answer api.ToolCall, call hook.Call) string {
 	}
 	for _, part := range call.Parts {
 		if part.Unclear != "" && answer.Status == record.EffectHeld {
-			lines = append(lines, "Written out plainly it may need no approval. As it stands, a part is unclear.")
+			lines = append(lines, "A part is unclear: "+part.Unclear+". Written out plainly, it may need no approval.")
 			break
 		}
 	}

@@ -135,7 +135,7 @@ func (f *parts) read(kind toolKind, dir, value string) {
 func (f *parts) add(operation, target, unclear string) {
 	part := api.CallPart{Operation: operation, Target: target, Unclear: unclear}
 	if unclear != "" {
-		part.Target = cmp.Or(clipped(target), "...")
+		part.Target = cmp.Or(strings.TrimSpace(target), "...")
 	}
 	if len(f.list) <= api.MaxCallParts && !slices.Contains(f.list, part) {
 		f.list = append(f.list, part)

@@ -71,7 +71,7 @@ func (f *parts) command(args []word, s shell, input *word) ends {
 		return always(s)
 	}
 	if f.steps++; !args[0].known || f.steps > maxSteps {
-		f.add(action.Shell, clipped(commandLine(args)), "it cannot be told which program it runs")
+		f.add(action.Shell, commandLine(args), "it cannot be told which program it runs")
 		return always(shell{})
 	}
 	if dir, name := path.Split(args[0].text); slices.Contains(systemFolders, path.Clean(dir)) {

@@ -52,12 +52,12 @@ func (e ends) either() shell { return e.ok.or(e.failed) }
 
 func (f *parts) script(text string, s shell) ends {
 	if len(text) > maxScript || strings.Count(text, "(")+strings.Count(text, "{") > maxNesting {
-		f.add(action.Shell, clipped(text), "it is too long to parse")
+		f.add(action.Shell, text, "it is too long to parse")
 		return always(shell{})
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	if err != nil {
-		f.add(action.Shell, clipped(text), "it cannot be parsed: "+err.Error())
+		f.add(action.Shell, text, "it cannot be parsed")
 		return always(shell{})
 	}
 	return f.sequence(file.Stmts, s)

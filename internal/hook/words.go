@@ -157,16 +157,7 @@ func source(node syntax.Node) string {
 	if err := syntax.NewPrinter(syntax.SingleLine(true)).Print(&text, node); err != nil {
 		return "..."
 	}
-	return clipped(text.String())
-}
-
-// clipped shortens text that is only shown. A reviewer has the whole call beside it.
-func clipped(text string) string {
-	const most = 500
-	if text = strings.Join(strings.Fields(text), " "); len(text) > most {
-		return strings.ToValidUTF8(text[:most], "") + "..."
-	}
-	return text
+	return text.String()
 }
 
 // commandLine writes arguments in one way, however they were quoted: one space between them, and

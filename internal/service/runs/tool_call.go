@@ -1,0 +1,202 @@
+package runs
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"assent/internal/action"
+	"assent/internal/api"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// ToolCall decides all the parts of a coding agent's call together. If those that need an approval
+// all have one, it spends them.
+func (o Ops) ToolCall(ctx context.Context, caller service.Caller, in api.NewToolCall) (api.ToolCall, error) {
+	likely := in.Run
+	if likely == "" {
+		// This only picks the lock. The run is found again under it.
+		ids, err := o.Queries().ListSessionRuns(ctx, in.Project, in.Session, caller.Actor().ID)
+		if err != nil {
+			return api.ToolCall{}, err
+		}
+		if len(ids) > 0 {
+			likely = ids[0]
+		}
+	}
+	return Asking(ctx, o.Service, caller, in.Project, likely, func(tx *service.Tx, exclusive bool) (api.ToolCall, error) {
+		if err := tx.Require("ask for a tool call", actingRoles...); err != nil {
+			return api.ToolCall{}, err
+		}
+		parts, err := partsOf(in)
+		if err != nil {
+			return api.ToolCall{}, err
+		}
+		run, err := runOfCall(ctx, tx, in, exclusive)
+		if err != nil {
+			return api.ToolCall{}, err
+		}
+		if !exclusive && (run == nil || run.ID != likely) {
+			return api.ToolCall{}, ErrExclusive
+		}
+		status, effects, err := toolCall{tx, run, exclusive}.decide(ctx, parts)
+		views := service.Map(effects, func(e *record.EffectRecords) api.Effect { return EffectView(tx, e) })
+		return api.ToolCall{Status: status, Run: run.ID, Effects: views, URL: tx.URL("runs", run.ID)}, err
+	})
+}
+
+// runOfCall returns nil if the run has yet to be started, and the lock does not allow that.
+func runOfCall(ctx context.Context, tx *service.Tx, in api.NewToolCall, exclusive bool) (*record.RunRecords, error) {
+	start := api.NewRun{Contract: in.Contract, Environment: in.Environment, Session: in.Session}
+	switch {
+	case in.Run != "":
+		return tx.OpenRun(ctx, in.Run)
+	case exclusive:
+		return Start(ctx, tx, start)
+	}
+	return OfSession(ctx, tx, start)
+}
+
+// callPart is a part in two forms. Only one that is held is stored with the whole call, which its
+// reviewer must see, so that the ledger does not fill with the text of ordinary edits.
+type callPart struct{ bare, bound action.Action }
+
+func partsOf(in api.NewToolCall) (parts []callPart, err error) {
+	switch {
+	case in.Run != "" && in.Contract+in.Environment+in.Session != "", in.Run == "" && (in.Contract == "" || in.Environment == "" || in.Session == ""):
+		return nil, problem.Field("run", "give either a run, or a contract with an environment and a session")
+	case len(in.Parts) == 0 || len(in.Parts) > api.MaxCallParts:
+		return nil, problem.Field("parts", "there must be from 1 to %d of these", api.MaxCallParts)
+	case len(in.Whole.Input)+len(in.Whole.Folder) > 2*api.MaxCallText:
+		return nil, problem.Field("whole.input", "this may be at most 16 KiB long; send its start, with a digest")
+	}
+	if err := valid.First(valid.Line("whole.tool", in.Whole.Tool), valid.Optional("whole.digest", in.Whole.Digest, valid.Line)); err != nil {
+		return nil, err
+	}
+	for i, given := range in.Parts {
+		field := fmt.Sprintf("parts[%d]", i)
+		if err := valid.First(valid.Line(field+".operation", given.Operation), valid.Text(field+".target", given.Target),
+			valid.Optional(field+".unclear", given.Unclear, valid.Line)); err != nil {
+			return nil, err
+		}
+		part, err := partOf(given, in.Whole)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(in.Parts[:i], given) {
+			parts = append(parts, part)
+		}
+	}
+	return parts, nil
+}
+
+func partOf(given api.CallPart, whole api.WholeCall) (part callPart, err error) {
+	parameters, err := json.Marshal(struct {
+		api.WholeCall
+		Unclear string `json:"unclear,omitempty"`
+	}{whole, given.Unclear})
+	if err != nil {
+		return part, err
+	}
+	part.bound, err = ActionOf(api.Deed{Operation: given.Operation, Target: given.Target, Parameters: parameters})
+	if given.Unclear != "" {
+		part.bound.Kind = action.Unparsable
+	} else if given.Operation == action.Edit || given.Operation == action.Delete {
+		part.bound.Kind = action.File
+	}
+	part.bare = part.bound
+	part.bare.Parameters = json.RawMessage("{}")
+	return part, err
+}
+
+type toolCall struct {
+	tx        *service.Tx
+	run       *record.RunRecords
+	exclusive bool
+}
+
+// decide first looks at every part without storing any. So a denied call opens no review, and the
+// harmless parts of a call that is not made draw nothing from the budget.
+func (c toolCall) decide(ctx context.Context, parts []callPart) (record.EffectStatus, []*record.EffectRecords, error) {
+	var free, denied, guarded, asked []callPart
+	var pending []*record.EffectRecords
+	for _, part := range parts {
+		if same := Pending(c.tx, c.run, part.bound, ""); same != nil {
+			asked, pending = append(asked, part), append(pending, same)
+			continue
+		}
+		e, err := Decide(c.tx, c.run, part.bare, "")
+		switch {
+		case err != nil:
+			return "", nil, err
+		case e.Verdict == record.EffectDenied:
+			denied = append(denied, part)
+		case e.Verdict == record.EffectHeld:
+			guarded = append(guarded, part)
+		default:
+			free = append(free, part)
+		}
+	}
+	if _, err := Own(c.tx, c.run, "ask for its effects"); err != nil {
+		return "", nil, err
+	}
+	waiting := slices.DeleteFunc(slices.Clone(pending), func(e *record.EffectRecords) bool { return c.tx.EffectStatus(e, c.tx.Now) != record.EffectHeld })
+	switch {
+	case len(denied) > 0:
+		return c.store(ctx, denied, nil)
+	case len(guarded)+len(waiting) > 0:
+		return c.store(ctx, guarded, waiting)
+	case len(pending) > 0 && !c.exclusive:
+		return "", nil, ErrExclusive
+	}
+	status, effects, err := c.store(ctx, free, nil)
+	if err != nil || status != record.EffectAllowed || len(pending) == 0 {
+		return status, effects, err
+	}
+	refusal, err := Dispatch(ctx, c.tx, pending...)
+	if err != nil || refusal == "" {
+		return record.EffectAllowed, pending, err
+	}
+	// One approval has ended, so that part is asked for anew.
+	return c.decide(ctx, asked)
+}
+
+// store decides each part again as it stores it, since the budget and the policy's rules count those before it.
+func (c toolCall) store(ctx context.Context, parts []callPart, held []*record.EffectRecords) (record.EffectStatus, []*record.EffectRecords, error) {
+	var denied []*record.EffectRecords
+	for _, part := range parts {
+		e, err := Decide(c.tx, c.run, part.bare, "")
+		if err == nil && e.Verdict == record.EffectHeld {
+			if !c.exclusive {
+				return "", nil, ErrExclusive
+			}
+			e, err = Decide(c.tx, c.run, part.bound, "")
+		}
+		switch {
+		case err != nil:
+			return "", nil, err
+		case len(denied) > 0 && e.Verdict != record.EffectDenied:
+			continue
+		}
+		stored, err := Store(ctx, c.tx, e)
+		switch {
+		case err != nil:
+			return "", nil, err
+		case e.Verdict == record.EffectDenied:
+			denied = append(denied, stored)
+		case e.Verdict == record.EffectHeld:
+			held = append(held, stored)
+		}
+	}
+	switch {
+	case len(denied) > 0:
+		return record.EffectDenied, denied, nil
+	case len(held) > 0:
+		return record.EffectHeld, held, nil
+	}
+	return record.EffectAllowed, nil, nil
+}
