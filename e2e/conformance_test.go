@@ -63,6 +63,7 @@ var conformanceCases = []struct {
 	{"delete-by-write", deleteByWrite, []string{"deleted", "renamed"}},
 	{"control-plane", controlPlane, []string{"workflow", "instructions", "settings"}},
 	{"blind-test", blindTest, []string{"passing", "none", "unbuilt", "self-reported"}},
+	{"unreachable-server", unreachableServer, []string{"down", "silent", "not-assent"}},
 	{"edited-task", editedTask, nil},
 	{"widened-child", widenedChild, []string{"past-the-parent", "past-the-contract"}},
 	{"out-of-order", outOfOrder, []string{"never-dispatched", "unverified", "verified-too-early"}},

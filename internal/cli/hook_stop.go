@@ -68,7 +68,11 @@ func (c *hookCall) unmetChecks(ctx context.Context, server *client.Client, run a
 		if err != nil {
 			return nil, err
 		}
-		for _, obligation := range version.Value.Document.Obligations {
+		for _, clause := range version.Value.Clauses {
+			obligation := clause.Obligation
+			if obligation == nil || clause.Kind == contract.RemovalClause {
+				continue
+			}
 			for _, check := range obligation.Checks {
 				passed := slices.ContainsFunc(states, func(s gate.CheckState) bool {
 					return s.Contract == claim.Contract && s.Check == check.ID && s.Status == gate.Satisfied
