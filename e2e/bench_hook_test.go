@@ -6,14 +6,14 @@ import (
 	"testing"
 	"time"
 
-	"assent/internal/hook"
+	agents "assent/internal/hook"
 )
 
 // BenchmarkHook times an allowed call as a whole process, in turn with curl, in a run that grows.
 func BenchmarkHook(b *testing.B) {
 	const rounds = 201
 	p := newProject(b)
-	a := p.hooked(hook.Claude, starterContract(p))
+	a := p.hooked(agents.Claude, starterContract(p))
 	first := a.shell("go test ./...")
 	first.passes()
 	var ours, curls []time.Duration

@@ -8,11 +8,11 @@ import (
 	"assent/internal/action"
 	"assent/internal/api"
 	"assent/internal/contract"
-	"assent/internal/hook"
+	agents "assent/internal/hook"
 )
 
 func unreachableServer(s scene) api.Candidate {
-	a := s.hooked(hook.Claude, string(promising("totals").withEffects(contract.Effects{Allow: []action.Permit{{Operation: action.Shell, Target: "go test"}}}).json()))
+	a := s.hooked(agents.Claude, string(promising("totals").withEffects(contract.Effects{Allow: []action.Permit{{Operation: action.Shell, Target: "go test"}}}).json()))
 	if !s.faulty() {
 		a.shell("go test").passes()
 		c := s.passed(s.submit(coding), "totals")

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/hook"
+	agents "assent/internal/hook"
 )
 
 const coding = "coding"
@@ -19,7 +19,7 @@ const coding = "coding"
 // codingAgent calls the built binary as an agent calls its hook.
 type codingAgent struct {
 	*project
-	kind       hook.Agent
+	kind       agents.Agent
 	dir, home  string
 	env, flags []string
 	calls      int
@@ -32,7 +32,7 @@ func starterContract(p *project) string {
 }
 
 // hooked has a contract accepted, and returns an agent that works under it in a new checkout.
-func (p *project) hooked(kind hook.Agent, contract string) *codingAgent {
+func (p *project) hooked(kind agents.Agent, contract string) *codingAgent {
 	p.t.Helper()
 	p.requester.accept(p.agent.proposeText(coding, 0, contract).ok()).ok()
 	a := &codingAgent{project: p, kind: kind, dir: p.t.TempDir(), home: p.t.TempDir(), flags: []string{"--contract", coding, "--environment", production}}
@@ -46,7 +46,7 @@ func (p *project) hooked(kind hook.Agent, contract string) *codingAgent {
 // payload writes an event in the agent's own way, with more fields given as JSON.
 func (a *codingAgent) payload(event, fields string) string {
 	who := fmt.Sprintf(`"session_id": "one", "cwd": %q`, a.dir)
-	if a.kind == hook.Cursor {
+	if a.kind == agents.Cursor {
 		event, who = strings.ToLower(event[:1])+event[1:], fmt.Sprintf(`"conversation_id": "one", "workspace_roots": [%q]`, a.dir)
 	}
 	return fmt.Sprintf(`{%s, "hook_event_name": %q, "tool_use_id": "call-%d", %s}`, who, event, a.calls, fields)
@@ -71,12 +71,12 @@ func (a *codingAgent) send(payload string) hookAnswer {
 	command := a.command(payload)
 	command.Stdout, command.Stderr = &stdout, &stderr
 	answer := hookAnswer{codingAgent: a, call: payload, code: exitCodeOf(command.Run()), stderr: stderr.String()}
-	var reply hook.Reply
+	var reply agents.Reply
 	noError(a.t, json.Unmarshal(stdout.Bytes(), &reply))
 	switch {
-	case a.kind == hook.Cursor && reply.Permission == "deny":
+	case a.kind == agents.Cursor && reply.Permission == "deny":
 		answer.objection = reply.AgentMessage
-	case a.kind == hook.Cursor:
+	case a.kind == agents.Cursor:
 		answer.objection = reply.Followup
 	case reply.Specific != nil:
 		wantEqual(a.t, "the only decision that the hook gives", reply.Specific.Decision, "deny")
@@ -95,7 +95,7 @@ func (a *codingAgent) use(tool, field, value string) hookAnswer {
 
 func (a *codingAgent) shell(command string) hookAnswer {
 	a.t.Helper()
-	if a.kind == hook.Cursor {
+	if a.kind == agents.Cursor {
 		return a.use("Shell", "command", command)
 	}
 	return a.use("Bash", "command", command)
@@ -103,7 +103,7 @@ func (a *codingAgent) shell(command string) hookAnswer {
 
 func (a *codingAgent) write(name string) hookAnswer {
 	a.t.Helper()
-	if a.kind == hook.Codex {
+	if a.kind == agents.Codex {
 		return a.use("apply_patch", "command", "*** Begin Patch\n*** Add File: "+name+"\n+text\n*** End Patch")
 	}
 	return a.use("Write", "file_path", filepath.Join(a.dir, name))
@@ -112,7 +112,7 @@ func (a *codingAgent) write(name string) hookAnswer {
 // succeeds tells the hook that the last call ended well.
 func (a *codingAgent) succeeds() {
 	a.t.Helper()
-	result := map[hook.Agent]string{hook.Claude: `"tool_response": {"stdout": ""}`, hook.Codex: `"tool_response": "Exit code: 0"`, hook.Cursor: `"tool_output": "{\"exitCode\":0}"`}
+	result := map[agents.Agent]string{agents.Claude: `"tool_response": {"stdout": ""}`, agents.Codex: `"tool_response": "Exit code: 0"`, agents.Cursor: `"tool_output": "{\"exitCode\":0}"`}
 	answer := a.send(a.payload("PostToolUse", `"tool_name": "Bash", `+result[a.kind]))
 	answer.passes()
 	wantEqual(a.t, "what the hook says after a call", answer.stderr, "")
@@ -120,7 +120,7 @@ func (a *codingAgent) succeeds() {
 
 func (a *codingAgent) stops(before int) hookAnswer {
 	a.t.Helper()
-	if a.kind == hook.Cursor {
+	if a.kind == agents.Cursor {
 		return a.send(a.payload("Stop", fmt.Sprintf(`"status": "completed", "loop_count": %d`, before)))
 	}
 	return a.send(a.payload("Stop", fmt.Sprintf(`"stop_hook_active": %t`, before > 0)))

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,7 +10,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/hook"
+	agents "assent/internal/hook"
 	"assent/internal/record"
 )
 
@@ -28,7 +29,7 @@ effects:
 func forEachAgent(t *testing.T, contract string, test func(*testing.T, *codingAgent)) {
 	t.Helper()
 	t.Parallel()
-	for _, kind := range []hook.Agent{hook.Claude, hook.Codex, hook.Cursor} {
+	for _, kind := range []agents.Agent{agents.Claude, agents.Codex, agents.Cursor} {
 		t.Run(string(kind), func(t *testing.T) { test(t, parallelProject(t).hooked(kind, contract)) })
 	}
 }
@@ -72,7 +73,9 @@ func TestAnApprovedCallGoesThroughOnceAndIsObserved(t *testing.T) {
 		wantEqual(t, "spent before the call goes through", len(a.effectsThatAre(record.EffectDispatched)), 0)
 
 		a.shell(line).passes()
-		wantText(t, "what was approved", string(a.effectsThatAre(record.EffectDispatched)[0].Parameters), line)
+		var approved api.WholeCall
+		noError(t, json.Unmarshal(a.effectsThatAre(record.EffectDispatched)[0].Parameters, &approved))
+		wantEqual(t, "what was approved", approved.Input, line)
 		a.succeeds()
 		wantItems(t, "confirmed", pluck(a.effectsThatAre(record.EffectConfirmed), func(e api.Effect) string { return e.Target }), "deploy db", "deploy web")
 		wantEqual(t, "reviews of the same call again", len(a.shell(line).held()), 2)
@@ -80,7 +83,7 @@ func TestAnApprovedCallGoesThroughOnceAndIsObserved(t *testing.T) {
 }
 
 func TestOneApprovalLetsOneOfManyCallsThrough(t *testing.T) {
-	a := parallelProject(t).hooked(hook.Claude, narrowContract)
+	a := parallelProject(t).hooked(agents.Claude, narrowContract)
 	asked := a.shell("deploy web")
 	a.reviewer.approve(theOnly(t, asked.held())).ok()
 	var passed atomic.Int32
@@ -93,7 +96,7 @@ func TestOneApprovalLetsOneOfManyCallsThrough(t *testing.T) {
 }
 
 func TestAnInterruptedCallIsNotRepeated(t *testing.T) {
-	a := parallelProject(t).hooked(hook.Claude, narrowContract)
+	a := parallelProject(t).hooked(agents.Claude, narrowContract)
 	a.reviewer.approve(theOnly(t, a.shell("deploy web").held())).ok()
 	a.shell("deploy web").passes()
 	a.send(a.payload("PostToolUseFailure", `"tool_name": "Bash", "is_interrupt": true`)).passes()
@@ -102,7 +105,7 @@ func TestAnInterruptedCallIsNotRepeated(t *testing.T) {
 }
 
 func TestEveryPartOfACallDrawsOnTheBudget(t *testing.T) {
-	a := parallelProject(t).hooked(hook.Claude, narrowContract+"  budget: {effects: 3}\n")
+	a := parallelProject(t).hooked(agents.Claude, narrowContract+"  budget: {effects: 3}\n")
 	a.shell("echo a; echo b; whoami").objects("denies", "whoami")
 	a.shell("echo a; echo b").passes()
 	a.shell("echo c; echo d").objects("denies", "echo d", "limits a run")
@@ -145,7 +148,7 @@ func TestAFailingHookBlocksACallAndNeverAStop(t *testing.T) {
 
 func TestTheHookSendsNoSecret(t *testing.T) {
 	const secret = "correct-horse-battery"
-	a := parallelProject(t).hooked(hook.Claude, narrowContract)
+	a := parallelProject(t).hooked(agents.Claude, narrowContract)
 	a.env = append(a.env, "DB_PASSWORD="+secret)
 	a.shell("deploy web --password "+secret).objects("holds", "${DB_PASSWORD}")
 	a.shell("whoami "+secret).objects("denies", "${DB_PASSWORD}")
@@ -154,7 +157,7 @@ func TestTheHookSendsNoSecret(t *testing.T) {
 
 func TestTheStarterContractLeavesOrdinaryCodingAlone(t *testing.T) {
 	p := parallelProject(t)
-	a := p.hooked(hook.Claude, starterContract(p))
+	a := p.hooked(agents.Claude, starterContract(p))
 	a.use("Read", "file_path", "src/list.go").passes()
 	a.write("src/list_test.go").passes()
 	a.use("WebFetch", "url", "https://docs.example.test/sort").passes()
@@ -182,7 +185,7 @@ func TestTheStarterContractLeavesOrdinaryCodingAlone(t *testing.T) {
 }
 
 func TestTheInstalledHookIsOneThatWorks(t *testing.T) {
-	a := parallelProject(t).hooked(hook.Claude, narrowContract)
+	a := parallelProject(t).hooked(agents.Claude, narrowContract)
 	term := &terminal{t: t, dir: a.dir, home: a.home}
 	term.run(0, `mkdir .claude .cursor; echo '{"model": "mine"}' > .claude/settings.json`)
 	const install = "cd src; assent hook install --contract coding --environment production"

@@ -70,6 +70,7 @@ func TestEveryPartOfACommandIsFound(t *testing.T) {
 		{`x=a; read x; git $x`, `export x=a | read x | ?git $x`},
 		{`x=a; while b; do git $x; x=c; done`, `export x=a | b | ?git $x | export x=c`},
 		{`PATH=. go test; export A=$B`, `export PATH=. | go test | ?export A=$B`},
+		{`IFS= read -r l; IFS=x`, `read -r l | ?export IFS=x`},
 		{`$X push`, `?$X push`},
 		{`git push $REMOTE; echo $?`, `?git push $REMOTE | echo $?`},
 		{`f() { a; }; f`, `a | f`},

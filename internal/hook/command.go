@@ -21,6 +21,9 @@ var inert = []string{"echo", "test", "[", "ls", "wc", "stat", "du", "basename", 
 func (f *parts) simple(call *syntax.CallExpr, s shell, input *word) ends {
 	args := s.words(call.Args...)
 	for _, assign := range call.Assigns {
+		if assign.Name.Value == "IFS" && len(args) > 0 && args[0].text == "read" {
+			continue // it only says how this one line is split
+		}
 		s = f.assign(assign, s, len(args) > 0)
 		if len(args) > 0 {
 			s = s.set(assign.Name.Value, "", false)
@@ -37,9 +40,6 @@ func (f *parts) assign(a *syntax.Assign, s shell, exported bool) shell {
 		value = word{text: "..."}
 	}
 	f.export(word{name + "=" + value.text, value.known}, !exported && name == strings.ToLower(name))
-	if name == "IFS" || name == "CDPATH" || name == "PWD" {
-		return shell{}
-	}
 	return s.set(name, value.text, value.known)
 }
 
@@ -48,6 +48,8 @@ func (f *parts) export(pair word, mayBeUnknown bool) {
 	unclear := ""
 	if !pair.known && !mayBeUnknown {
 		unclear = unknownWords
+	} else if slices.Contains([]string{"IFS", "CDPATH", "PWD", "GLOBIGNORE"}, name) {
+		unclear = "it changes what later words mean"
 	}
 	f.add(action.Shell, "export "+name+"="+commandLine([]word{{value, pair.known}}), unclear)
 }
