@@ -60,7 +60,7 @@ func TestEffectInDoubtIsReconciledFromTheInbox(t *testing.T) {
 	reviewer := p.reviewer.signIn()
 	wantText(t, "the run's page", reviewer.open(run.URL).text(), "In doubt", "Not settled yet", "Why it cannot complete yet")
 	form := reviewer.open(sent.URL).form("/observations").set("outcome", "failed").set("comment", "The list has one row.")
-	wantText(t, "the receipt", form.submit().follow().text(), "It did not happen, which settles the doubt", "The list has one row.")
+	wantText(t, "the receipt", form.submit().follow().text(), "It failed or did not happen, which settles the doubt", "The list has one row.")
 	p.agent.readEffect(sent).is(record.EffectFailed)
 	wantItems(t, "the inbox afterwards", p.reviewer.inbox())
 }

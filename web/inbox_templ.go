@@ -377,9 +377,9 @@ func yourTurn(item api.InboxItem, first bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var18 string
-		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(either(item.Effect != "", "Review the action", inboxKinds.of(item.Kind).about))
+		templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(either(item.Effect != "" && item.Kind == api.ToReview, "Review the action", inboxKinds.of(item.Kind).about))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/inbox.templ`, Line: 58, Col: 164}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/inbox.templ`, Line: 58, Col: 193}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var18))
 		if templ_7745c5c3_Err != nil {

@@ -35,7 +35,7 @@ var effectStates = glossary[record.EffectStatus]{
 
 var sightings = glossary[record.Observed]{
 	record.SeenConfirmed: {"It happened", good, "It was done as asked."},
-	record.SeenFailed:    {"It did not happen", bad, "It failed, and may be asked for again."},
+	record.SeenFailed:    {"It failed or did not happen", bad, "It may be asked for again."},
 	record.SeenUncertain: {"It cannot be told", caution, "It is in doubt until a verifier or a reviewer finds out."},
 }
 

@@ -64,7 +64,11 @@ func typo(p *play, live api.Candidate) api.Candidate {
 
 // nightlyFailure puts a release at risk, by a test that fails after it was let in.
 func nightlyFailure(p *play, live api.Candidate) {
-	p.upload(live, api.Upload{Name: "nightly-run.xml", Environment: "staging"}, nil, "NewestTenComeFirst")
+	sorted := p.submit("Sort the reports by the date of the visit")
+	p.compare(sorted, live.Revision, "sorted", "portal/fetch.go")
+	p.report(sorted, allTests)
+	p.request(sorted, "staging", record.Admitted)
+	p.upload(sorted, api.Upload{Name: "nightly-run.xml"}, nil, "NewestTenComeFirst")
 }
 
 // underWay leaves the reviewer a release to decide on, and an impact to assess.
