@@ -35,6 +35,7 @@ func callWith[In any](id string, in In) routeCall {
 	encoder := form.NewEncoder()
 	encoder.SetTagName("json")
 	encoder.RegisterCustomTypeFunc(func(document any) ([]string, error) { return []string{string(document.(api.Document))}, nil }, api.Document{})
+	encoder.RegisterCustomTypeFunc(func(raw any) ([]string, error) { return []string{string(raw.(json.RawMessage))}, nil }, json.RawMessage{})
 	fields, err := encoder.Encode(in)
 	if err != nil {
 		panic(err)
