@@ -35,7 +35,7 @@ func init() {
 			return callWith(runOf(p, by).ID, api.NewEffect{Deed: readList})
 		}},
 		"POST P/tool-calls": {actors, func(p *project, by *caller) routeCall {
-			return callWith("", api.NewToolCall{Run: runOf(p, by).ID, Parts: []api.CallPart{{Operation: "edit", Target: "list.go"}}, Whole: api.WholeCall{Tool: "Write"}})
+			return callWith("", api.NewToolCall{Run: runOf(p, by).ID, Parts: []api.CallPart{{Operation: "edit", Target: "list.go"}}, WholeCall: api.WholeCall{Tool: "Write"}})
 		}},
 		"POST P/runs/{id}/confirmations": {"verifier reviewer", func(p *project, _ *caller) routeCall {
 			run := p.running(contract.Effects{Verify: []contract.Condition{{ID: "rows", Statement: "Both rows are there."}}})

@@ -20,7 +20,8 @@ type NewToolCall struct {
 	Environment string     `json:"environment,omitempty"`
 	Session     string     `json:"session,omitempty"`
 	Parts       []CallPart `json:"parts"`
-	Whole       WholeCall  `json:"whole" doc:"An approval of a part is good for this call alone."`
+	// An approval of a part is good for this call alone.
+	WholeCall
 }
 
 // CallPart is one command, fetch, tool or file of a call. A file is named from the repository's

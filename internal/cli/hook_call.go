@@ -50,9 +50,9 @@ func (c *hookCall) before(ctx context.Context) (hook.Reply, error) {
 func (c *hookCall) request(call hook.Call) api.NewToolCall {
 	cut := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), api.MaxCallText)], "") }
 	input := c.secrets.Text(call.Input)
-	in := api.NewToolCall{Run: c.InRun, Whole: api.WholeCall{Tool: c.payload.Tool, Folder: c.secrets.Text(call.Dir), Input: cut(input)}}
-	if in.Whole.Input != input {
-		in.Whole.Digest = digest.OfBytes([]byte(input))
+	in := api.NewToolCall{Run: c.InRun, WholeCall: api.WholeCall{Tool: c.payload.Tool, Folder: c.secrets.Text(call.Dir), Input: cut(input)}}
+	if in.Input != input {
+		in.Digest = digest.OfBytes([]byte(input))
 	}
 	if in.Run == "" {
 		in.Contract, in.Environment, in.Session = c.Contract, c.Environment, c.payload.Session()

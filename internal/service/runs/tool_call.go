@@ -71,10 +71,10 @@ func partsOf(in api.NewToolCall) (parts []callPart, err error) {
 		return nil, problem.Field("run", "give either a run, or a contract with an environment and a session")
 	case len(in.Parts) == 0 || len(in.Parts) > api.MaxCallParts:
 		return nil, problem.Field("parts", "there must be from 1 to %d of these", api.MaxCallParts)
-	case len(in.Whole.Input)+len(in.Whole.Folder) > 2*api.MaxCallText:
-		return nil, problem.Field("whole.input", "this may be at most 16 KiB long; send its start, with a digest")
+	case len(in.Input)+len(in.Folder) > 2*api.MaxCallText:
+		return nil, problem.Field("input", "this may be at most 16 KiB long; send its start, with a digest")
 	}
-	if err := valid.First(valid.Line("whole.tool", in.Whole.Tool), valid.Optional("whole.digest", in.Whole.Digest, valid.Line)); err != nil {
+	if err := valid.First(valid.Line("tool", in.Tool), valid.Optional("digest", in.Digest, valid.Line)); err != nil {
 		return nil, err
 	}
 	for i, given := range in.Parts {
@@ -83,7 +83,7 @@ func partsOf(in api.NewToolCall) (parts []callPart, err error) {
 			valid.Optional(field+".unclear", given.Unclear, valid.Line)); err != nil {
 			return nil, err
 		}
-		part, err := partOf(given, in.Whole)
+		part, err := partOf(given, in.WholeCall)
 		if err != nil {
 			return nil, err
 		}
