@@ -218,3 +218,13 @@ func TestExecRecordsNoSecret(t *testing.T) {
 	s.wantNowhere(secret, said)
 	s.wantNowhere(s.agent.token, said)
 }
+
+func TestExecLetsACommandOutlastItsObservation(t *testing.T) {
+	s := newScripted(t)
+	s.setProduction("observe_within: 1s")
+	slow := s.term.start(s.inRun + execWrite + `-- sh -c 'for i in $(seq 200); do [ -e go ] && break; sleep 0.1; done; echo finished'`)
+	slow.await("still running")
+	s.term.write("go", "")
+	wantText(t, "the end", slow.exits(6), "finished\n", "observe_within", "exited with code 0", "reconcile")
+	s.reviewer.observeEffect(s.lastEffect(), record.SeenConfirmed, "").is(record.EffectConfirmed)
+}

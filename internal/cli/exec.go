@@ -170,7 +170,9 @@ func (e *execution) perform(ctx, interruptible context.Context) error {
 	}
 	e.effect = dispatched
 
+	calm := e.warnWhenOverdue()
 	seen := e.program.run(interruptible, e.console, time.Duration(e.TimeLimit), "ASSENT_RUN="+e.run, "ASSENT_EFFECT="+allowed.ID)
+	calm()
 	seen.ByID = at
 	if seen.Outcome == record.SeenConfirmed && e.PostStateFile != "" {
 		if seen.PostState, err = readState(e.PostStateFile); err != nil {
@@ -179,6 +181,21 @@ func (e *execution) perform(ctx, interruptible context.Context) error {
 	}
 	seen.Comment, seen.PostState = e.console.secrets.Text(seen.Comment), e.console.secrets.Text(seen.PostState)
 	return e.report(ctx, seen)
+}
+
+// warnWhenOverdue says when the effect falls into doubt. The command goes on, since to stop it half
+// way could do harm. Both times are the server's, so this machine's clock does not matter.
+func (e *execution) warnWhenOverdue() (calm func()) {
+	sent := e.effect.Value
+	if sent.ObserveBy == nil || sent.Dispatched == nil {
+		return func() {}
+	}
+	within := sent.ObserveBy.Sub(sent.Dispatched.At)
+	timer := time.AfterFunc(within, func() {
+		e.console.warn("The command is still running after %s, the policy's observe_within, so its effect is now in doubt. "+
+			"It goes on. Nobody should reconcile the effect before it has ended.", duration.Duration(within))
+	})
+	return func() { timer.Stop() }
 }
 
 func (e *execution) report(ctx context.Context, seen api.NewObservation) error {

@@ -64,11 +64,20 @@ func (p *program) run(ctx context.Context, console *Console, limit time.Duration
 	command := exec.CommandContext(ctx, p.Path)
 	command.Args, command.Env = p.Command, append(os.Environ(), variables...)
 	command.Stdin, command.Stdout, command.Stderr = console.In, console.Out, console.Err
-	command.Cancel, command.WaitDelay = func() error { return command.Process.Signal(syscall.SIGTERM) }, stopGrace
+	var stopped *offspring // Wait returns only after Cancel has
+	command.WaitDelay = stopGrace
+	command.Cancel = func() error {
+		stopped = findOffspring(command.Process.Pid)
+		defer stopped.signal(syscall.SIGTERM) // the parent first, or it could go on to its next step
+		return command.Process.Signal(syscall.SIGTERM)
+	}
 	if err := command.Start(); err != nil {
 		return saw(record.SeenFailed, "The command could not be started: %v.", err)
 	}
 	err := command.Wait()
+	if stopped != nil {
+		stopped.finish()
+	}
 	// A shell exits with 128 and a signal's number when its own child is killed, and timeout(1) with 124.
 	switch code := command.ProcessState.ExitCode(); {
 	case ctx.Err() != nil:
