@@ -22,6 +22,7 @@ func TestMail(t *testing.T) {
 		"tells a token's owner of doubt": mailTellsOfDoubt,
 		"asks for a person's word":       mailAsksForAPersonsWord,
 		"tells of broken glass":          mailTellsOfBrokenGlass,
+		"tells of a held effect":         mailTellsOfAHeldEffect,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

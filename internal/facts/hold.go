@@ -42,13 +42,7 @@ func (p *Project) HoldApproval(hold *record.Hold, review *record.Review) gate.Ap
 // PartyTo reports whether an actor asked for a held effect, owns its run, or answers for one who does.
 func (p *Project) PartyTo(hold *record.Hold, actor access.Actor) bool {
 	names := p.names(actor)
-	return slices.ContainsFunc(hold.Transition.Effect.Parties, func(party access.Actor) bool {
-		theirs := p.names(party)
-		if party.Owner != "" {
-			theirs = append(theirs, p.names(access.Actor{Email: access.FoldEmail(party.Owner)})...)
-		}
-		return slices.ContainsFunc(theirs, func(name string) bool { return slices.Contains(names, name) })
-	})
+	return slices.ContainsFunc(hold.Transition.Effect.Parties, func(party access.Actor) bool { return overlap(names, p.behind(party)) })
 }
 
 // ReadHold lists the ledger entries from which BuildHold makes its facts.

@@ -80,11 +80,24 @@ func (p *Project) Confirmed(run *record.RunRecords, contract, condition string) 
 
 // Related reports whether two actors are the same, or one person is or owns them both.
 func (p *Project) Related(a, b access.Actor) bool {
-	names := func(actor access.Actor) []string {
-		return append(p.names(actor), p.names(access.Actor{Email: actor.Owner})...)
+	return overlap(p.behind(a), p.behind(b))
+}
+
+// behind lists all that an actor and its owner go by. Any address on a grant leads to the others,
+// since a token's owner may be named by an alias.
+func (p *Project) behind(actor access.Actor) []string {
+	own := append(actor.Names(), access.Actor{Email: access.FoldEmail(actor.Owner)}.Names()...)
+	all := slices.Clone(own)
+	for _, grant := range p.Records.Grants {
+		if addresses := (access.Actor{Email: access.FoldEmail(grant.Claims["email"]), Aliases: grant.Aliases}).Names(); overlap(own, addresses) {
+			all = append(all, addresses...)
+		}
 	}
-	theirs := names(b)
-	return slices.ContainsFunc(names(a), func(name string) bool { return slices.Contains(theirs, name) })
+	return all
+}
+
+func overlap(some, others []string) bool {
+	return slices.ContainsFunc(some, func(name string) bool { return slices.Contains(others, name) })
 }
 
 // Governed returns the versions that governed an environment's active release when it was admitted.

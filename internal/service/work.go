@@ -78,8 +78,8 @@ func (tx *Tx) Is(email string) bool {
 // and nobody answers for both. Where the policy has self-review, a machine's owner may.
 func (tx *Tx) Independent(actor access.Actor, environment string) bool {
 	me := tx.Member.Actor
-	if settings := tx.Policy.Environment(environment); settings != nil && settings.SelfReview && me.Kind == access.Person {
-		return me.ID != actor.ID
+	if settings := tx.Policy.Environment(environment); settings != nil && settings.SelfReview && me.Kind == access.Person && actor.Kind != access.Person {
+		return true
 	}
 	return !tx.Related(me, actor)
 }
