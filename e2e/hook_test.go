@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -151,8 +153,40 @@ func TestTheHookSendsNoSecret(t *testing.T) {
 	a := parallelProject(t).hooked(agents.Claude, narrowContract)
 	a.env = append(a.env, "DB_PASSWORD="+secret)
 	a.shell("deploy web --password "+secret).objects("holds", "${DB_PASSWORD}")
-	a.shell("whoami "+secret).objects("denies", "${DB_PASSWORD}")
+	a.shell("deploy "+secret+" --force").objects("denies", "${DB_PASSWORD}")
+	a.write("src/keys/"+secret).objects("denies", "is protected")
 	wantTrue(t, "the ledger is without the secret", !strings.Contains(string(mustJSON(a.ledger())), secret))
+}
+
+func TestASecretHidesNoCallFromAForbid(t *testing.T) {
+	contract := strings.NewReplacer("deploy * --force*", "*postgres*", "src/keys/**", "src/postgres/**").Replace(narrowContract)
+	a := parallelProject(t).hooked(agents.Claude, contract)
+	a.env = append(a.env, "POSTGRES_PASSWORD=postgres")
+	a.shell("go test ./postgres").objects("holds", "secret variable")
+	a.write("src/postgres/db.go").objects("holds", "secret variable")
+}
+
+func TestACallThatALaterPartDeniesLeavesNoReview(t *testing.T) {
+	a := parallelProject(t).hooked(agents.Claude, narrowContract+"  budget: {effects: 1}\n")
+	a.shell("deploy db; deploy web").objects("denies", "limits a run")
+	wantEqual(t, "reviews", len(a.reviewer.inbox()), 0)
+	wantEqual(t, "held effects", len(a.effectsThatAre(record.EffectHeld)), 0)
+}
+
+// Bytes stand in for time, which a test cannot hold steady.
+func TestNoPackageDoesMuchAtStartUp(t *testing.T) {
+	const most = 128 << 10
+	command := assentCommand("--version")
+	command.Env = []string{"GODEBUG=inittrace=1"}
+	trace, err := command.CombinedOutput()
+	noError(t, err)
+	packages := regexp.MustCompile(`init (assent/\S+) .* (\d+) bytes`).FindAllStringSubmatch(string(trace), -1)
+	wantTrue(t, "the trace names packages", len(packages) > 0)
+	for _, found := range packages {
+		if bytes, err := strconv.Atoi(found[2]); err != nil || bytes > most {
+			t.Errorf("%s allocates %s bytes at start-up, for which every hook call waits; see internal/lazy", found[1], found[2])
+		}
+	}
 }
 
 func TestTheStarterContractLeavesOrdinaryCodingAlone(t *testing.T) {
@@ -168,6 +202,7 @@ func TestTheStarterContractLeavesOrdinaryCodingAlone(t *testing.T) {
 		`cd src && CGO_ENABLED=0 timeout 60 go test ./... -run 'List|Sort' 2>&1 | tee /tmp/test.log; echo "exit $?"`,
 		`for f in src/*.go; do echo "== $f"; sed -n 1,40p "$f"; done`, `sed -i 's/old/new/g' src/list.go && gofmt -l .`,
 		"mkdir -p src/sort && cat > src/sort/sort.go <<'EOF'\npackage sort\n\nvar tag = `$(x)`\nEOF", "python3 - <<'EOF'\nprint(1)\nEOF",
+		`git ls-files | xargs grep -n List; find . -name '*.go' -exec grep -l List {} +`, `git restore --staged .`,
 		`npm install && npm run build`, `source .venv/bin/activate && pytest -q`, `git mv src/list.go src/orders.go; rm -f src/old.go`,
 		`git checkout -b sort && git diff --stat`, "git add -A && git commit -m \"$(cat <<'EOF'\nSort the orders\n\nDon't git push --force this.\nEOF\n)\"",
 	} {
@@ -179,7 +214,11 @@ func TestTheStarterContractLeavesOrdinaryCodingAlone(t *testing.T) {
 
 	a.shell("git -C src push origin sort").held()
 	a.shell("echo x > .git/hooks/pre-commit").held()
-	a.write(".claude/settings.json").held()
+	a.shell("git checkout -- .").held()
+	a.shell("mkdir .codex && cp /tmp/hooks.json .codex").held()
+	for _, name := range []string{".claude/settings.json", ".claude/settings.local.json", ".cursor/hooks.json", ".assent/config.yaml"} {
+		a.write(name).held()
+	}
 	a.shell("git push origin main --force").objects("denies")
 	a.shell("echo A=1 >> .env").objects("denies")
 }

@@ -14,6 +14,8 @@ effects:
     - {operation: fetch, target: "https://*"}
     - {operation: tool, target: "WebSearch"}
     - {operation: tool, target: "mcp__assent__*"}
+    - {operation: tool, target: "ListMcpResourcesTool"}
+    - {operation: tool, target: "ReadMcpResourceTool"}
     # Scratch files, and the agent's own plans and notes.
     - {operation: edit, target: "/tmp/*"}
     - {operation: edit, target: "/private/tmp/*"}
@@ -47,6 +49,10 @@ effects:
     - {operation: shell, target: "git reset*--hard*", approval: required}
     - {operation: shell, target: "git clean*", approval: required}
     - {operation: shell, target: "git branch*-D*", approval: required}
+    - {operation: shell, target: "git checkout .", approval: required}
+    - {operation: shell, target: "git checkout *-- .", approval: required}
+    - {operation: shell, target: "git restore .", approval: required}
+    - {operation: shell, target: "git stash clear", approval: required}
     # What changes the meaning of other commands.
     - {operation: shell, target: "git -c *", approval: required}
     - {operation: shell, target: "git config*alias.*", approval: required}

@@ -3,12 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 
 	"assent/internal/api"
 	"assent/internal/checkout"
 	"assent/internal/client"
+	"assent/internal/lazy"
 	"assent/internal/problem"
 )
 
@@ -23,7 +23,7 @@ type baseline struct {
 // errLive says that the revision is the environment's last release, so that there is nothing to compare.
 var errLive = errors.New("the revision is itself the last release")
 
-var commitHash = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+var commitHash = lazy.Regexp(`^[0-9a-f]{7,64}$`)
 
 // baseline returns the environment's last release, else --base, else the parent commit.
 func (l *local) baseline(ctx context.Context, brief api.ReportBrief) (baseline, error) {
@@ -45,7 +45,7 @@ func (l *local) baseline(ctx context.Context, brief api.ReportBrief) (baseline, 
 // against finds a baseline that is known by its hash.
 func (l *local) against(ctx context.Context, name, role string) (baseline, error) {
 	// A branch or a tag of that name could have been moved since, to hide a change.
-	if !commitHash.MatchString(name) {
+	if !commitHash().MatchString(name) {
 		return baseline{}, problem.New(problem.Invalid, "The revision %q, %s, is no commit's hash, so its files cannot be told. Release by hash from now on.", name, role)
 	}
 	commit, err := l.repo.Resolve(ctx, name)

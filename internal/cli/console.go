@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"assent/internal/lazy"
 	"assent/internal/redact"
 )
 
@@ -64,8 +64,8 @@ func (c *Console) write(text []byte) {
 
 // CI runners obey a line that starts with "::", and "##name[" anywhere in a line.
 var (
-	leadingCommand = regexp.MustCompile(`^([\s\p{Z}\p{Cf}]*):(:)`)
-	inlineCommand  = regexp.MustCompile(`#(#\w*\[)`)
+	leadingCommand = lazy.Regexp(`^([\s\p{Z}\p{Cf}]*):(:)`)
+	inlineCommand  = lazy.Regexp(`#(#\w*\[)`)
 )
 
 // line formats one line that neither a terminal nor a CI runner will take for a command.
@@ -79,8 +79,8 @@ func line(format string, args ...any) []byte {
 		}
 		return r
 	}, fmt.Sprintf(format, args...))
-	text = leadingCommand.ReplaceAllString(text, "$1: $2")
-	return []byte(inlineCommand.ReplaceAllString(text, "# $1") + "\n")
+	text = leadingCommand().ReplaceAllString(text, "$1: $2")
+	return []byte(inlineCommand().ReplaceAllString(text, "# $1") + "\n")
 }
 
 // count writes a number with its noun.

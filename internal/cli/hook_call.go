@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"assent/internal/action"
 	"assent/internal/api"
 	"assent/internal/client"
 	"assent/internal/digest"
@@ -26,12 +27,13 @@ func (c *hookCall) before(ctx context.Context) (hook.Reply, error) {
 	if err != nil {
 		return hook.Reply{}, err
 	}
-	reply, err := server.ToolCall(ctx, c.request(call))
+	asked := c.request(call)
+	reply, err := server.ToolCall(ctx, asked)
 	if err != nil {
 		return hook.Reply{}, err
 	}
 	if reply.Value.Status != record.EffectAllowed {
-		return event.Refuse(refusalOf(reply.Value, call)), nil
+		return event.Refuse(refusalOf(reply.Value, asked.Parts)), nil
 	}
 	if len(reply.Value.Effects) == 0 {
 		return event.Pass(), nil
@@ -46,7 +48,8 @@ func (c *hookCall) before(ctx context.Context) (hook.Reply, error) {
 	return event.Pass(), nil
 }
 
-// request leaves the secrets out. A text that is too long to send is cut, and its part is then held.
+// request leaves the secrets out. A part that is not sent as it is, for a secret or for its length, is
+// held, since what is missing might have met a forbid.
 func (c *hookCall) request(call hook.Call) api.NewToolCall {
 	cut := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), api.MaxCallText)], "") }
 	input := c.secrets.Text(call.Input)
@@ -58,8 +61,15 @@ func (c *hookCall) request(call hook.Call) api.NewToolCall {
 		in.Contract, in.Environment, in.Session = c.Contract, c.Environment, c.payload.Session()
 	}
 	for _, part := range call.Parts {
-		if part.Target = c.secrets.Text(part.Target); len(part.Target) > api.MaxCallText {
+		written := part.Target
+		switch part.Target = c.secrets.Text(written); {
+		case len(part.Target) > api.MaxCallText:
 			part.Target, part.Unclear = cut(part.Target), "it is too long to be checked whole"
+		case part.Target != written && part.Unclear == "":
+			if part.Operation == action.Edit || part.Operation == action.Delete {
+				in.Parts = append(in.Parts, part) // the scope still denies what it can
+			}
+			part.Unclear = "it holds the value of a secret variable, which is not sent and so cannot be matched"
 		}
 		in.Parts = append(in.Parts, part)
 	}
@@ -67,7 +77,7 @@ func (c *hookCall) request(call hook.Call) api.NewToolCall {
 }
 
 // refusalOf tells the agent what stands in the way, and what to do next.
-func refusalOf(answer api.ToolCall, call hook.Call) string {
+func refusalOf(answer api.ToolCall, parts []api.CallPart) string {
 	const most = 5
 	lines := []string{"Assent denies this call. Do not look for another way to do the same; tell the user if you need it."}
 	if answer.Status == record.EffectHeld {
@@ -83,7 +93,10 @@ func refusalOf(answer api.ToolCall, call hook.Call) string {
 		}
 		lines = append(lines, text)
 	}
-	for _, part := range call.Parts {
+	if more := len(answer.Effects) - most; more > 0 {
+		lines = append(lines, fmt.Sprintf("And %d more, which the run's page lists.", more))
+	}
+	for _, part := range parts {
 		if part.Unclear != "" && answer.Status == record.EffectHeld {
 			lines = append(lines, "A part is unclear: "+part.Unclear+". Written out plainly, it may need no approval.")
 			break

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,6 +15,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/checkout"
 	"assent/internal/client"
+	"assent/internal/lazy"
 	"assent/internal/problem"
 	"assent/internal/valid"
 )
@@ -86,7 +86,7 @@ func (c *initCommand) Run(ctx context.Context, console *Console) error {
 	return s.handOut(ctx, project, c.NewTokens)
 }
 
-var notInKey = regexp.MustCompile(`^[^a-z0-9]+|[^a-z0-9._-]+`)
+var notInKey = lazy.Regexp(`^[^a-z0-9]+|[^a-z0-9._-]+`)
 
 func (c *initCommand) read(ctx context.Context, console *Console) (s *setup, err error) {
 	s = &setup{console: console}
@@ -102,7 +102,7 @@ func (c *initCommand) read(ctx context.Context, console *Console) (s *setup, err
 		return nil, err
 	}
 	if s.guessed = s.project == ""; s.guessed {
-		s.project = strings.Trim(notInKey.ReplaceAllString(strings.ToLower(filepath.Base(s.repo.Root)), "-"), "-")
+		s.project = strings.Trim(notInKey().ReplaceAllString(strings.ToLower(filepath.Base(s.repo.Root)), "-"), "-")
 	}
 	return s, valid.Name("--project", s.project)
 }

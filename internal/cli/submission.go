@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"assent/internal/api"
 	"assent/internal/client"
+	"assent/internal/lazy"
 	"assent/internal/problem"
 	"assent/internal/record"
 	"assent/internal/valid"
@@ -149,11 +149,11 @@ func (s *submission) needsSubmitter(lacks string) error {
 	return problem.New(problem.Forbidden, "%s, and this token may not submit. An implementer or a verifier must first run: %s", lacks, command)
 }
 
-var plainWord = regexp.MustCompile(`^[\w.=/@:-]+$`)
+var plainWord = lazy.Regexp(`^[\w.=/@:-]+$`)
 
 // shellWord quotes a value, if need be, for a command that someone will paste into a shell.
 func shellWord(value string) string {
-	if plainWord.MatchString(value) {
+	if plainWord().MatchString(value) {
 		return value
 	}
 	return "'" + strings.ReplaceAll(value, "'", `'\''`) + "'"

@@ -4,13 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"assent/internal/lazy"
 	"assent/internal/problem"
 )
 
@@ -23,7 +23,7 @@ const (
 	tagMerge  = "!!merge"
 )
 
-var yamlError = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
+var yamlError = lazy.Regexp(`(?s)^yaml: (?:line (\d+): )?(.*)$`)
 
 func tooDeep(line int) error {
 	return problem.Line(line, "a document may be nested at most %d levels deep", MaxDepth)
@@ -52,7 +52,7 @@ func parseYAML(text string) (*yaml.Node, error) {
 }
 
 func yamlProblem(text string, err error) error {
-	match := yamlError.FindStringSubmatch(err.Error())
+	match := yamlError().FindStringSubmatch(err.Error())
 	if match == nil {
 		return problem.New(problem.Invalid, "this is not valid YAML: %v", err)
 	}

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
 
+	"assent/internal/lazy"
 	"assent/internal/problem"
 )
 
@@ -45,7 +45,7 @@ func (w *walker) scalar(node *yaml.Node, want reflect.Type, at place) error {
 			w.out.WriteString(strconv.FormatBool(truth))
 			return nil
 		}
-	case want.Kind() == reflect.Float64 && (tag == tagInt || tag == tagFloat) && shortNumber.MatchString(node.Value):
+	case want.Kind() == reflect.Float64 && (tag == tagInt || tag == tagFloat) && shortNumber().MatchString(node.Value):
 		w.out.WriteString(node.Value)
 		return nil
 	case want.Kind() == reflect.Int && tag == tagInt:
@@ -58,7 +58,7 @@ func (w *walker) scalar(node *yaml.Node, want reflect.Type, at place) error {
 }
 
 // shortNumber is a JSON number with few enough digits for both jsonb and a float64.
-var shortNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,15})(\.\d{1,30})?([eE][-+]?\d{1,2})?$`)
+var shortNumber = lazy.Regexp(`^-?(0|[1-9]\d{0,15})(\.\d{1,30})?([eE][-+]?\d{1,2})?$`)
 
 // freeScalar keeps a value of no fixed type. A number that JSON cannot hold, or that RFC 8785 would
 // round to another whole number, is kept as its text.
@@ -67,7 +67,7 @@ func (w *walker) freeScalar(node *yaml.Node, at place) error {
 	case tagBool:
 		return w.scalar(node, reflect.TypeFor[bool](), at)
 	case tagInt, tagFloat:
-		if number, _ := strconv.ParseFloat(node.Value, 64); shortNumber.MatchString(node.Value) && math.Abs(number) < 1<<53 {
+		if number, _ := strconv.ParseFloat(node.Value, 64); shortNumber().MatchString(node.Value) && math.Abs(number) < 1<<53 {
 			w.out.WriteString(node.Value)
 			return nil
 		}

@@ -3,9 +3,10 @@ package duration
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"time"
+
+	"assent/internal/lazy"
 )
 
 // Duration is a positive whole number of seconds. Zero means that none was given.
@@ -17,18 +18,18 @@ const Day = Duration(24 * time.Hour)
 const longest = 36500 * Day
 
 var (
-	whole = regexp.MustCompile(`^(\d{1,10}[smhd]){1,4}$`)
-	part  = regexp.MustCompile(`(\d+)(.)`)
+	whole = lazy.Regexp(`^(\d{1,10}[smhd]){1,4}$`)
+	part  = lazy.Regexp(`(\d+)(.)`)
 	units = map[string]Duration{"d": Day, "h": Duration(time.Hour), "m": Duration(time.Minute), "s": Duration(time.Second)}
 )
 
 // UnmarshalText reads a duration such as 90s, 1h30m or 30d.
 func (d *Duration) UnmarshalText(text []byte) error {
-	if !whole.Match(text) {
+	if !whole().Match(text) {
 		return fmt.Errorf("%.60q is not a length of time; write it like 90s, 30m, 12h or 30d", text)
 	}
 	var total Duration
-	for _, match := range part.FindAllStringSubmatch(string(text), -1) {
+	for _, match := range part().FindAllStringSubmatch(string(text), -1) {
 		count, err := strconv.ParseInt(match[1], 10, 64)
 		unit := units[match[2]]
 		if err != nil || Duration(count) > (longest-total)/unit {

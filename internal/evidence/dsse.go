@@ -6,16 +6,16 @@ import (
 	"encoding/base64"
 	"errors"
 	"io"
-	"regexp"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"assent/internal/lazy"
 	"assent/internal/problem"
 )
 
 const maxSignatures = 10 // of one envelope
 
-var inTotoPayload = regexp.MustCompile(`^application/vnd\.in-toto(\.[\w.-]+)?\+json$`)
+var inTotoPayload = lazy.Regexp(`^application/vnd\.in-toto(\.[\w.-]+)?\+json$`)
 
 // Envelope is what DSSE signs, with its signatures. Nothing here has checked them.
 type Envelope struct {
@@ -66,7 +66,7 @@ func readEnvelope(fields rawObject, keyHint string) (*Envelope, error) {
 	if err := cmp.Or(fields.into("payloadType", &e.PayloadType), fields.into("signatures", &signatures)); err != nil {
 		return nil, err
 	}
-	if !inTotoPayload.MatchString(e.PayloadType) {
+	if !inTotoPayload().MatchString(e.PayloadType) {
 		return nil, problem.Field("payloadType", "The envelope holds %s, and Assent reads only application/vnd.in-toto+json.", quote(e.PayloadType))
 	}
 	if len(signatures) > maxSignatures {

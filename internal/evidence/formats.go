@@ -46,7 +46,7 @@ var textFormats = []struct {
 	{isLCOV, readLCOV},
 	{isGoCover, readGoCover},
 
-	{goEventFirst.Match, readStream},
+	{goEventFirst().Match, readStream},
 	{opensWith("{"), readJSON},
 }
 

@@ -6,20 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
+
+	"assent/internal/lazy"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
 var (
-	goEventFirst = regexp.MustCompile(`^\{[^{}\n]*"Action"\s*:`)
-	goEventStart = regexp.MustCompile(`\{"(Time|Action|ImportPath)":`)
-	goAction     = regexp.MustCompile(`"Action"\s*:\s*"(start|run|pass|fail|skip|output|build-)`)
+	goEventFirst = lazy.Regexp(`^\{[^{}\n]*"Action"\s*:`)
+	goEventStart = lazy.Regexp(`\{"(Time|Action|ImportPath)":`)
+	goAction     = lazy.Regexp(`"Action"\s*:\s*"(start|run|pass|fail|skip|output|build-)`)
 	// Before Go 1.24, a package that did not build had this line and no event.
-	goPlainFailure = regexp.MustCompile(`^FAIL\s+\S`)
-	failureInText  = regexp.MustCompile(`^\s*(--- FAIL|not ok\b)`)
+	goPlainFailure = lazy.Regexp(`^FAIL\s+\S`)
+	failureInText  = lazy.Regexp(`^\s*(--- FAIL|not ok\b)`)
 )
 
 // goEvent is a line of go test -json, as `go doc test2json` and `go help buildjson` describe it.
@@ -53,7 +54,7 @@ func (r *goTestReader) take(line []byte, number int) (bool, error) {
 		if !r.recognized {
 			return false, nil
 		}
-		found := goEventStart.FindIndex(line)
+		found := goEventStart().FindIndex(line)
 		if found == nil {
 			return false, nil
 		}
@@ -65,7 +66,7 @@ func (r *goTestReader) take(line []byte, number int) (bool, error) {
 	case err == nil:
 		r.recognized = r.event(event) || r.recognized
 		return r.recognized, r.bounded()
-	case !goAction.Match(line):
+	case !goAction().Match(line):
 		if errors.Is(err, io.ErrUnexpectedEOF) {
 			r.partial = number
 		}
@@ -90,9 +91,9 @@ func (r *goTestReader) bounded() error {
 
 func (r *goTestReader) otherText(line []byte, number int) {
 	switch {
-	case goPlainFailure.Match(line):
+	case goPlainFailure().Match(line):
 		r.file.failRun("A package failed outside the events: " + shorten(plainStart(string(line)), 300))
-	case failureInText.Match(line):
+	case failureInText().Match(line):
 		r.file.cutShort(fmt.Sprintf("Line %d tells of a failure, but is no event of go test: %s.", number, quote(string(line))))
 	}
 }

@@ -2,19 +2,20 @@ package evidence
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"assent/internal/lazy"
 )
 
 // A log without runs is known by its schema, or by a version that no other format's field has come before.
 var (
-	sarifSchema      = regexp.MustCompile(`^\s*:\s*"[^"]{0,300}(?i:sarif)`)
-	sarifVersionLast = regexp.MustCompile(`^\s*:\s*"2\.1\.0"\s*\}`)
+	sarifSchema      = lazy.Regexp(`^\s*:\s*"[^"]{0,300}(?i:sarif)`)
+	sarifVersionLast = lazy.Regexp(`^\s*:\s*"2\.1\.0"\s*\}`)
 )
 
 func isSARIF(f topField) bool {
 	return f.name == "runs" && (f.kind == '[' || f.kind == 'n') ||
-		f.name == "$schema" && sarifSchema.Match(f.rest) || f.name == "version" && sarifVersionLast.Match(f.rest)
+		f.name == "$schema" && sarifSchema().Match(f.rest) || f.name == "version" && sarifVersionLast().Match(f.rest)
 }
 
 // sarifReader reads SARIF 2.1, run by run.

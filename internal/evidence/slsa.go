@@ -3,9 +3,10 @@ package evidence
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"assent/internal/lazy"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,7 +28,7 @@ func (r resource) digests() (digests []string) {
 	return digests
 }
 
-var hexadecimal = regexp.MustCompile(`^[0-9a-fA-F]+$`)
+var hexadecimal = lazy.Regexp(`^[0-9a-fA-F]+$`)
 
 // ArtifactDigest spells a digest as algorithm:value, so that equal ones compare equal. It also takes
 // an image's name@digest, and the bare output of sha256sum or sha512sum.
@@ -37,7 +38,7 @@ func ArtifactDigest(text string) string {
 	if !named {
 		algorithm, value = map[int]string{64: "sha256", 128: "sha512"}[len(text)], text
 	}
-	if hexadecimal.MatchString(value) {
+	if hexadecimal().MatchString(value) {
 		value = strings.ToLower(value)
 	}
 	return strings.TrimPrefix(strings.ToLower(algorithm)+":"+value, ":")
@@ -124,11 +125,11 @@ func (p provenance) asked() asked {
 	return asked{resource: p.Invocation.ConfigSource}
 }
 
-var gitAddress = regexp.MustCompile(`^(?:[\w+]+://)?(?:[^/@]+@)?([^@#]*?)(?:\.git)?/?(?:[@#](.*))?$`)
+var gitAddress = lazy.Regexp(`^(?:[\w+]+://)?(?:[^/@]+@)?([^@#]*?)(?:\.git)?/?(?:[@#](.*))?$`)
 
 // repositoryAt splits git+https://host/name.git@ref into host/name and the ref.
 func repositoryAt(uri string) (repository, ref string) {
-	parts := gitAddress.FindStringSubmatch(uri)
+	parts := gitAddress().FindStringSubmatch(uri)
 	if parts == nil {
 		return uri, ""
 	}

@@ -3,11 +3,12 @@ package evidence
 import (
 	"bufio"
 	"bytes"
-	"regexp"
+
+	"assent/internal/lazy"
 )
 
 // xmlReportStart is a line that no log of a test stream has, and after which TAP would be some test's output.
-var xmlReportStart = regexp.MustCompile(`^\s*<(\?xml|testsuite)`)
+var xmlReportStart = lazy.Regexp(`^\s*<(\?xml|testsuite)`)
 
 // A streamReader reads a test run that is written line by line, among whatever else the run printed.
 type streamReader interface {
@@ -29,9 +30,9 @@ func readStream(text *bufio.Reader) (*File, error) {
 	for number := 1; lines.Scan(); number++ {
 		line := bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")) // files that were joined keep their marks
 		if bytes.IndexByte(line, '\x1b') >= 0 {
-			line = terminalEscape.ReplaceAll(line, nil)
+			line = terminalEscape().ReplaceAll(line, nil)
 		}
-		if len(readers) > 1 && xmlReportStart.Match(line) {
+		if len(readers) > 1 && xmlReportStart().Match(line) {
 			return nil, unknown
 		}
 		for i, reader := range readers {

@@ -3,19 +3,20 @@ package evidence
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"assent/internal/lazy"
 )
 
 // tapIndent is how much deeper a subtest stands than its parent.
 const tapIndent = 4
 
 var (
-	tapVersion = regexp.MustCompile(`^TAP version \d+$`)
-	tapPlan    = regexp.MustCompile(`^1\.\.(\d+)\s*(#.*)?$`)
+	tapVersion = lazy.Regexp(`^TAP version \d+$`)
+	tapPlan    = lazy.Regexp(`^1\.\.(\d+)\s*(#.*)?$`)
 	// tapDirective is matched from a # that is not escaped. The time is node-tap's.
-	tapDirective = regexp.MustCompile(`^#\s*(?i:(skip(?:ped|ping)?|todo)\b|time=\S+$)`)
+	tapDirective = lazy.Regexp(`^#\s*(?i:(skip(?:ped|ping)?|todo)\b|time=\S+$)`)
 	tapUnescaper = strings.NewReplacer(`\\`, `\`, `\#`, `#`)
 )
 
@@ -50,10 +51,10 @@ func (r *tapReader) take(line []byte, number int) (bool, error) {
 		return false, nil
 	case len(text) >= 9 && strings.EqualFold(text[:9], "Bail out!"):
 		r.file.failRun(strings.TrimSpace("The tests bailed out. " + shorten(plainStart(text[9:]), maxMessage)))
-	case indent == 0 && tapVersion.MatchString(text):
+	case indent == 0 && tapVersion().MatchString(text):
 		r.endDocument()
-	case indent%tapIndent == 0 && tapPlan.MatchString(text):
-		planned, _ := strconv.Atoi(tapPlan.FindStringSubmatch(text)[1]) // one that overflows stays unmet
+	case indent%tapIndent == 0 && tapPlan().MatchString(text):
+		planned, _ := strconv.Atoi(tapPlan().FindStringSubmatch(text)[1]) // one that overflows stays unmet
 		return indent == 0, r.plan(planned, indent/tapIndent, number)
 	default:
 		return false, nil
@@ -152,7 +153,7 @@ func cutTAPDirective(text string) (description, directive string) {
 		if text[i] != '#' || text[i-1] != ' ' && text[i-1] != '\t' {
 			continue
 		}
-		if match := tapDirective.FindStringSubmatch(text[i:min(len(text), i+60)]); match != nil {
+		if match := tapDirective().FindStringSubmatch(text[i:min(len(text), i+60)]); match != nil {
 			return text[:i], match[1]
 		}
 	}

@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"bufio"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -11,6 +10,7 @@ import (
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"assent/internal/lazy"
 	"assent/internal/problem"
 )
 
@@ -18,17 +18,17 @@ import (
 const maxMessage = 2000
 
 var (
-	declaredCharset = regexp.MustCompile(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]+)["']`)
+	declaredCharset = lazy.Regexp(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]+)["']`)
 
 	// terminalEscape matches colour, cursor and link sequences, also with the stand-ins of xmlChars,
 	// and colours as pytest spells them.
-	terminalEscape = regexp.MustCompile(`[\x1b\x7f](?:\[[0-?]*[ -/]*[@-~]|\][^\a\x{9c}\x1b\x7f\n]*[\a\x{9c}]?|[ -/]*[0-~])|#x1B\[[0-9;]*m`)
+	terminalEscape = lazy.Regexp(`[\x1b\x7f](?:\[[0-?]*[ -/]*[@-~]|\][^\a\x{9c}\x1b\x7f\n]*[\a\x{9c}]?|[ -/]*[0-~])|#x1B\[[0-9;]*m`)
 )
 
 // decode turns bytes into UTF-8 text: by their byte-order mark, else by their XML declaration.
 func decode(raw *bufio.Reader) (*bufio.Reader, error) {
 	var declared transform.Transformer = transform.Nop
-	if match := declaredCharset.FindSubmatch(head(raw)); match != nil {
+	if match := declaredCharset().FindSubmatch(head(raw)); match != nil {
 		encoding, name := charset.Lookup(string(match[1]))
 		if encoding == nil {
 			return nil, problem.Line(1, "The file declares the unknown encoding %s. Save it as UTF-8.", quote(string(match[1])))
@@ -44,7 +44,7 @@ func decode(raw *bufio.Reader) (*bufio.Reader, error) {
 // plain returns valid UTF-8 without terminal escapes, control characters (but newline and tab) or outer white space.
 func plain(s string) string {
 	if strings.ContainsAny(s, "\x1b\x7f#") {
-		s = terminalEscape.ReplaceAllString(s, "")
+		s = terminalEscape().ReplaceAllString(s, "")
 	}
 	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {

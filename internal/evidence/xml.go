@@ -6,13 +6,14 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
+
+	"assent/internal/lazy"
 
 	"golang.org/x/text/transform"
 )
 
-var xmlDeclaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*\?>`)
+var xmlDeclaration = lazy.Regexp(`^\s*<\?xml\s[^>]*\?>`)
 
 // xmlReport takes in the pieces of one format's document.
 type xmlReport interface {
@@ -77,7 +78,7 @@ func readXML(text *bufio.Reader) (*File, error) {
 // newXMLDecoder leaves out the declaration, but for its line ends: the text is already decoded, and
 // encoding/xml would refuse version 1.1. The decoder knows only XML's five entities and fetches nothing.
 func newXMLDecoder(text *bufio.Reader) (*xml.Decoder, error) {
-	declaration := xmlDeclaration.Find(head(text))
+	declaration := xmlDeclaration().Find(head(text))
 	lineEnds := strings.NewReader(strings.Repeat("\n", bytes.Count(declaration, []byte("\n"))))
 	if _, err := text.Discard(len(declaration)); err != nil {
 		return nil, err

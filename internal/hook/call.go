@@ -115,6 +115,8 @@ type parts struct {
 	// disk now then no longer says where a later path leads.
 	linked, removed bool
 	steps           int
+	// made holds the folders that the call makes before it uses them.
+	made []string
 }
 
 func (f *parts) read(kind toolKind, dir, value string) {

@@ -102,6 +102,9 @@ func TestEveryPartOfACommandIsFound(t *testing.T) {
 
 		{`rm -rf vault links/keys`, `rm -rf vault links/keys | delete vault/keys/key | delete links/keys`},
 		{`git mv src/a.go vault`, `git mv src/a.go vault | edit vault/a.go | delete src/a.go`},
+		{`mkdir -p n/m && cp src/a.go n && mv src/b.go n/m`, `mkdir -p n/m | cp src/a.go n | edit n/a.go | mv src/b.go n/m | edit n/m/b.go | delete src/b.go`},
+		{`cp -s .env l && a > l`, `cp -s .env l | edit l | ?edit l | a`},
+		{`git rm '*key'`, `git rm *key | delete *key | ?git rm *key`},
 		{`cp -r src copy; a | tee -a x`, `cp -r src copy | edit copy/a.go | edit copy/b.go | a | tee -a x | edit x`},
 		{`sed -n 1p x; sed -i s/a/b/ y; sed -i.bak -e s/a/b/ z`, `sed -n 1p x | sed -i s/a/b/ y | edit y | sed -i.bak -e s/a/b/ z | edit z`},
 		{"apply_patch <<'E'\n*** Begin Patch\n*** Add File: x\n+a\n*** End Patch\nE", `edit x`},

@@ -15,8 +15,9 @@ const unknownWords = "some of its words are only known when it runs"
 // A program in one of these is matched by its name, so that writing its whole path gets past no forbid.
 var systemFolders = []string{"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"}
 
-// inert commands change nothing and show no file's content, whatever their arguments turn out to be.
-var inert = []string{"echo", "test", "[", "ls", "wc", "stat", "du", "basename", "dirname", "realpath", "which", "sleep", "seq"}
+// inert commands change nothing, whatever their arguments turn out to be. Only grep shows what is in a
+// file, as it also does with -r for files that no word names.
+var inert = []string{"echo", "test", "[", "ls", "wc", "stat", "du", "basename", "dirname", "realpath", "which", "sleep", "seq", "grep"}
 
 func (f *parts) simple(call *syntax.CallExpr, s shell, input *word) ends {
 	args := s.words(call.Args...)
@@ -216,5 +217,9 @@ func (f *parts) git(args []word, s shell) {
 	f.program(slices.Concat(args[:1], rest))
 	if len(rest) > 0 && (rest[0].text == "rm" || rest[0].text == "mv") {
 		f.touches(rest, s)
+		// Git expands a pattern itself, and in every folder below.
+		if rest[0].text == "rm" && slices.ContainsFunc(rest, func(w word) bool { return strings.ContainsAny(w.text, "*?") || strings.HasPrefix(w.text, ":") }) {
+			f.add(action.Shell, commandLine(slices.Concat(args[:1], rest)), "it cannot be told which files it changes")
+		}
 	}
 }

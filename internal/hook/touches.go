@@ -19,9 +19,14 @@ func (f *parts) touches(args []word, s shell) {
 	case "rm", "unlink":
 		_, files := split(args[1:])
 		f.each(action.Delete, files, s, f.remove)
+	case "mkdir":
+		_, folders := split(args[1:], "-m")
+		for _, folder := range folders {
+			f.made = append(f.made, path.Clean(within(s.dir, folder.text))+"/")
+		}
 	case "tee", "touch", "truncate":
 		_, edited = split(args[1:], "-s", "-r", "-d", "-t")
-	case "sed":
+	case "sed", "gsed":
 		edited = editedInPlace(args[1:])
 	case "dd":
 		for _, arg := range args {
@@ -31,7 +36,8 @@ func (f *parts) touches(args []word, s shell) {
 		}
 	case "cp", "mv", "ln":
 		f.transfer(args, s)
-		f.linked = f.linked || name == "ln"
+		options, _ := split(args[1:])
+		f.linked = f.linked || name == "ln" || (name == "cp" && hasOption(options, "sl", "--sym"))
 	}
 	f.each(action.Edit, edited, s, f.edit)
 }
@@ -83,6 +89,10 @@ func editedInPlace(args []word) []word {
 	return files[1:] // the first is the script
 }
 
+func (f *parts) makes(folder string) bool {
+	return slices.ContainsFunc(f.made, func(made string) bool { return strings.HasPrefix(made, path.Clean(folder)+"/") })
+}
+
 // transfer follows cp, mv and ln to each file that they would write.
 func (f *parts) transfer(args []word, s shell) {
 	options, files := split(args[1:])
@@ -97,7 +107,7 @@ func (f *parts) transfer(args []word, s shell) {
 	}
 	f.each(action.Edit, files[:last], s, func(from string) {
 		to := into
-		if isFolder(into) || last > 1 || strings.HasSuffix(into, "/") {
+		if isFolder(into) || f.makes(into) || last > 1 || strings.HasSuffix(into, "/") {
 			to = into + "/" + path.Base(from)
 		}
 		names, all := filesIn(path.Clean(from))

@@ -2,9 +2,9 @@ package valid
 
 import (
 	"io/fs"
-	"regexp"
 	"strings"
 
+	"assent/internal/lazy"
 	"assent/internal/pattern"
 	"assent/internal/problem"
 )
@@ -15,7 +15,7 @@ const (
 )
 
 // A backslash only takes the meaning from a special character, so before any other it is meant to part folders.
-var windowsPath = regexp.MustCompile(`^[A-Za-z]:[/\\]|\\[\pL\pN._]|\\\*\*`)
+var windowsPath = lazy.Regexp(`^[A-Za-z]:[/\\]|\\[\pL\pN._]|\\\*\*`)
 
 // PathPattern checks a pattern of files. One that could match nothing in a repository is refused.
 func PathPattern(field, value string) error {
@@ -28,7 +28,7 @@ func PathPattern(field, value string) error {
 		return problem.Field(field, "%q must name files from the repository's root, like src/**, without a leading /, ./ or !, and without ..", value)
 	case !pattern.ValidPath(value):
 		return problem.Field(field, "%q is not a pattern: a bracket or brace is not closed", value)
-	case windowsPath.MatchString(value):
+	case windowsPath().MatchString(value):
 		return problem.Field(field, "%q must name files from the repository's root, with / between folders and no drive letter", value)
 	case alternatives(value) > maxAlternatives:
 		return problem.Field(field, "the braces of %q stand for more than %d patterns; write it more simply", value, maxAlternatives)

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"assent/internal/lazy"
 	"assent/internal/problem"
 )
 
@@ -23,8 +23,8 @@ const (
 )
 
 var (
-	name        = regexp.MustCompile(`^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$`)
-	namePattern = regexp.MustCompile(`^[\p{L}\p{M}\p{N}._*-]+$`)
+	name        = lazy.Regexp(`^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$`)
+	namePattern = lazy.Regexp(`^[\p{L}\p{M}\p{N}._*-]+$`)
 )
 
 // First returns the first error that is not nil.
@@ -58,7 +58,7 @@ func Line(field, value string) error {
 
 // Name requires a key or id: one that is safe in a path, a file name and a command.
 func Name(field, value string) error {
-	if value != "" && (!name.MatchString(value) || utf8.RuneCountInString(value) > MaxName) {
+	if value != "" && (!name().MatchString(value) || utf8.RuneCountInString(value) > MaxName) {
 		return problem.Field(field, "%.120q must start with a letter or digit, hold only those and . _ -, "+
 			"and be at most %d characters long", value, MaxName)
 	}
@@ -67,7 +67,7 @@ func Name(field, value string) error {
 
 // Pattern requires a name in which * may stand for any run of characters.
 func Pattern(field, value string) error {
-	if !namePattern.MatchString(value) || utf8.RuneCountInString(value) > MaxName {
+	if !namePattern().MatchString(value) || utf8.RuneCountInString(value) > MaxName {
 		return problem.Field(field, "%.120q must be an environment's name, or a pattern such as api-*", value)
 	}
 	return nil

@@ -4,12 +4,12 @@ package admin
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"strings"
 	"time"
 
 	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/lazy"
 	"assent/internal/policy"
 	"assent/internal/problem"
 	"assent/internal/record"
@@ -20,14 +20,14 @@ import (
 // Ops is the area's operations.
 type Ops struct{ *service.Service }
 
-var projectKey = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,62}$`)
+var projectKey = lazy.Regexp(`^[a-z0-9][a-z0-9._-]{0,62}$`)
 
 // CreateProject founds a project, with the default policy.
 func (o Ops) CreateProject(ctx context.Context, caller service.Caller, in api.NewProject) (api.Project, error) {
 	if !o.IsAdmin(caller) {
 		return api.Project{}, problem.New(problem.Forbidden, "Only those whom the server's operator named with --admin may create projects.")
 	}
-	if !projectKey.MatchString(in.Key) {
+	if !projectKey().MatchString(in.Key) {
 		return api.Project{}, problem.Field("key", "this must be up to 63 small letters, digits and . _ -, such as service-reports")
 	}
 	project := &record.Project{Header: record.Header{ID: in.Key}, Name: cmp.Or(strings.TrimSpace(in.Name), in.Key)}

@@ -6,18 +6,18 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"assent/internal/api"
 	"assent/internal/evidence"
+	"assent/internal/lazy"
 	"assent/internal/record"
 	"assent/internal/service"
 )
 
 var (
-	knownEndings = regexp.MustCompile(`(?i)(\.xml|\.json)?(\.gz)?$`)
-	unsafeInName = regexp.MustCompile(`[^\p{L}\p{M}\p{N}_]+`)
+	knownEndings = lazy.Regexp(`(?i)(\.xml|\.json)?(\.gz)?$`)
+	unsafeInName = lazy.Regexp(`[^\p{L}\p{M}\p{N}_]+`)
 	gzipMagic    = []byte{0x1f, 0x8b}
 )
 
@@ -47,7 +47,7 @@ func (o Ops) File(ctx context.Context, caller service.Caller, in api.ByID) (api.
 
 // fileName keeps only the words of an upload's name. The ending follows from the content.
 func fileName(upload *record.Evidence, gzipped bool) string {
-	words := unsafeInName.ReplaceAllString(knownEndings.ReplaceAllString(upload.Name, ""), "-")
+	words := unsafeInName().ReplaceAllString(knownEndings().ReplaceAllString(upload.Name, ""), "-")
 	name, ending := cmp.Or(strings.Trim(fmt.Sprintf("%.60s", words), "-"), "evidence"), ".json"
 	if upload.Summary.Format == evidence.JUnit {
 		ending = ".xml"

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,6 +14,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/digest"
 	"assent/internal/facts"
+	"assent/internal/lazy"
 	"assent/internal/problem"
 	"assent/internal/record"
 	"assent/internal/scope"
@@ -28,8 +28,8 @@ const (
 )
 
 var (
-	inputDigest = regexp.MustCompile(`^([a-z0-9-]{1,32}:)?[0-9a-f]{32,128}$`)
-	drive       = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
+	inputDigest = lazy.Regexp(`^([a-z0-9-]{1,32}:)?[0-9a-f]{32,128}$`)
+	drive       = lazy.Regexp(`^[A-Za-z]:[\\/]`)
 )
 
 func mayReport(tx *service.Tx) error {
@@ -93,7 +93,7 @@ func pathFault(path string) string {
 	switch {
 	case len(path) > maxPathBytes:
 		return "is longer than a path may be, which is 4,096 bytes"
-	case strings.HasPrefix(path, "/") || drive.MatchString(path):
+	case strings.HasPrefix(path, "/") || drive().MatchString(path):
 		return "is an absolute path; give it from the repository's root, like src/cart.go"
 	case !fs.ValidPath(path) || path == "." || strings.ContainsRune(path, 0):
 		return "must name a file from the repository's root, like src/cart.go, with no empty part, no . or .. and no NUL character"
@@ -151,7 +151,7 @@ func patternsOf(revision *facts.Revision, inputs map[string]string) (map[string]
 		switch some, known := governing[name]; {
 		case !known:
 			return nil, problem.Field(field, "no check %.210q governs this revision; write contract/check, and submit the revision with that contract first", name)
-		case !inputDigest.MatchString(inputs[name]):
+		case !inputDigest().MatchString(inputs[name]):
 			return nil, problem.Field(field, "%.120q must be a digest in lower case, like sha256: and 64 hexadecimal digits", inputs[name])
 		case len(some) > 0:
 			patterns[name] = some

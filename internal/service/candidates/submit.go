@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/digest"
 	"assent/internal/facts"
+	"assent/internal/lazy"
 	"assent/internal/problem"
 	"assent/internal/record"
 	"assent/internal/service"
@@ -23,11 +23,11 @@ import (
 // Ops is the area's operations.
 type Ops struct{ *service.Service }
 
-var commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
+var commitHash = lazy.Regexp(`^[0-9a-fA-F]{7,64}$`)
 
 // FoldRevision lowers the case of a commit's hash, so that one commit is never two revisions.
 func FoldRevision(revision string) string {
-	if revision = strings.TrimSpace(revision); commitHash.MatchString(revision) {
+	if revision = strings.TrimSpace(revision); commitHash().MatchString(revision) {
 		return strings.ToLower(revision)
 	}
 	return revision

@@ -3,7 +3,6 @@ package candidates
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -13,6 +12,7 @@ import (
 	"assent/internal/digest"
 	"assent/internal/evidence"
 	"assent/internal/facts"
+	"assent/internal/lazy"
 	"assent/internal/problem"
 	"assent/internal/record"
 	"assent/internal/service"
@@ -24,7 +24,7 @@ const (
 	maxRoots  = 10
 )
 
-var shardSyntax = regexp.MustCompile(`^(\d{1,4})/(\d{1,4})$`)
+var shardSyntax = lazy.Regexp(`^(\d{1,4})/(\d{1,4})$`)
 
 func mayUpload(tx *service.Tx) error {
 	return tx.Require("post evidence", access.Implementer, access.Verifier, access.Requester, access.Reviewer)
@@ -93,7 +93,7 @@ func newEvidence(ctx context.Context, tx *service.Tx, in api.Upload) (*record.Ev
 		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: facts.Digest(candidate.Assumptions),
 		Name: in.Name, Environment: in.Environment, Check: in.Check, Variant: in.Variant, Control: in.Control,
 	}
-	if match := shardSyntax.FindStringSubmatch(in.Shard); match != nil {
+	if match := shardSyntax().FindStringSubmatch(in.Shard); match != nil {
 		upload.Shard.Index, _ = strconv.Atoi(match[1])
 		upload.Shard.Of, _ = strconv.Atoi(match[2])
 	}

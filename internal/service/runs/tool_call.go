@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"assent/internal/access"
 	"assent/internal/action"
 	"assent/internal/api"
 	"assent/internal/problem"
@@ -168,6 +169,7 @@ func (c toolCall) decide(ctx context.Context, parts []callPart) (record.EffectSt
 // store decides each part again as it stores it, since the budget and the policy's rules count those before it.
 func (c toolCall) store(ctx context.Context, parts []callPart, held []*record.EffectRecords) (record.EffectStatus, []*record.EffectRecords, error) {
 	var denied []*record.EffectRecords
+	var withdrawals []record.Record // of the reviews opened here, should a later part deny the call
 	for _, part := range parts {
 		e, err := Decide(c.tx, c.run, part.bare, "")
 		if err == nil && e.Verdict == record.EffectHeld {
@@ -190,9 +192,12 @@ func (c toolCall) store(ctx context.Context, parts []callPart, held []*record.Ef
 			denied = append(denied, stored)
 		case e.Verdict == record.EffectHeld:
 			held = append(held, stored)
+			withdrawals = append(withdrawals, &record.Ending{Transition: stored.Transition, Status: record.Cancelled, Comment: "Another part of the same call was denied."})
 		}
 	}
 	switch {
+	case len(denied) > 0 && len(withdrawals) > 0:
+		return record.EffectDenied, denied, c.tx.AppendAs(ctx, access.Assent(), withdrawals...)
 	case len(denied) > 0:
 		return record.EffectDenied, denied, nil
 	case len(held) > 0:
