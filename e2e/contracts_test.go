@@ -181,7 +181,7 @@ func TestMatchFindsTheVersionThatAFileStandsFor(t *testing.T) {
 	c := p.tested(promising("totals"))
 	p.propose(orders, promising("totals", "sorting"))
 	p.ci.request(c, staging).admitted()
-	wantEqual(t, "standing in one environment", match(promising("totals")), api.FoundVersion{Key: orders, Version: 1, Claim: true})
+	wantEqual(t, "standing in one environment", match(promising("totals")), api.FoundVersion{Key: orders, Version: 1, Claim: true, Unvisited: []string{production}})
 	p.ship(c)
 	wantEqual(t, "standing in all", match(promising("totals")), api.FoundVersion{Key: orders, Version: 1})
 }

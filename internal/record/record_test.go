@@ -13,10 +13,11 @@ import (
 )
 
 // The ledger keeps these names for good. Each is its type's name in lower case.
-const storedKinds = `agreement alert answer assessment candidate channel classification closure comment commitment decision
-	decline deployment ending evidence grant impact override paths policy project promise question reading
-	refusal release report request residual resolution restoration retirement retraction review revocation
-	signer strike submission token transition version withdrawal`
+const storedKinds = `agreement alert answer assessment candidate channel classification closure comment commitment
+	confirmation decision decline deployment dispatch effect ending evidence grant impact lapse observation
+	override paths policy project promise question reading refusal release report request residual resolution
+	restoration retirement retraction review revocation run signer step strike submission token transition
+	version withdrawal`
 
 func TestEveryKindDecodesUnderItsOwnName(t *testing.T) {
 	t.Parallel()
