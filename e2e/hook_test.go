@@ -28,11 +28,11 @@ effects:
   forbid: [{operation: shell, target: "deploy * --force*"}]
 `
 
-func forEachAgent(t *testing.T, contract string, test func(*testing.T, *codingAgent)) {
+func forEachAgent(t *testing.T, test func(*testing.T, *codingAgent)) {
 	t.Helper()
 	t.Parallel()
 	for _, kind := range []agents.Agent{agents.Claude, agents.Codex, agents.Cursor} {
-		t.Run(string(kind), func(t *testing.T) { test(t, parallelProject(t).hooked(kind, contract)) })
+		t.Run(string(kind), func(t *testing.T) { test(t, parallelProject(t).hooked(kind, narrowContract)) })
 	}
 }
 
@@ -41,7 +41,7 @@ func (p *project) effectsThatAre(status record.EffectStatus) []api.Effect {
 }
 
 func TestTheHookHoldsCallsToTheContract(t *testing.T) {
-	forEachAgent(t, narrowContract, func(t *testing.T, a *codingAgent) {
+	forEachAgent(t, func(t *testing.T, a *codingAgent) {
 		noError(t, os.Symlink("../notes.txt", filepath.Join(a.dir, "src", "link")))
 		a.write("src/new.go").passes()
 		a.shell("cd src && go test ./... > out.txt 2>&1").passes()
@@ -64,7 +64,7 @@ func TestTheHookHoldsCallsToTheContract(t *testing.T) {
 }
 
 func TestAnApprovedCallGoesThroughOnceAndIsObserved(t *testing.T) {
-	forEachAgent(t, narrowContract, func(t *testing.T, a *codingAgent) {
+	forEachAgent(t, func(t *testing.T, a *codingAgent) {
 		const line = "go test ./... && deploy db && deploy web"
 		reviews := a.shell(line).held()
 		wantEqual(t, "reviews", len(reviews), 2)
@@ -114,7 +114,7 @@ func TestEveryPartOfACallDrawsOnTheBudget(t *testing.T) {
 }
 
 func TestAStopIsHeldUpOnceWithWhatIsUnmet(t *testing.T) {
-	forEachAgent(t, narrowContract, func(t *testing.T, a *codingAgent) {
+	forEachAgent(t, func(t *testing.T, a *codingAgent) {
 		term := &terminal{t: t, dir: a.dir, home: a.home}
 		head := term.run(0, "git -c user.name=A -c user.email=a@example.test commit --quiet --allow-empty --message First; git rev-parse HEAD")
 		review := theOnly(t, a.shell("deploy web").held())
@@ -127,7 +127,7 @@ func TestAStopIsHeldUpOnceWithWhatIsUnmet(t *testing.T) {
 }
 
 func TestAFailingHookBlocksACallAndNeverAStop(t *testing.T) {
-	forEachAgent(t, narrowContract, func(t *testing.T, sound *codingAgent) {
+	forEachAgent(t, func(t *testing.T, sound *codingAgent) {
 		for cause, spoil := range map[string]func(*codingAgent){
 			"--wrong":        func(a *codingAgent) { a.flags = []string{"--wrong"} },
 			"No contract":    func(a *codingAgent) { a.flags = nil },
