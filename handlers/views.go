@@ -18,5 +18,9 @@ func viewRoutes(ops views.Ops) []Route {
 		get(projectPath+"/candidates/{id}/lineage", "Trace a candidate from its requests to its releases", ops.Lineage, web.LineagePage),
 		get(projectPath+"/ledger", "List the project's records", ops.Entries, web.LedgerPage),
 		get(projectPath+"/ledger/{id}", "Read any record by its id", ops.Entry, web.EntryPage),
+		get(projectPath+"/ledger/{id}/proof", "Prove that a record is in the ledger's tree", ops.Inclusion, web.InclusionPage),
+		get(projectPath+"/checkpoint", "Read a signed checkpoint of all that the project has recorded", ops.NewCheckpoint, web.CheckpointPage),
+		get(projectPath+"/consistency", "Prove that the ledger was only appended to since a checkpoint", ops.Consistency, web.ConsistencyPage),
+		get("/ledger/key", "Read the key that signs checkpoints, exports and receipts", ops.LedgerKey, web.LedgerKeyPage),
 	}
 }

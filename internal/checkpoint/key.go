@@ -32,7 +32,7 @@ func ParseKey(secret string) (*Key, error) {
 		return nil, errors.New("this is no private key: one is a single line that starts with PRIVATE+KEY+, as `assent key new` writes it")
 	}
 	private := ed25519.NewKeyFromSeed(material(secret, 4))
-	public, err := note.NewEd25519VerifierKey(signer.Name(), private[ed25519.SeedSize:])
+	public, err := note.NewEd25519VerifierKey(signer.Name(), ed25519.PublicKey(private[ed25519.SeedSize:]))
 	return &Key{signer: signer, public: public}, err
 }
 

@@ -30,6 +30,7 @@ type Config struct {
 	Demo             bool              `env:"ASSENT_DEMO" help:"Give the built-in provider some made-up people, and fill an empty store with a worked example."`
 	NoJobs           bool              `env:"ASSENT_NO_JOBS" help:"Run no background jobs on this server."`
 
+	Keys   KeyFlags      `embed:""`
 	Notify notify.Config `embed:""`
 }
 

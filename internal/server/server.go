@@ -30,6 +30,7 @@ type run struct {
 	Config
 	signIn
 	workloads auth.Workloads
+	keys      service.GivenKeys
 	url       string
 	listener  net.Listener
 	log       *slog.Logger
@@ -50,6 +51,9 @@ func Run(ctx context.Context, config Config, stdout, stderr io.Writer) error {
 	defer func() { _ = listener.Close() }() // serving closes it too
 	r := run{Config: config, listener: listener, stdout: stdout, log: slog.New(slog.NewTextHandler(stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))}
 	if r.url, err = config.baseURL(listener.Addr()); err != nil {
+		return err
+	}
+	if r.keys, err = config.Keys.read(); err != nil {
 		return err
 	}
 	if r.signIn, err = newSignIn(ctx, config, r.url); err != nil {
@@ -103,9 +107,12 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 		return err
 	}
 	defer pool.Close()
-	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.issuer, WorkloadIssuers: r.workloads.Issuers(), Admins: r.admins, Notify: r.Notify, Local: r.local})
+	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.issuer, WorkloadIssuers: r.workloads.Issuers(), Admins: r.admins, Notify: r.Notify, Keys: r.keys, Local: r.local})
 	if err == nil && r.Local {
 		err = checkLocalStore(ctx, s)
+	}
+	if err == nil {
+		err = s.InstallKey(ctx)
 	}
 	if err != nil {
 		return err

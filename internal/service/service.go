@@ -31,6 +31,8 @@ type Config struct {
 	Admins []string
 	// Notify says how notifications are sent.
 	Notify notify.Config
+	// Keys sign checkpoints and receipts.
+	Keys GivenKeys
 	// Local is the one person of a server that has no provider.
 	Local *access.Identity
 }
