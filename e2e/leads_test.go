@@ -19,26 +19,17 @@ import (
 )
 
 // everyRecord returns a project's whole ledger, as an auditor would have it.
-func everyRecord(t *testing.T, pool *pgxpool.Pool, project string) *facts.Project {
-	t.Helper()
-	rows, err := pool.Query(t.Context(), `SELECT id, kind, body FROM ledger WHERE project = $1 ORDER BY id`, project)
-	noError(t, err)
-	defer rows.Close()
+func (p *project) everyRecord() *facts.Project {
+	p.t.Helper()
 	all := &facts.Project{Records: record.NewSet(), Definitions: map[string]*contract.Definition{}}
-	for rows.Next() {
-		var entry int64
-		var kind record.Kind
-		var body []byte
-		noError(t, rows.Scan(&entry, &kind, &body))
-		rec, err := record.Decode(kind, entry, body)
-		noError(t, err)
+	for _, rec := range p.records() {
 		if version, ok := rec.(*record.Version); ok {
-			all.Definitions[version.ID], err = contract.Load(version.Document)
-			noError(t, err)
+			definition, err := contract.Load(version.Document)
+			noError(p.t, err)
+			all.Definitions[version.ID] = definition
 		}
 		all.Records.Add(rec)
 	}
-	noError(t, rows.Err())
 	return all
 }
 
@@ -80,7 +71,8 @@ func TestFactsFromWhatIsLoadedAreThoseFromEveryRecord(t *testing.T) {
 	wantMigrationFindsTheSameLeads(t, pool, p.key)
 	s, err := service.New(pool, service.Config{})
 	noError(t, err)
-	all := everyRecord(t, pool, p.key)
+	p.wantReplayed()
+	all := p.everyRecord()
 	for _, c := range append(candidates, last) {
 		tx, err := service.Read(t.Context(), s, service.System(), p.key, func(tx *service.Tx) (*service.Tx, error) {
 			return tx, tx.LoadRevisions(t.Context(), c.Revision)

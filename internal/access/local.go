@@ -19,3 +19,9 @@ func EveryRight() (rights Rights) {
 	}
 	return rights
 }
+
+// Operator stands in place of a grant for an admin whom the server's settings name.
+const Operator = "operator"
+
+// OperatorRights is what such an admin holds in each project.
+func OperatorRights() Rights { return Rights{{Grant: Operator, Role: Admin}} }

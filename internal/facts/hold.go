@@ -57,3 +57,33 @@ func (p *Project) ReadHold(hold *record.Hold) []int64 {
 	slices.Sort(read)
 	return read
 }
+
+// HoldOf returns the transition in which a held effect is reviewed.
+func (p *Project) HoldOf(e *record.Effect) *record.Transition {
+	runs := p.Records.Work.Runs
+	subject := record.EffectSubject{
+		Effect: e.ID, Run: e.Run, Operation: e.Operation, Target: e.Target, Parameters: e.Parameters, PreState: e.PreState,
+		Grounds: e.Reasons, Risk: string(p.riskOf(runs[e.Run].Run)), Policy: e.Policy,
+	}
+	if e.Resolved != e.Target {
+		subject.Resolved = e.Resolved
+	}
+	subject.Parties = append(subject.Parties, e.By)
+	for _, id := range runs[e.Run].Line() {
+		subject.Parties = append(subject.Parties, runs[id].By)
+	}
+	subject.Parties = slices.CompactFunc(subject.Parties, func(a, b access.Actor) bool { return a.ID == b.ID })
+	t := &record.Transition{Type: record.ToEffect, Environment: e.Environment, Subject: digest.Of(subject), Effect: subject, Rights: e.Rights}
+	t.ID = e.Transition
+	return t
+}
+
+// riskOf returns the highest risk of the versions that a run keeps.
+func (p *Project) riskOf(run *record.Run) contract.Risk {
+	for _, risk := range []contract.Risk{contract.High, contract.Standard} {
+		if slices.ContainsFunc(run.Claims, func(c record.Claim) bool { return p.Contract(c.Contract).Definition(c.Version).Risk == risk }) {
+			return risk
+		}
+	}
+	return contract.Low
+}

@@ -117,7 +117,7 @@ func (s *Service) AdminRights() access.Rights {
 	if s.Local != nil {
 		return access.EveryRight()
 	}
-	return access.Rights{{Grant: "operator", Role: access.Admin}}
+	return access.OperatorRights()
 }
 
 // RightsEverywhere returns what the operator's settings give the caller in every project.

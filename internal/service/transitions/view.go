@@ -174,7 +174,7 @@ func (s State) addEnd(tx *service.Tx, out *api.Transition) {
 func (s State) addOutcome(tx *service.Tx, out *api.Transition) {
 	s.addEnd(tx, out)
 	revision := s.revision(tx)
-	if override := overrideOf(revision, s.ID); override != nil {
+	if override := revision.OverrideOf(s.ID); override != nil {
 		out.Override = service.Note(override, override.Comment)
 	}
 	if release := releaseOf(revision, s.ID); release != nil {
