@@ -95,7 +95,8 @@ func TestReportStaysOvertakenAfterItsOwnRevisionIsReleased(t *testing.T) {
 		return tx, tx.LoadRevisions(t.Context(), c.Revision)
 	})
 	noError(t, err)
-	all := everyRecord(t, pool, p.key)
+	p.wantReplayed()
+	all := p.everyRecord()
 	all.Policy, all.Records.Entries = tx.Policy, tx.Records.Entries
 	subject := facts.Subject{ReleaseSubject: record.ReleaseSubject{Candidate: c.ID, Revision: c.Revision}, Environment: production}
 	wantEqual(t, "the facts", string(mustJSON(tx.Build(subject))), string(mustJSON(all.Build(subject))))

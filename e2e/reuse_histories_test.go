@@ -80,7 +80,8 @@ func TestReuseFromWhatIsLoadedIsThatFromEveryRecord(t *testing.T) {
 			defer pool.Close()
 			s, err := service.New(pool, service.Config{})
 			noError(t, err)
-			all, reused := everyRecord(t, pool, h.key), 0
+			h.wantReplayed()
+			all, reused := h.everyRecord(), 0
 			for _, c := range append(h.candidates, last) {
 				tx, err := service.Read(t.Context(), s, service.System(), h.key, func(tx *service.Tx) (*service.Tx, error) {
 					return tx, tx.LoadRevisions(t.Context(), c.Revision)
