@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"context"
+	"errors"
 	"mime"
 	"net/http"
 	"reflect"
@@ -25,12 +27,16 @@ func (s *server) sendFile(w http.ResponseWriter, r *http.Request, file api.File)
 	header.Set("Content-Type", fileType)
 	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
 	header.Set("Content-Security-Policy", contentSecurityPolicy+"; sandbox")
-	header.Set("Content-Length", strconv.FormatInt(file.Size, 10))
+	if file.Size != api.UnknownSize {
+		header.Set("Content-Length", strconv.FormatInt(file.Size, 10))
+	}
 	if r.Method == http.MethodHead {
 		return
 	}
-	// A reply that is shorter than its Content-Length tells the client that it broke off.
-	if err := file.Send(w); err != nil && r.Context().Err() == nil {
-		s.Log.Error("download broke off", "path", r.URL.Path, "error", err)
+	if err := file.Send(w); err != nil {
+		if !errors.Is(r.Context().Err(), context.Canceled) {
+			s.Log.Error("download broke off", "path", r.URL.Path, "error", err)
+		}
+		panic(http.ErrAbortHandler) // drops the connection, so that the part is not taken for the whole
 	}
 }

@@ -16,6 +16,7 @@ func viewRoutes(ops views.Ops) []Route {
 		get(projectPath, "Read a project, with what is live, held and open in it", ops.Overview, web.OverviewPage),
 		get(projectPath+"/candidates/{id}", "Read a candidate, with the gate's answer in each environment", ops.Candidate, web.CandidatePage),
 		get(projectPath+"/candidates/{id}/lineage", "Trace a candidate from its requests to its releases", ops.Lineage, web.LineagePage),
+		download(projectPath+"/export", "Download all that the project has recorded, as a signed bundle in JSON Lines", ops.Export),
 		get(projectPath+"/ledger", "List the project's records", ops.Entries, web.LedgerPage),
 		get(projectPath+"/ledger/{id}", "Read any record by its id", ops.Entry, web.EntryPage),
 		get(projectPath+"/ledger/{id}/proof", "Prove that a record is in the ledger's tree", ops.Inclusion, web.InclusionPage),

@@ -36,8 +36,8 @@ type Summary struct {
 	Header     Header
 	Checkpoint checkpoint.Checkpoint
 	// Since is the checkpoint that Trust gave, if any.
-	Since *checkpoint.Checkpoint
-	Files int
+	Since            *checkpoint.Checkpoint
+	Decisions, Files int
 }
 
 type reader struct {
@@ -162,6 +162,9 @@ func (r *reader) item() (Item, error) {
 	item := Item{Line: r.number}
 	if item.Record, err = r.record(entry); err != nil {
 		return Item{}, err
+	}
+	if _, ok := item.Record.(*record.Decision); ok {
+		r.Decisions++
 	}
 	if upload, ok := item.Record.(*record.Evidence); ok && r.Header.Files {
 		item.File, err = r.file(upload)

@@ -60,6 +60,8 @@ type commands struct {
 	Gate   gateCommand   `cmd:"" help:"Ask to release the checkout, and exit 0 only if it is admitted."`
 	Exec   execCommand   `cmd:"" help:"Run a command once its contract permits it, and report the outcome."`
 	Runs   runCommands   `cmd:"" name:"run" help:"Start and finish a run, for the effects of a script."`
+	Export exportCommand `cmd:"" help:"Write all that the project has recorded, as a signed bundle."`
+	Verify verifyCommand `cmd:"" help:"Check a bundle and replay its decisions, without a server."`
 	MCP    mcpCommand    `cmd:"" name:"mcp" help:"Serve an agent over the Model Context Protocol, on standard input and output."`
 	Hook   hookCommand   `cmd:"" help:"Check a coding agent's tool calls against a contract."`
 }

@@ -37,6 +37,8 @@ type request struct {
 	body        *io.SectionReader
 	contentType string
 	key         string // the same for every attempt
+	// receive takes the body of a 200 as it arrives, and then there is no other attempt.
+	receive func(io.Reader)
 }
 
 // response is a whole HTTP reply.
@@ -116,8 +118,10 @@ func (c *Client) attempt(ctx context.Context, req request, token string) (*respo
 		body = io.NewSectionReader(req.body, 0, req.body.Size())
 		timeout += time.Duration(req.body.Size()/slowestUpload) * time.Second
 	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	timer := time.AfterFunc(timeout, func() { cancel(context.DeadlineExceeded) })
+	defer timer.Stop()
 	out, err := http.NewRequestWithContext(ctx, req.method, c.config.URL+path, body)
 	if err != nil {
 		return nil, err
@@ -140,6 +144,11 @@ func (c *Client) attempt(ctx context.Context, req request, token string) (*respo
 	in, err := c.http.Do(out)
 	if err != nil {
 		return nil, err
+	}
+	if req.receive != nil && in.StatusCode == http.StatusOK {
+		req.receive(watched{body: in.Body, timer: timer, timeout: timeout})
+		_ = in.Body.Close() // all that matters was read
+		return &response{status: in.StatusCode}, nil
 	}
 	data, err := io.ReadAll(http.MaxBytesReader(nil, in.Body, maxReply))
 	if err := errors.Join(err, in.Body.Close()); err != nil {

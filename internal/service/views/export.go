@@ -1,0 +1,69 @@
+package views
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"assent/db"
+	"assent/internal/api"
+	"assent/internal/bundle"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// exportStep is how many entries an export reads at once, if they fit in mostPageBytes.
+const exportStep = 1000
+
+// Export gives the bundle of all that the project has acknowledged. What a checkpoint covers never
+// changes, so a slow reader holds no transaction and no connection.
+func (o Ops) Export(ctx context.Context, caller service.Caller, in api.Export) (api.File, error) {
+	signed, err := o.Checkpoint(ctx, caller, in.Project)
+	if err != nil {
+		return api.File{}, err
+	}
+	return api.File{Name: fmt.Sprintf("%s-%d.jsonl", in.Project, signed.Size), Size: api.UnknownSize, Send: func(out io.Writer) error {
+		w, err := bundle.NewWriter(out, bundle.Header{Project: in.Project, Server: o.BaseURL, Files: in.Files, Checkpoint: signed.Note, Rotations: signed.Rotations})
+		for done := int64(0); err == nil && done < signed.Size; {
+			done, err = exportFrom(ctx, o.Queries(), w, in, done, min(done+exportStep, signed.Size))
+		}
+		if err != nil {
+			return err
+		}
+		return w.Seal(signed.Key.SignNote)
+	}}, nil
+}
+
+// exportFrom writes some of the entries between two positions, and returns the position after them.
+func exportFrom(ctx context.Context, q *db.Queries, w *bundle.Writer, in api.Export, first, past int64) (int64, error) {
+	rows, err := q.ListLeaves(ctx, db.ListLeavesParams{Project: in.Project, First: first, Past: past, MostBytes: mostPageBytes})
+	if err == nil && len(rows) == 0 {
+		err = fmt.Errorf("the ledger has no entry for position %d of the tree", first)
+	}
+	for i := 0; i < len(rows) && err == nil; i++ {
+		err = w.Entry(rows[i].ID, rows[i].Kind, rows[i].Body)
+		if err == nil && in.Files && rows[i].Kind == "evidence" {
+			err = exportFile(ctx, q, w, rows[i].Body)
+		}
+	}
+	return first + int64(len(rows)), err
+}
+
+func exportFile(ctx context.Context, q *db.Queries, w *bundle.Writer, body []byte) error {
+	var upload record.Evidence
+	if err := json.Unmarshal(body, &upload); err != nil {
+		return err
+	}
+	for number, sent := 0, int64(0); sent < upload.Size; number++ {
+		chunk, err := q.GetChunk(ctx, upload.Project, upload.File, number)
+		if err != nil {
+			return fmt.Errorf("reading the file of %s: %w", upload.ID, err)
+		}
+		if err := w.Part(upload.File, chunk); err != nil {
+			return err
+		}
+		sent += int64(len(chunk))
+	}
+	return nil
+}
