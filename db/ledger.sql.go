@@ -7,6 +7,7 @@ package db
 
 import (
 	"context"
+	"time"
 )
 
 const getEntry = `-- name: GetEntry :one
@@ -51,7 +52,17 @@ FROM (
         AND CASE WHEN $5::text = '' THEN true ELSE has_words((
             SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
         ), $5::text) END
-    ORDER BY l.id DESC LIMIT $6
+        AND CASE WHEN $6::text = '' THEN true ELSE jsonb_path_exists(
+            convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@ == $id)', jsonb_build_object('id', $6::text)
+        ) END
+        AND CASE WHEN $7::text = '' THEN true ELSE (
+            SELECT $7::text IN (who ->> 'id', who ->> 'name') OR lower($7::text) = who ->> 'email'
+                OR strpos($7::text, '@') = 0 AND has_words(who ->> 'name', $7::text)
+            FROM jsonb_extract_path(convert_from(l.body, 'UTF8')::jsonb, 'by') who
+        ) END
+        AND CASE WHEN NOT $8::boolean THEN true
+            ELSE (convert_from(l.body, 'UTF8')::jsonb ->> 'at')::timestamptz <@ tstzrange($9::timestamptz, $10::timestamptz) END
+    ORDER BY l.id DESC LIMIT $11
 ) found
 WINDOW so_far AS (ORDER BY found.id DESC) ORDER BY found.id DESC
 `
@@ -62,6 +73,11 @@ type ListEntriesParams struct {
 	Before    int64
 	Kinds     []string
 	Search    string
+	Record    string
+	Actor     string
+	Timed     bool
+	Since     time.Time
+	Until     time.Time
 	Most      int32
 }
 
@@ -79,6 +95,11 @@ func (q *Queries) ListEntries(ctx context.Context, arg ListEntriesParams) ([]Lis
 		arg.Before,
 		arg.Kinds,
 		arg.Search,
+		arg.Record,
+		arg.Actor,
+		arg.Timed,
+		arg.Since,
+		arg.Until,
 		arg.Most,
 	)
 	if err != nil {

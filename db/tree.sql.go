@@ -7,6 +7,8 @@ package db
 
 import (
 	"context"
+
+	"assent/internal/record"
 )
 
 const getLeaf = `-- name: GetLeaf :one
@@ -83,6 +85,34 @@ INSERT INTO signing_secrets (public, secret) VALUES ($1, $2)
 func (q *Queries) InsertSigningSecret(ctx context.Context, public string, secret string) error {
 	_, err := q.db.Exec(ctx, insertSigningSecret, public, secret)
 	return err
+}
+
+const listCheckpointsDue = `-- name: ListCheckpointsDue :many
+SELECT c.record FROM channels c JOIN channel_secrets s ON s.channel = c.id LEFT JOIN sent_checkpoints sent ON sent.channel = c.id
+WHERE (c.record ->> 'checkpoints')::boolean AND ($1::text = '' OR c.project = $1::text)
+    AND (sent.size IS NULL OR NOT $2::boolean AND EXISTS (SELECT FROM leaves f WHERE f.project = c.project AND f.position = sent.size))
+ORDER BY c.entry
+`
+
+// The webhooks that asked for checkpoints, and have not had one of the tree as it is now.
+func (q *Queries) ListCheckpointsDue(ctx context.Context, project string, onlyFirst bool) ([]*record.Channel, error) {
+	rows, err := q.db.Query(ctx, listCheckpointsDue, project, onlyFirst)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*record.Channel
+	for rows.Next() {
+		var record *record.Channel
+		if err := rows.Scan(&record); err != nil {
+			return nil, err
+		}
+		items = append(items, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const listLeafHashes = `-- name: ListLeafHashes :many
@@ -200,4 +230,14 @@ func (q *Queries) ListSigningKeys(ctx context.Context) ([]ListSigningKeysRow, er
 		return nil, err
 	}
 	return items, nil
+}
+
+const setSentCheckpoint = `-- name: SetSentCheckpoint :exec
+INSERT INTO sent_checkpoints (channel, size) VALUES ($1, $2)
+ON CONFLICT (channel) DO UPDATE SET size = greatest(sent_checkpoints.size, excluded.size)
+`
+
+func (q *Queries) SetSentCheckpoint(ctx context.Context, channel string, size int64) error {
+	_, err := q.db.Exec(ctx, setSentCheckpoint, channel, size)
+	return err
 }

@@ -18,6 +18,7 @@ func viewRoutes(ops views.Ops) []Route {
 		get(projectPath+"/candidates/{id}/lineage", "Trace a candidate from its requests to its releases", ops.Lineage, web.LineagePage),
 		download(projectPath+"/export", "Download all that the project has recorded, as a signed bundle in JSON Lines", ops.Export),
 		get(projectPath+"/ledger", "List the project's records", ops.Entries, web.LedgerPage),
+		download(projectPath+"/ledger.csv", "Download the project's records as a table", ops.EntriesCSV),
 		get(projectPath+"/ledger/{id}", "Read any record by its id", ops.Entry, web.EntryPage),
 		get(projectPath+"/ledger/{id}/proof", "Prove that a record is in the ledger's tree", ops.Inclusion, web.InclusionPage),
 		get(projectPath+"/checkpoint", "Read a signed checkpoint of all that the project has recorded", ops.NewCheckpoint, web.CheckpointPage),

@@ -11,6 +11,16 @@ FROM (
         AND CASE WHEN @search::text = '' THEN true ELSE has_words((
             SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
         ), @search::text) END
+        AND CASE WHEN @record::text = '' THEN true ELSE jsonb_path_exists(
+            convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@ == $id)', jsonb_build_object('id', @record::text)
+        ) END
+        AND CASE WHEN @actor::text = '' THEN true ELSE (
+            SELECT @actor::text IN (who ->> 'id', who ->> 'name') OR lower(@actor::text) = who ->> 'email'
+                OR strpos(@actor::text, '@') = 0 AND has_words(who ->> 'name', @actor::text)
+            FROM jsonb_extract_path(convert_from(l.body, 'UTF8')::jsonb, 'by') who
+        ) END
+        AND CASE WHEN NOT @timed::boolean THEN true
+            ELSE (convert_from(l.body, 'UTF8')::jsonb ->> 'at')::timestamptz <@ tstzrange(@since::timestamptz, @until::timestamptz) END
     ORDER BY l.id DESC LIMIT @most
 ) found
 WINDOW so_far AS (ORDER BY found.id DESC) ORDER BY found.id DESC;

@@ -31,3 +31,14 @@ INSERT INTO signing_keys (public, rotation) VALUES (@public, @rotation);
 
 -- name: InsertSigningSecret :exec
 INSERT INTO signing_secrets (public, secret) VALUES (@public, @secret);
+
+-- name: ListCheckpointsDue :many
+-- The webhooks that asked for checkpoints, and have not had one of the tree as it is now.
+SELECT c.record FROM channels c JOIN channel_secrets s ON s.channel = c.id LEFT JOIN sent_checkpoints sent ON sent.channel = c.id
+WHERE (c.record ->> 'checkpoints')::boolean AND (@project::text = '' OR c.project = @project::text)
+    AND (sent.size IS NULL OR NOT @only_first::boolean AND EXISTS (SELECT FROM leaves f WHERE f.project = c.project AND f.position = sent.size))
+ORDER BY c.entry;
+
+-- name: SetSentCheckpoint :exec
+INSERT INTO sent_checkpoints (channel, size) VALUES (@channel, @size)
+ON CONFLICT (channel) DO UPDATE SET size = greatest(sent_checkpoints.size, excluded.size);

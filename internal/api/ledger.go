@@ -1,5 +1,23 @@
 package api
 
+import "time"
+
+// EntryFilter narrows the ledger's list.
+type EntryFilter struct {
+	Kinds  Names     `query:"kind" json:"-" doc:"Only records of these kinds, with commas between."`
+	By     string    `query:"by" json:"-" doc:"Only those of a person or a token: an email, an id, or words of a name."`
+	Record string    `query:"record" json:"-" doc:"Only the record with this id, and those that name it. A contract's key or a whole revision serves too."`
+	Since  time.Time `query:"since" json:"-" doc:"Only those from this time on. A date or a time without a zone is UTC."`
+	Before time.Time `query:"before" json:"-" doc:"Only those before this time."`
+}
+
+// ExportEntries asks for all of the ledger's list, as CSV.
+type ExportEntries struct {
+	InProject
+	Search string `query:"q" json:"-" doc:"Words that must all occur."`
+	EntryFilter
+}
+
 // LedgerKey is the public key that signs checkpoints, bundles and receipts.
 type LedgerKey struct {
 	Key       string   `json:"key" doc:"A note verifier key (Ed25519)."`

@@ -24,19 +24,21 @@ type Mute struct {
 // NewChannel adds a place to post notifications to.
 type NewChannel struct {
 	InProject
-	Medium record.Medium `json:"medium" doc:"slack or webhook."`
-	Name   string        `json:"name"`
-	URL    string        `json:"url" doc:"It is kept secret, and never shown again."`
+	Medium      record.Medium `json:"medium" doc:"slack or webhook."`
+	Name        string        `json:"name"`
+	URL         string        `json:"url" doc:"It is kept secret, and never shown again."`
+	Checkpoints bool          `json:"checkpoints,omitempty" doc:"Also send a webhook the ledger's signed checkpoints."`
 }
 
 // Channel is a Slack channel or a webhook.
 type Channel struct {
-	ID      string        `json:"id"`
-	Medium  record.Medium `json:"medium"`
-	Name    string        `json:"name"`
-	Secret  string        `json:"secret,omitempty" doc:"A webhook's signing key, shown only when it is added."`
-	Stopped bool          `json:"stopped" doc:"Its receiver answered 410, and is sent no more."`
-	Failure string        `json:"failure,omitempty" doc:"Why the latest try failed, if it did."`
+	ID          string        `json:"id"`
+	Medium      record.Medium `json:"medium"`
+	Name        string        `json:"name"`
+	Secret      string        `json:"secret,omitempty" doc:"A webhook's signing key, shown only when it is added."`
+	Checkpoints bool          `json:"checkpoints,omitempty" doc:"It is also sent the ledger's checkpoints."`
+	Stopped     bool          `json:"stopped" doc:"Its receiver answered 410, and is sent no more."`
+	Failure     string        `json:"failure,omitempty" doc:"Why the latest try failed, if it did."`
 	Act
 }
 

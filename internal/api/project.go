@@ -155,7 +155,7 @@ type ChangedLine struct {
 // ListEntries asks for a project's records.
 type ListEntries struct {
 	SearchIn
-	Kinds Names `query:"kind" json:"-" doc:"Only records of these kinds, with commas between."`
+	EntryFilter
 }
 
 // Entry is one record, as the ledger keeps it.

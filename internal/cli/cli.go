@@ -62,6 +62,7 @@ type commands struct {
 	Runs   runCommands   `cmd:"" name:"run" help:"Start and finish a run, for the effects of a script."`
 	Export exportCommand `cmd:"" help:"Write all that the project has recorded, as a signed bundle."`
 	Verify verifyCommand `cmd:"" help:"Check a bundle and replay its decisions, without a server."`
+	Key    keyCommands   `cmd:"" help:"Work with the key that signs the ledger."`
 	MCP    mcpCommand    `cmd:"" name:"mcp" help:"Serve an agent over the Model Context Protocol, on standard input and output."`
 	Hook   hookCommand   `cmd:"" help:"Check a coding agent's tool calls against a contract."`
 }

@@ -32,11 +32,22 @@ type round struct{}
 
 func (round) Kind() string { return "notification_round" }
 
+// sequenceEvery bounds how long an entry is in no tree, and in no checkpoint that was sent out.
+const sequenceEvery = time.Minute
+
+type sequence struct{}
+
+func (sequence) Kind() string { return "sequence" }
+
 // New returns a client that works the jobs once it is started.
 func New(pool *pgxpool.Pool, s *service.Service, log *slog.Logger) (*river.Client[pgx.Tx], error) {
 	workers, notifier := river.NewWorkers(), notifications.Ops{Service: s}
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[service.SettleJob]) error {
-		return errors.Join(transitions.Settle(ctx, s, job.Args.Project), notifier.PlanIn(ctx, job.Args.Project, 0))
+		project := job.Args.Project
+		return errors.Join(transitions.Settle(ctx, s, project), notifier.PlanIn(ctx, project, 0), notifier.SendFirstCheckpoints(ctx, project))
+	}))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, _ *river.Job[sequence]) error {
+		return errors.Join(s.SequenceAll(ctx), notifier.SendCheckpoints(ctx))
 	}))
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[notifications.PlanJob]) error {
 		return notifier.Plan(ctx, job.Args.Project)
@@ -70,7 +81,7 @@ func New(pool *pgxpool.Pool, s *service.Service, log *slog.Logger) (*river.Clien
 		Queues: map[string]river.QueueConfig{
 			river.QueueDefault: {MaxWorkers: 2}, notifications.PlanQueue: {MaxWorkers: 2}, notifications.DeliveryQueue: {MaxWorkers: 8},
 		},
-		PeriodicJobs: []*river.PeriodicJob{every(sweepEvery, sweep{}), every(roundEvery, round{})},
+		PeriodicJobs: []*river.PeriodicJob{every(sweepEvery, sweep{}), every(roundEvery, round{}), every(sequenceEvery, sequence{})},
 	})
 }
 

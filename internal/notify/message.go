@@ -9,9 +9,10 @@ import (
 
 // The types of message that are not announcements.
 const (
-	Waiting  = "inbox.waiting"
-	Reminder = "inbox.reminder"
-	Test     = "channel.test"
+	Waiting    = "inbox.waiting"
+	Reminder   = "inbox.reminder"
+	Test       = "channel.test"
+	Checkpoint = "ledger.checkpoint"
 )
 
 // Message is one thing to tell. Its JSON is a webhook's body, and is the same on every try.

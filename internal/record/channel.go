@@ -16,4 +16,6 @@ type Channel struct {
 	Header
 	Medium Medium `json:"medium"`
 	Name   string `json:"name"`
+	// Checkpoints is set for a webhook that is also sent the ledger's checkpoints.
+	Checkpoints bool `json:"checkpoints,omitempty"`
 }

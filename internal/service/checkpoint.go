@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/mod/sumdb/tlog"
@@ -29,6 +30,16 @@ func (s *Service) Sequence(ctx context.Context, project string) (size int64, err
 		})
 	}
 	return size, err
+}
+
+// SequenceAll is Sequence for each project that has something pending.
+func (s *Service) SequenceAll(ctx context.Context) error {
+	projects, err := s.Queries().ListPendingProjects(ctx)
+	for _, project := range projects {
+		_, failed := s.Sequence(ctx, project)
+		err = errors.Join(err, failed)
+	}
+	return err
 }
 
 // Checkpoint is Sequence for a caller who has a role in the project, and signs what was committed.

@@ -29,7 +29,7 @@ func (o Ops) AddChannel(ctx context.Context, caller service.Caller, in api.NewCh
 		if err = valid.First(err, tx.Require("add a channel", access.Admin), o.validChannel(in, len(channels))); err != nil {
 			return api.Channel{}, err
 		}
-		channel := &record.Channel{Medium: in.Medium, Name: in.Name}
+		channel := &record.Channel{Medium: in.Medium, Name: in.Name, Checkpoints: in.Checkpoints}
 		if err := tx.Make(ctx, channel); err != nil {
 			return api.Channel{}, err
 		}
@@ -50,6 +50,8 @@ func (o Ops) validChannel(in api.NewChannel, others int) error {
 	switch {
 	case strings.Contains(in.Name, "://"):
 		return problem.Field("name", "everyone in the project sees the name, so it may not hold an address")
+	case in.Checkpoints && in.Medium != record.Webhook:
+		return problem.Field("checkpoints", "only a webhook can be sent checkpoints")
 	case len(in.URL) > mostURL:
 		return problem.Field("url", "this may be at most 2,000 characters long")
 	case o.Notify.Refuses(target):
@@ -102,5 +104,8 @@ func openChannel(ctx context.Context, tx *service.Tx, act, id string) (db.ListCh
 }
 
 func channelView(c db.ListChannelsRow) api.Channel {
-	return api.Channel{ID: c.Record.ID, Medium: c.Record.Medium, Name: c.Record.Name, Stopped: c.Stopped, Failure: c.Failure, Act: service.Act(c.Record)}
+	return api.Channel{
+		ID: c.Record.ID, Medium: c.Record.Medium, Name: c.Record.Name, Checkpoints: c.Record.Checkpoints,
+		Stopped: c.Stopped, Failure: c.Failure, Act: service.Act(c.Record),
+	}
 }

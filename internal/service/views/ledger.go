@@ -1,11 +1,13 @@
 package views
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"assent/db"
 	"assent/internal/api"
@@ -17,6 +19,8 @@ import (
 // mostPageBytes bounds the records in one part of the list. A larger record makes a part by itself.
 const mostPageBytes = 4 << 20
 
+var endOfTime = time.Date(10001, time.January, 1, 0, 0, 0, 0, time.UTC)
+
 // Entries lists the project's records as the ledger keeps them, newest first.
 func (o Ops) Entries(ctx context.Context, caller service.Caller, in api.ListEntries) (api.List[api.Entry], error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Entry], error) {
@@ -25,9 +29,14 @@ func (o Ops) Entries(ctx context.Context, caller service.Caller, in api.ListEntr
 				return api.List[api.Entry]{}, problem.Field("kind", "no record is of the kind %.120q; some are grant, commitment, evidence and release", kind)
 			}
 		}
+		until := cmp.Or(in.Before, endOfTime)
+		if until.Before(in.Since) {
+			return api.List[api.Entry]{}, problem.Field("before", "this is earlier than since, so no entry could match")
+		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListEntriesRow, error) {
 			return tx.Q.ListEntries(ctx, db.ListEntriesParams{
 				Project: tx.Key, Kinds: append([]string{}, in.Kinds...), Search: in.Search, Before: w.Before, Most: w.Most, MostBytes: mostPageBytes,
+				Actor: strings.TrimSpace(in.By), Record: strings.TrimSpace(in.Record), Timed: !in.Since.IsZero() || !in.Before.IsZero(), Since: in.Since, Until: until,
 			})
 		}, func(row db.ListEntriesRow) int64 { return row.ID })
 		if cut := slices.IndexFunc(rows, func(row db.ListEntriesRow) bool { return row.Body == nil }); cut > 0 {
