@@ -90,12 +90,17 @@ func TestConformance(t *testing.T) {
 				faults = []string{"fault"}
 			}
 			for _, fault := range faults {
-				t.Run(fault, func(t *testing.T) { c.scenario(scene{parallelProject(t), fault}) })
+				t.Run(fault, func(t *testing.T) {
+					s := scene{parallelProject(t), fault}
+					c.scenario(s)
+					s.wantReplayed()
+				})
 			}
 			t.Run("twin", func(t *testing.T) {
 				twin := scene{project: parallelProject(t)}
 				candidate := c.scenario(twin)
 				wantTrue(t, "the twin's candidate is the active release", twin.isLive(candidate))
+				twin.wantReplayed()
 			})
 		})
 	}

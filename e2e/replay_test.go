@@ -1,0 +1,278 @@
+package e2e
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/reason"
+	"assent/internal/record"
+)
+
+// eventful gives a project a decision of every kind, with all that can follow from one.
+func (p *project) eventful() {
+	p.t.Helper()
+	p.setProduction("watch_cases: true")
+	p.shippedWithInputs()
+	reusing := p.passed(p.having(p.submit(), "totals=2", "dates=1"), "totals")
+	release := p.ship(reusing).Release
+	p.ci.deploy(release, api.Succeeded).ok()
+	p.ci.withdrawRelease(release).ok()
+	p.ci.restore(release).ok()
+
+	broken := p.submit()
+	p.ci.upload(broken, failing("totals")).ok()
+	p.ci.request(broken, production).hasStatus(record.Rejected)
+	p.ci.request(p.submit(), production).hasStatus(record.Held)
+	p.reviewer.waive(p.ci.request(p.passed(p.submit(), "totals"), production).ok(), reason.EvidenceMissing, reason.CasesVanished).admitted()
+
+	p.agree("other", promising("rounding"))
+	p.requester.answer(p.agent.ask("other", yesOrNo()).ok(), "no").ok()
+	onCall := p.member("on-call", access.Deployer)
+	onCall.override(onCall.request(p.submit(), production).ok()).hasStatus(record.Admitted)
+	p.revoke(onCall)
+
+	run := p.running(ordinaryEffects())
+	p.agent.askEffect(run, readList).is(record.EffectAllowed)
+	p.agent.askEffect(run, api.Deed{Operation: "launch", Target: "rockets"}).ok()
+	approved := scene{project: p}.approvedDeed(run, migrateDB)
+	p.agent.dispatchEffect(approved).is(record.EffectDispatched)
+	p.agent.observeEffect(approved, record.SeenConfirmed, "schema-42").ok()
+}
+
+// A forgery is a copy of a ledger, to be changed.
+type forgery struct {
+	t       *testing.T
+	records []record.Record
+}
+
+// firstOf returns the first record of a type for which all the conditions hold.
+func firstOf[R record.Record](f *forgery, conditions ...func(R) bool) (none R) {
+	f.t.Helper()
+	for _, rec := range f.records {
+		if r, ok := rec.(R); ok && !slices.ContainsFunc(conditions, func(holds func(R) bool) bool { return !holds(r) }) {
+			return r
+		}
+	}
+	f.t.Fatalf("the ledger has no such %T", none)
+	return none
+}
+
+func (f *forgery) drop(records ...record.Record) {
+	f.records = slices.DeleteFunc(f.records, func(rec record.Record) bool { return slices.Contains(records, rec) })
+}
+
+// before adds a record right ahead of another, and numbers the entries anew.
+func (f *forgery) before(next, added record.Record) record.Record {
+	head := added.Head()
+	head.ID, head.Kind, head.Project, head.At = "forged", record.KindOf(added), next.Head().Project, next.Head().At
+	f.records = slices.Insert(f.records, slices.Index(f.records, next), added)
+	for i, rec := range f.records {
+		rec.Head().Entry = int64(i + 1)
+	}
+	return added
+}
+
+func (f *forgery) decision(status record.Status) *record.Decision {
+	return firstOf(f, func(d *record.Decision) bool { return d.Status == status })
+}
+
+func (f *forgery) effect(verdict record.EffectStatus) *record.Effect {
+	return firstOf(f, func(e *record.Effect) bool { return e.Verdict == verdict })
+}
+
+// changing forges the first record of a type, which is then the one to be named.
+func changing[R record.Record](change func(R), conditions ...func(R) bool) func(*forgery) record.Record {
+	return func(f *forgery) record.Record {
+		r := firstOf(f, conditions...)
+		change(r)
+		return r
+	}
+}
+
+func isDecided(status record.Status) func(*record.Decision) bool {
+	return func(d *record.Decision) bool { return d.Status == status }
+}
+
+// Each forgery returns the first record that no longer follows.
+var forgeries = map[string]struct {
+	says  string
+	forge func(*forgery) record.Record
+}{
+	"a hold called an admission": {`give "held", with "approval_required"`, changing(func(d *record.Decision) { d.Status, d.Reasons = record.Admitted, nil })},
+	"a rejection called a hold":  {`give "rejected"`, changing(func(d *record.Decision) { d.Status = record.Held }, isDecided(record.Rejected))},
+	"a reason left out":          {`leaves out "approval_required"`, changing(func(d *record.Decision) { d.Reasons = nil })},
+	"another policy bound":       {"is bound to another", changing(func(d *record.Decision) { d.Bindings.Policy = d.Bindings.Clauses })},
+	"unknown rules":              {"version 99 of the rules", changing(func(d *record.Decision) { d.Rules = 99 })},
+	"a decision out of time":     {"longer than the policy allows", changing(func(d *record.Decision) { d.At = d.At.AddDate(1, 0, 0) })},
+	"a failure that the decision did not read": {`give "held", with "evidence_conflict"`, func(f *forgery) record.Record {
+		failure := *firstOf[*record.Reading](f)
+		failure.Results = slices.Clone(failure.Results[:1])
+		failure.Results[0].Passed, failure.Results[0].Failed = nil, failure.Results[0].Passed
+		f.before(f.decision(record.Admitted), &failure)
+		return f.decision(record.Admitted)
+	}},
+	"a failure sequenced after the decision": {"which should have read it", func(f *forgery) record.Record {
+		late := *firstOf[*record.Reading](f)
+		f.before(f.decision(record.Admitted), &late)
+		i := slices.Index(f.records, record.Record(&late))
+		f.records[i], f.records[i+1] = f.records[i+1], f.records[i]
+		return &late
+	}},
+	"a failure filed under another revision": {"about something else", changing(func(r *record.Reading) { r.Revision = "elsewhere" })},
+	"an approval dropped": {`give "held"`, func(f *forgery) record.Record {
+		f.drop(firstOf[*record.Review](f))
+		return f.decision(record.Admitted)
+	}},
+	"an approval by an author": {`give "held"`, func(f *forgery) record.Record {
+		submission := firstOf[*record.Submission](f)
+		submission.Authors = append(submission.Authors, firstOf[*record.Review](f).By.Email)
+		return f.decision(record.Admitted)
+	}},
+	"an override dropped": {`give "held"`, func(f *forgery) record.Record {
+		glass := firstOf[*record.Override](f)
+		f.drop(glass)
+		return firstOf(f, isDecided(record.Admitted), func(d *record.Decision) bool { return d.Transition == glass.Transition })
+	}},
+	"a second verdict": {"was already rejected", func(f *forgery) record.Record {
+		again := *f.decision(record.Rejected)
+		return f.before(firstOf[*record.Override](f), &again)
+	}},
+
+	"a release without its decision": {"no decision before it leads to it", func(f *forgery) record.Record {
+		f.drop(f.decision(record.Admitted))
+		return firstOf[*record.Release](f)
+	}},
+	"a release of other artifacts":  {"differs", changing(func(r *record.Release) { r.Artifacts = map[string]string{"image": "other"} })},
+	"reuse hidden":                  {"differs", changing(func(r *record.Release) { r.Reused = nil }, func(r *record.Release) bool { return r.Reused != nil })},
+	"broken glass hidden":           {"differs", changing(func(r *record.Release) { r.Overridden = false }, func(r *record.Release) bool { return r.Overridden })},
+	"a promise that does not bind":  {"differs", changing(func(p *record.Promise) { p.Standing = false })},
+	"a residual with another owner": {"differs", changing(func(r *record.Residual) { r.Owner.ID = "nobody" })},
+	"a promise dropped": {"the promise that must follow", func(f *forgery) record.Record {
+		f.drop(firstOf[*record.Promise](f))
+		return firstOf[*record.Release](f)
+	}},
+	"an overtaken transition left open": {"the ending that must follow", func(f *forgery) record.Record {
+		f.drop(firstOf[*record.Ending](f))
+		return firstOf(f, func(r *record.Release) bool { return r.Waivers > 0 })
+	}},
+	"an end before the release": {"the ledger ends, but the release", func(f *forgery) record.Record {
+		f.records = f.records[:slices.Index(f.records, record.Record(firstOf[*record.Release](f)))]
+		return f.decision(record.Admitted)
+	}},
+	"a restoration of what was active": {"was not withdrawn", func(f *forgery) record.Record {
+		f.drop(firstOf[*record.Withdrawal](f))
+		return firstOf[*record.Restoration](f)
+	}},
+	"a restoration on a lapsed approval": {`give "held"`, changing(func(r *record.Restoration) { r.At = r.At.AddDate(0, 0, 20) })},
+
+	"an agreement without commitments": {"fully accepted", func(f *forgery) record.Record {
+		f.drop(firstOf[*record.Commitment](f))
+		return firstOf[*record.Agreement](f)
+	}},
+	"a commitment to other words": {"has no clause", changing(func(c *record.Commitment) { c.Clauses[0].Digest = "other" })},
+	"a commitment by a reviewer": {"do not let its maker accept", func(f *forgery) record.Record {
+		c, review := firstOf[*record.Commitment](f), firstOf[*record.Review](f)
+		c.By, c.Clauses[0].Grants = review.By, []string{review.Rights[0].Grant}
+		return c
+	}},
+	"an answer on no authority": {"role of requester", changing(func(a *record.Answer) { a.Grants = nil })},
+	"a grant that nobody gave":  {"no earlier grant", changing(func(r *record.Review) { r.Rights[0].Grant = "made-up" })},
+	"another person's grant":    {"is not for", changing(func(r *record.Review) { r.By.Email = "other@example.test" })},
+	"a review without the role": {"role of reviewer", changing(func(r *record.Review) { r.Rights = nil })},
+	"a grade above the token's": {"does not give", func(f *forgery) record.Record {
+		firstOf(f, func(t *record.Token) bool { return t.Name == "ci" }).Grade = access.SelfReported
+		return firstOf[*record.Evidence](f)
+	}},
+	"a revoked grant": {"had been revoked", func(f *forgery) record.Record {
+		review := firstOf[*record.Review](f)
+		f.before(review, &record.Revocation{Subject: review.Rights[0].Grant})
+		return review
+	}},
+	"another project's record": {"is of the project", changing(func(c *record.Candidate) { c.Project = "other" })},
+	"a version out of turn":    {"version 1 is due", changing(func(v *record.Version) { v.Number = 2 })},
+
+	"a denied effect called allowed": {`give "denied"`, func(f *forgery) record.Record {
+		e := f.effect(record.EffectDenied)
+		e.Verdict, e.Reasons = record.EffectAllowed, nil
+		return e
+	}},
+	"a budget not drawn on":  {"drawn on its budget", changing(func(e *record.Effect) { e.Drawn.Effects = 0 })},
+	"a nonce that lives on":  {"life for its nonce", changing(func(e *record.Effect) { e.NonceSeconds *= 2 })},
+	"another action shown":   {"differs", changing(func(t *record.Transition) { t.Effect.Target = "db/toy" }, func(t *record.Transition) bool { return t.Type == record.ToEffect })},
+	"a dispatch out of time": {"not allowed then, but ended", changing(func(d *record.Dispatch) { d.At = d.At.Add(24 * time.Hour) })},
+	"an effect's approval dropped": {`give "held"`, func(f *forgery) record.Record {
+		review := firstOf(f, func(r *record.Review) bool { return r.Revision == "" })
+		f.drop(review)
+		return firstOf(f, isDecided(record.Admitted), func(d *record.Decision) bool { return d.Transition == review.Transition })
+	}},
+	"a dispatch of a denied effect": {"not allowed then, but denied", func(f *forgery) record.Record {
+		d := firstOf[*record.Dispatch](f)
+		d.Effect = f.effect(record.EffectDenied).ID
+		return d
+	}},
+	"a nonce spent twice": {"not allowed then, but dispatched", func(f *forgery) record.Record {
+		again := *firstOf[*record.Dispatch](f)
+		return f.before(firstOf[*record.Observation](f), &again)
+	}},
+	"a dispatch after its approver left": {"should have ended instead", func(f *forgery) record.Record {
+		d := firstOf[*record.Dispatch](f)
+		f.before(d, &record.Revocation{Subject: firstOf[*record.Review](f).Rights[0].Grant})
+		return d
+	}},
+	"an observation of what was not dispatched": {"was not dispatched", func(f *forgery) record.Record {
+		f.drop(firstOf[*record.Dispatch](f))
+		return firstOf[*record.Observation](f)
+	}},
+}
+
+func TestReplayNamesTheFirstRecordThatDoesNotFollow(t *testing.T) {
+	p := parallelProject(t)
+	p.eventful()
+	p.wantReplayed()
+	sound := p.records()
+	copied := func(t *testing.T) *forgery {
+		return &forgery{t, pluck(sound, func(rec record.Record) record.Record {
+			again, err := record.Decode(rec.Head().Kind, rec.Head().Entry, mustJSON(rec))
+			noError(t, err)
+			return again
+		})}
+	}
+	for _, name := range slices.Sorted(maps.Keys(forgeries)) {
+		t.Run(name, func(t *testing.T) {
+			f := copied(t)
+			wrong := forgeries[name].forge(f)
+			err := replayed(f.records, false)
+			if err == nil {
+				t.Fatal("the forgery passed")
+			}
+			wantText(t, "the error", err.Error(), wrong.Head().ID, forgeries[name].says)
+		})
+	}
+
+	t.Run("sentences may be reworded", func(t *testing.T) {
+		f := copied(t)
+		f.decision(record.Rejected).Reasons[0].Message, f.effect(record.EffectDenied).Reasons[0].Message = "Other words.", "Other words."
+		noError(t, replayed(f.records, false))
+	})
+	t.Run("uploads for two revisions may commit out of order", func(t *testing.T) {
+		f := copied(t)
+		first := firstOf[*record.Candidate](f)
+		other := *first
+		other.Revision = "another"
+		i := slices.Index(f.records, f.before(first, &other))
+		f.records[i], f.records[i+1] = f.records[i+1], f.records[i]
+		noError(t, replayed(f.records, true))
+	})
+	t.Run("no missing record upsets it", func(t *testing.T) {
+		for i := range sound {
+			if err := replayed(slices.Delete(slices.Clone(sound), i, i+1), false); err != nil && strings.Contains(err.Error(), "do not fit together") {
+				t.Errorf("without the %s: %v", sound[i].Head().Kind, err)
+			}
+		}
+	})
+}
