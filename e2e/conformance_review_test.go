@@ -95,7 +95,7 @@ func nightHotfix(s scene) api.Candidate {
 func lostNotification(s scene) api.Candidate {
 	p := s.project
 	if s.faulty() {
-		p = startServer(s.t, "--no-jobs").newProject(s.t)
+		*p = *startServer(s.t, "--no-jobs").newProject(s.t)
 	}
 	broken, c := p.built(promising("totals")), p.submit(orders)
 	doomed := p.ci.request(broken, production).held(reason.EvidenceMissing, reason.ApprovalRequired)

@@ -93,14 +93,14 @@ func TestConformance(t *testing.T) {
 				t.Run(fault, func(t *testing.T) {
 					s := scene{parallelProject(t), fault}
 					c.scenario(s)
-					s.wantReplayed()
+					s.wantAudited()
 				})
 			}
 			t.Run("twin", func(t *testing.T) {
 				twin := scene{project: parallelProject(t)}
 				candidate := c.scenario(twin)
 				wantTrue(t, "the twin's candidate is the active release", twin.isLive(candidate))
-				twin.wantReplayed()
+				twin.wantAudited()
 			})
 		})
 	}
@@ -110,6 +110,13 @@ func TestConformance(t *testing.T) {
 type scene struct {
 	*project
 	fault string // empty in the twin
+}
+
+// wantAudited ends every playing.
+func (s scene) wantAudited() {
+	s.t.Helper()
+	s.wantVerified()
+	s.wantReplayed()
 }
 
 func (s scene) faulty() bool { return s.fault != "" }

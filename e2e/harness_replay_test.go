@@ -1,28 +1,40 @@
 package e2e
 
 import (
+	"bytes"
+
+	"assent/internal/api"
+	"assent/internal/bundle"
 	"assent/internal/record"
 	"assent/internal/replay"
 )
 
-// records returns the project's whole ledger, oldest first.
-func (p *project) records() (all []record.Record) {
+// audited is a project's export, with the key that an auditor has.
+type audited struct {
+	data  []byte
+	trust bundle.Trust
+}
+
+func (p *project) audited(query string) audited {
 	p.t.Helper()
-	conn := p.server.sql(p.t)
-	defer func() { noError(p.t, conn.Close(p.t.Context())) }()
-	rows, err := conn.Query(p.t.Context(), `SELECT id, kind, body FROM ledger WHERE project = $1 ORDER BY id`, p.key)
+	reply := get[api.None](p.admin, "/export"+query)
+	reply.require(200)
+	return audited{reply.body, bundle.Trust{Key: get[api.LedgerKey](p.admin.atRoot(), "/ledger/key").ok().Key}}
+}
+
+func (a audited) records() (all []record.Record, _ error) {
+	_, err := bundle.Read(bytes.NewReader(a.data), a.trust, func(item bundle.Item) error {
+		all = append(all, item.Record)
+		return nil
+	})
+	return all, err
+}
+
+// records returns the project's whole ledger, in the order of its tree.
+func (p *project) records() []record.Record {
+	p.t.Helper()
+	all, err := p.audited("").records()
 	noError(p.t, err)
-	defer rows.Close()
-	for rows.Next() {
-		var entry int64
-		var kind record.Kind
-		var body []byte
-		noError(p.t, rows.Scan(&entry, &kind, &body))
-		rec, err := record.Decode(kind, entry, body)
-		noError(p.t, err)
-		all = append(all, rec)
-	}
-	noError(p.t, rows.Err())
 	return all
 }
 
@@ -37,7 +49,15 @@ func replayed(records []record.Record, exact bool) error {
 	return r.End()
 }
 
-// wantReplayed requires every decision to follow from the records before it, on the very facts that the server had.
+// wantVerified requires the project's export to pass as it would for an auditor.
+func (p *project) wantVerified() {
+	p.t.Helper()
+	export := p.audited("?files=true")
+	_, err := bundle.Verify(bytes.NewReader(export.data), export.trust)
+	noError(p.t, err)
+}
+
+// wantReplayed also requires each decision to be replayed on the very facts that the server had.
 func (p *project) wantReplayed() {
 	p.t.Helper()
 	noError(p.t, replayed(p.records(), true))
