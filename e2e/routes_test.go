@@ -174,7 +174,7 @@ func TestRoutesThatWrite(t *testing.T) {
 					d.call(h, h.in(p), path, call.body).refused(problem.Forbidden)
 				}
 			}
-			if done := d.submit(person.signIn(), path, call); routeName(route) == "POST P/tokens" {
+			if done := d.submit(person.signIn(), path, call); routeName(route) == "POST P/tokens" || routeName(route) == "POST P/policy/preview" {
 				done.answers(http.StatusCreated)
 			} else {
 				done.answers(http.StatusSeeOther).follow().answers(http.StatusOK)

@@ -36,6 +36,7 @@ var writeRules = map[string]writeRule{
 	"POST P/policy": {"admin", func(*project, *caller) routeCall {
 		return callWith("", api.NewPolicy{Base: 1, Document: api.Document(`{"environments": {"production": {"approvals": 2}}}`)})
 	}},
+	"POST P/policy/preview": {"admin", sending(api.TryPolicy{Document: api.Document(`{"environments": {"production": {"approvals": 2}}}`)})},
 
 	"POST P/contracts":                {proposers, sending(api.NewContract{Key: orders, Document: promising("totals").json()})},
 	"POST P/contracts/{key}/versions": {proposers, sending(api.NewVersion{Document: promising("totals").json()})},

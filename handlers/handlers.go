@@ -22,6 +22,7 @@ import (
 	"assent/internal/service/candidates"
 	"assent/internal/service/comments"
 	"assent/internal/service/contracts"
+	"assent/internal/service/hindsight"
 	"assent/internal/service/impacts"
 	"assent/internal/service/runs"
 	"assent/internal/service/transitions"
@@ -64,6 +65,7 @@ func Routes(s *service.Service) []Route {
 		impactRoutes(impacts.Ops{Service: s}),
 		transitionRoutes(transitions.Ops{Service: s}),
 		releaseRoutes(transitions.Ops{Service: s}),
+		hindsightRoutes(hindsight.Ops{Service: s}),
 		runRoutes(runs.Ops{Service: s}),
 		commentRoutes(comments.Ops{Service: s}),
 		notificationRoutes(s),

@@ -16,6 +16,8 @@ import (
 // what was typed.
 type form struct {
 	action string
+	// other is where a second button sends it, if it has one.
+	other string
 	// fixed holds the hidden fields that tell it from other forms with the same action.
 	fixed     url.Values
 	multipart bool
@@ -36,7 +38,7 @@ func (f form) with(name string, values ...string) form {
 
 // sent tells forms with one action apart by their fixed fields, or by a _for that the server ignores.
 func (f form) sent(posted *Form) bool {
-	if posted == nil || posted.Action != f.action {
+	if posted == nil || posted.Action != f.action && posted.Action != f.other {
 		return false
 	}
 	for name, values := range f.fixed {

@@ -83,6 +83,7 @@ func moreTabs(ctx context.Context) []link {
 		{"Impacts", at(ctx, "impacts")},
 		{"Runs", at(ctx, "runs")},
 		{"Effects", at(ctx, "effects")},
+		{"Figures", at(ctx, "worth")},
 		{"Follow-ups", at(ctx, "residuals")},
 		{"Ledger", at(ctx, "ledger")},
 		{"Set-up", at(ctx, "access")},

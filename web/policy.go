@@ -72,9 +72,13 @@ func capabilityWords(c policy.Capability) string {
 	return c.Name + either(c.EnforcedBy != "", ", by "+c.EnforcedBy, "")
 }
 
+func policyForm(ctx context.Context) form {
+	return form{action: at(ctx, "policy"), other: at(ctx, "policy", "preview")}
+}
+
 // refusedPolicy returns the editor's form, if this page shows it refused.
 func refusedPolicy(ctx context.Context) *Form {
-	if posted := envOf(ctx).Form; post(at(ctx, "policy")).sent(posted) {
+	if posted := envOf(ctx).Form; policyForm(ctx).sent(posted) {
 		return posted
 	}
 	return nil
