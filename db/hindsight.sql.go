@@ -79,6 +79,17 @@ func (q *Queries) CountFlakes(ctx context.Context, arg CountFlakesParams) ([]Cou
 	return items, nil
 }
 
+const getPolicyAt = `-- name: GetPolicyAt :one
+SELECT p.record FROM policies p WHERE p.project = $1 AND p.entry < $2::bigint ORDER BY p.version DESC LIMIT 1
+`
+
+func (q *Queries) GetPolicyAt(ctx context.Context, project string, before int64) (*record.Policy, error) {
+	row := q.db.QueryRow(ctx, getPolicyAt, project, before)
+	var record *record.Policy
+	err := row.Scan(&record)
+	return record, err
+}
+
 const listAskedQuestions = `-- name: ListAskedQuestions :many
 SELECT (q.record ->> 'at')::timestamptz AS at, ARRAY(SELECT jsonb_array_elements_text(q.record -> 'environments'))::text[] AS environments,
     ARRAY(SELECT (a.record ->> 'at')::timestamptz FROM answers a

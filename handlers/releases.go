@@ -11,6 +11,7 @@ func releaseRoutes(ops transitions.Ops) []Route {
 	return []Route{
 		get(projectPath+"/releases", "List the releases", ops.Releases, web.ReleasesPage),
 		get(release, "Read a release", ops.Release, web.ReleasePage),
+		download(release+"/receipt", "Download a release's receipt: a signed in-toto verification summary, in DSSE", ops.Receipt),
 		get(release+"/deployments", "List a release's deployments", ops.Deployments, web.DeploymentsPage),
 		post(release+"/deployments", "Record a deployment", ops.Deploy, func(_ api.NewDeployment, r api.Release) receipt {
 			return goTo(r.URL, "The deployment is recorded.")

@@ -85,3 +85,6 @@ WITH changed AS (
 )
 SELECT f.revision::text AS revision FROM found f
 UNION SELECT jsonb_array_elements(u.record -> 'reused') ->> 'revision' FROM releases u WHERE u.project = @project AND u.revision IN (SELECT revision FROM found);
+
+-- name: GetPolicyAt :one
+SELECT p.record FROM policies p WHERE p.project = @project AND p.entry < @before::bigint ORDER BY p.version DESC LIMIT 1;
