@@ -100,6 +100,9 @@ func rarePages(t *testing.T, p busyProject) (pages []crawled) {
 	add("a stranger's inbox", p.person("stranger").signIn().open("/inbox"), http.StatusOK)
 	add("signed out", requester.open("/auth/signed-out"), http.StatusOK)
 	send("a new token", admin.open(p.path("tokens")).form("/tokens").set("name", awkward("New")).set("roles", string(access.Implementer)), http.StatusCreated)
+	tried := admin.open(p.path("policy")).form("/policy").set("document", policyWith("after: staging"))
+	tried.action += "/preview"
+	send("a policy's preview", tried, http.StatusCreated)
 	forbidden := admin.open(p.path("policy")).form("/policy")
 	forbidden.visitor = requester
 	send("a forbidden form", forbidden, http.StatusForbidden)
