@@ -61,7 +61,7 @@ func TestAPreviewKeepsExceptionsOnlyWhereThePolicyWould(t *testing.T) {
 	p.reviewer.waive(untestedHold(p), reason.EvidenceMissing).admitted()
 	p.member("oncall", access.Deployer).override(p.ci.request(p.passed(p.submit(), "totals"), production).held(reason.ApprovalRequired)).hasStatus(record.Admitted)
 	wantOutcomes(t, "no waivers", p.try(policyWith("waivable: []")), "admitted>held[evidence_missing]")
-	wantOutcomes(t, "no glass", p.try(policyWith("break_glass: false")), "admitted>held[]")
+	wantOutcomes(t, "no glass", p.try(policyWith("break_glass: false")), "admitted>held[approval_required]")
 	wantOutcomes(t, "a reason that nobody saw", p.try(policyWith("after: staging")), "admitted>held[prior_environment]", "admitted>held[prior_environment]")
 }
 

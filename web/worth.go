@@ -56,8 +56,6 @@ func extent(part float64) string { return strconv.FormatFloat(100*part, 'f', 2, 
 func lasting(seconds float64) string {
 	amount, unit := seconds, "second"
 	switch {
-	case seconds == 0:
-		return "no time"
 	case seconds < 1:
 		return "under a second"
 	case seconds >= 2*day.Seconds():

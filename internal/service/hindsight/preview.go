@@ -66,6 +66,9 @@ func try(tx *service.Tx, m whatif.Moment, proposed *policy.Policy, out *api.Poli
 		Was: was.Status, WouldBe: would.Status, Added: would.Beyond(was), Cleared: was.Beyond(would),
 		Already: m.Under(tx.Policy).Same(would), URL: tx.URL("transitions", t.ID),
 	}
+	if was.Status == record.Admitted && len(changed.Added) == 0 {
+		changed.Added = append(changed.Added, would.Reasons...) // they were overridden, and now would hold
+	}
 	if would.Status == record.Cancelled || would.Status == record.Expired {
 		changed.Cleared = []reason.Reason{}
 	}
