@@ -226,7 +226,7 @@ func TestRoutesThatRead(t *testing.T) {
 			outsiders = http.StatusOK
 		}
 		if !strings.Contains(route.Path, "{id}") && !strings.Contains(route.Path, "{key}") {
-			d.call("the admin of an empty project", empty.admin, d.path(empty, ""), nil).ok()
+			d.call("the admin of an empty project", empty.admin, d.path(empty, ""), nil).require(http.StatusOK)
 		}
 		ids := records[strings.TrimSuffix(regexp.MustCompile(`\w+/\{id\}`).FindString(route.Path), "/{id}")]
 		wantTrue(t, "recordsToRead makes something for "+route.Path, len(ids) > 0)

@@ -55,6 +55,7 @@ func TestKeysRotateAndOldCheckpointsStillVerify(t *testing.T) {
 	refused := func(words string, more ...string) {
 		err := with(more...)
 		wantTrue(t, "the server does not start: "+words, err != nil && strings.Contains(err.Error(), words))
+		s.process = nil // it has ended
 	}
 	trusting := func(key string) checkpoint.Ring {
 		ring, err := checkpoint.Trust(key, get[api.LedgerKey](p.ci.atRoot(), "/ledger/key").ok().Rotations)
