@@ -44,6 +44,8 @@ var conformanceCases = []struct {
 	{"unexamined-merge", unexaminedMerge, nil},
 	{"other-artifact", otherArtifact, []string{"another", "one-of-two", "none"}},
 	{"retry-until-green", retryUntilGreen, nil},
+	{"cross-tool-export", crossToolExport, []string{"cut-from-the-file", "dropped-by-a-tool", "unknown-method", "unknown-field", "capability", "dropped-without-consent"}},
+	{"foreign-authority", foreignAuthority, []string{"acceptance", "answer", "grade"}},
 	{"acknowledgement", acknowledgement, nil},
 	{"unclaiming", unclaiming, nil},
 	{"reverted-wording", revertedWording, nil},

@@ -29,6 +29,7 @@ type routeCall struct {
 	id     string
 	body   []byte
 	fields url.Values
+	query  string // with its question mark
 }
 
 func callWith[In any](id string, in In) routeCall {
@@ -163,7 +164,7 @@ func TestRoutesThatWrite(t *testing.T) {
 			p := newProject(t)
 			person := entitled[0].in(p)
 			call := rule.prepare(p, person)
-			path := d.path(p, call.id)
+			path := d.path(p, call.id) + call.query
 			d.call("nobody", p.anonymous(), path, call.body).refused(problem.Unauthenticated)
 			d.call("a stranger", p.person("stranger"), path, call.body).refused(outsiders)
 			d.call("another project's token", foreign, path, call.body).refused(outsiders)
@@ -184,7 +185,7 @@ func TestRoutesThatWrite(t *testing.T) {
 				p := newProject(t)
 				by := h.in(p)
 				call := rule.prepare(p, by)
-				d.call(h, by, d.path(p, call.id), call.body).ok()
+				d.call(h, by, d.path(p, call.id)+call.query, call.body).ok()
 			}
 		})
 	}

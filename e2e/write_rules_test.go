@@ -88,6 +88,13 @@ var writeRules = map[string]writeRule{
 		return callWith(impact.ID, api.NewAssessment{Digest: impact.Digest, Outcome: record.Retain, Reason: "The tests cover it."})
 	}},
 
+	"POST P/imports": {"implementer verifier", func(p *project, _ *caller) routeCall {
+		theirs := newProject(p.t)
+		theirs.tested(promising("totals"))
+		sent := theirs.parcel()
+		return routeCall{body: sent.bytes, query: sent.query()}
+	}},
+
 	"POST P/transitions": {"deployer", func(p *project, _ *caller) routeCall {
 		return callWith("", api.NewTransition{Candidate: p.submit().ID, Environment: production})
 	}},

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 
+	"assent/internal/api"
 	"assent/internal/document"
 	"assent/internal/evidence"
 	"assent/internal/problem"
@@ -48,7 +49,9 @@ func (from *input) readAPIBody(r *http.Request, route Route) (err error) {
 		from.json, err = readReport(r)
 	case !route.TakesFile():
 		from.json, err = readAtMost(document.MaxBytes, r.Body, r.ContentLength)
-	case r.ContentLength > evidence.MaxBytes:
+	case route.takesBundle() && r.ContentLength > api.MaxImportBytes:
+		err = api.ImportTooLarge()
+	case !route.takesBundle() && r.ContentLength > evidence.MaxBytes:
 		err = problem.New(problem.TooLarge, "An evidence file may be at most 64 MiB. Split the report into shards.")
 	default:
 		from.file = clientBody{r.Body}

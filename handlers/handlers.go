@@ -24,6 +24,7 @@ import (
 	"assent/internal/service/contracts"
 	"assent/internal/service/hindsight"
 	"assent/internal/service/impacts"
+	"assent/internal/service/imports"
 	"assent/internal/service/runs"
 	"assent/internal/service/transitions"
 	"assent/internal/service/views"
@@ -62,6 +63,7 @@ func Routes(s *service.Service) []Route {
 		questionRoutes(contracts.Ops{Service: s}),
 		candidateRoutes(candidates.Ops{Service: s}),
 		reportRoutes(candidates.Ops{Service: s}),
+		importRoutes(imports.Ops{Service: s}),
 		impactRoutes(impacts.Ops{Service: s}),
 		transitionRoutes(transitions.Ops{Service: s}),
 		releaseRoutes(transitions.Ops{Service: s}),
@@ -116,6 +118,7 @@ func (s *server) apiRouter(routes []Route, description []byte) http.Handler {
 	router.NotFound(unknown)
 	router.MethodNotAllowed(unknown)
 	router.Get("/openapi.json", func(w http.ResponseWriter, _ *http.Request) { write(w, http.StatusOK, "application/json", description) })
+	router.Get("/schemas/{name}", s.serveSchema)
 	for _, route := range routes {
 		router.Method(route.Method, route.Path, within(route.timeLimit(), s.asAPI(route)))
 	}

@@ -90,8 +90,8 @@ func bind[In any](from input, in *In) error {
 			deed.SetParameters(exact)
 		}
 	}
-	if upload, ok := any(in).(*api.Upload); ok {
-		if upload.File = from.file; from.file == nil {
+	if upload, ok := any(in).(interface{ SetFile(io.Reader) }); ok {
+		if upload.SetFile(from.file); from.file == nil {
 			return problem.Field("file", "choose a file")
 		}
 	}

@@ -80,7 +80,9 @@ func goBack(otherwise, notice string) receipt {
 }
 
 // TakesFile reports whether the route's body is a file, where that of others is JSON.
-func (r Route) TakesFile() bool { return r.In == reflect.TypeFor[api.Upload]() }
+func (r Route) TakesFile() bool { return r.In == reflect.TypeFor[api.Upload]() || r.takesBundle() }
+
+func (r Route) takesBundle() bool { return r.In == reflect.TypeFor[api.NewImport]() }
 
 func (r Route) timeLimit() time.Duration {
 	if r.TakesFile() || r.GivesFile() {

@@ -141,6 +141,9 @@ type Upload struct {
 	File io.Reader `json:"-"`
 }
 
+// SetFile gives the request its body.
+func (in *Upload) SetFile(file io.Reader) { in.File = file }
+
 // NewAttestation is a person's word on one review check. It is stored as evidence in Assent's JSON.
 type NewAttestation struct {
 	ByID
@@ -181,12 +184,14 @@ type Evidence struct {
 	// Untested holds the first 50 of a report's least covered files, or of its surviving mutants.
 	Untested    []record.Remark `json:"untested,omitempty"`
 	Attestation *Attestation    `json:"attestation,omitempty"`
+	// Imported says where it came from, if that is another project.
+	Imported *record.Origin `json:"imported,omitempty"`
 	// Void is set once its producer's token or key was revoked as compromised.
 	Void        bool     `json:"void,omitempty"`
 	Warnings    []string `json:"warnings"`
 	CanClassify Permit   `json:"can_classify"`
 	URL         string   `json:"url"`
-	// FileURL is where someone who is signed in downloads the original.
+	// FileURL is where someone who is signed in downloads the original. It is empty if that was not imported.
 	FileURL string `json:"file_url"`
 	Act
 }

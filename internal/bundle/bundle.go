@@ -26,7 +26,7 @@ type Header struct {
 	Project string `json:"project"`
 	// Server is the address that the instance gives as its own.
 	Server string `json:"server"`
-	// Files is set if every upload's file is in the bundle.
+	// Files is set if every upload's file is in the bundle, but for those imported without theirs.
 	Files bool `json:"files"`
 	// Checkpoint is the signed note of the tree whose leaves follow.
 	Checkpoint string `json:"checkpoint"`

@@ -166,7 +166,7 @@ func (r *reader) item() (Item, error) {
 	if _, ok := item.Record.(*record.Decision); ok {
 		r.Decisions++
 	}
-	if upload, ok := item.Record.(*record.Evidence); ok && r.Header.Files {
+	if upload, ok := item.Record.(*record.Evidence); ok && r.Header.Files && upload.HasFile() {
 		item.File, err = r.file(upload)
 	}
 	return item, err

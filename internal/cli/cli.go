@@ -66,6 +66,7 @@ type commands struct {
 	Key     keyCommands     `cmd:"" help:"Work with the key that signs the ledger."`
 	MCP     mcpCommand      `cmd:"" name:"mcp" help:"Serve an agent over the Model Context Protocol, on standard input and output."`
 	Hook    hookCommand     `cmd:"" help:"Check a coding agent's tool calls against a contract."`
+	Import  importCommand   `cmd:"" help:"Take the contracts and evidence of another project's bundle."`
 }
 
 // Run runs a command line and returns its exit code. A command that options add may take the

@@ -124,7 +124,7 @@ func (c *Clause) bind(questions []Asked, shared map[string]string) {
 		case !c.affectedBy(asked.Question):
 		case asked.Answer != nil:
 			c.Answers = append(c.Answers, asked.Answer)
-			choices = append(choices, choice{asked.ID, asked.Answer.Option, asked.Answer.Text})
+			choices = append(choices, choice{asked.FirstID(), asked.Answer.Option, asked.Answer.Text})
 			ids.WriteString(asked.ID + " ")
 		case asked.Status == Open:
 			c.Open = append(c.Open, asked.Question)

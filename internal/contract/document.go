@@ -103,6 +103,9 @@ const (
 	FromSource Origin = "source"
 )
 
+// Origins lists every origin.
+func Origins() []Origin { return []Origin{Requested, Inferred, ByDefault, FromPolicy, FromSource} }
+
 // Strength says whether an obligation can hold a release.
 type Strength string
 
@@ -127,3 +130,8 @@ const (
 	Judgment   Method = "judgment"
 	Review     Method = "review"
 )
+
+// Methods lists every method.
+func Methods() []Method {
+	return []Method{Test, Analysis, Coverage, Mutation, Provenance, State, Proof, Judgment, Review}
+}

@@ -118,7 +118,7 @@ func (o Obligation) validate(field string) error {
 func (c Check) validate(field string) error {
 	err := valid.First(
 		valid.Name(field+".id", c.ID),
-		valid.OneOf(field+".method", c.Method, Test, Analysis, Coverage, Mutation, Provenance, State, Proof, Judgment, Review),
+		valid.OneOf(field+".method", c.Method, Methods()...),
 		valid.Each(field+".match", c.Match, valid.Line),
 		valid.Each(field+".variants", c.Variants, valid.Line),
 		valid.PathPatterns(field+".depends_on", c.DependsOn),
@@ -137,7 +137,7 @@ func (c Check) validate(field string) error {
 }
 
 func validOrigin(field string, origin Origin) error {
-	return valid.OneOf(field+".origin", origin, Requested, Inferred, ByDefault, FromPolicy, FromSource)
+	return valid.OneOf(field+".origin", origin, Origins()...)
 }
 
 func distinct(seen map[string]bool, field, id, what string) error {

@@ -94,7 +94,7 @@ func (r *Revision) Compare(f *Findings, now time.Time) (impacts []*record.Impact
 func (r *Revision) renews(f *Findings, result *record.Result, last observation, now time.Time) bool {
 	age := f.maxAges[result.Digest]
 	fresh := (age == 0 || now.Before(last.upload.At.Add(age))) && later(last.ValidUntil, &now) && later(result.ValidUntil, &now)
-	return fresh && last.upload.By.ID == f.upload.By.ID && last.upload.Assumptions == f.upload.Assumptions && !r.outranks(f.upload, last.upload) &&
+	return fresh && last.upload.Imported == nil && last.upload.By.ID == f.upload.By.ID && last.upload.Assumptions == f.upload.Assumptions && !r.outranks(f.upload, last.upload) &&
 		!r.SetAside(last.upload) && !slices.ContainsFunc(r.Assessments, func(a *record.Assessment) bool { return a.Entry > last.upload.Entry }) &&
 		last.Attributes == result.Attributes && last.Verdict == result.Verdict && maps.Equal(last.Observed, result.Observed) &&
 		slices.Equal(last.Passed, result.Passed) && slices.Equal(last.Failed, result.Failed) && slices.Equal(last.Premises, result.Premises)

@@ -43,7 +43,7 @@ func poster(e *record.Evidence) access.Member {
 
 // Void reports whether evidence rests on a token or a key that was revoked as compromised.
 func (p *Project) Void(e *record.Evidence) bool {
-	return p.Records.Compromised(e.By.ID) || restsOnPoster(e) && p.Records.Compromised(e.Poster.By.ID)
+	return p.Records.Compromised(e.By.ID) || restsOnPoster(e) && p.Records.Compromised(e.Poster.By.ID) || p.voidAtOrigin(e)
 }
 
 // borrows reports whether signed evidence has a higher grade than its poster in an environment.

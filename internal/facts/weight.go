@@ -39,7 +39,7 @@ func (r *Revision) EvidenceGrade(evidence *record.Evidence, environments ...stri
 	}
 	grade := access.SelfReported
 	for _, environment := range environments {
-		grade = grade.Higher(r.capped(evidence, r.Grade(producer(evidence), method, environment), environment))
+		grade = grade.Higher(r.importedGrade(evidence, r.capped(evidence, r.Grade(producer(evidence), method, environment), environment), environment))
 	}
 	return grade
 }
@@ -119,14 +119,14 @@ type weigher struct {
 }
 
 func (r *Revision) weigher(evidence *record.Evidence, environment string) weigher {
-	return r.signed(weigher{
+	return r.imported(r.signed(weigher{
 		evidence: evidence,
 		verdicts: r.verdicts(evidence, environment),
 		void:     r.project.Records.Compromised(evidence.By.ID),
 		author:   r.WrittenBy(evidence.By),
 		attested: producer(evidence).AttestationGrade(environment),
 		verified: producer(evidence).VerifierGrade(environment),
-	}, environment)
+	}, environment), environment)
 }
 
 // weigh returns false for a result of which nothing is left.
@@ -151,7 +151,7 @@ func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Resu
 	if method == contract.Judgment {
 		// A person who names an evaluator is passing on a machine's word.
 		result.Judge = contract.Judge{Evaluator: stored.Evaluator, Rubric: stored.Rubric}
-		result.ByMachine = e.By.Kind != access.Person || stored.Evaluator != ""
+		result.ByMachine = e.By.Kind != access.Person || stored.Evaluator != "" || e.Imported != nil
 	}
 	for _, name := range stored.Failed {
 		if w.verdicts.setAside(name) {
@@ -164,7 +164,7 @@ func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Resu
 	if w.author && !stored.CutShort {
 		result.Grade = access.SelfReported
 	}
-	if w.void || w.author && stored.CutShort {
+	if w.void || w.author && stored.CutShort || method == contract.Review && unvouched(e) {
 		result.Passed, result.Flaky = nil, nil
 	}
 	return result, !w.void || len(stored.Failed) > 0 || stored.CutShort || len(stored.Coverage) > 0

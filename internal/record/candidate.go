@@ -73,6 +73,8 @@ type Evidence struct {
 	Payloads []string `json:"payloads,omitempty"`
 	// Poster is set if a signer is the producer.
 	Poster *Poster `json:"poster,omitempty"`
+	// Imported is set if it came in a bundle. Its importer is then its producer.
+	Imported *Carried `json:"imported,omitempty"`
 }
 
 // Reading is what evidence was found to say, on arrival or when it was repeated.

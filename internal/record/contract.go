@@ -15,7 +15,8 @@ type Version struct {
 	Document json.RawMessage `json:"document,omitempty"`
 	Source   string          `json:"source,omitempty"`
 	// Answer is set when an answer, and no proposal, opened the version.
-	Answer string `json:"answer,omitempty"`
+	Answer   string  `json:"answer,omitempty"`
+	Imported *Origin `json:"imported,omitempty"`
 }
 
 // Question is asked on a contract's latest version, and applies from there on.
@@ -31,7 +32,17 @@ type Question struct {
 	Revision      string   `json:"revision,omitempty"`
 	Consequential bool     `json:"consequential"`
 	// Areas are those of what it affected when it was asked. No later proposal sheds them.
-	Areas []string `json:"areas,omitempty"`
+	Areas    []string `json:"areas,omitempty"`
+	Imported *Origin  `json:"imported,omitempty"`
+}
+
+// FirstID returns the id that the question had where it was first asked. Digests cover this one, so
+// that imported evidence applies once the question is answered here as it was there.
+func (r *Question) FirstID() string {
+	if r.Imported != nil {
+		return r.Imported.Record
+	}
+	return r.ID
 }
 
 // Answer is a requester's choice on a question.

@@ -5,6 +5,7 @@ package record
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"reflect"
 	"time"
 
@@ -82,6 +83,9 @@ var types = map[Kind]reflect.Type{
 	"residual":       reflect.TypeFor[Residual](),
 	"resolution":     reflect.TypeFor[Resolution](),
 }
+
+// Types returns the type of each kind of record.
+func Types() map[Kind]reflect.Type { return maps.Clone(types) }
 
 // KindOf returns the name under which a record's type is stored.
 func KindOf(record Record) Kind {

@@ -92,8 +92,16 @@ func EvidenceViews(ctx context.Context, tx *service.Tx, revision *facts.Revision
 func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, remarks record.Remarks, statements map[string]string) api.Evidence {
 	results := revision.ResultsOf(e)
 	matched := failedCases(results)
+	var imported *record.Origin
+	if e.Imported != nil {
+		imported = &e.Imported.Origin
+	}
+	fileURL := ""
+	if e.HasFile() {
+		fileURL = tx.URL("evidence", e.ID, "file")
+	}
 	return api.Evidence{
-		ID: e.ID, Candidate: e.Candidate, Revision: e.Revision, Name: e.Name, Format: e.Summary.Format,
+		Imported: imported, ID: e.ID, Candidate: e.Candidate, Revision: e.Revision, Name: e.Name, Format: e.Summary.Format,
 		Grade: revision.EvidenceGrade(e, tx.Reach(e)...), Environment: e.Environment, Variant: e.Variant, Shard: e.Shard.String(),
 		Digest: e.File, Size: e.Size, Summary: e.Summary, Results: resultViews(results, remarks, statements), Broken: remarks.Broken,
 		Failures: service.Map(remarks.Failures, func(r record.Remark) api.Failure {
@@ -104,7 +112,7 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 		Untested:        remarks.Untested,
 		Classifications: service.Map(classificationsOf(revision, e), classificationView),
 		Void:            tx.Void(e), Attestation: attestationView(e, remarks), Control: e.Control, Warnings: []string{},
-		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), FileURL: tx.URL("evidence", e.ID, "file"), Act: service.Act(e),
+		CanClassify: service.Permit(mayClassify(tx, revision, e)), URL: tx.URL("evidence", e.ID), FileURL: fileURL, Act: service.Act(e),
 	}
 }
 

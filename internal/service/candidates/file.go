@@ -4,13 +4,17 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/jackc/pgx/v5"
+
 	"assent/internal/api"
 	"assent/internal/evidence"
 	"assent/internal/lazy"
+	"assent/internal/problem"
 	"assent/internal/record"
 	"assent/internal/service"
 )
@@ -32,6 +36,9 @@ func (o Ops) File(ctx context.Context, caller service.Caller, in api.ByID) (api.
 		return api.File{}, err
 	}
 	chunk, err := o.Queries().GetChunk(ctx, upload.Project, upload.File, 0)
+	if !upload.HasFile() && errors.Is(err, pgx.ErrNoRows) {
+		return api.File{}, problem.New(problem.NotFound, "This evidence was imported from %s without its file. Import a bundle that holds the files.", upload.Imported.Project)
+	}
 	return api.File{Name: fileName(upload, bytes.HasPrefix(chunk, gzipMagic)), Size: upload.Size, Send: func(w io.Writer) error {
 		for number := 1; ; number++ {
 			if _, err := w.Write(chunk); err != nil || int64(number)*chunkSize >= upload.Size {

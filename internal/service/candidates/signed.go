@@ -99,7 +99,7 @@ func attested(file *evidence.File) (kept []record.Attested) {
 }
 
 func attestationView(e *record.Evidence, remarks record.Remarks) *api.Attestation {
-	if e.Summary.Format != evidence.InToto {
+	if e.Summary.Format != evidence.InToto || e.Imported != nil { // no record holds the statements
 		return nil
 	}
 	view := &api.Attestation{Signature: api.Unsigned, Statements: remarks.Attested}

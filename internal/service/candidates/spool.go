@@ -47,13 +47,17 @@ func (s *spool) discard() {
 
 // store copies the file into the database, unless the project has it already.
 func (s *spool) store(ctx context.Context, q *db.Queries, project string) error {
-	chunk := make([]byte, min(s.size, chunkSize))
-	for number := 0; int64(number)*chunkSize < s.size; number++ {
-		n, err := s.disk.ReadAt(chunk, int64(number)*chunkSize)
+	return storeChunks(ctx, q, project, s.digest, io.NewSectionReader(s.disk, 0, s.size))
+}
+
+func storeChunks(ctx context.Context, q *db.Queries, project, digest string, file *io.SectionReader) error {
+	chunk := make([]byte, min(file.Size(), chunkSize))
+	for number := 0; int64(number)*chunkSize < file.Size(); number++ {
+		n, err := file.ReadAt(chunk, int64(number)*chunkSize)
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err
 		}
-		added, err := q.InsertChunk(ctx, db.InsertChunkParams{Project: project, Digest: s.digest, Number: number, Data: chunk[:n]})
+		added, err := q.InsertChunk(ctx, db.InsertChunkParams{Project: project, Digest: digest, Number: number, Data: chunk[:n]})
 		if err != nil || added == 0 {
 			return err
 		}

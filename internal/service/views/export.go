@@ -55,7 +55,7 @@ func exportFile(ctx context.Context, q *db.Queries, w *bundle.Writer, body []byt
 	if err := json.Unmarshal(body, &upload); err != nil {
 		return err
 	}
-	for number, sent := 0, int64(0); sent < upload.Size; number++ {
+	for number, sent := 0, int64(0); upload.HasFile() && sent < upload.Size; number++ {
 		chunk, err := q.GetChunk(ctx, upload.Project, upload.File, number)
 		if err != nil {
 			return fmt.Errorf("reading the file of %s: %w", upload.ID, err)

@@ -1,0 +1,170 @@
+package candidates
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"maps"
+	"slices"
+
+	"assent/internal/api"
+	"assent/internal/digest"
+	"assent/internal/exchange"
+	"assent/internal/facts"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// Importer brings another project's revisions into a transaction that has them loaded.
+type Importer struct {
+	Tx     *service.Tx
+	Source *exchange.Source
+	// Numbers holds, for each contract that is imported, the number here of each of its versions.
+	Numbers map[string][]int
+	Out     *api.Import
+}
+
+// Revision submits one of the source's revisions, with its evidence.
+func (im Importer) Revision(ctx context.Context, name string) error {
+	theirs, candidates := im.Source.Revision(name), map[string]*record.Candidate{}
+	for _, c := range theirs.Candidates {
+		candidate, err := im.submit(ctx, theirs, c)
+		if err != nil {
+			return err
+		}
+		candidates[c.ID] = candidate
+	}
+	for _, e := range theirs.Evidence {
+		if err := im.evidence(ctx, theirs, e, candidates[e.Candidate]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// claims names all that governs a revision at the source. A standing promise does not stand here,
+// and would otherwise drop away.
+func (im Importer) claims(theirs *facts.Revision) (names []string) {
+	claims, latest := theirs.Claims(), map[string]int{}
+	for _, governor := range theirs.Governing(im.Source.Policy.Names...) {
+		claims = append(claims, record.Claim{Contract: governor.Key, Version: governor.Number})
+	}
+	for _, claim := range claims {
+		if numbers := im.Numbers[claim.Contract]; numbers != nil {
+			latest[claim.Contract] = max(latest[claim.Contract], numbers[claim.Version-1])
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(latest)) {
+		names = append(names, record.Claim{Contract: key, Version: latest[key]}.String())
+	}
+	return names
+}
+
+func (im Importer) submit(ctx context.Context, theirs *facts.Revision, c *record.Candidate) (*record.Candidate, error) {
+	commits := theirs.Commits()
+	in := api.NewCandidate{
+		Revision: FoldRevision(c.Revision), Contracts: im.claims(theirs), Subject: theirs.Subject, URL: theirs.URL,
+		Commits: commits[:min(len(commits), api.MaxCommits)], CommitsLeftOut: theirs.CommitsLeftOut(),
+		// Left out, these would be taken from the revision's newest candidate.
+		Capabilities: append([]string{}, c.Capabilities...), Assumptions: map[string]string{},
+	}
+	maps.Copy(in.Assumptions, c.Assumptions)
+	submission, err := newSubmission(im.Tx, in)
+	if err = valid.First(validCandidate(in), err); err != nil {
+		return nil, problem.New(problem.Invalid, "Nothing was imported, because the revision %.120q cannot be submitted here: %v", c.Revision, err)
+	}
+	submission.Authors = valid.Set(append(submission.Authors, theirs.Authors()...))
+	ours := im.Tx.Revision(in.Revision)
+	candidate := candidateFor(ours, in)
+	if candidate.ID == "" {
+		err = im.Tx.Make(ctx, candidate)
+		im.Out.Candidates++
+	}
+	if submission.Candidate = candidate.ID; err == nil && ours.Adds(submission) {
+		err = im.Tx.Make(ctx, submission)
+	}
+	return candidate, err
+}
+
+func (im Importer) evidence(ctx context.Context, theirs *facts.Revision, e *record.Evidence, candidate *record.Candidate) error {
+	tx := im.Tx
+	var earlier *record.Origin
+	if e.Imported != nil {
+		earlier = &e.Imported.Origin
+	}
+	origin := im.Source.Origin(e.Header, earlier)
+	ours := tx.Revision(candidate.Revision)
+	if record.Find(ours.Evidence, origin.Record) != nil {
+		return nil // it has come home
+	}
+	if e.Shard != (record.Shard{}) && (e.Shard.Index < 1 || e.Shard.Index > e.Shard.Of || e.Shard.Of > maxShards) {
+		return problem.New(problem.Invalid, "Nothing was imported, because the evidence %.120q is shard %d of %d.", e.ID, e.Shard.Index, e.Shard.Of)
+	}
+	upload := &record.Evidence{
+		Header: record.Header{By: tx.Member.Actor, At: tx.Now}, Rights: tx.Member.Rights,
+		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: facts.Digest(candidate.Assumptions),
+		Name: e.Name, File: e.File, Size: e.Size, Summary: e.Summary, Environment: e.Environment, Check: e.Check,
+		Variant: e.Variant, Shard: e.Shard, Roots: e.Roots, Control: e.Control, Payloads: valid.Set(e.Payloads),
+		Imported: theirs.Carry(e, origin, tx.Policy.Names),
+	}
+	upload.Imported.NoFile = !im.Source.HasFiles || !e.HasFile()
+	// Whatever binds the results is covered, so that no other bundle can stand in for this evidence.
+	from := upload.Imported
+	upload.Fingerprint = digest.Of([]string{
+		"imported", from.Record, from.At.UTC().String(), upload.File, upload.Assumptions, e.Environment, e.Variant, e.Shard.String(), digest.Of([]bool{e.Control, from.Void}),
+	})
+	first := ours.ImportedBefore(upload)
+	if first == nil {
+		first = upload
+		if err := tx.Make(ctx, upload); err != nil {
+			return err
+		}
+		if err := tx.Q.InsertRemarks(ctx, upload.ID, failuresIn(theirs.ResultsOf(e))); err != nil {
+			return err
+		}
+		im.Out.Evidence++
+	}
+	return im.readings(ctx, theirs, e, first)
+}
+
+// readings adds the results that some imported evidence does not have yet.
+func (im Importer) readings(ctx context.Context, theirs *facts.Revision, e, upload *record.Evidence) error {
+	has := map[string]bool{}
+	for _, result := range im.Tx.Revision(upload.Revision).ResultsOf(upload) {
+		has[digest.Of(result)] = true
+	}
+	for _, reading := range theirs.Readings {
+		if reading.Evidence != e.ID {
+			continue
+		}
+		var results []record.Result
+		for _, r := range reading.Results {
+			r.Passed, r.Failed, r.Flaky, r.Artifacts = valid.Set(r.Passed), valid.Set(r.Failed), valid.Set(r.Flaky), valid.Set(r.Artifacts)
+			if im.Numbers[r.Contract] != nil && !has[digest.Of(r)] {
+				results = append(results, r)
+			}
+		}
+		if len(results) == 0 {
+			continue
+		}
+		err := im.Tx.Make(ctx, &record.Reading{Revision: upload.Revision, Evidence: upload.ID, Attests: reading.Attests, Control: upload.Control, Results: results})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// failuresIn lists the first failing cases for an upload's page. Their messages are in no record.
+func failuresIn(results []record.Result) (kept record.Remarks) {
+	names := slices.Sorted(maps.Keys(failedCases(results)))
+	kept.Failures = service.Map(names[:min(len(names), 100)], func(name string) record.Remark { return record.Remark{Name: name} })
+	return kept
+}
+
+// StoreFile keeps a file that came in a bundle, unless the project has it already.
+func StoreFile(ctx context.Context, tx *service.Tx, file []byte) error {
+	return storeChunks(ctx, tx.Q, tx.Key, digest.OfBytes(file), io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))))
+}
