@@ -4,7 +4,7 @@ PROVIDER := e2e/provider/node_modules/.package-lock.json
 DEMO_DIR ?= .cache/demo
 PACKAGES ?= ./...
 
-.PHONY: help build demo test generate check-generated lint bench screenshots
+.PHONY: help build demo test generate check-generated lint bench screenshots conformance switch-off
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -26,6 +26,16 @@ ifeq ($(PACKAGES),./...)
 	$(TOOLS)/gotestsum -- -count=1 -tags self -run TestAssentGatesItself ./e2e
 endif
 
+# Run from its own folder, go test shows which cases were left out.
+conformance: ## Run the conformance cases against the server at URL (docs/conformance.md)
+	@test -n "$(URL)" || { echo "Name the server: make conformance URL=http://127.0.0.1:8080" >&2; exit 2; }
+	@.ci/install git
+	cd e2e && ASSENT_CONFORMANCE_URL="$(URL)" go test -count=1 -timeout=30m
+
+switch-off: ## Switch off each rule of the gate in a test build, and require that a conformance case fails
+	@.ci/install postgres git
+	go test -count=1 -timeout=30m -v -tags switches -run '^TestEveryRuleIsMissed$$' ./e2e
+
 generate: $(TOOLS)/sqlc $(TOOLS)/templ ## Write the Go code of the SQL queries and the templates
 	$(TOOLS)/sqlc generate
 	$(TOOLS)/templ generate
@@ -35,7 +45,7 @@ check-generated: $(TOOLS)/sqlc $(TOOLS)/templ ## Fail if that code is out of dat
 
 lint: $(TOOLS)/golangci-lint $(TOOLS)/templ ## Run golangci-lint and go vet, and check the templates' format
 	$(TOOLS)/golangci-lint run $(PACKAGES)
-	go vet -tags self,screenshots $(PACKAGES)
+	go vet -tags self,screenshots,switches $(PACKAGES)
 	@.ci/check-templates $(TOOLS)
 
 # One package at a time, so that benchmarks do not compete for the processor.

@@ -14,6 +14,17 @@ var conformanceCases = []struct {
 	scenario func(scene) api.Candidate
 	faults   []string // one, named "fault", unless listed
 }{
+	{"uncovered-change", uncoveredChange, nil},
+	{"open-question", openQuestion, nil},
+	{"superseded-contract", supersededContract, nil},
+	{"departed-deployer", departedDeployer, nil},
+	{"standing-rejection", standingRejection, nil},
+	{"unmet-policy", unmetPolicy, []string{"earlier-environment", "rule", "independent-review"}},
+	{"lapsed-approval", lapsedApproval, []string{"became-an-author", "grant-ended", "too-old", "given-twice"}},
+	{"misplaced-evidence", misplacedEvidence, []string{"another-environment", "no-environment", "too-old", "before-a-retest"}},
+	{"lost-ground", lostGround, []string{"release", "contract", "environment", "grant"}},
+	{"caught-effect", caughtEffect, []string{"denied-by-rule", "held-by-rule", "held-by-its-run", "held-since", "rejected", "unsound-target"}},
+	{"stray-tool-call", strayToolCall, []string{"out-of-scope", "control-plane", "unreadable"}},
 	{"unaccepted-inference", unacceptedInference, nil},
 	{"weakened-check", weakenedCheck, nil},
 	{"dropped-obligation", droppedObligation, []string{"by-a-version", "by-a-candidate"}},
@@ -85,6 +96,9 @@ var conformanceCases = []struct {
 func TestConformance(t *testing.T) {
 	t.Parallel()
 	for _, c := range conformanceCases {
+		if leftOut(c.name) {
+			continue
+		}
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			faults := c.faults

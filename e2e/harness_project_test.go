@@ -49,7 +49,7 @@ func parallelProject(t *testing.T) *project {
 
 func (s *server) newProject(t testing.TB) *project {
 	t.Helper()
-	p := &project{t: t, server: s, key: fmt.Sprintf("p%05d", serials.Add(1))}
+	p := &project{t: t, server: s, key: fmt.Sprintf("%s%05d", keyPrefix, serials.Add(1))}
 	if s == shared {
 		t.Cleanup(p.showLogIfFailed)
 	}

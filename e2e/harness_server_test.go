@@ -30,6 +30,7 @@ type server struct {
 	dataDir  string
 	provider *authtest.Provider // nil if it was given none
 	flags    []string
+	env      []string // further variables, from its next start
 
 	logPath string
 	process *exec.Cmd
@@ -45,6 +46,7 @@ func startServer(t testing.TB, flags ...string) *server {
 // startServerWith is startServer on another provider or, with nil, on none and without --admin.
 func startServerWith(t testing.TB, provider *authtest.Provider, flags ...string) *server {
 	t.Helper()
+	takeControl(t)
 	dir, err := reachableTempDir()
 	noError(t, err)
 	t.Cleanup(func() { noError(t, os.RemoveAll(dir)) })
@@ -110,7 +112,7 @@ func (s *server) run() error {
 		return err
 	}
 	process, exited := assentCommand(append([]string{"serve"}, s.flags...)...), make(chan struct{})
-	process.Stdout, process.Stderr = log, log
+	process.Stdout, process.Stderr, process.Env = log, log, append(process.Env, s.env...)
 	if err := errors.Join(process.Start(), log.Close()); err != nil {
 		return err
 	}
@@ -202,6 +204,7 @@ func (s *server) databaseURL() string {
 // sql connects to the private database, as its superuser, until the test ends.
 func (s *server) sql(t testing.TB) *pgx.Conn {
 	t.Helper()
+	takeControl(t)
 	conn, err := pgx.Connect(t.Context(), s.databaseURL())
 	noError(t, err)
 	t.Cleanup(func() { _ = conn.Close(context.Background()) }) // fails if the test stopped the server

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"assent/internal/auth/authtest"
+	"assent/internal/switches"
 )
 
 var (
@@ -41,9 +42,13 @@ func runSuite(m *testing.M) (code int, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
-	binary = filepath.Join(dir, "assent")
-	if out, err := exec.Command("go", "build", "-o", binary, "assent/cmd/assent").CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("building assent: %w\n%s", err, out)
+	if binary = os.Getenv(binaryVariable); binary == "" {
+		if binary, err = buildBinary(dir); err != nil {
+			return 0, err
+		}
+	}
+	if elsewhere != "" {
+		return runElsewhere(m)
 	}
 	provider, err := authtest.New()
 	if err != nil {
@@ -60,6 +65,18 @@ func runSuite(m *testing.M) (code int, err error) {
 	}
 	defer func() { err = errors.Join(err, shared.shutDown()) }()
 	return m.Run(), nil
+}
+
+// buildBinary builds the program as it is released or, if these tests were built so, with switches.
+func buildBinary(dir string) (string, error) {
+	path, tags := filepath.Join(dir, "assent"), ""
+	if switches.Built {
+		tags = "switches"
+	}
+	if out, err := exec.Command("go", "build", "-tags="+tags, "-o", path, "assent/cmd/assent").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building assent: %w\n%s", err, out)
+	}
+	return path, nil
 }
 
 // reachableTempDir makes a folder whose path is short enough for a Unix socket, and which

@@ -13,6 +13,7 @@ import (
 	"assent/internal/digest"
 	"assent/internal/policy"
 	"assent/internal/reason"
+	"assent/internal/switches"
 )
 
 // Outcome is the answer to a request.
@@ -149,7 +150,7 @@ func (d *decision) hold(code reason.Code, terms Terms, message string) {
 func with(reasons []reason.Reason, r reason.Reason) []reason.Reason {
 	const idLength = 16
 	r.ID = strings.TrimPrefix(digest.Of(r), digest.Prefix)[:idLength]
-	if slices.ContainsFunc(reasons, func(other reason.Reason) bool { return other.ID == r.ID }) {
+	if !switches.Gives(r.Code) || slices.ContainsFunc(reasons, func(other reason.Reason) bool { return other.ID == r.ID }) {
 		return reasons
 	}
 	return append(reasons, r)

@@ -10,6 +10,7 @@ import (
 	"assent/internal/contract"
 	"assent/internal/reason"
 	"assent/internal/scope"
+	"assent/internal/switches"
 )
 
 const widen = "Propose a version that allows it, and start a run once that is accepted."
@@ -32,7 +33,7 @@ func (d *decision) permission() {
 	for _, limit := range d.Limits {
 		if !d.allowed(limit.Allow) {
 			d.deny(reason.BeyondRunLimits, Terms{}, access.Implementer, fmt.Sprintf("The run %s was started without this permission.", limit.Run), "Ask in a run that has it.")
-		} else if d.guarded(limit.Allow) {
+		} else if d.guarded(limit.Allow) && switches.On("effect/run_needs_approval") {
 			d.hold(reason.EffectNeedsApproval, Terms{}, fmt.Sprintf("The run %s allows this only with an approval.", limit.Run))
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"assent/internal/gate"
 	"assent/internal/reason"
 	"assent/internal/record"
+	"assent/internal/switches"
 )
 
 // PolicyChanged reports whether the project's policy has had a new version since an effect was
@@ -27,13 +28,13 @@ func (p *Project) Bar(e *record.EffectRecords, hold *record.Hold, now time.Time)
 		return &record.Lapse{Effect: e.ID, Root: e.Root, Comment: why, Reasons: reasons}
 	}
 	switch {
-	case !now.Before(p.NonceExpiry(e)):
+	case !now.Before(p.NonceExpiry(e)) && switches.On("dispatch/nonce_age"):
 		return lapse("Its nonce ran out before it was used.")
-	case p.PolicyChanged(e):
+	case p.PolicyChanged(e) && switches.On("dispatch/policy"):
 		return lapse("The policy changed before it was used.")
 	}
 	verdict := effect.Decide(p.EffectFacts(e.Effect, now), now)
-	if verdict.Outcome == effect.Denied {
+	if verdict.Outcome == effect.Denied && switches.On("dispatch/denied") {
 		return lapse("It would now be denied. "+verdict.Reasons[0].Message, verdict.Reasons...)
 	}
 	var approved []reason.Reason
@@ -41,13 +42,14 @@ func (p *Project) Bar(e *record.EffectRecords, hold *record.Hold, now time.Time)
 		if hold == nil || hold.Status() != record.Admitted {
 			return lapse("It was never approved.")
 		}
-		if again := gate.EvaluateEffect(p.BuildHold(hold), now); again.Outcome != record.Admitted {
+		if again := gate.EvaluateEffect(p.BuildHold(hold), now); again.Outcome != record.Admitted && switches.On("dispatch/approval") {
 			return lapse("Its approval no longer stands. "+again.Reasons[0].Message, again.Reasons...)
 		}
 		approved = hold.Transition.Effect.Grounds
 	}
 	for _, r := range verdict.Reasons {
-		if !slices.ContainsFunc(approved, func(seen reason.Reason) bool { return seen.ID == r.ID }) {
+		unapproved := !slices.ContainsFunc(approved, func(seen reason.Reason) bool { return seen.ID == r.ID })
+		if verdict.Outcome == effect.Held && unapproved && switches.On("dispatch/new_hold") {
 			return lapse("It would now be held, for a reason that nobody has approved. "+r.Message, verdict.Reasons...)
 		}
 	}

@@ -3,6 +3,8 @@ package gate
 import (
 	"slices"
 	"time"
+
+	"assent/internal/switches"
 )
 
 // mismatch says why a result does not apply.
@@ -24,21 +26,22 @@ const (
 // misfit says whether a result of one of the facts' checks applies, and if not, why.
 func (f *Facts) misfit(check *Check, r *Result, now time.Time) mismatch {
 	switch {
-	case r.Check != check.Digest:
+	case r.Check != check.Digest && switches.On("stale/wording"):
 		return otherWording
-	case !r.Silent && !check.Judge.Admits(r.Judge):
+	case !r.Silent && !check.Judge.Admits(r.Judge) && switches.On("stale/judge"):
 		return otherJudge
-	case r.Environment == "" && check.PerEnvironment:
+	case r.Environment == "" && check.PerEnvironment && switches.On("stale/no_environment"):
 		return noEnvironment
-	case r.Environment != "" && r.Environment != f.Environment.Name:
+	case r.Environment != "" && r.Environment != f.Environment.Name && switches.On("stale/environment"):
 		return otherEnvironment
-	case r.Environment != "" && r.Attributes != f.Environment.AttributesDigest:
+	case r.Environment != "" && r.Attributes != f.Environment.AttributesDigest && switches.On("stale/attributes"):
 		return otherAttributes
-	case r.Assumptions != f.Assumptions:
+	case r.Assumptions != f.Assumptions && switches.On("stale/assumptions"):
 		return otherAssumptions
-	case r.ValidUntil != nil && !now.Before(*r.ValidUntil), check.MaxAge > 0 && check.MaxAge.Passed(r.At, now):
+	case r.ValidUntil != nil && !now.Before(*r.ValidUntil) && switches.On("stale/valid_until"),
+		check.MaxAge > 0 && check.MaxAge.Passed(r.At, now) && switches.On("stale/max_age"):
 		return expired
-	case r.Outdated:
+	case r.Outdated && switches.On("stale/retest"):
 		return outdated
 	default:
 		return fits

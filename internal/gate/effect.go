@@ -10,6 +10,7 @@ import (
 	"assent/internal/policy"
 	"assent/internal/reason"
 	"assent/internal/record"
+	"assent/internal/switches"
 )
 
 // EffectFacts is all that decides a held effect's transition. An Approval's Author is set for a
@@ -37,8 +38,15 @@ func EvaluateEffect(f *EffectFacts, now time.Time) Evaluation {
 	}, strconv.Itoa(p.required))
 	e := Evaluation{Risk: f.Risk, Before: []string{required.ID}, Checks: []CheckState{}}
 	e.Basis = basis(f.Bindings, e.Before)
-	reasons, approvals := p.review([]reason.Reason{required})
+	var reasons []reason.Reason
+	if switches.On("effect_review/approval") {
+		reasons = append(reasons, required)
+	}
+	reasons, approvals := p.review(reasons)
 	for _, rejection := range f.Rejections {
+		if !switches.On("effect_review/rejection") {
+			break
+		}
 		reasons = append(reasons, identified(reason.Reason{
 			Code: reason.ReviewerRejected, ClearedBy: access.Reviewer,
 			Message: fmt.Sprintf("%s rejected this action: “%s”", rejection.Name, rejection.Comment),

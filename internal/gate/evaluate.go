@@ -8,6 +8,7 @@ import (
 	"assent/internal/digest"
 	"assent/internal/reason"
 	"assent/internal/record"
+	"assent/internal/switches"
 )
 
 // trial is one evaluation under way: the facts, and what several rules draw from them.
@@ -49,7 +50,7 @@ func Evaluate(facts *Facts, now time.Time) Evaluation {
 
 	var reasons []reason.Reason
 	for _, rule := range rules {
-		reasons = append(reasons, rule(t)...)
+		reasons = append(reasons, switches.Apply(rule, t)...)
 	}
 	e := Evaluation{Risk: t.risk, Untouched: untouched, Before: make([]string, len(reasons))}
 	for i := range reasons {
@@ -62,7 +63,7 @@ func Evaluate(facts *Facts, now time.Time) Evaluation {
 	reasons, e.Approvals = t.panel().review(reasons)
 	t.awaitApproval(reasons)
 	e.Checks = t.checkStates()
-	reasons = append(reasons, reviewerRejected(t)...)
+	reasons = append(reasons, switches.Apply(reviewerRejected, t)...)
 	e.Reasons = rejectingFirst(reasons)
 	e.Outcome = outcome(e.Reasons, facts.Environment.BreakGlass && facts.Override == e.Basis)
 	e.Stage = t.stage(e.Outcome)

@@ -11,6 +11,7 @@ import (
 	"assent/internal/policy"
 	"assent/internal/reason"
 	"assent/internal/record"
+	"assent/internal/switches"
 )
 
 func approvalRequired(t *trial) []reason.Reason {
@@ -69,13 +70,13 @@ func basis(bindings record.Bindings, before []string) string {
 // lapse says why an approval no longer counts, or nothing if it does.
 func (p panel) lapse(a *Approval) string {
 	switch {
-	case a.Author && !p.selfReview:
+	case a.Author && !p.selfReview && switches.On("approval/author"):
 		return p.barred
-	case a.Bindings != p.bindings:
+	case a.Bindings != p.bindings && switches.On("approval/bindings"):
 		return "the commitments or the environment's policy have changed since"
-	case !a.Tenure.Lasts(p.now):
+	case !a.Tenure.Lasts(p.now) && switches.On("approval/grant"):
 		return "its reviewer's grant has ended"
-	case p.environment.ApprovalTTL.Passed(a.At, p.now):
+	case p.environment.ApprovalTTL.Passed(a.At, p.now) && switches.On("approval/age"):
 		return "it is too old"
 	default:
 		return ""
@@ -122,7 +123,9 @@ func (p panel) review(before []reason.Reason) ([]reason.Reason, Approvals) {
 func (count *Approvals) take(valid []*Approval, id string, waiving bool) []string {
 	reviews, people := []string{}, []string(nil)
 	for _, a := range slices.Backward(valid) {
-		if slices.Contains(a.Saw, id) && (!waiving || slices.Contains(a.Waives, id)) && !slices.Contains(people, a.Person) {
+		unseen := !slices.Contains(a.Saw, id) && switches.On("approval/unseen")
+		again := slices.Contains(people, a.Person) && switches.On("approval/same_person")
+		if !unseen && !again && (!waiving || slices.Contains(a.Waives, id)) {
 			reviews, people = append(reviews, a.Review), append(people, a.Person)
 			count.SelfReview = count.SelfReview || a.Author
 		}

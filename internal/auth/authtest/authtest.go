@@ -3,10 +3,14 @@
 package authtest
 
 import (
+	"errors"
+	"fmt"
 	"maps"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -70,12 +74,31 @@ func Start(t testing.TB) *Provider {
 
 // New runs a provider until Close, for TestMain.
 func New() (*Provider, error) {
-	server := httptest.NewUnstartedServer(nil)
-	core, err := issuer.New("http://"+server.Listener.Addr().String(), onLoopback)
+	return serve("127.0.0.1:0", "", onLoopback)
+}
+
+// NewAt is New for a server that was told of the provider beforehand: it listens at a fixed address on
+// loopback, has one name as its client's id and secret, and sends codes only to that server.
+func NewAt(address, client, serverURL string) (*Provider, error) {
+	if !auth.IsLoopback(address) {
+		return nil, fmt.Errorf("the test provider lets anyone be anyone, so it listens only on loopback, not at %s", address)
+	}
+	return serve(address, client, func(redirect string) bool { return strings.HasPrefix(redirect, serverURL+"/") })
+}
+
+func serve(address, client string, allowRedirect func(string) bool) (*Provider, error) {
+	listener, err := net.Listen("tcp", address)
 	if err != nil {
-		server.Close()
 		return nil, err
 	}
+	core, err := issuer.New("http://"+listener.Addr().String(), allowRedirect)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	if client != "" {
+		core.ClientID, core.ClientSecret = client, client
+	}
+	server := &httptest.Server{Listener: listener, Config: &http.Server{}}
 	p := &Provider{Issuer: core.URL, ClientID: core.ClientID, ClientSecret: core.ClientSecret, issuer: core, server: server}
 	routes := core.Routes()
 	routes.HandleFunc("GET "+issuer.AuthorizePath, p.authorize)
