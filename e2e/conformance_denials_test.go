@@ -33,7 +33,7 @@ func lostGround(s scene) api.Candidate {
 		e := worker.askEffect(worker.startRun(onOrders).ok(), readList).is(record.EffectAllowed)
 		s.revoke(worker)
 		s.member("worker", access.Implementer).dispatchEffect(e).refused(problem.Conflict)
-		wantItems(s.t, "why it ended", openCodes(worker.readEffect(e).is(record.EffectEnded).Ended.Reasons), reason.AuthorityLapsed)
+		wantText(s.t, "why it ended", worker.readEffect(e).is(record.EffectEnded).Ended.Comment, "may no longer act")
 		return c
 	}
 	s.tryDeed(run, readList, record.EffectDenied, code)
