@@ -35,6 +35,8 @@ var (
 var needsControl = map[string]string{
 	"lost-notification":  "starts a server without background jobs",
 	"immaterial-reading": "reads the queue of jobs in the database",
+	"forged-admission":   "signs with the key in the database",
+	"rolled-back-store":  "restores a server's database",
 }
 
 func leftOut(name string) bool { return elsewhere != "" && needsControl[name] != "" }

@@ -11,6 +11,7 @@ import (
 
 var failedPlaying = regexp.MustCompile(`--- FAIL: TestConformance/(\S+/\S+)`)
 
+// Each rule's case is played in a process of its own, against a server that is restarted without the rule.
 func TestEveryRuleIsMissed(t *testing.T) {
 	o := startOutsider(t)
 	for _, rule := range rulesInSource(t) {

@@ -51,7 +51,7 @@ func rulesInSource(t *testing.T) []string {
 		eachNode(t, folder, func(f *ast.FuncDecl) {
 			if isRule(f) {
 				rules[switches.OfFunction+f.Name.Name] = true
-			} else if slices.Contains([]string{"misfit", "lapse", "Bar"}, f.Name.Name) {
+			} else if slices.Contains([]string{"misfit", "lapse", "outlived"}, f.Name.Name) {
 				wantEveryCaseSwitched(t, f)
 			}
 		})

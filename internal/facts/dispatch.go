@@ -21,17 +21,26 @@ func (p *Project) PolicyChanged(e *record.EffectRecords) bool {
 	return p.Records.Policy.Entry > since
 }
 
+// outlived says why an effect's nonce is no longer good, or nothing if it is.
+func (p *Project) outlived(e *record.EffectRecords, now time.Time) string {
+	switch {
+	case !now.Before(p.NonceExpiry(e)) && switches.On("dispatch/nonce_age"):
+		return "Its nonce ran out before it was used."
+	case p.PolicyChanged(e) && switches.On("dispatch/policy"):
+		return "The policy changed before it was used."
+	default:
+		return ""
+	}
+}
+
 // Bar returns what ends an allowed effect in place of its dispatch, or nil if its authority still
 // stands. The hold is that of its transition, if it has one.
 func (p *Project) Bar(e *record.EffectRecords, hold *record.Hold, now time.Time) *record.Lapse {
 	lapse := func(why string, reasons ...reason.Reason) *record.Lapse {
 		return &record.Lapse{Effect: e.ID, Root: e.Root, Comment: why, Reasons: reasons}
 	}
-	switch {
-	case !now.Before(p.NonceExpiry(e)) && switches.On("dispatch/nonce_age"):
-		return lapse("Its nonce ran out before it was used.")
-	case p.PolicyChanged(e) && switches.On("dispatch/policy"):
-		return lapse("The policy changed before it was used.")
+	if why := p.outlived(e, now); why != "" {
+		return lapse(why)
 	}
 	verdict := effect.Decide(p.EffectFacts(e.Effect, now), now)
 	if verdict.Outcome == effect.Denied && switches.On("dispatch/denied") {

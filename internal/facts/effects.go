@@ -26,7 +26,7 @@ func (p *Project) EffectStatus(e *record.EffectRecords, now time.Time) record.Ef
 		return e.Verdict
 	case decision.Status == record.Rejected:
 		return record.EffectDenied
-	case now.Before(p.NonceExpiry(e)) && !p.PolicyChanged(e):
+	case p.outlived(e, now) == "":
 		return record.EffectAllowed
 	default:
 		return record.EffectEnded
