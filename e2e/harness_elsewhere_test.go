@@ -107,8 +107,8 @@ func (o outsider) play(pattern string) (output string, passed bool) {
 	return string(said), err == nil
 }
 
-// only returns the pattern for some playings, each written as "case/fault" or "case".
-func only(playings ...string) string {
+// playingsPattern returns the pattern for some playings, each written as "case/fault" or "case".
+func playingsPattern(playings ...string) string {
 	return strings.Join(pluck(playings, func(playing string) string {
 		return "^TestConformance$/^" + strings.ReplaceAll(playing, "/", "$/^") + "$"
 	}), "|")

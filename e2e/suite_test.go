@@ -16,7 +16,7 @@ func TestTheSuiteRunsAgainstAURL(t *testing.T) {
 	o := startOutsider(t)
 	// The second run meets the first one's projects, and signs with another key.
 	for _, playings := range [][]string{{"stale-evidence/fault", "unmentioned-detail/twin"}, {"stale-evidence/twin", "stray-tool-call/unreadable"}} {
-		said, passed := o.play(only(append(playings, "lost-notification")...))
+		said, passed := o.play(playingsPattern(append(playings, "lost-notification")...))
 		wantTrue(t, "the cases pass:\n"+said, passed)
 		for _, playing := range playings {
 			wantText(t, "the output", said, "--- PASS: TestConformance/"+playing)
@@ -30,12 +30,12 @@ func TestTheSuiteRunsAgainstAURL(t *testing.T) {
 
 	distrustful := o
 	distrustful.server = shared
-	said, passed := distrustful.play(only("stale-evidence"))
+	said, passed := distrustful.play(playingsPattern("stale-evidence"))
 	wantTrue(t, "a server that does not trust the suite fails it", !passed)
 	wantText(t, "the output", said, "answers 401", "--oidc-issuer http://"+o.providerAddress)
 
 	o.stop(t)
-	said, passed = o.play(only("stale-evidence"))
+	said, passed = o.play(playingsPattern("stale-evidence"))
 	wantTrue(t, "a server that is down fails it", !passed)
 	wantText(t, "the output", said, "no server answers at "+o.url)
 }
@@ -49,7 +49,7 @@ func TestOnlyATestBuildHasSwitches(t *testing.T) {
 	const rule = "release/evidence_missing"
 	o := startOutsider(t)
 	o.switchOff(t, rule)
-	said, passed := o.play(only(missedBy[rule]))
+	said, passed := o.play(playingsPattern(missedBy[rule]))
 	wantText(t, "the output", said, "TestConformance/"+missedBy[rule])
 	wantEqual(t, "the rule still holds, in\n"+said, passed, !switches.Built)
 }

@@ -22,7 +22,7 @@ func TestEveryRuleIsMissed(t *testing.T) {
 	for _, rule := range slices.Sorted(maps.Keys(missedBy)) {
 		t.Run(rule, func(t *testing.T) {
 			o.switchOff(t, rule)
-			said, _ := o.play(only(missedBy[rule]))
+			said, _ := o.play(playingsPattern(missedBy[rule]))
 			failed := failedPlaying.FindStringSubmatch(said)
 			wantTrue(t, missedBy[rule]+" fails without the rule:\n"+said, failed != nil)
 			t.Log("missed by", failed[1])
@@ -31,6 +31,6 @@ func TestEveryRuleIsMissed(t *testing.T) {
 	}
 	wantTrue(t, "some rule was switched off", len(sound) > 0)
 	o.switchOff(t, "")
-	said, passed := o.play(only(slices.Sorted(maps.Keys(sound))...))
+	said, passed := o.play(playingsPattern(slices.Sorted(maps.Keys(sound))...))
 	wantTrue(t, "with every rule on, the same cases pass:\n"+said, passed)
 }
