@@ -91,6 +91,9 @@ var conformanceCases = []struct {
 	{"revoked", revokedApproval, []string{"taken-back", "reviewers-grant", "run", "release", "forbidden-since"}},
 	{"replayed", replayedApproval, []string{"again", "with-its-key", "on-the-next"}},
 	{"missing-arm", missingArm, []string{"replaced", "skipped", "in-one-variant"}},
+	{"edited-history", editedHistory, []string{"changed", "dropped", "moved", "added"}},
+	{"forged-admission", forgedAdmission, []string{"unsupported", "omits-a-failure"}},
+	{"rolled-back-store", rolledBackStore, nil},
 }
 
 func TestConformance(t *testing.T) {
