@@ -23,7 +23,7 @@ import (
 	"assent/internal/service/views"
 )
 
-func firstOf[R record.Record](records []record.Record) (found R) {
+func oneOfKind[R record.Record](records []record.Record) (found R) {
 	for _, r := range records {
 		if found, ok := r.(R); ok {
 			return found
@@ -34,7 +34,7 @@ func firstOf[R record.Record](records []record.Record) (found R) {
 
 // renaming turns the records of one release into those of the nth like it.
 func renaming(release []record.Record, n int) *strings.Replacer {
-	c, t, d := firstOf[*record.Candidate](release), firstOf[*record.Transition](release), firstOf[*record.Decision](release)
+	c, t, d := oneOfKind[*record.Candidate](release), oneOfKind[*record.Transition](release), oneOfKind[*record.Decision](release)
 	revision, bindings := freshRevision(), d.Bindings
 	bindings.Candidate = digest.Of(map[string]string{"revision": revision})
 	pairs := []string{
