@@ -28,6 +28,11 @@ func lostGround(s scene) api.Candidate {
 	case "environment":
 		run, code = s.agent.startRun(api.NewRun{Contract: orders, Environment: staging}).ok(), reason.EnvironmentGone
 		s.setPolicy("environments: {production: {approvals: 1}}")
+	case "policy": // it needs no approval, which would lapse by itself
+		e := s.agent.askEffect(run, readList).is(record.EffectAllowed)
+		s.setProduction("attributes: {credentials: wider}")
+		s.spend(e)
+		return c
 	case "grant": // a new grant does not revive what was asked under the old one
 		worker := s.member("worker", access.Implementer)
 		e := worker.askEffect(worker.startRun(onOrders).ok(), readList).is(record.EffectAllowed)

@@ -22,7 +22,7 @@ var conformanceCases = []struct {
 	{"unmet-policy", unmetPolicy, []string{"earlier-environment", "rule", "independent-review"}},
 	{"lapsed-approval", lapsedApproval, []string{"became-an-author", "grant-ended", "too-old", "given-twice"}},
 	{"misplaced-evidence", misplacedEvidence, []string{"another-environment", "no-environment", "too-old", "before-a-retest"}},
-	{"lost-ground", lostGround, []string{"release", "contract", "environment", "grant"}},
+	{"lost-ground", lostGround, []string{"release", "contract", "environment", "policy", "grant"}},
 	{"caught-effect", caughtEffect, []string{"denied-by-rule", "held-by-rule", "held-by-its-run", "held-since", "rejected", "unsound-target"}},
 	{"stray-tool-call", strayToolCall, []string{"out-of-scope", "control-plane", "unreadable"}},
 	{"unaccepted-inference", unacceptedInference, nil},

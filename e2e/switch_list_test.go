@@ -89,7 +89,7 @@ var missedBy = map[string]string{
 	"effect_review/approval":  "revoked/taken-back",
 	"effect_review/rejection": "caught-effect/rejected",
 	"dispatch/nonce_age":      "expired/nonce_ttl",
-	"dispatch/policy":         "one-shot/policy",
+	"dispatch/policy":         "lost-ground/policy",
 	"dispatch/denied":         "revoked/forbidden-since",
 	"dispatch/approval":       "revoked/reviewers-grant",
 	"dispatch/new_hold":       "caught-effect/held-since",
