@@ -27,8 +27,9 @@ func (p busyProject) runSome(key string) {
 
 	// The admin's own runs show the forms of an owner.
 	own := start(p.admin)
-	p.reviewer.confirmCondition(own, "first").ok()
-	p.reviewer.confirmCondition(own, longWord).ok()
+	for _, condition := range effects.Verify {
+		post[api.Run](p.reviewer, "/runs/"+own.ID+"/confirmations", api.NewConfirmation{Contract: key, Condition: condition.ID}).ok()
+	}
 	p.admin.sendEffect(start(p.admin), write("started"))
 	post[api.Run](p.agent, "/runs/"+start(p.agent).ID+"/partial", api.EndPartial{Missing: []string{awkward("Page two")}, Comment: said.Comment}).ok()
 	post[api.Run](p.agent, "/runs/"+start(p.agent).ID+"/cancel", said).ok()

@@ -50,8 +50,8 @@ type forgery struct {
 	records []record.Record
 }
 
-// firstOf returns the first record of a type for which all the conditions hold.
-func firstOf[R record.Record](f *forgery, conditions ...func(R) bool) (none R) {
+// firstIn returns the first record of a type for which all the conditions hold.
+func firstIn[R record.Record](f *forgery, conditions ...func(R) bool) (none R) {
 	f.t.Helper()
 	for _, rec := range f.records {
 		if r, ok := rec.(R); ok && !slices.ContainsFunc(conditions, func(holds func(R) bool) bool { return !holds(r) }) {
@@ -78,17 +78,17 @@ func (f *forgery) before(next, added record.Record) record.Record {
 }
 
 func (f *forgery) decision(status record.Status) *record.Decision {
-	return firstOf(f, func(d *record.Decision) bool { return d.Status == status })
+	return firstIn(f, func(d *record.Decision) bool { return d.Status == status })
 }
 
 func (f *forgery) effect(verdict record.EffectStatus) *record.Effect {
-	return firstOf(f, func(e *record.Effect) bool { return e.Verdict == verdict })
+	return firstIn(f, func(e *record.Effect) bool { return e.Verdict == verdict })
 }
 
 // changing forges the first record of a type, which is then the one to be named.
 func changing[R record.Record](change func(R), conditions ...func(R) bool) func(*forgery) record.Record {
 	return func(f *forgery) record.Record {
-		r := firstOf(f, conditions...)
+		r := firstIn(f, conditions...)
 		change(r)
 		return r
 	}
@@ -110,14 +110,14 @@ var forgeries = map[string]struct {
 	"unknown rules":              {"version 99 of the rules", changing(func(d *record.Decision) { d.Rules = 99 })},
 	"a decision out of time":     {"longer than the policy allows", changing(func(d *record.Decision) { d.At = d.At.AddDate(1, 0, 0) })},
 	"a failure that the decision did not read": {`give "held", with "evidence_conflict"`, func(f *forgery) record.Record {
-		failure := *firstOf[*record.Reading](f)
+		failure := *firstIn[*record.Reading](f)
 		failure.Results = slices.Clone(failure.Results[:1])
 		failure.Results[0].Passed, failure.Results[0].Failed = nil, failure.Results[0].Passed
 		f.before(f.decision(record.Admitted), &failure)
 		return f.decision(record.Admitted)
 	}},
 	"a failure sequenced after the decision": {"which should have read it", func(f *forgery) record.Record {
-		late := *firstOf[*record.Reading](f)
+		late := *firstIn[*record.Reading](f)
 		f.before(f.decision(record.Admitted), &late)
 		i := slices.Index(f.records, record.Record(&late))
 		f.records[i], f.records[i+1] = f.records[i+1], f.records[i]
@@ -125,27 +125,27 @@ var forgeries = map[string]struct {
 	}},
 	"a failure filed under another revision": {"about something else", changing(func(r *record.Reading) { r.Revision = "elsewhere" })},
 	"an approval dropped": {`give "held"`, func(f *forgery) record.Record {
-		f.drop(firstOf[*record.Review](f))
+		f.drop(firstIn[*record.Review](f))
 		return f.decision(record.Admitted)
 	}},
 	"an approval by an author": {`give "held"`, func(f *forgery) record.Record {
-		submission := firstOf[*record.Submission](f)
-		submission.Authors = append(submission.Authors, firstOf[*record.Review](f).By.Email)
+		submission := firstIn[*record.Submission](f)
+		submission.Authors = append(submission.Authors, firstIn[*record.Review](f).By.Email)
 		return f.decision(record.Admitted)
 	}},
 	"an override dropped": {`give "held"`, func(f *forgery) record.Record {
-		glass := firstOf[*record.Override](f)
+		glass := firstIn[*record.Override](f)
 		f.drop(glass)
-		return firstOf(f, isDecided(record.Admitted), func(d *record.Decision) bool { return d.Transition == glass.Transition })
+		return firstIn(f, isDecided(record.Admitted), func(d *record.Decision) bool { return d.Transition == glass.Transition })
 	}},
 	"a second verdict": {"was already rejected", func(f *forgery) record.Record {
 		again := *f.decision(record.Rejected)
-		return f.before(firstOf[*record.Override](f), &again)
+		return f.before(firstIn[*record.Override](f), &again)
 	}},
 
 	"a release without its decision": {"no decision before it leads to it", func(f *forgery) record.Record {
 		f.drop(f.decision(record.Admitted))
-		return firstOf[*record.Release](f)
+		return firstIn[*record.Release](f)
 	}},
 	"a release of other artifacts":  {"differs", changing(func(r *record.Release) { r.Artifacts = map[string]string{"image": "other"} })},
 	"reuse hidden":                  {"differs", changing(func(r *record.Release) { r.Reused = nil }, func(r *record.Release) bool { return r.Reused != nil })},
@@ -153,30 +153,30 @@ var forgeries = map[string]struct {
 	"a promise that does not bind":  {"differs", changing(func(p *record.Promise) { p.Standing = false })},
 	"a residual with another owner": {"differs", changing(func(r *record.Residual) { r.Owner.ID = "nobody" })},
 	"a promise dropped": {"the promise that must follow", func(f *forgery) record.Record {
-		f.drop(firstOf[*record.Promise](f))
-		return firstOf[*record.Release](f)
+		f.drop(firstIn[*record.Promise](f))
+		return firstIn[*record.Release](f)
 	}},
 	"an overtaken transition left open": {"the ending that must follow", func(f *forgery) record.Record {
-		f.drop(firstOf[*record.Ending](f))
-		return firstOf(f, func(r *record.Release) bool { return r.Waivers > 0 })
+		f.drop(firstIn[*record.Ending](f))
+		return firstIn(f, func(r *record.Release) bool { return r.Waivers > 0 })
 	}},
 	"an end before the release": {"the ledger ends, but the release", func(f *forgery) record.Record {
-		f.records = f.records[:slices.Index(f.records, record.Record(firstOf[*record.Release](f)))]
+		f.records = f.records[:slices.Index(f.records, record.Record(firstIn[*record.Release](f)))]
 		return f.decision(record.Admitted)
 	}},
 	"a restoration of what was active": {"was not withdrawn", func(f *forgery) record.Record {
-		f.drop(firstOf[*record.Withdrawal](f))
-		return firstOf[*record.Restoration](f)
+		f.drop(firstIn[*record.Withdrawal](f))
+		return firstIn[*record.Restoration](f)
 	}},
 	"a restoration on a lapsed approval": {`give "held"`, changing(func(r *record.Restoration) { r.At = r.At.AddDate(0, 0, 20) })},
 
 	"an agreement without commitments": {"fully accepted", func(f *forgery) record.Record {
-		f.drop(firstOf[*record.Commitment](f))
-		return firstOf[*record.Agreement](f)
+		f.drop(firstIn[*record.Commitment](f))
+		return firstIn[*record.Agreement](f)
 	}},
 	"a commitment to other words": {"has no clause", changing(func(c *record.Commitment) { c.Clauses[0].Digest = "other" })},
 	"a commitment by a reviewer": {"do not let its maker accept", func(f *forgery) record.Record {
-		c, review := firstOf[*record.Commitment](f), firstOf[*record.Review](f)
+		c, review := firstIn[*record.Commitment](f), firstIn[*record.Review](f)
 		c.By, c.Clauses[0].Grants = review.By, []string{review.Rights[0].Grant}
 		return c
 	}},
@@ -185,11 +185,11 @@ var forgeries = map[string]struct {
 	"another person's grant":    {"is not for", changing(func(r *record.Review) { r.By.Email = "other@example.test" })},
 	"a review without the role": {"role of reviewer", changing(func(r *record.Review) { r.Rights = nil })},
 	"a grade above the token's": {"does not give", func(f *forgery) record.Record {
-		firstOf(f, func(t *record.Token) bool { return t.Name == "ci" }).Grade = access.SelfReported
-		return firstOf[*record.Evidence](f)
+		firstIn(f, func(t *record.Token) bool { return t.Name == "ci" }).Grade = access.SelfReported
+		return firstIn[*record.Evidence](f)
 	}},
 	"a revoked grant": {"had been revoked", func(f *forgery) record.Record {
-		review := firstOf[*record.Review](f)
+		review := firstIn[*record.Review](f)
 		f.before(review, &record.Revocation{Subject: review.Rights[0].Grant})
 		return review
 	}},
@@ -206,27 +206,27 @@ var forgeries = map[string]struct {
 	"another action shown":   {"differs", changing(func(t *record.Transition) { t.Effect.Target = "db/toy" }, func(t *record.Transition) bool { return t.Type == record.ToEffect })},
 	"a dispatch out of time": {"not allowed then, but ended", changing(func(d *record.Dispatch) { d.At = d.At.Add(24 * time.Hour) })},
 	"an effect's approval dropped": {`give "held"`, func(f *forgery) record.Record {
-		review := firstOf(f, func(r *record.Review) bool { return r.Revision == "" })
+		review := firstIn(f, func(r *record.Review) bool { return r.Revision == "" })
 		f.drop(review)
-		return firstOf(f, isDecided(record.Admitted), func(d *record.Decision) bool { return d.Transition == review.Transition })
+		return firstIn(f, isDecided(record.Admitted), func(d *record.Decision) bool { return d.Transition == review.Transition })
 	}},
 	"a dispatch of a denied effect": {"not allowed then, but denied", func(f *forgery) record.Record {
-		d := firstOf[*record.Dispatch](f)
+		d := firstIn[*record.Dispatch](f)
 		d.Effect = f.effect(record.EffectDenied).ID
 		return d
 	}},
 	"a nonce spent twice": {"not allowed then, but dispatched", func(f *forgery) record.Record {
-		again := *firstOf[*record.Dispatch](f)
-		return f.before(firstOf[*record.Observation](f), &again)
+		again := *firstIn[*record.Dispatch](f)
+		return f.before(firstIn[*record.Observation](f), &again)
 	}},
 	"a dispatch after its approver left": {"should have ended instead", func(f *forgery) record.Record {
-		d := firstOf[*record.Dispatch](f)
-		f.before(d, &record.Revocation{Subject: firstOf[*record.Review](f).Rights[0].Grant})
+		d := firstIn[*record.Dispatch](f)
+		f.before(d, &record.Revocation{Subject: firstIn[*record.Review](f).Rights[0].Grant})
 		return d
 	}},
 	"an observation of what was not dispatched": {"was not dispatched", func(f *forgery) record.Record {
-		f.drop(firstOf[*record.Dispatch](f))
-		return firstOf[*record.Observation](f)
+		f.drop(firstIn[*record.Dispatch](f))
+		return firstIn[*record.Observation](f)
 	}},
 }
 
@@ -261,7 +261,7 @@ func TestReplayNamesTheFirstRecordThatDoesNotFollow(t *testing.T) {
 	})
 	t.Run("uploads for two revisions may commit out of order", func(t *testing.T) {
 		f := copied(t)
-		first := firstOf[*record.Candidate](f)
+		first := firstIn[*record.Candidate](f)
 		other := *first
 		other.Revision = "another"
 		i := slices.Index(f.records, f.before(first, &other))

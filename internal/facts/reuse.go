@@ -59,7 +59,17 @@ func (all results) asReleased(check Check, inputs string) bool {
 
 // hasInputs reports whether a report that counted gives these inputs, and none gives others.
 func (r *Revision) hasInputs(check Check, inputs, environment string) bool {
-	return slices.Equal(inputsOf(r.Counted(environment), check), []string{inputs}) && len(inputsOf(r.Reports, check)) == 1
+	counted := false
+	for _, report := range r.Reports {
+		switch InputOf(report, check) {
+		case "":
+		case inputs:
+			counted = counted || r.flawWhenPosted(report, environment) == ""
+		default:
+			return false
+		}
+	}
+	return counted
 }
 
 // trouble looks for a failure or an impact on any revision that a report gives these inputs, this one
