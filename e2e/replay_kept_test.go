@@ -57,7 +57,7 @@ func TestTheDemosLedgerVerifies(t *testing.T) {
 
 func TestABusyProjectsLedgerVerifies(t *testing.T) {
 	t.Parallel()
-	p := newBusyProject(t, shared, 1, 3)
+	p := newBusyProject(t, shared, 2, 3)
 	p.wantVerified()
 	p.wantReplayed()
 }
