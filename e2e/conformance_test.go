@@ -135,7 +135,9 @@ type scene struct {
 func (s scene) wantAudited() {
 	s.t.Helper()
 	s.wantVerified()
-	s.wantReplayed()
+	if elsewhere == "" { // a server of another release may have other facts, and still the same answers
+		s.wantReplayed()
+	}
 }
 
 func (s scene) faulty() bool { return s.fault != "" }
