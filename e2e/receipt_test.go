@@ -157,4 +157,10 @@ func TestAWithdrawnReleaseGetsNoReceipt(t *testing.T) {
 
 	p.ci.withdrawRelease(p.ci.request(c, production, "image=1").admitted().Release).ok()
 	wantText(t, "an earlier release of the same", p.ci.receiptOf(first.Release).refused(problem.Conflict).Detail, "later release")
+	wantText(t, "its page", v.open(page).text(), "A later release of this revision")
+	wantTrue(t, "its page has no link to a receipt", !strings.Contains(v.open(page).html, page+"/receipt"))
+
+	mended := p.ci.request(c, production, "image=2").admitted()
+	p.ci.receiptOf(mended.Release).ok()
+	p.ci.receiptOf(first.Release).refused(problem.Conflict)
 }

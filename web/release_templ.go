@@ -617,7 +617,7 @@ func ReleasePage(out api.Release) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = action("Get its receipt, for a deploy script", api.Permit{Allowed: out.Status != api.ReleaseWithdrawn, Why: "A withdrawn release gets no receipt."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = action("Get its receipt, for a deploy script", out.CanGetReceipt).Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -31,6 +31,7 @@ type Import struct {
 	Questions  int    `json:"questions"`
 	Candidates int    `json:"candidates"`
 	Evidence   int    `json:"evidence"`
+	Impacts    int    `json:"impacts"`
 	// Contracts lists the keys of the bundle's contracts, new or not.
 	Contracts []string `json:"contracts"`
 	Warnings  []string `json:"warnings"`

@@ -181,11 +181,12 @@ type Release struct {
 	Deployments []Deployment      `json:"deployments"`
 	Transition  string            `json:"transition"`
 	// Waivers counts the reasons that were waived. Overridden marks broken glass, for good.
-	Waivers     int    `json:"waivers"`
-	Overridden  bool   `json:"overridden"`
-	Withdrawn   *Note  `json:"withdrawn,omitempty"`
-	CanDeploy   Permit `json:"can_deploy"`
-	CanWithdraw Permit `json:"can_withdraw"`
+	Waivers       int    `json:"waivers"`
+	Overridden    bool   `json:"overridden"`
+	Withdrawn     *Note  `json:"withdrawn,omitempty"`
+	CanDeploy     Permit `json:"can_deploy"`
+	CanWithdraw   Permit `json:"can_withdraw"`
+	CanGetReceipt Permit `json:"can_get_receipt,omitzero" doc:"Left out in a list."`
 	// Only an active release is ever at risk.
 	AtRisk       bool            `json:"at_risk"`
 	Risks        []reason.Reason `json:"risks" doc:"What has gone wrong since it was admitted or restored."`

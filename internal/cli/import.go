@@ -56,8 +56,8 @@ func (c *importCommand) Run(ctx context.Context, console *Console) error {
 	case !reply.Created:
 		console.say("This project already has all that the bundle of %s offers.", done.From)
 	default:
-		console.say("Imported from %s. Versions proposed: %d. Questions opened: %d. Candidates: %d. Evidence: %d.",
-			done.From, done.Versions, done.Questions, done.Candidates, done.Evidence)
+		console.say("Imported from %s. Versions proposed: %d. Questions opened: %d. Candidates: %d. Evidence: %d. Impacts: %d.",
+			done.From, done.Versions, done.Questions, done.Candidates, done.Evidence, done.Impacts)
 		console.say("Nothing is accepted here until a requester accepts it: %s", done.URL)
 	}
 	return nil

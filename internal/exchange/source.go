@@ -81,9 +81,13 @@ func (s *Source) Add(rec record.Record) (err error) {
 		if record.Find(s.Revision(r.Revision).Candidates, r.Candidate) == nil {
 			err = fmt.Errorf("the candidate of the evidence %s is missing", r.ID)
 		}
+	case *record.Impact:
+		if record.Find(s.Revision(r.Revision).Candidates, r.Candidate) == nil {
+			err = fmt.Errorf("the candidate of the impact %s is missing", r.ID)
+		}
 	case *record.Reading:
 		err = s.addReading(r)
-	case *record.Grant, *record.Revocation, *record.Strike:
+	case *record.Grant, *record.Revocation, *record.Strike, *record.Assessment, *record.Classification:
 	default:
 		return nil
 	}

@@ -8,6 +8,9 @@ import (
 	"assent/internal/record"
 )
 
+// MostImpacts bounds what a runaway tool can add to every load of a revision.
+const MostImpacts = 1000
+
 // A Bearing is how an impact stands in one environment, where its obligation governs the revision.
 type Bearing struct {
 	*record.Impact
@@ -43,6 +46,17 @@ func (r *Revision) Bearings(impact *record.Impact, environments ...string) (bear
 		}
 	}
 	return bearings
+}
+
+// Place gives a new impact the newest wording of its obligation, and reports whether any governs the revision.
+func (r *Revision) Place(impact *record.Impact) bool {
+	bearings := r.Bearings(impact, r.project.Policy.Names...)
+	if len(bearings) == 0 {
+		return false
+	}
+	newest := slices.MaxFunc(bearings, func(a, b Bearing) int { return a.Governs - b.Governs })
+	impact.Version, impact.Clause = newest.Governs, newest.Wording.Digest
+	return true
 }
 
 func obligationClause(history *contract.History, version int, id string) (contract.Clause, bool) {

@@ -14,10 +14,12 @@ import (
 // Carry returns what evidence weighs here, for a project with the given environments to import.
 func (r *Revision) Carry(e *record.Evidence, origin record.Origin, environments []string) *record.Carried {
 	carried := &record.Carried{Origin: origin, Verified: map[string]access.Grade{}, Attested: map[string]access.Grade{}}
+	covers := slices.ContainsFunc(r.ResultsOf(e), func(result record.Result) bool { return len(result.Coverage) > 0 })
 	for _, environment := range environments {
 		w := r.weigher(e, environment)
 		carried.Verified[environment], carried.Attested[environment] = w.verified, w.attested
 		carried.Author, carried.Void = w.author, w.void
+		carried.SetAside = carried.SetAside || w.disowned || covers && w.verdicts.setAside("")
 		if w.at.Before(carried.At) {
 			carried.At = w.at
 		}
@@ -38,6 +40,9 @@ func (r *Revision) imported(w weigher, environment string) weigher {
 	w.verified = w.verified.Lower(carriedGrade(from.Verified, environment))
 	w.attested = w.attested.Lower(carriedGrade(from.Attested, environment))
 	w.void, w.author = r.project.Void(w.evidence), w.author || from.Author || r.WrittenBy(from.By)
+	w.disowned = slices.ContainsFunc(r.Evidence, func(other *record.Evidence) bool {
+		return other.Imported != nil && other.Imported.SetAside && other.Imported.Record == from.Record
+	})
 	if from.At.Before(w.at) {
 		w.at = from.At
 	}

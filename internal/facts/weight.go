@@ -114,6 +114,8 @@ type weigher struct {
 	at       time.Time // from when its age counts
 	void     bool
 	author   bool
+	// disowned is set for a coverage report that was set aside where it was imported from.
+	disowned bool
 	// attested and verified are the producer's grades, authorship aside.
 	attested, verified access.Grade
 }
@@ -143,6 +145,7 @@ func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Resu
 		result.Score = stored.Figure
 	} else if stored.Figure.Unit != "" {
 		result.Coverage = &gate.Coverage{Files: stored.Coverage, Grade: w.verified}
+		result.Excused = result.Excused || w.disowned
 	}
 	if method == contract.Review {
 		result.Grade = w.attested

@@ -16,18 +16,19 @@ type Impact struct {
 	Obligation string `json:"obligation"`
 	Clause     string `json:"clause"` // digest
 	// It is about one of these: a report, an upload, or something seen at run time that Assent does not hold.
-	Report      string `json:"report,omitempty"`
-	Evidence    string `json:"evidence,omitempty"`
-	Observation string `json:"observation,omitempty"`
-	Basis       Basis  `json:"basis"`
-	Reason      string `json:"reason"`
+	Report      string  `json:"report,omitempty"`
+	Evidence    string  `json:"evidence,omitempty"`
+	Observation string  `json:"observation,omitempty"`
+	Basis       Basis   `json:"basis"`
+	Reason      string  `json:"reason"`
+	Imported    *Origin `json:"imported,omitempty"`
 }
 
 // Repeats reports whether two impacts of one revision say the same, whoever raised them and under
 // whichever wording.
 func (i *Impact) Repeats(other *Impact) bool {
 	same := *other
-	same.Header, same.Candidate, same.Version, same.Clause = i.Header, i.Candidate, i.Version, i.Clause
+	same.Header, same.Candidate, same.Version, same.Clause, same.Imported = i.Header, i.Candidate, i.Version, i.Clause, i.Imported
 	return reflect.DeepEqual(*i, same)
 }
 

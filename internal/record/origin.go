@@ -26,6 +26,8 @@ type Carried struct {
 	// Author is set if its producer wrote the revision, and Void if its producer was compromised.
 	Author bool `json:"author,omitempty"`
 	Void   bool `json:"void,omitempty"`
+	// SetAside is set for a coverage report that was set aside there, and so covers nothing.
+	SetAside bool `json:"set_aside,omitempty"`
 	// NoFile is set if the bundle did not hold its file.
 	NoFile bool `json:"no_file,omitempty"`
 }

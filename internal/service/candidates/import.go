@@ -26,7 +26,7 @@ type Importer struct {
 	Out     *api.Import
 }
 
-// Revision submits one of the source's revisions, with its evidence.
+// Revision submits one of the source's revisions, with its evidence and its impacts.
 func (im Importer) Revision(ctx context.Context, name string) error {
 	theirs, candidates := im.Source.Revision(name), map[string]*record.Candidate{}
 	for _, c := range theirs.Candidates {
@@ -38,6 +38,11 @@ func (im Importer) Revision(ctx context.Context, name string) error {
 	}
 	for _, e := range theirs.Evidence {
 		if err := im.evidence(ctx, theirs, e, candidates[e.Candidate]); err != nil {
+			return err
+		}
+	}
+	for _, raised := range theirs.Impacts {
+		if err := im.impact(ctx, theirs, raised, candidates[raised.Candidate]); err != nil {
 			return err
 		}
 	}
@@ -113,7 +118,7 @@ func (im Importer) evidence(ctx context.Context, theirs *facts.Revision, e *reco
 	// Whatever binds the results is covered, so that no other bundle can stand in for this evidence.
 	from := upload.Imported
 	upload.Fingerprint = digest.Of([]string{
-		"imported", from.Record, from.At.UTC().String(), upload.File, upload.Assumptions, e.Environment, e.Variant, e.Shard.String(), digest.Of([]bool{e.Control, from.Void}),
+		"imported", from.Record, from.At.UTC().String(), upload.File, upload.Assumptions, e.Environment, e.Variant, e.Shard.String(), digest.Of([]bool{e.Control, from.Void, from.SetAside}),
 	})
 	first := ours.ImportedBefore(upload)
 	if first == nil {

@@ -55,6 +55,9 @@ func (a Asking) MayAnswer() error {
 func (a Asking) mayDismiss() error { return valid.First(a.MayAnswer(), a.stillIn(contract.Open)) }
 
 func (a Asking) mayWithdraw() error {
+	if a.Imported != nil {
+		return problem.New(problem.Forbidden, "This question was imported, so its asker is not here to withdraw it. A requester can answer or dismiss it.")
+	}
 	if a.By.ID != a.member.ID {
 		return problem.New(problem.Forbidden, "Only %s, who asked this question, may withdraw it.", a.By.Name)
 	}

@@ -16,9 +16,6 @@ import (
 	"assent/internal/valid"
 )
 
-// mostOfRevision bounds what a runaway tool can add to every load of a revision.
-const mostOfRevision = 1000
-
 // Ops is the area's operations.
 type Ops struct{ *service.Service }
 
@@ -48,7 +45,7 @@ func (o Ops) Assert(ctx context.Context, caller service.Caller, in api.NewImpact
 		if i := slices.IndexFunc(revision.Impacts, impact.Repeats); i >= 0 {
 			return View(tx, revision.Impacts[i]), nil
 		}
-		if len(revision.Impacts) >= mostOfRevision {
+		if len(revision.Impacts) >= facts.MostImpacts {
 			return api.Impact{}, problem.New(problem.Conflict, "This revision already has 1,000 impacts, which is the most. Raise one for each obligation, and not for each finding.")
 		}
 		if err := tx.Make(ctx, impact); err != nil {
@@ -64,12 +61,9 @@ func newImpact(tx *service.Tx, revision *facts.Revision, in api.NewImpact) (*rec
 		Basis: in.Basis, Reason: plain(in.Reason),
 	}
 	impact.Contract, impact.Obligation, _ = strings.Cut(strings.TrimSpace(in.Obligation), "/")
-	bearings := revision.Bearings(impact, tx.Policy.Names...)
-	if len(bearings) == 0 {
+	if !revision.Place(impact) {
 		return nil, problem.Field("obligation", "%.200q is no obligation that governs this revision; name one as contract/obligation%s", in.Obligation, suchAs(tx, revision, impact.Contract))
 	}
-	newest := slices.MaxFunc(bearings, func(a, b facts.Bearing) int { return a.Governs - b.Governs })
-	impact.Version, impact.Clause = newest.Governs, newest.Wording.Digest
 	return impact, valid.First(validSubject(revision, impact), valid.OneOf("basis", in.Basis, record.Bases()...), valid.Text("reason", in.Reason))
 }
 

@@ -21,17 +21,16 @@ import (
 // mayHaveReceipt also refuses an earlier release of what was withdrawn, whose receipt would do as well.
 func (r released) mayHaveReceipt(tx *service.Tx) error {
 	if r.status == api.ReleaseWithdrawn {
-		return problem.New(problem.Conflict, "This release was withdrawn, so it gets no receipt. Restore it, or ask for it again.")
+		return problem.New(problem.Conflict, "A withdrawn release gets no receipt. Restore it, or ask for it again.")
 	}
 	revision := tx.Revision(r.Revision)
-	for _, last := range slices.Backward(revision.Releases) {
-		if last.Environment != r.Environment {
-			continue
+	for _, later := range slices.Backward(revision.Releases) {
+		if later.ID == r.ID {
+			break
 		}
-		if revision.Withdrawal(last.ID) != nil {
+		if later.Environment == r.Environment && revision.Withdrawal(later.ID) != nil {
 			return problem.New(problem.Conflict, "A later release of this revision to %s was withdrawn, so this one gets no receipt.", r.Environment)
 		}
-		break
 	}
 	return nil
 }

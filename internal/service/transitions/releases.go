@@ -34,10 +34,16 @@ func releaseView(ctx context.Context, tx *service.Tx, id string) (api.Release, e
 	if err != nil {
 		return api.Release{}, err
 	}
+	if r.status == api.ReleaseSuperseded { // an outline lacks the later releases, which can bar a receipt
+		if err := tx.LoadRevisions(ctx, r.Revision); err != nil {
+			return api.Release{}, err
+		}
+	}
 	views, err := releaseViews(ctx, tx, r)
 	if err != nil {
 		return api.Release{}, err
 	}
+	views[0].CanGetReceipt = service.Permit(r.mayHaveReceipt(tx))
 	return views[0], nil
 }
 
