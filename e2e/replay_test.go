@@ -180,6 +180,10 @@ var forgeries = map[string]struct {
 		c.By, c.Clauses[0].Grants = review.By, []string{review.Rights[0].Grant}
 		return c
 	}},
+	"another's question withdrawn": {"did not ask", func(f *forgery) record.Record {
+		answer := firstIn[*record.Answer](f)
+		return f.before(answer, &record.Closure{Header: answer.Header, Contract: answer.Contract, Question: answer.Question, Withdrawn: true})
+	}},
 	"an answer on no authority": {"role of requester", changing(func(a *record.Answer) { a.Grants = nil })},
 	"a grant that nobody gave":  {"no earlier grant", changing(func(r *record.Review) { r.Rights[0].Grant = "made-up" })},
 	"another person's grant":    {"is not for", changing(func(r *record.Review) { r.By.Email = "other@example.test" })},

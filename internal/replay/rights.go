@@ -60,10 +60,13 @@ func (r *Replay) entitled(rec record.Record) error {
 	case *record.Retirement:
 		return r.requests(head, rec.Grants)
 	case *record.Closure:
-		if rec.Withdrawn {
-			return nil
+		if !rec.Withdrawn {
+			return r.requests(head, rec.Grants)
 		}
-		return r.requests(head, rec.Grants)
+		if asked := earlier[*record.Question](r, rec.Question); asked.By.ID != head.By.ID || asked.Imported != nil {
+			return errors.New("it withdraws a question that its maker did not ask")
+		}
+		return nil
 	default:
 		return nil
 	}
