@@ -14,6 +14,7 @@ var failedPlaying = regexp.MustCompile(`--- FAIL: TestConformance/(\S+/\S+)`)
 // Each rule's case is played in a process of its own, against a server that is restarted without the rule.
 func TestEveryRuleIsMissed(t *testing.T) {
 	o := startOutsider(t)
+	o.env = append(o.env, unauditedVariable+"=1")
 	for _, rule := range rulesInSource(t) {
 		wantTrue(t, "missedBy names a case for "+rule, missedBy[rule] != "")
 	}

@@ -75,7 +75,8 @@ func (l *lines) bare() ([]byte, error) {
 		return nil, l.wrong("it does not end in a sum as a bundle's lines do, so it was added, changed or reformatted")
 	}
 	end := string(l.line[cut:])
-	bare := append(l.line[:cut], '}')
+	bare := l.line[:cut+1]
+	bare[cut] = '}'
 	if l.chain.add(bare) != end {
 		return nil, l.wrong("it is not the line that was written here: it was changed or added, or one was dropped or moved")
 	}
