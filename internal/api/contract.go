@@ -5,6 +5,7 @@ import (
 	"assent/internal/contract"
 	"assent/internal/evidence"
 	"assent/internal/gate"
+	"assent/internal/record"
 )
 
 // InContract addresses a contract.
@@ -167,6 +168,8 @@ type Contract struct {
 	ContractSummary
 	Document Document `json:"document"`
 	YAML     string   `json:"yaml"`
+	// Via says how the version came in, unless it was written by hand.
+	Via *record.Via `json:"via,omitempty"`
 	// Terms are the document's, with the defaults filled in.
 	Terms     contract.Terms    `json:"terms"`
 	Clauses   []Clause          `json:"clauses"`

@@ -33,7 +33,7 @@ type Asked struct {
 func (h *History) Asked(question *record.Question, version int) Asked {
 	asked := Asked{Question: question, Status: Open}
 	for _, closure := range h.Closures {
-		if closure.Question == question.ID {
+		if closure.Question == question.ID && !h.outlasts(version, question, closure) {
 			asked.Status, asked.Closure = Dismissed, closure
 			if closure.Withdrawn {
 				asked.Status = Withdrawn

@@ -17,6 +17,8 @@ type Version struct {
 	// Answer is set when an answer, and no proposal, opened the version.
 	Answer   string  `json:"answer,omitempty"`
 	Imported *Origin `json:"imported,omitempty"`
+	// Via is nil for a document that was written by hand.
+	Via *Via `json:"via,omitempty"`
 }
 
 // Question is asked on a contract's latest version, and applies from there on.

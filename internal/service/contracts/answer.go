@@ -64,6 +64,9 @@ func (a Asking) mayWithdraw() error {
 	if !a.member.Rights.Has(access.Requester, access.Implementer, access.Verifier) {
 		return problem.New(problem.Forbidden, "You no longer have the role under which you asked this question.")
 	}
+	if a.Status == contract.Open && a.history.Raises(a.history.Latest(), a.Question) {
+		return problem.New(problem.Conflict, "The spec still raises this question. Settle it in the file and push that, or have a requester answer or dismiss it.")
+	}
 	return a.stillIn(contract.Open)
 }
 

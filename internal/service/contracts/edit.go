@@ -7,6 +7,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/contract"
 	"assent/internal/problem"
+	"assent/internal/record"
 	"assent/internal/service"
 	"assent/internal/valid"
 )
@@ -23,7 +24,7 @@ func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewReque
 			return api.Contract{}, err
 		}
 		key := contract.NameFor(proposal.Title, "request", taken)
-		if _, err := propose(ctx, tx, key, proposal); err != nil {
+		if _, err := ProposeOffer(ctx, tx, key, Offer{Proposal: proposal, Via: &record.Via{Way: record.ViaWords}}); err != nil {
 			return api.Contract{}, err
 		}
 		return view(ctx, tx, key, 1)

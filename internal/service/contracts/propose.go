@@ -65,18 +65,11 @@ func propose(ctx context.Context, tx *service.Tx, key string, proposal *contract
 
 // proposeFor names the answer that opens the version, if one does.
 func proposeFor(ctx context.Context, tx *service.Tx, key string, proposal *contract.Proposal, answer string) (int, error) {
-	version := &record.Version{Contract: key, Number: 1, Digest: proposal.Digest, Document: proposal.JSON, Source: proposal.YAML, Answer: answer}
-	if history := tx.Contract(key); history != nil {
-		if history.Retired() {
-			return 0, history.ErrRetired()
-		}
-		version.Number = history.Latest() + 1
-	}
-	if err := tx.Make(ctx, version); err != nil {
+	number, err := store(ctx, tx, key, Offer{Proposal: proposal}, answer)
+	if err != nil {
 		return 0, err
 	}
-	tx.Definitions[version.ID] = proposal.Definition
-	return version.Number, markAgreed(ctx, tx, key)
+	return number, markAgreed(ctx, tx, key)
 }
 
 // markAgreed follows every change that can leave a version fully accepted.

@@ -33,7 +33,7 @@ func view(ctx context.Context, tx *service.Tx, key string, version int) (api.Con
 	_, unretirable := mayRetire(tx, history)
 	out := api.Contract{
 		ContractSummary: board.summary(history, version),
-		Document:        api.Document(stored[0].Document), YAML: stored[0].Source, Terms: history.Definition(version).Terms,
+		Document:        api.Document(stored[0].Document), YAML: stored[0].Source, Via: stored[0].Via, Terms: history.Definition(version).Terms,
 		Clauses: service.Map(history.Clauses(version), signing.clauseView), Questions: questionViews(tx, history, version),
 		Versions: summaries(tx, history), Build: board.build(history, version), ToCheck: board.toCheck(history),
 		CanEdit: service.Permit(mayEdit(tx, history)), CanRetire: service.Permit(unretirable), AtRisk: atRisk,

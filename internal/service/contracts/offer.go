@@ -1,0 +1,103 @@
+package contracts
+
+import (
+	"context"
+	"slices"
+
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+// Offer is a document to propose, with how it came in and what it leaves open.
+type Offer struct {
+	*contract.Proposal
+	Via       *record.Via
+	Questions []api.NewQuestion
+}
+
+// MayPropose returns nil if the caller may propose versions and ask questions, or the refusal.
+func MayPropose(tx *service.Tx, act string) error { return mayPropose(tx, act) }
+
+// View returns one version of a loaded contract, whole.
+func View(ctx context.Context, tx *service.Tx, key string, version int) (api.Contract, error) {
+	return view(ctx, tx, key, version)
+}
+
+// ProposeOffer stores the next version of a contract, unless the latest is the same, and asks those
+// of its questions that nobody has asked. The contract must be loaded if it exists, and the caller
+// must have passed MayPropose. It returns the number of the version that holds the offer.
+func ProposeOffer(ctx context.Context, tx *service.Tx, key string, offer Offer) (int, error) {
+	if history := tx.Contract(key); history == nil || !offer.isVersion(history, history.Latest()) {
+		if _, err := store(ctx, tx, key, offer, ""); err != nil {
+			return 0, err
+		}
+	}
+	if err := AskOnce(ctx, tx, key, offer.Questions...); err != nil {
+		return 0, err
+	}
+	if history := tx.Contract(key); history.Retired() {
+		return history.Latest(), nil
+	}
+	return tx.Contract(key).Latest(), markAgreed(ctx, tx, key)
+}
+
+// isVersion reports whether a version says what the offer does and, for a file, raises the same.
+func (o Offer) isVersion(history *contract.History, number int) bool {
+	version := history.Version(number)
+	if version.Digest != o.Digest {
+		return false
+	}
+	if o.Via == nil || o.Via.File == nil {
+		return true
+	}
+	var raised []string
+	if file := version.File(); file != nil {
+		raised = file.Raises
+	}
+	return slices.Equal(raised, valid.Set(o.Via.File.Raises))
+}
+
+// AskOnce puts questions on a loaded contract's latest version. It leaves out any that was asked
+// before, by anyone, unless that one was withdrawn.
+func AskOnce(ctx context.Context, tx *service.Tx, key string, questions ...api.NewQuestion) error {
+	history := tx.Contract(key)
+	if len(questions) == 0 || history.Retired() {
+		return nil
+	}
+	asked := history.Gists()
+	for _, in := range questions {
+		question, err := newQuestion(history, in)
+		if err != nil {
+			return err
+		}
+		if gist := contract.Gist(question); !asked[gist] {
+			asked[gist] = true
+			if err := tx.Make(ctx, question); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// store appends the next version.
+func store(ctx context.Context, tx *service.Tx, key string, offer Offer, answer string) (int, error) {
+	version := &record.Version{Contract: key, Number: 1, Digest: offer.Digest, Document: offer.JSON, Source: offer.YAML, Answer: answer, Via: offer.Via}
+	if history := tx.Contract(key); history != nil {
+		if history.Retired() {
+			return 0, history.ErrRetired()
+		}
+		version.Number = history.Latest() + 1
+		if version.Via == nil {
+			version.Via = history.Inherited(offer.Definition)
+		}
+	}
+	if err := tx.Make(ctx, version); err != nil {
+		return 0, err
+	}
+	tx.Definitions[version.ID] = offer.Definition
+	return version.Number, nil
+}
