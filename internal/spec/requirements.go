@@ -1,0 +1,4 @@
+package spec
+
+// readRequirements reads the formats that list requirements in Markdown.
+func readRequirements(*file) (*Spec, error) { return nil, nil }
