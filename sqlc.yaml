@@ -26,6 +26,8 @@ sql:
           - {column: grants.record, go_type: "*assent/internal/record.Grant"}
           - {column: tokens.record, go_type: "*assent/internal/record.Token"}
           - {column: signers.record, go_type: "*assent/internal/record.Signer"}
+          - {column: templates.record, go_type: "*assent/internal/record.Template"}
+          - {column: availabilities.record, go_type: "*assent/internal/record.Availability"}
           - {column: revocations.record, go_type: "*assent/internal/record.Revocation"}
           - {column: versions.record, go_type: "*assent/internal/record.Version"}
           - {column: questions.record, go_type: "*assent/internal/record.Question"}

@@ -23,6 +23,10 @@ func file(ctx context.Context, q *db.Queries, entry int64, rec record.Record) er
 		return q.InsertToken(ctx, entry, r)
 	case *record.Signer:
 		return q.InsertSigner(ctx, entry, r)
+	case *record.Template:
+		return q.InsertTemplate(ctx, entry, r)
+	case *record.Availability:
+		return q.InsertAvailability(ctx, entry, r)
 	case *record.Revocation:
 		return q.InsertRevocation(ctx, entry, r)
 	case *record.Version:

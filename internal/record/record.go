@@ -38,6 +38,8 @@ var types = map[Kind]reflect.Type{
 	"grant":          reflect.TypeFor[Grant](),
 	"token":          reflect.TypeFor[Token](),
 	"signer":         reflect.TypeFor[Signer](),
+	"template":       reflect.TypeFor[Template](),
+	"availability":   reflect.TypeFor[Availability](),
 	"revocation":     reflect.TypeFor[Revocation](),
 	"channel":        reflect.TypeFor[Channel](),
 	"refusal":        reflect.TypeFor[Refusal](),

@@ -1,0 +1,33 @@
+package service
+
+import (
+	"context"
+
+	"assent/internal/template"
+)
+
+// Template loads every version that a template's name has, disabled or not. An unknown name is refused.
+func (tx *Tx) Template(ctx context.Context, name string) (*template.Entry, error) {
+	published, err := tx.Q.ListTemplateVersions(ctx, tx.Key, name)
+	if err != nil {
+		return nil, err
+	}
+	switched, err := tx.Q.ListAvailabilities(ctx, tx.Key)
+	if err != nil {
+		return nil, err
+	}
+	registry, err := template.NewRegistry(published, switched)
+	if err == nil && registry[name] == nil {
+		err = Missing("template", name)
+	}
+	return registry[name], err
+}
+
+// TemplateVersion loads one version, as template.Entry.Version picks it.
+func (tx *Tx) TemplateVersion(ctx context.Context, name string, layer template.Layer, number int) (*template.Version, error) {
+	entry, err := tx.Template(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return entry.Version(layer, number)
+}
