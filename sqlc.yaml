@@ -34,6 +34,8 @@ sql:
           - {column: answers.record, go_type: "*assent/internal/record.Answer"}
           - {column: closures.record, go_type: "*assent/internal/record.Closure"}
           - {column: commitments.record, go_type: "*assent/internal/record.Commitment"}
+          - {column: endorsements.record, go_type: "*assent/internal/record.Endorsement"}
+          - {column: rulings.record, go_type: "*assent/internal/record.Ruling"}
           - {column: declines.record, go_type: "*assent/internal/record.Decline"}
           - {column: agreements.record, go_type: "*assent/internal/record.Agreement"}
           - {column: retirements.record, go_type: "*assent/internal/record.Retirement"}

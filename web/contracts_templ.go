@@ -418,7 +418,7 @@ func CommitmentsPage(out api.List[api.Commitment]) templ.Component {
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = signed("Accepted as "+someone(c.Role)+" by", c.Act).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = acceptedBy("Accepted as "+someone(c.Role)+" by", c).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -22,7 +22,7 @@ import (
 
 var ledgerTopics = []choice{
 	{label: "Everything"},
-	{label: "Requests", value: "version,question,answer,closure,commitment,decline,agreement,retirement"},
+	{label: "Requests", value: "version,question,answer,closure,commitment,endorsement,ruling,decline,agreement,retirement"},
 	{label: "Evidence", value: "candidate,submission,strike,report,paths,evidence,reading,classification,impact,assessment"},
 	{label: "Gate", value: "transition,request,review,retraction,override,decision,ending"},
 	{label: "Releases", value: "release,promise,deployment,withdrawal,restoration,alert,residual,resolution"},

@@ -255,6 +255,8 @@ type Clause struct {
 	WaitsFor   []string    `json:"waits_for,omitempty"`
 	Commitment *Commitment `json:"commitment,omitempty"`
 	Declined   *Note       `json:"declined,omitempty"`
+	// NotByRule says why no rule accepted it, if the policy had one for its template.
+	NotByRule string `json:"not_by_rule,omitempty"`
 	// SignAs is the role under which the caller would sign, if they are entitled.
 	SignAs     access.Role `json:"sign_as,omitempty"`
 	CanAccept  Permit      `json:"can_accept"`
@@ -269,5 +271,7 @@ type Commitment struct {
 	Digest  string      `json:"digest"`
 	Role    access.Role `json:"role"`
 	Grants  []string    `json:"grants"`
+	// Rule is set if a rule of the policy accepted it, under its sponsor's grants.
+	Rule *record.ByRule `json:"rule,omitempty"`
 	Act
 }

@@ -118,6 +118,7 @@ type Policy struct {
 	Document     Document            `json:"document"`
 	YAML         string              `json:"yaml"`
 	Environments []PolicyEnvironment `json:"environments" doc:"What each asks, with the defaults filled in."`
+	PreAccept    []policy.PreAccept  `json:"pre_accept,omitempty"`
 	Act
 }
 
@@ -131,6 +132,7 @@ type PolicyEnvironment struct {
 type PolicyChange struct {
 	Version      int           `json:"version"`
 	Environments []string      `json:"environments,omitempty" doc:"Those that it added, removed or changed."`
+	PreAccept    bool          `json:"pre_accept,omitempty" doc:"Whether it changed what is accepted by rule."`
 	Lines        []ChangedLine `json:"lines"`
 	Act
 }

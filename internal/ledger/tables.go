@@ -39,6 +39,10 @@ func file(ctx context.Context, q *db.Queries, entry int64, rec record.Record) er
 		return q.InsertClosure(ctx, entry, r)
 	case *record.Commitment:
 		return q.InsertCommitment(ctx, entry, r)
+	case *record.Endorsement:
+		return q.InsertEndorsement(ctx, entry, r)
+	case *record.Ruling:
+		return q.InsertRuling(ctx, entry, r)
 	case *record.Decline:
 		return q.InsertDecline(ctx, entry, r)
 	case *record.Agreement:

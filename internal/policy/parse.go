@@ -55,7 +55,7 @@ func (p *Policy) validate() error {
 			return err
 		}
 	}
-	return nil
+	return validPreAccept("pre_accept", p.PreAccept)
 }
 
 func (e *Environment) validate(field string) error {

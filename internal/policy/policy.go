@@ -50,6 +50,7 @@ const Alone = `environments:
 // Document is a policy as it is written.
 type Document struct {
 	Environments map[string]Settings `json:"environments"`
+	PreAccept    []PreAccept         `json:"pre_accept,omitempty"`
 }
 
 // Settings is what one environment asks. A digest is taken over this JSON, so a new field must be
@@ -152,6 +153,7 @@ func (s *Settings) Enforces(capability string) bool {
 type Policy struct {
 	// Names lists the environments, the least strict first, which is how releases tend to travel.
 	Names        []string
+	PreAccept    []PreAccept
 	environments map[string]*Environment
 }
 
@@ -164,7 +166,7 @@ func (p *Policy) SelfReviewed() []string {
 }
 
 func (d Document) policy() *Policy {
-	p := &Policy{environments: map[string]*Environment{}}
+	p := &Policy{PreAccept: d.PreAccept, environments: map[string]*Environment{}}
 	for name, settings := range d.Environments {
 		p.environments[name] = new(effective(name, settings))
 	}

@@ -77,6 +77,8 @@ type Commitment struct {
 	Contract string     `json:"contract"`
 	Version  int        `json:"version"`
 	Clauses  []Accepted `json:"clauses"`
+	// Rule is set if a rule of the policy made it. The grants of its clauses are then the sponsor's.
+	Rule *ByRule `json:"rule,omitempty"`
 }
 
 // Decline says why some clauses of a version were not accepted.

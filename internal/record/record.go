@@ -48,6 +48,8 @@ var types = map[Kind]reflect.Type{
 	"answer":         reflect.TypeFor[Answer](),
 	"closure":        reflect.TypeFor[Closure](),
 	"commitment":     reflect.TypeFor[Commitment](),
+	"endorsement":    reflect.TypeFor[Endorsement](),
+	"ruling":         reflect.TypeFor[Ruling](),
 	"decline":        reflect.TypeFor[Decline](),
 	"agreement":      reflect.TypeFor[Agreement](),
 	"retirement":     reflect.TypeFor[Retirement](),

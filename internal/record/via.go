@@ -27,6 +27,7 @@ type Via struct {
 type TemplateUse struct {
 	Name      string            `json:"name"`
 	Version   int               `json:"version"`
+	Digest    string            `json:"digest"`
 	Arguments map[string]string `json:"arguments,omitempty"`
 }
 

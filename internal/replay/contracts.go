@@ -11,6 +11,9 @@ import (
 
 // commitment requires each clause to be the version's, and the grants that are cited to reach it.
 func (r *Replay) commitment(c *record.Commitment) error {
+	if c.Rule != nil {
+		return r.byRule(c)
+	}
 	history := r.everything().Contract(c.Contract)
 	if history.Signable(c.Version) != nil {
 		return errors.New("its version could no longer be accepted")

@@ -20,6 +20,8 @@ type index struct {
 	// promised holds the contracts that may govern unclaimed, and asked those with a question on a revision.
 	promised map[string]bool
 	asked    map[string][]string
+	// endorsed holds the acceptances of each template version, by its digest.
+	endorsed map[string][]*record.Endorsement
 	// drawing holds each family's effects that were not denied.
 	drawing    map[string][]*record.EffectRecords
 	unobserved map[deed][]*record.EffectRecords
@@ -32,7 +34,7 @@ func deedOf(e *record.Effect) deed { return deed{e.Operation, e.Resolved} }
 func newIndex() index {
 	return index{
 		leads: map[string][]facts.Lead{}, releases: map[string][]*record.Release{}, held: map[string]*record.Transition{},
-		promised: map[string]bool{}, asked: map[string][]string{},
+		promised: map[string]bool{}, asked: map[string][]string{}, endorsed: map[string][]*record.Endorsement{},
 		drawing: map[string][]*record.EffectRecords{}, unobserved: map[deed][]*record.EffectRecords{},
 	}
 }

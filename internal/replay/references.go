@@ -28,6 +28,8 @@ func (r *Replay) refers(rec record.Record) error {
 		return r.versions(record.Claim{Contract: rec.Contract, Version: rec.Version})
 	case *record.Decline:
 		return r.versions(record.Claim{Contract: rec.Contract, Version: rec.Version})
+	case *record.Ruling:
+		return r.versions(record.Claim{Contract: rec.Contract, Version: rec.Version})
 	case *record.Agreement:
 		return r.versions(record.Claim{Contract: rec.Contract, Version: rec.Version})
 	case *record.Retirement:

@@ -151,6 +151,8 @@ func (r *Replay) follows(rec record.Record) error {
 	switch rec := rec.(type) {
 	case *record.Commitment:
 		return r.commitment(rec)
+	case *record.Endorsement:
+		return r.endorsement(rec)
 	case *record.Agreement:
 		return r.agreement(rec)
 	case *record.Decision:

@@ -85,6 +85,7 @@ func required(t reflect.Type) []string {
 		reflect.TypeFor[policy.Capability]():   {"name"},
 		reflect.TypeFor[policy.Rule]():         {"name", "expr"},
 		reflect.TypeFor[policy.EffectRule]():   {"name", "expr", "then"},
+		reflect.TypeFor[policy.PreAccept]():    {"name", "template", "max_risk", "sponsor"},
 		reflect.TypeFor[api.NewReport]():       {"baseline", "changed"},
 		reflect.TypeFor[scope.Change]():        {"path", "change"},
 		reflect.TypeFor[bundle.Header]():       {"format", "version", "project", "checkpoint", "sum"},

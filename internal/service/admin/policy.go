@@ -58,7 +58,7 @@ func policyView(tx *service.Tx, p *record.Policy) (api.Policy, error) {
 		return api.Policy{}, err
 	}
 	return api.Policy{
-		Version: p.Version, Latest: tx.Records.Policy.Version, Document: api.Document(p.Document), YAML: p.Source, Act: service.Act(p),
+		Version: p.Version, Latest: tx.Records.Policy.Version, Document: api.Document(p.Document), YAML: p.Source, Act: service.Act(p), PreAccept: parsed.PreAccept,
 		Environments: service.Map(parsed.Names, func(name string) api.PolicyEnvironment {
 			return api.PolicyEnvironment{Name: name, Settings: parsed.Environment(name).Settings}
 		}),

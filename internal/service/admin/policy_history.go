@@ -43,7 +43,10 @@ func policyChange(from, to *record.Policy) (api.PolicyChange, error) {
 		was, is := before.Environment(name), after.Environment(name)
 		return was != nil && is != nil && was.Digest == is.Digest
 	})
-	return api.PolicyChange{Version: to.Version, Environments: changed, Lines: changedLines(from.Source, to.Source), Act: service.Act(to)}, nil
+	return api.PolicyChange{
+		Version: to.Version, Environments: changed, PreAccept: !slices.Equal(before.PreAccept, after.PreAccept),
+		Lines: changedLines(from.Source, to.Source), Act: service.Act(to),
+	}, nil
 }
 
 var lineChanges = map[byte]api.LineChange{'+': api.LineAdded, '-': api.LineRemoved, ' ': api.LineKept, '@': api.LinesSkipped}

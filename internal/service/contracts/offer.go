@@ -30,13 +30,20 @@ func View(ctx context.Context, tx *service.Tx, key string, version int) (api.Con
 // of its questions that nobody has asked. The contract must be loaded if it exists, and the caller
 // must have passed MayPropose. It returns the number of the version that holds the offer.
 func ProposeOffer(ctx context.Context, tx *service.Tx, key string, offer Offer) (int, error) {
-	if history := tx.Contract(key); history == nil || !offer.isVersion(history, history.Latest()) {
+	history := tx.Contract(key)
+	fresh := history == nil || !offer.isVersion(history, history.Latest())
+	if fresh {
 		if _, err := store(ctx, tx, key, offer, ""); err != nil {
 			return 0, err
 		}
 	}
 	if err := AskOnce(ctx, tx, key, offer.Questions...); err != nil {
 		return 0, err
+	}
+	if fresh {
+		if err := acceptByRule(ctx, tx, key); err != nil {
+			return 0, err
+		}
 	}
 	if history := tx.Contract(key); history.Retired() {
 		return history.Latest(), nil

@@ -44,6 +44,9 @@ func view(ctx context.Context, tx *service.Tx, key string, version int) (api.Con
 	for i, question := range out.Questions {
 		out.Questions[i].Unsure = board.doubts.about(question.ID)
 	}
+	if err := explainRuling(ctx, tx, stored[0], out.Clauses); err != nil {
+		return api.Contract{}, err
+	}
 	out.Discussion, err = comments.Of(ctx, tx, record.ContractSubject(key))
 	return out, err
 }
@@ -112,6 +115,6 @@ func (s Signing) clauseView(clause contract.Clause) api.Clause {
 func commitmentView(a *contract.Acceptance) api.Commitment {
 	return api.Commitment{
 		ID: a.Commitment.ID, Version: a.Commitment.Version, Clause: a.ID, Digest: a.Digest,
-		Role: a.Role, Grants: a.Grants, Act: service.Act(a.Commitment),
+		Role: a.Role, Grants: a.Grants, Rule: a.Commitment.Rule, Act: service.Act(a.Commitment),
 	}
 }

@@ -118,6 +118,9 @@ func versionState(g facts.Governor) api.NodeState {
 }
 
 func commitmentLabel(c *record.Commitment) string {
+	if c.Rule != nil {
+		return fmt.Sprintf("The rule %s accepted %d of version %d's commitments", c.Rule.Name, len(c.Clauses), c.Version)
+	}
 	if len(c.Clauses) == 1 {
 		return fmt.Sprintf("Accepted 1 commitment of version %d", c.Version)
 	}

@@ -1,0 +1,47 @@
+package contracts
+
+import (
+	"context"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/preaccept"
+	"assent/internal/record"
+	"assent/internal/service"
+)
+
+// acceptByRule applies the policy's rules to the version that was just stored. It must come after
+// the version's questions, which keep their clauses from every rule.
+func acceptByRule(ctx context.Context, tx *service.Tx, key string) error {
+	history := tx.Contract(key)
+	use := preaccept.Use(history.Version(history.Latest()))
+	if use == nil || len(tx.Policy.PreAccepting(use.Name)) == 0 {
+		return nil
+	}
+	endorsements, err := tx.Q.ListEndorsements(ctx, tx.Key, use.Digest)
+	if err != nil {
+		return err
+	}
+	outcome := preaccept.Decide(tx.Project, key, endorsements)
+	records := service.Map(outcome.Commitments, func(c *record.Commitment) record.Record { return c })
+	if len(outcome.Left) > 0 {
+		records = append(records, &record.Ruling{Contract: key, Version: history.Latest(), Left: outcome.Left})
+	}
+	return tx.AppendAs(ctx, access.Assent(), records...)
+}
+
+// explainRuling says, on each clause that still waits, why no rule accepted it.
+func explainRuling(ctx context.Context, tx *service.Tx, version *record.Version, clauses []api.Clause) error {
+	if preaccept.Use(version) == nil {
+		return nil
+	}
+	rulings, err := tx.Q.ListRulings(ctx, tx.Key, version.Contract, version.Number)
+	for _, ruling := range rulings {
+		for i, clause := range clauses {
+			if !clause.Accepted {
+				clauses[i].NotByRule = ruling.Left[clause.ID]
+			}
+		}
+	}
+	return err
+}
