@@ -1,12 +1,19 @@
 package cli
 
+import (
+	"maps"
+	"slices"
+
+	"assent/internal/spec"
+)
+
 type lintCommand struct {
-	File string `arg:"" help:"A contract in YAML or JSON, or - for standard input."`
+	File string `arg:"" help:"A contract in YAML or JSON, a spec in another format, or - for standard input."`
 	JSON bool   `help:"Print the result as JSON."`
 }
 
 func (lintCommand) Help() string {
-	return `Reads the file as the server would, and lists its obligations. An error names its line. Warnings do not change the exit code.
+	return `Reads the file as the server would, and lists its obligations and the questions that it would open. The format is found from the content. An error names its line. Questions and warnings do not change the exit code.
 
 Example:
 
@@ -15,36 +22,104 @@ Example:
 
 // linted is what a contract's file was found to hold.
 type linted struct {
-	Format      string             `json:"format"`
+	Format      spec.Format        `json:"format"`
 	Obligations []lintedObligation `json:"obligations"`
-	// Questions stays empty: in Assent's own format they are asked on the server.
-	Questions []struct{} `json:"questions"`
-	Warnings  []string   `json:"warnings"`
+	Questions   []lintedQuestion   `json:"questions"`
+	Warnings    []string           `json:"warnings"`
+	// Removed and Renamed are what an OpenSpec change does besides.
+	Removed []string          `json:"removed,omitempty"`
+	Renamed map[string]string `json:"renamed,omitempty"`
+	title   string
 }
 
 type lintedObligation struct {
 	ID        string `json:"id"`
 	Statement string `json:"statement"`
+	Line      int    `json:"line,omitempty"`
+}
+
+type lintedQuestion struct {
+	Text    string   `json:"text"`
+	Affects []string `json:"affects,omitempty"`
+	Line    int      `json:"line,omitempty"`
 }
 
 func (c *lintCommand) Run(console *Console) error {
-	file, err := readDraft(console, c.File)
+	data, err := reading(console, c.File, documentStart)
 	if err != nil {
-		return err
+		return inFile(c.File, err)
 	}
-	result := linted{Format: "assent", Obligations: []lintedObligation{}, Questions: []struct{}{}, Warnings: file.Warnings()}
-	for _, obligation := range file.Obligations {
-		result.Obligations = append(result.Obligations, lintedObligation{obligation.ID, obligation.Statement})
+	result, err := lint(data)
+	if err != nil {
+		return inFile(c.File, err)
 	}
 	if c.JSON {
 		return replyWith(console, result)
 	}
-	console.say("%q is well formed, with %s.", file.Title, count(len(result.Obligations), "obligation"))
-	for _, obligation := range result.Obligations {
+	result.print(console)
+	return nil
+}
+
+// lint reads a file as the first version of a contract.
+func lint(data []byte) (linted, error) {
+	read, err := spec.Read(data)
+	if err != nil {
+		return linted{}, err
+	}
+	doc, questions, err := read.Onto(nil)
+	proposal := read.Own
+	if err == nil && proposal == nil {
+		proposal, err = spec.Propose(doc)
+	}
+	if err != nil {
+		return linted{}, err
+	}
+	result := linted{
+		Format: read.Format, title: proposal.Title, Renamed: map[string]string{},
+		Obligations: []lintedObligation{}, Questions: []lintedQuestion{}, Warnings: append([]string{}, read.Warnings...),
+	}
+	for _, o := range proposal.Obligations {
+		result.Obligations = append(result.Obligations, lintedObligation{o.ID, o.Statement, read.Lines[o.ID]})
+	}
+	for _, q := range questions {
+		result.Questions = append(result.Questions, lintedQuestion{q.Text, q.Affects, q.Line})
+	}
+	if read.Change != nil {
+		for _, gone := range read.Change.Removed {
+			result.Removed = append(result.Removed, gone.ID)
+		}
+		for _, r := range read.Change.Renamed {
+			result.Renamed[r.From.ID] = r.To.ID
+		}
+	}
+	return result, nil
+}
+
+func (l linted) print(console *Console) {
+	console.say("%q is well formed, with %s.", l.title, count(len(l.Obligations), "obligation"))
+	for _, obligation := range l.Obligations {
 		console.say("  %s: %s", obligation.ID, obligation.Statement)
 	}
-	for _, warning := range result.Warnings {
+	if l.Format != spec.Assent {
+		console.say("It was read as %s.", l.Format)
+	}
+	for _, id := range l.Removed {
+		console.say("It removes %s.", id)
+	}
+	for _, from := range slices.Sorted(maps.Keys(l.Renamed)) {
+		console.say("It renames %s to %s.", from, l.Renamed[from])
+	}
+	if len(l.Questions) > 0 {
+		console.say("It would open %s:", count(len(l.Questions), "question"))
+	}
+	for _, question := range l.Questions {
+		if question.Line == 0 {
+			console.say("  %s", question.Text)
+		} else {
+			console.say("  line %d: %s", question.Line, question.Text)
+		}
+	}
+	for _, warning := range l.Warnings {
 		console.warn("%s", warning)
 	}
-	return nil
 }

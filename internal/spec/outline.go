@@ -22,6 +22,8 @@ type block struct {
 	depth         int
 	item, ordered bool
 	fenced        bool
+	// label is set by splitAtLabels.
+	label *label
 	// owner is the id of the obligation that holds the block, or settled.
 	owner string
 }
