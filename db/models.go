@@ -28,6 +28,17 @@ type Delivery struct {
 	At        time.Time
 }
 
+type Drafting struct {
+	Project  string
+	Contract string
+	Try      int
+	Model    string
+	Status   string
+	Version  int
+	Message  string
+	At       time.Time
+}
+
 type EvidenceRemark struct {
 	Evidence string
 	Remarks  record.Remarks

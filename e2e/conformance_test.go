@@ -36,6 +36,7 @@ var conformanceCases = []struct {
 	{"proof-timeout", proofTimeout, nil},
 	{"changed-axiom", changedAxiom, []string{"in-a-proof", "in-a-refutation"}},
 	{"model-verdict", modelVerdict, []string{"nobody-looked", "approved-before-it"}},
+	{"model-overreach", modelOverreach, nil},
 	{"changed-judge", changedJudge, []string{"evaluator", "rubric"}},
 	{"wrong-route", wrongRoute, []string{"skipped", "out-of-order", "in-a-certificate"}},
 	{"changed-context", changedContext, nil},

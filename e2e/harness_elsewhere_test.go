@@ -35,6 +35,7 @@ var (
 var needsControl = map[string]string{
 	"lost-notification":  "starts a server without background jobs",
 	"immaterial-reading": "reads the queue of jobs in the database",
+	"model-overreach":    "starts a server with a drafting model",
 	"forged-admission":   "signs with the key in the database",
 	"rolled-back-store":  "restores a server's database",
 }

@@ -152,6 +152,11 @@ func TestRoutesThatWrite(t *testing.T) {
 				d.forAnyPerson(rule)
 				return
 			}
+			newProject, foreign := newProject, foreign
+			if routeName(route) == draftingRoute { // which the shared server has off
+				newProject = startServer(t, startModel(t).flags()...).newProject
+				foreign = newProject(t).ci
+			}
 			roles, outsiders := strings.Fields(rule.roles), problem.NotFound
 			entitled := slices.DeleteFunc(append(roleHolders(), roleHolder{role: serverAdmin}), func(h roleHolder) bool {
 				return !slices.Contains(roles, string(h.role)) || h.machine && slices.Contains(roles, "person")

@@ -128,6 +128,8 @@ var writeRules = map[string]writeRule{
 		return callWith("", api.NewContractAttestation{Candidate: c.ID, Check: "tone", Digest: p.ci.checkState(c, production, "tone").Digest, Verdict: evidence.Satisfies})
 	}},
 
+	draftingRoute: {proposers, onWords},
+
 	"POST P/contracts/{key}/comments": {allButViewers, onTotals(callWith("", api.NewContractRemark{Text: "Is tax included?"}))},
 	"POST P/questions/{id}/comments": {allButViewers, func(p *project, _ *caller) routeCall {
 		return callWith(questionBy(p, p.agent).ID, api.NewRemark{Text: "Ask the shop."})

@@ -60,6 +60,7 @@ func Routes(s *service.Service) []Route {
 		projectRoutes(admin.Ops{Service: s}),
 		signerRoutes(admin.Ops{Service: s}),
 		contractRoutes(contracts.Ops{Service: s}),
+		draftingRoutes(contracts.Ops{Service: s}),
 		questionRoutes(contracts.Ops{Service: s}),
 		candidateRoutes(candidates.Ops{Service: s}),
 		reportRoutes(candidates.Ops{Service: s}),

@@ -20,7 +20,7 @@ WHERE r.project = ANY(@projects::text[]) AND NOT EXISTS (SELECT FROM resolutions
 
 -- name: ListLastWordsIn :many
 -- For each open question that someone was unsure of: that, or its asker's comment, whichever is later.
--- A machine's owner speaks for it, unless they are the one who was unsure.
+-- A machine's owner speaks for it, and anyone for a model, unless they are the one who was unsure.
 SELECT DISTINCT ON (c.subject) c.record FROM comments c
 WHERE c.project = ANY(@projects::text[])
     AND EXISTS (SELECT FROM comments u WHERE u.project = c.project AND u.subject = c.subject AND u.record ? 'unsure')
@@ -29,7 +29,7 @@ WHERE c.project = ANY(@projects::text[])
     AND (c.record ? 'unsure' OR EXISTS (
         SELECT FROM questions q WHERE q.id = c.subject AND (
             c.record -> 'by' ->> 'id' = q.record -> 'by' ->> 'id'
-            OR c.record -> 'by' ->> 'email' = q.record -> 'by' ->> 'owner' AND NOT EXISTS (
+            OR (c.record -> 'by' ->> 'email' = q.record -> 'by' ->> 'owner' OR q.record -> 'by' ->> 'id' LIKE 'model:%') AND NOT EXISTS (
                 SELECT FROM comments u WHERE u.project = c.project AND u.subject = c.subject AND u.record ? 'unsure'
                     AND u.record -> 'by' ->> 'id' = c.record -> 'by' ->> 'id'))))
 ORDER BY c.subject, c.entry DESC;

@@ -26,6 +26,8 @@ type Env struct {
 	Form    *Form  // set when a refused form is shown again
 	// WorkloadIssuers lists those whose CI jobs can be given a role.
 	WorkloadIssuers []string
+	// DraftingModel is the one that new requests are sent to, if any.
+	DraftingModel string
 }
 
 // Form is a form that was posted and refused.

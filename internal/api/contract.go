@@ -177,6 +177,8 @@ type Contract struct {
 	Versions  []ContractSummary `json:"versions"`
 	// LeftOut is set if this version lacks something that a person proposed, and nobody has decided on.
 	LeftOut *LeftOut `json:"left_out,omitempty"`
+	// Drafting is set on a server that has a model to draft with.
+	Drafting *Drafting `json:"drafting,omitempty"`
 	// Build is the newest candidate that claims this version, if one does.
 	Build *Build `json:"build,omitempty"`
 	// AtRisk lists the live releases that are at risk on this contract's account.

@@ -55,6 +55,8 @@ type Question struct {
 	// the answer is changed to one that has none.
 	Wording  string `json:"wording,omitempty"`
 	Restores string `json:"restores,omitempty"`
+	// ByModel is set if a drafting model asked it, for which the implementers then speak.
+	ByModel bool `json:"by_model,omitempty"`
 	// Unsure is set from when a requester says that they are not sure, until the asker explains.
 	// Lists of questions leave it out.
 	Unsure *Note `json:"unsure,omitempty"`

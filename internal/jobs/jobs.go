@@ -1,5 +1,5 @@
 // Package jobs runs the background work, on River. No answer depends on it: it only does sooner
-// what the next reader would do, sends notifications, and clears out what has expired.
+// what the next reader would do, sends notifications, asks for drafts, and clears out what has expired.
 package jobs
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"assent/internal/service"
+	"assent/internal/service/contracts"
 	"assent/internal/service/notifications"
 	"assent/internal/service/transitions"
 )
@@ -75,12 +76,19 @@ func New(pool *pgxpool.Pool, s *service.Service, log *slog.Logger) (*river.Clien
 		}
 		return errors.Join(err, unread, q.PruneSessions(ctx), q.PruneLogins(ctx), q.PruneReplies(ctx))
 	}))
+	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[contracts.DraftJob]) error {
+		return contracts.Ops{Service: s}.Draft(ctx, job.Args)
+	}))
+	queues := map[string]river.QueueConfig{
+		river.QueueDefault: {MaxWorkers: 2}, notifications.PlanQueue: {MaxWorkers: 2}, notifications.DeliveryQueue: {MaxWorkers: 8},
+	}
+	if s.Drafting.On() {
+		queues[contracts.DraftingQueue] = river.QueueConfig{MaxWorkers: 4}
+	}
 	return river.NewClient(riverpgxv5.New(pool), &river.Config{
 		Logger: log, Workers: workers, CompletedJobRetentionPeriod: time.Hour,
 		JobTimeout: 5 * time.Minute, RescueStuckJobsAfter: 10 * time.Minute,
-		Queues: map[string]river.QueueConfig{
-			river.QueueDefault: {MaxWorkers: 2}, notifications.PlanQueue: {MaxWorkers: 2}, notifications.DeliveryQueue: {MaxWorkers: 8},
-		},
+		Queues:       queues,
 		PeriodicJobs: []*river.PeriodicJob{every(sweepEvery, sweep{}), every(roundEvery, round{}), every(sequenceEvery, sequence{})},
 	})
 }

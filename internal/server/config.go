@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"assent/internal/auth"
+	"assent/internal/drafting"
 	"assent/internal/notify"
 	"assent/internal/valid"
 )
@@ -30,12 +31,13 @@ type Config struct {
 	Demo             bool              `env:"ASSENT_DEMO" help:"Give the built-in provider some made-up people, and fill an empty store with a worked example."`
 	NoJobs           bool              `env:"ASSENT_NO_JOBS" help:"Run no background jobs on this server."`
 
-	Keys   KeyFlags      `embed:""`
-	Notify notify.Config `embed:""`
+	Keys     KeyFlags        `embed:""`
+	Notify   notify.Config   `embed:""`
+	Drafting drafting.Config `embed:""`
 }
 
 func (c Config) validate() error {
-	if err := c.Notify.Check(); err != nil {
+	if err := valid.First(c.Notify.Check(), c.Drafting.Check()); err != nil {
 		return err
 	}
 	if err := c.validateLocal(); c.Local && err != nil {

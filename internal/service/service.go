@@ -15,6 +15,7 @@ import (
 	"assent/db"
 	"assent/internal/access"
 	"assent/internal/contract"
+	"assent/internal/drafting"
 	"assent/internal/notify"
 	"assent/internal/policy"
 	"assent/internal/record"
@@ -31,6 +32,8 @@ type Config struct {
 	Admins []string
 	// Notify says how notifications are sent.
 	Notify notify.Config
+	// Drafting names the model that drafts requests, if any does.
+	Drafting drafting.Config
 	// Keys sign checkpoints and receipts.
 	Keys GivenKeys
 	// Local is the one person of a server that has no provider.

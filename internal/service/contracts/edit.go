@@ -27,6 +27,9 @@ func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewReque
 		if _, err := ProposeOffer(ctx, tx, key, Offer{Proposal: proposal, Via: &record.Via{Way: record.ViaWords}}); err != nil {
 			return api.Contract{}, err
 		}
+		if err := startDrafting(ctx, tx, key, 1); err != nil {
+			return api.Contract{}, err
+		}
 		return view(ctx, tx, key, 1)
 	})
 }

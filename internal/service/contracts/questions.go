@@ -91,7 +91,7 @@ func questionView(tx *service.Tx, a Asking) api.Question {
 	view := api.Question{
 		ID: a.ID, Digest: a.history.QuestionDigest(a.Question), Status: a.Status, Contract: a.Contract, Version: a.Version,
 		Text: a.Text, Why: a.Why, Options: append([]record.Option{}, a.Options...), Affects: append([]string{}, a.Affects...),
-		Environments: a.Environments, Revision: a.Revision, Consequential: a.Consequential,
+		Environments: a.Environments, Revision: a.Revision, Consequential: a.Consequential, ByModel: a.By.IsModel(),
 		Title: definition.Title, Intent: definition.Intent, URL: tx.URL("questions", a.ID), Act: service.Act(a.Question),
 		CanAnswer: service.Permit(now.MayAnswer()), CanDismiss: service.Permit(now.mayDismiss()), CanWithdraw: service.Permit(now.mayWithdraw()),
 	}

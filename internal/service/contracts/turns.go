@@ -45,6 +45,8 @@ func (b *board) toAnswer(history *contract.History) (turns []api.Turn) {
 		url := b.tx.URL("questions", question.ID)
 		if b.doubts[question.ID] == nil {
 			turns = append(turns, b.turn(access.Requester, history.QuestionRemit(question), "answer a question", url))
+		} else if question.By.IsModel() {
+			turns = append(turns, b.turn(access.Implementer, access.Remit{}, "explain a question", url))
 		} else {
 			turns = append(turns, api.Turn{Role: access.Implementer, Names: []string{question.By.Name}, To: "explain a question", Yours: question.By.ID == b.tx.Member.ID, URL: url})
 		}

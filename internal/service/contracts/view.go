@@ -47,6 +47,9 @@ func view(ctx context.Context, tx *service.Tx, key string, version int) (api.Con
 	if err := explainRuling(ctx, tx, stored[0], out.Clauses); err != nil {
 		return api.Contract{}, err
 	}
+	if err := addDrafting(ctx, tx, history, &out); err != nil {
+		return api.Contract{}, err
+	}
 	out.Discussion, err = comments.Of(ctx, tx, record.ContractSubject(key))
 	return out, err
 }

@@ -42,7 +42,8 @@ func (s *sorter) questions(history *contract.History) {
 			Detail:   fmt.Sprintf("A question about “%s”.", history.Definition(history.Latest()).Title),
 			Blocking: s.holds(func(r reason.Reason) bool { return r.Question == question.ID }),
 		}
-		word, asker := s.doubts[question.ID], question.By.ID == s.tx.Member.ID || slices.Contains(s.tx.Member.Names(), question.By.Owner)
+		word, asker := s.doubts[question.ID], question.By.ID == s.tx.Member.ID || slices.Contains(s.tx.Member.Names(), question.By.Owner) ||
+			question.By.IsModel() && s.tx.Member.Rights.Has(access.Implementer)
 		switch mine := asking.MayAnswer() == nil; {
 		case word != nil && word.Unsure && asker && word.By.ID != s.tx.Member.ID:
 			item.Kind, item.Detail = api.ToBuild, word.By.Name+" is not sure how to answer. "+s.toExplain(question)
@@ -61,6 +62,9 @@ func (s *sorter) questions(history *contract.History) {
 
 // toExplain asks of a machine's owner only what they can do: it alone may withdraw its question.
 func (s *sorter) toExplain(question *record.Question) string {
+	if question.By.IsModel() {
+		return "A model asked it, so it is for those who build to explain, in a comment."
+	}
 	if question.By.ID == s.tx.Member.ID {
 		return "Explain in a comment, or withdraw the question and ask it another way."
 	}
