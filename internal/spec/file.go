@@ -21,6 +21,7 @@ type file struct {
 var (
 	frontOpens  = lazy.Regexp(`\A\s*(?:#[^\n]*\n\s*|(?s:<!--.*?-->)\s*)?(---[ \t]*\n)(?:[ \t]*(?:#[^\n]*)?\n)*["']?[\w-]+["']?:\s`)
 	frontCloses = lazy.Regexp(`(?m)^(?:---|\.\.\.)[ \t]*$`)
+	ownWord     = lazy.Regexp(`(?i)\b(?:title|intent|risk|obligations|statement)\b`)
 	ownField    = lazy.Regexp(`^["']?(?:title|intent|risk|obligations)["']?[ \t]*:`)
 )
 
@@ -47,6 +48,9 @@ func readOwn(f *file) (*Spec, error) {
 		return nil, nil
 	}
 	own, err := contract.Parse([]byte(f.text))
+	if err != nil && !ownWord().MatchString(f.text) {
+		return nil, nil
+	}
 	if err != nil {
 		return nil, err
 	}

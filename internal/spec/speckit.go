@@ -1,8 +1,10 @@
 package spec
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"assent/internal/contract"
 )
@@ -17,7 +19,8 @@ type label struct {
 type form int
 
 const (
-	inTable form = iota + 1
+	inTable   form = iota + 1
+	mentioned      // opens a sentence, with no colon or dash after it
 	unmarked
 	emphasised
 )
@@ -51,6 +54,9 @@ func labelOf(text string) (label, bool) {
 	after = strings.TrimPrefix(after, "- ")
 	qualified := strings.HasPrefix(after, "(") && strings.Contains(after, "):")
 	defines := l.form == emphasised || after != l.rest || qualified || after == "" || demands(after)
+	if l.form != inTable && after == l.rest && !qualified && after != "" {
+		l.form = mentioned
+	}
 	l.rest = after
 	return l, defines && !strings.HasPrefix(after, ",")
 }
@@ -92,9 +98,8 @@ func splitAtLabels(blocks []block) []block {
 func (b block) split(out *[]block) block {
 	text, start, end, line := b.text, 0, 0, b.line
 	for row := range strings.Lines(text) {
-		l, found := labelOf(strings.TrimLeft(strings.TrimPrefix(strings.TrimSpace(row), "- "), " "))
-		// A wrapped sentence may happen to go on with a reference.
-		if found && end > 0 && l.form == unmarked && (l.rest == "" || strings.HasPrefix(row, l.id+".")) {
+		l, found := labelOf(strings.TrimPrefix(strings.TrimSpace(row), "- "))
+		if found && end > 0 && l.form != inTable && wraps(text[:end], row, l) {
 			found = false
 		}
 		if end > 0 && (found || (b.label != nil && b.label.form == inTable)) {
@@ -111,6 +116,15 @@ func (b block) split(out *[]block) block {
 	return b
 }
 
+// wraps reports whether a row that opens with a label only goes on with the sentence before it.
+func wraps(before, row string, l label) bool {
+	if l.form == mentioned {
+		last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(before))
+		return !demands(l.rest) && (unicode.IsLetter(last) || last == ',')
+	}
+	return l.form == unmarked && (l.rest == "" || strings.HasPrefix(row, l.id+"."))
+}
+
 // readLabelled makes an obligation of each label that no other obligation holds.
 func (s *Spec) readLabelled(blocks []block) error {
 	surest := map[string]form{}
@@ -123,8 +137,11 @@ func (s *Spec) readLabelled(blocks []block) error {
 		}
 	}
 	for i, b := range blocks {
-		if b.label != nil && (b.owner != "" || b.label.form < surest[b.label.id]) {
-			blocks[i].label = nil
+		if b.label == nil || (b.owner == "" && b.label.form == surest[b.label.id]) {
+			continue
+		}
+		if blocks[i].label = nil; b.owner == "" && b.label.form != inTable {
+			s.Warnings = append(s.Warnings, fmt.Sprintf("Line %d was read as a remark on %s, which another line defines.", b.line, b.label.id))
 		}
 	}
 	for i, b := range blocks {
