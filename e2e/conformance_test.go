@@ -95,6 +95,7 @@ var conformanceCases = []struct {
 	{"missing-arm", missingArm, []string{"replaced", "skipped", "in-one-variant"}},
 	{"edited-history", editedHistory, []string{"changed", "dropped", "moved", "added"}},
 	{"forged-admission", forgedAdmission, []string{"unsupported", "omits-a-failure"}},
+	{"unmapped-requirement", unmappedRequirement, []string{"stray", "added-later", "withdrawn-since"}},
 	{"rolled-back-store", rolledBackStore, nil},
 }
 

@@ -88,6 +88,8 @@ var writeRules = map[string]writeRule{
 		return callWith(impact.ID, api.NewAssessment{Digest: impact.Digest, Outcome: record.Retain, Reason: "The tests cover it."})
 	}},
 
+	"POST P/specs": {proposers, func(*project, *caller) routeCall { return routeCall{body: []byte(ordersSpec)} }},
+
 	"POST P/imports": {"implementer verifier", func(p *project, _ *caller) routeCall {
 		theirs := newProject(p.t)
 		theirs.tested(promising("totals"))

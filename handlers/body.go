@@ -49,6 +49,8 @@ func (from *input) readAPIBody(r *http.Request, route Route) (err error) {
 		from.json, err = readReport(r)
 	case !route.TakesFile():
 		from.json, err = readAtMost(document.MaxBytes, r.Body, r.ContentLength)
+	case route.takesSpec() && r.ContentLength > document.MaxBytes:
+		err = document.TooLarge()
 	case route.takesBundle() && r.ContentLength > api.MaxImportBytes:
 		err = api.ImportTooLarge()
 	case !route.takesBundle() && r.ContentLength > evidence.MaxBytes:

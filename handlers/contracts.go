@@ -19,6 +19,12 @@ func contractRoutes(ops contracts.Ops) []Route {
 		post(projectPath+"/requests", "Make a request in plain words", ops.Request, func(_ api.NewRequest, c api.Contract) receipt {
 			return goTo(c.URL, "Your request is recorded, and is in the inbox of those who build. They will propose commitments for you to accept, or ask what you mean. This page will show where it stands.")
 		}),
+		post(projectPath+"/specs", "Propose the version that a spec's file makes", ops.Upload, func(in api.NewSpec, c api.Contract) receipt {
+			if c.Version == in.Base {
+				return goTo(c.URL, "The file says what this request already says, so nothing changed.")
+			}
+			return proposed(in, c)
+		}),
 		get(contractPath, "Read a contract's latest version", ops.Contract, web.ContractPage),
 		get(contractPath+"/versions", "List a contract's versions", ops.Versions, web.VersionsPage),
 		post(contractPath+"/versions", "Propose a version", ops.Propose, proposed[api.NewVersion]),

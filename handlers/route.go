@@ -80,7 +80,11 @@ func goBack(otherwise, notice string) receipt {
 }
 
 // TakesFile reports whether the route's body is a file, where that of others is JSON.
-func (r Route) TakesFile() bool { return r.In == reflect.TypeFor[api.Upload]() || r.takesBundle() }
+func (r Route) TakesFile() bool {
+	return r.In == reflect.TypeFor[api.Upload]() || r.takesBundle() || r.takesSpec()
+}
+
+func (r Route) takesSpec() bool { return r.In == reflect.TypeFor[api.NewSpec]() }
 
 func (r Route) takesBundle() bool { return r.In == reflect.TypeFor[api.NewImport]() }
 

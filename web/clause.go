@@ -105,6 +105,9 @@ func checkWords(c contract.Check) string {
 	if c.Method == contract.Test || c.Cases() > 1 {
 		words += fmt.Sprintf(": at least %d must pass, and none may fail", c.Cases())
 	}
+	if len(c.Mentions) > 0 {
+		words += ", of those that name " + and(c.Mentions)
+	}
 	if len(c.Variants) > 0 {
 		words += ", on " + and(c.Variants)
 	}
@@ -171,7 +174,9 @@ func changes(c api.Clause, terms contract.Terms) (changed []change, differs bool
 // patterns lists which tests count for an obligation.
 func patterns(o *contract.Obligation) string {
 	tests := only(o.Checks, func(c contract.Check) bool { return c.Method == contract.Test })
-	return strings.Join(mapped(tests, func(c contract.Check) string { return cmp.Or(strings.Join(c.Match, ", "), "Every test") }), "; ")
+	return strings.Join(mapped(tests, func(c contract.Check) string {
+		return cmp.Or(strings.Join(slices.Concat(c.Match, c.Mentions), ", "), "Every test")
+	}), "; ")
 }
 
 func weakened(c api.Clause) bool { return len(c.Weakenings) > 0 }

@@ -25,6 +25,7 @@ type NewVersion struct {
 	InContract
 	Base     int      `json:"base"`
 	Document Document `json:"document"`
+	Name     string   `json:"name,omitempty" doc:"The name of the file, if the document is the text of a spec."`
 }
 
 // NewContract creates a contract. It is NewVersion with base 0, for a form that asks for the key.
@@ -86,6 +87,7 @@ type FindContracts struct {
 type FindVersion struct {
 	InContract
 	Document Document `json:"document"`
+	Name     string   `json:"name,omitempty" doc:"The name of the file, if the document is the text of a spec."`
 }
 
 // FoundVersion is the newest version that equals a document.
@@ -244,6 +246,8 @@ type Clause struct {
 	Kind     contract.ClauseKind `json:"kind"`
 	// Obligation is the one promised or, for a removal, the one dropped.
 	Obligation *contract.Obligation `json:"obligation,omitempty"`
+	// Place is set for an obligation that was read from a spec.
+	Place *Place `json:"place,omitempty"`
 	// Before and TermsBefore are what was last accepted, where this clause would replace it. They
 	// read the same as now if only an answer changed.
 	Before      *contract.Obligation `json:"before,omitempty"`

@@ -35,9 +35,12 @@ func (f File) Name() string {
 
 // KeyOf returns a file's name less its extension, and whether that is a contract's extension.
 func KeyOf(name string) (string, bool) {
-	extension := filepath.Ext(name)
-	return strings.TrimSuffix(filepath.Base(name), extension),
-		slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(extension))
+	extension := strings.ToLower(filepath.Ext(name))
+	key := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
+	if extension == ".md" {
+		return strings.TrimSuffix(key, ".prose"), !strings.EqualFold(key, "readme")
+	}
+	return key, slices.Contains([]string{".yaml", ".yml", ".json", ".prompt"}, extension)
 }
 
 // Contracts returns a commit's contracts. Anything in their folder that might be meant as one, but
@@ -137,7 +140,7 @@ func contracts(entries []entry) ([]File, error) {
 		case !known && strings.EqualFold(key, "readme"):
 			continue
 		case !known:
-			return nil, refuse(e.File, "a contract's file must end in .yaml, .yml or .json. Rename it, or move it out of %s.", Folder)
+			return nil, refuse(e.File, "a contract's file must end in .yaml, .yml, .json, .md or .prompt. Rename it, or move it out of %s.", Folder)
 		case e.kind != plainFile:
 			return nil, refuse(e.File, "this is a link or a special file. Put the contract itself here.")
 		case names[key] != "":

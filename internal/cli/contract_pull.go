@@ -15,17 +15,20 @@ import (
 	"assent/internal/client"
 	"assent/internal/contract"
 	"assent/internal/problem"
+	"assent/internal/spec"
 	"assent/internal/valid"
 )
 
 type pullCommand struct {
-	Key   string `arg:"" help:"The contract's key."`
-	Force bool   `help:"Replace the file even if it has edits that are kept nowhere else."`
+	Key     string `arg:"" help:"The contract's key."`
+	Force   bool   `help:"Replace the file even if it has edits that are kept nowhere else."`
+	Answers string `type:"once" placeholder:"FILE" help:"Also write the questions and their answers there, as Markdown."`
+	To      string `type:"once" placeholder:"FILE" help:"Write the YAML to this new file instead, as to add checks to a spec."`
 	Remote
 }
 
 func (pullCommand) Help() string {
-	return `Writes the latest version to .assent/contracts/KEY.yaml at the root of the checkout, or to the file that already holds it. Commit that file, so that your revisions claim the contract.
+	return `Writes the latest version to .assent/contracts/KEY.yaml at the root of the checkout, or to the file that already holds it. Commit that file, so that your revisions claim the contract. A spec that has this key there is left as it is.
 
 Example:
 
@@ -56,7 +59,20 @@ func (c *pullCommand) Run(ctx context.Context, console *Console) error {
 		return err
 	}
 	outcome := "%s already holds version %d of %s."
-	if c.Force || !saysTheSame(file, latest.Value) {
+	if c.Answers != "" {
+		if err := c.writeAnswers(latest.Value); err != nil {
+			return err
+		}
+	}
+	switch {
+	case c.To != "":
+		if err := c.writeBeside(c.To, latest.Value.YAML, func(old []byte) bool { return string(old) == latest.Value.YAML }); err != nil {
+			return err
+		}
+		file.Path, outcome = c.To, "%s now holds version %d of %s."
+	case isSpec(file):
+		outcome = "%s is a spec, so it was left as it is. To have version %d of %s as YAML, give --to FILE."
+	case c.Force || !saysTheSame(file, latest.Value):
 		if err := c.mayReplace(ctx, server, repo, file, latest.Value.Version); err != nil {
 			return err
 		}
@@ -69,7 +85,19 @@ func (c *pullCommand) Run(ctx context.Context, console *Console) error {
 		return console.reply(latest.Raw)
 	}
 	console.say(outcome, file.Path, latest.Value.Version, c.Key)
+	if c.Answers != "" {
+		console.say("%s holds the answers.", c.Answers)
+	}
 	return nil
+}
+
+// isSpec reports whether a file is in another format than Assent's own, which alone can be written.
+func isSpec(file checkout.File) bool {
+	if extension := strings.ToLower(path.Ext(file.Path)); extension == ".md" || extension == ".prompt" {
+		return true
+	}
+	read, err := spec.Read(file.Data)
+	return err == nil && read.Own == nil
 }
 
 // mayReplace refuses to lose what neither HEAD nor an earlier version holds. Outside a checkout, repo is nil.

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"assent/internal/api"
@@ -12,8 +14,8 @@ import (
 )
 
 type pushCommand struct {
-	File string `arg:"" help:"A contract in YAML or JSON, or - for standard input."`
-	Key  string `type:"once" placeholder:"KEY" help:"The contract's key. Unless given, the file's name less its extension."`
+	File string `arg:"" help:"A contract or a spec, or - for standard input."`
+	Key  string `type:"once" placeholder:"KEY" help:"The contract's key. Unless given, the file's name less its extension, or its folder's for a spec.md, requirements.md, index.md or SKILL.md."`
 	Remote
 }
 
@@ -44,13 +46,13 @@ func (c *pushCommand) Run(ctx context.Context, console *Console) error {
 	} else if !problem.Is(err, problem.NotFound) {
 		return err
 	}
-	reply, err := server.Propose(ctx, key, base, file.text)
+	reply, err := server.ProposeFile(ctx, key, base, file.specName(), file.text)
 	if problem.Is(err, problem.Stale) {
 		return problem.New(problem.Stale, "Someone changed %s a moment ago, so nothing was proposed. Read their version, then push again.", key)
 	} else if err != nil {
 		return inFile(c.File, err)
 	}
-	for _, warning := range file.Warnings() {
+	for _, warning := range file.read.Warnings {
 		console.warn("%s", warning)
 	}
 	if left := reply.Value.LeftOut; left != nil {
@@ -79,6 +81,16 @@ func (c *pushCommand) key() (string, error) {
 		return "", problem.New(problem.Invalid, "Standard input has no name to take a key from. Give one with --key.")
 	}
 	key, _ := checkout.KeyOf(c.File)
+	// Every feature's file has the same name, so that two would take each other's place.
+	if slices.Contains([]string{"spec.md", "requirements.md", "index.md", "index.prose.md", "skill.md"}, strings.ToLower(filepath.Base(c.File))) {
+		whole, err := filepath.Abs(c.File)
+		if err != nil {
+			return "", err
+		}
+		if !inContracts(whole) {
+			key = filepath.Base(filepath.Dir(whole))
+		}
+	}
 	if err := valid.Name("", key); err != nil {
 		return "", problem.New(problem.Invalid, "The file's name is no key: %v. Rename it, or give --key.", err)
 	}

@@ -6,10 +6,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"assent/internal/contract"
 	"assent/internal/document"
 	"assent/internal/problem"
+	"assent/internal/spec"
 )
 
 // standardInput stands in a file's place on the command line.
@@ -78,6 +80,10 @@ func readFile(name string) ([]byte, error) { return readingFile(name, documentSt
 type draft struct {
 	*contract.Proposal
 	name, text string
+	// read is what the file holds. The Proposal is what that makes of a new contract.
+	read *spec.Spec
+	// path is from the checkout's root, if the file was found there.
+	path string
 }
 
 func readDraft(console *Console, name string) (draft, error) {
@@ -89,10 +95,33 @@ func readDraft(console *Console, name string) (draft, error) {
 }
 
 func parseDraft(name string, data []byte) (draft, error) {
-	proposal, err := contract.Parse(data)
+	read, err := spec.Read(data)
 	if err != nil {
 		return draft{}, inFile(name, err)
 	}
-	text, err := document.Text(data)
-	return draft{Proposal: proposal, name: name, text: text}, inFile(name, err)
+	file := draft{Proposal: read.Own, name: name, read: read}
+	if read.Own == nil {
+		doc, _, err := read.Onto(nil)
+		if err == nil {
+			file.Proposal, err = spec.Propose(doc)
+		}
+		if err != nil {
+			return draft{}, inFile(name, err)
+		}
+	}
+	file.text, err = document.Text(data)
+	return file, inFile(name, err)
+}
+
+// specName is what the server is told that a spec is called. It leaves out folders that are not the project's.
+func (d draft) specName() string {
+	switch {
+	case d.read.Own != nil || d.name == standardInput:
+		return ""
+	case d.path != "":
+		return d.path
+	case filepath.IsLocal(d.name):
+		return filepath.ToSlash(filepath.Clean(d.name))
+	}
+	return filepath.Base(d.name)
 }

@@ -82,6 +82,7 @@ func (l *local) readContracts(ctx context.Context, console *Console) error {
 		if err != nil {
 			return err
 		}
+		parsed.path = file.Path
 		l.contracts = append(l.contracts, keyedDraft{file.Key, parsed})
 	}
 	return nil

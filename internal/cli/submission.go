@@ -36,7 +36,7 @@ func (l *local) prepare(ctx context.Context, console *Console, server *client.Cl
 	}
 	s := &submission{local: l, subject: history.Subject, authors: history.Authors, commits: history.Commits}
 	for _, file := range l.contracts {
-		reply, err := server.Match(ctx, file.key, file.text)
+		reply, err := server.Match(ctx, file.key, file.specName(), file.text)
 		if problem.Is(err, problem.Forbidden) {
 			return nil, s.needsSubmitter(file.name + " equals no version of its contract")
 		} else if err != nil {

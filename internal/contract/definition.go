@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"sync"
+
 	"assent/internal/digest"
 	"assent/internal/pattern"
 )
@@ -11,6 +13,7 @@ type Definition struct {
 	terms string
 	whole string // of the terms and every obligation
 	parts map[string]part
+	ids   func() []pattern.Words // of the obligations, worked out at first need
 }
 
 // part holds an obligation's digests, before any answer bears on them.
@@ -23,6 +26,7 @@ type part struct {
 
 func define(doc Document) *Definition {
 	d := &Definition{Document: doc, terms: digest.Of(doc.Terms), parts: make(map[string]part, len(doc.Obligations))}
+	d.ids = sync.OnceValue(d.wordsOfIDs)
 	contents := map[string]string{TermsID: d.terms}
 	for i := range d.Obligations {
 		o := &d.Obligations[i]

@@ -59,6 +59,8 @@ type Check struct {
 	MaxAge         duration.Duration `json:"max_age,omitzero"`
 	// DependsOn are patterns of all the files that bear on the check. With none, every file does.
 	DependsOn []string `json:"depends_on,omitempty"`
+	// Mentions are ids that a case's name must all hold as whole words, however they are punctuated.
+	Mentions []string `json:"mentions,omitempty"`
 	Criteria
 }
 

@@ -120,6 +120,7 @@ func (c Check) validate(field string) error {
 		valid.Name(field+".id", c.ID),
 		valid.OneOf(field+".method", c.Method, Methods()...),
 		valid.Each(field+".match", c.Match, valid.Line),
+		c.validMentions(field+".mentions"),
 		valid.Each(field+".variants", c.Variants, valid.Line),
 		valid.PathPatterns(field+".depends_on", c.DependsOn),
 	)
@@ -158,7 +159,7 @@ func (d *Document) Warnings() []string {
 	}
 	for _, o := range d.Obligations {
 		for _, c := range o.Checks {
-			if c.Method == Test && len(c.Match) == 0 {
+			if c.Method == Test && c.TakesEveryCase() {
 				warnings = append(warnings, fmt.Sprintf("The check %s has no match, so any passing test counts for it, and any failing one against it.", c.ID))
 			}
 		}

@@ -92,8 +92,8 @@ func (o *Obligation) weakerThan(was *Obligation) (w weakenings) {
 func (c Check) weakerThan(was Check) (w weakenings) {
 	switch {
 	case c.Method == was.Method:
-		w.note(!pattern.Covers(c.Match, was.Match), FewerTestsMatched, "Some tests that counted for it may now fail without holding a release.")
-		w.note(!pattern.Covers(was.Match, c.Match), OtherTestsMatched, "Other tests than before can now show that it is kept.")
+		w.note(!pattern.Covers(c.Match, was.Match) || len(without(c.Mentions, was.Mentions)) > 0, FewerTestsMatched, "Some tests that counted for it may now fail without holding a release.")
+		w.note(!pattern.Covers(was.Match, c.Match) || len(without(was.Mentions, c.Mentions)) > 0, OtherTestsMatched, "Other tests than before can now show that it is kept.")
 		w.note(was.EveryRevision && !c.EveryRevision, NotEveryRevision, "One check by a person now stands for later releases too.")
 		w = append(w, c.looserThan(was.Criteria, c.Method)...)
 	case c.Method == Review:

@@ -65,7 +65,7 @@ func readAttestations(file *evidence.File) (contract.Method, reader) {
 // it has no case to show for it, and the check takes every test.
 func decides(a evidence.Attestation, check Check) bool {
 	if check.Method == contract.Test {
-		return a.Listless && len(check.Match) == 0
+		return a.Listless && check.TakesEveryCase()
 	}
 	return !a.Tests && pattern.Match(cmp.Or(check.PredicateType, pattern.All), a.PredicateType) &&
 		(check.Builder == "" || a.Builder != "" && pattern.Match(check.Builder, a.Builder))

@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"sync"
+
 	"assent/internal/evidence"
 	"assent/internal/pattern"
 	"assent/internal/record"
@@ -18,10 +20,18 @@ func readCases(file *evidence.File) reader {
 	for i, c := range file.Cases {
 		cases[i] = namedCase{c.FullName(), c.Name, c.Status, c.Flaky}
 	}
+	words := sync.OnceValue(func() []pattern.Words {
+		all := make([]pattern.Words, len(cases))
+		for i, c := range cases {
+			all[i] = pattern.WordsOf(c.full)
+		}
+		return all
+	})
 	return func(check Check) (record.Result, bool) {
-		result, spoke := record.Result{CutShort: broken}, broken
-		for _, c := range cases {
-			if len(check.Match) == 0 || pattern.Any(check.Match, c.full) || pattern.Any(check.Match, c.name) {
+		result, spoke, mentions := record.Result{CutShort: broken}, broken, check.version.Mentioning(check.Check)
+		for i, c := range cases {
+			matched := len(check.Match) == 0 || pattern.Any(check.Match, c.full) || pattern.Any(check.Match, c.name)
+			if matched && (len(check.Mentions) == 0 || mentions(words()[i])) {
 				count(&result, c)
 				spoke = true
 			}

@@ -138,6 +138,7 @@ type Check struct {
 	Contract   string
 	Obligation *contract.Obligation
 	Digest     string
+	version    *contract.Definition
 }
 
 // Checks returns the checks of the version's obligations, in the document's order.
@@ -145,7 +146,7 @@ func (g Governor) Checks() []Check {
 	var checks []Check
 	for _, clause := range g.Clauses(g.Number) {
 		for i, digest := range clause.Checks {
-			checks = append(checks, Check{clause.Obligation.Checks[i], g.Key, clause.Obligation, digest})
+			checks = append(checks, Check{clause.Obligation.Checks[i], g.Key, clause.Obligation, digest, g.Definition(g.Number)})
 		}
 	}
 	return checks

@@ -49,6 +49,9 @@ func (p *Policy) validate() error {
 	if len(p.Names) == 0 || len(p.Names) > valid.MaxList {
 		return problem.Field("environments", "a policy needs at least one environment, and may have 1,000")
 	}
+	if err := valid.OneOf("spec_tests", cmp.Or(p.specTests, ByID), ByID, ByKeyAndID); err != nil {
+		return err
+	}
 	for _, name := range p.Names {
 		field := "environments." + name
 		if err := valid.First(valid.Name(field, name), p.environments[name].validate(field), p.validAfter(field, name)); err != nil {

@@ -51,6 +51,7 @@ const Alone = `environments:
 type Document struct {
 	Environments map[string]Settings `json:"environments"`
 	PreAccept    []PreAccept         `json:"pre_accept,omitempty"`
+	SpecTests    SpecTests           `json:"spec_tests,omitempty"`
 }
 
 // Settings is what one environment asks. A digest is taken over this JSON, so a new field must be
@@ -155,6 +156,7 @@ type Policy struct {
 	Names        []string
 	PreAccept    []PreAccept
 	environments map[string]*Environment
+	specTests    SpecTests
 }
 
 // Environment returns an environment's effective policy, or nil if there is no such environment.
@@ -166,7 +168,7 @@ func (p *Policy) SelfReviewed() []string {
 }
 
 func (d Document) policy() *Policy {
-	p := &Policy{PreAccept: d.PreAccept, environments: map[string]*Environment{}}
+	p := &Policy{PreAccept: d.PreAccept, specTests: d.SpecTests, environments: map[string]*Environment{}}
 	for name, settings := range d.Environments {
 		p.environments[name] = new(effective(name, settings))
 	}

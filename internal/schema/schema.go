@@ -111,6 +111,7 @@ func vocabulary(t reflect.Type) []any {
 		reflect.TypeFor[evidence.Status]():   words(evidence.Passed, evidence.Failed, evidence.Skipped),
 		reflect.TypeFor[evidence.Verdict]():  words(evidence.Satisfies, evidence.Violates, evidence.Unresolved),
 		reflect.TypeOf(policy.Notify):        words(policy.Notify, policy.Withdraw),
+		reflect.TypeOf(policy.ByID):          words(policy.ByID, policy.ByKeyAndID),
 		reflect.TypeOf(policy.Deny):          words(policy.Deny, policy.Hold),
 		reflect.TypeFor[scope.Kind]():        words(scope.Added, scope.Modified, scope.Deleted),
 	}[t]

@@ -4,7 +4,6 @@ package contracts
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"assent/internal/access"
 	"assent/internal/api"
@@ -29,29 +28,39 @@ func (o Ops) Create(ctx context.Context, caller service.Caller, in api.NewContra
 
 // Propose stores the next version of a contract, unless the document equals the latest.
 func (o Ops) Propose(ctx context.Context, caller service.Caller, in api.NewVersion) (api.Contract, error) {
-	proposal, invalid := service.ParseDocument(in.Document, contract.Parse)
+	file, invalid := readDocument(in.Name, in.Document)
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
 		if err := valid.First(mayPropose(tx, "propose a contract"), valid.Name("key", in.Key), invalid); err != nil {
 			return api.Contract{}, err
 		}
-		if err := tx.LoadContracts(ctx, in.Key); err != nil {
-			return api.Contract{}, err
-		}
-		history := tx.Contract(in.Key)
-		switch {
-		case history == nil && in.Base != 0:
-			return api.Contract{}, problem.New(problem.Stale, "There is no contract %s yet. Give 0 as the base to create it.", in.Key)
-		case history != nil && history.Version(history.Latest()).Digest == proposal.Digest:
-			return view(ctx, tx, in.Key, history.Latest())
-		case history != nil && in.Base != history.Latest() && !history.Retired():
-			return api.Contract{}, staleBase(history, in.Base)
-		}
-		number, err := propose(ctx, tx, in.Key, proposal)
-		if err != nil {
-			return api.Contract{}, err
-		}
-		return view(ctx, tx, in.Key, number)
+		return proposeSent(ctx, tx, in.Key, in.Base, file)
 	})
+}
+
+func proposeSent(ctx context.Context, tx *service.Tx, key string, base int, file sent) (api.Contract, error) {
+	if err := tx.LoadContracts(ctx, key); err != nil {
+		return api.Contract{}, err
+	}
+	history := tx.Contract(key)
+	if history != nil && file.Change != nil && file.gave(history, history.Latest()) {
+		return view(ctx, tx, key, history.Latest())
+	}
+	offer, err := file.offer(ctx, tx, key)
+	switch {
+	case err != nil:
+		return api.Contract{}, err
+	case history == nil && base != 0:
+		return api.Contract{}, problem.New(problem.Stale, "There is no contract %s yet. Give 0 as the base to create it.", key)
+	case history != nil && offer.isVersion(history, history.Latest()):
+		return view(ctx, tx, key, history.Latest())
+	case history != nil && base != history.Latest() && !history.Retired():
+		return api.Contract{}, staleBase(history, base)
+	}
+	number, err := ProposeOffer(ctx, tx, key, offer)
+	if err != nil {
+		return api.Contract{}, err
+	}
+	return view(ctx, tx, key, number)
 }
 
 func staleBase(history *contract.History, base int) error {
@@ -85,26 +94,24 @@ var errNoVersion = errors.New("no version equals the document")
 // Match finds the newest version that equals a document, and proposes it if there is none. Every
 // pipeline step asks this, so it takes the lock only when it must propose.
 func (o Ops) Match(ctx context.Context, caller service.Caller, in api.FindVersion) (api.FoundVersion, error) {
-	proposal, invalid := service.ParseDocument(in.Document, contract.Parse)
-	find := func(tx *service.Tx) (api.FoundVersion, error) {
+	file, invalid := readDocument(in.Name, in.Document)
+	var offer Offer
+	find := func(tx *service.Tx) (found api.FoundVersion, err error) {
 		if err := valid.First(valid.Name("key", in.Key), invalid); err != nil {
-			return api.FoundVersion{}, err
+			return found, err
 		}
 		if err := tx.LoadContracts(ctx, in.Key); err != nil {
-			return api.FoundVersion{}, err
+			return found, err
 		}
-		if history := tx.Contract(in.Key); history != nil {
-			for _, version := range slices.Backward(history.Versions) {
-				if version.Digest == proposal.Digest {
-					claim := !history.Retired() && !history.Stands(version.Number, tx.Policy.Names)
-					return api.FoundVersion{
-						Key: in.Key, Version: version.Number, Claim: claim, Retired: history.Retired(),
-						Unvisited: history.Unvisited(version.Number, tx.Policy.Names),
-					}, nil
-				}
-			}
+		var version int
+		if version, offer, err = file.find(ctx, tx, in.Key); version == 0 {
+			return found, valid.First(err, errNoVersion)
 		}
-		return api.FoundVersion{}, errNoVersion
+		history := tx.Contract(in.Key)
+		return api.FoundVersion{
+			Key: in.Key, Version: version, Claim: !history.Retired() && !history.Stands(version, tx.Policy.Names), Retired: history.Retired(),
+			Unvisited: history.Unvisited(version, tx.Policy.Names),
+		}, nil
 	}
 	if found, err := service.Read(ctx, o.Service, caller, in.Project, find); !errors.Is(err, errNoVersion) {
 		return found, err
@@ -116,7 +123,7 @@ func (o Ops) Match(ctx context.Context, caller service.Caller, in api.FindVersio
 		if err := mayPropose(tx, "propose this new version of "+in.Key); err != nil {
 			return api.FoundVersion{}, err
 		}
-		number, err := propose(ctx, tx, in.Key, proposal)
+		number, err := ProposeOffer(ctx, tx, in.Key, offer)
 		return api.FoundVersion{Key: in.Key, Version: number, Proposed: true, Claim: true}, err
 	})
 }

@@ -1,0 +1,172 @@
+package contracts
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/digest"
+	"assent/internal/document"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/spec"
+	"assent/internal/valid"
+)
+
+// sent is a file that was read, in any format. The server does the reading, so that every way in
+// gives the same contract.
+type sent struct {
+	*spec.Spec
+	name, digest string
+}
+
+func readSent(name string, data []byte) (sent, error) {
+	read, err := spec.Read(data)
+	if err != nil {
+		return sent{}, err
+	}
+	text, err := document.Text(data)
+	return sent{read, name, digest.Of(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")))}, err
+}
+
+func readDocument(name string, doc api.Document) (sent, error) {
+	file, err := service.ParseDocument(doc, func(data []byte) (sent, error) { return readSent(name, data) })
+	return file, valid.First(valid.Optional("name", name, valid.Line), err)
+}
+
+// Upload proposes the version that a file makes, of a new contract unless a key is given.
+func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.NewSpec) (api.Contract, error) {
+	data, err := io.ReadAll(io.LimitReader(in.File, document.MaxBytes+1))
+	if err != nil {
+		return api.Contract{}, err
+	}
+	file, invalid := readSent(in.Name, data)
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
+		if err := valid.First(mayPropose(tx, "propose a contract"), valid.Optional("key", in.Key, valid.Name), valid.Optional("name", in.Name, valid.Line), invalid); err != nil {
+			return api.Contract{}, err
+		}
+		key := in.Key
+		if key == "" {
+			taken, err := tx.Q.ListContractKeys(ctx, tx.Key)
+			if err != nil {
+				return api.Contract{}, err
+			}
+			key = contract.NameFor(file.Document.Title, "request", taken)
+		}
+		return proposeSent(ctx, tx, key, in.Base, file)
+	})
+}
+
+// gave reports whether a version was read from equal content, and still says what that says.
+func (s sent) gave(history *contract.History, version int) bool {
+	file := history.Version(version).File()
+	return file != nil && file.Digest == s.digest && !history.Stranded(version)
+}
+
+// offer returns what the file makes of a contract, which must be loaded if it exists.
+func (s sent) offer(ctx context.Context, tx *service.Tx, key string) (Offer, error) {
+	if s.Own != nil {
+		return Offer{Proposal: s.Own}, nil
+	}
+	latest, err := asWritten(ctx, tx, key)
+	if err != nil {
+		return Offer{}, err
+	}
+	doc, questions, err := s.Onto(latest)
+	if err != nil {
+		return Offer{}, err
+	}
+	doc.Obligations = slices.Clone(doc.Obligations)
+	for i, o := range doc.Obligations {
+		if len(o.Checks) == 0 && s.Lines[o.ID] > 0 {
+			doc.Obligations[i].Checks = tx.Policy.SpecChecks(key, o.ID)
+		}
+	}
+	proposal, err := spec.Propose(doc)
+	if err != nil {
+		return Offer{}, err
+	}
+	file := &record.SpecFile{Name: s.name, Format: string(s.Format), Digest: s.digest, Lines: s.Lines}
+	offer := Offer{Proposal: proposal, Via: &record.Via{Way: record.ViaFile, File: file}}
+	for _, q := range questions {
+		question := api.NewQuestion{Text: strings.TrimSpace(q.Text), Why: q.Why, Affects: valid.Set(q.Affects)}
+		if slices.ContainsFunc(q.Affects, func(id string) bool { return proposal.Obligation(id) == nil }) {
+			question.Affects = nil
+		}
+		offer.Questions = append(offer.Questions, question)
+		file.Raises = append(file.Raises, contract.Gist(&record.Question{Text: question.Text, Affects: question.Affects, Consequential: true}))
+	}
+	if history := tx.Contract(key); s.Change != nil && history != nil {
+		s.keepEarlier(file, history, proposal.Definition)
+	}
+	file.Raises = valid.Set(file.Raises)
+	return offer, nil
+}
+
+// keepEarlier has a change raise what the spec before it did, as it settles only what it touches.
+func (sent) keepEarlier(file *record.SpecFile, history *contract.History, changed *contract.Definition) {
+	before := history.Definition(history.Latest())
+	for _, question := range history.Questions {
+		touched := slices.ContainsFunc(question.Affects, func(id string) bool {
+			was, is := before.Obligation(id), changed.Obligation(id)
+			return was == nil || is == nil || was.Statement != is.Statement || was.Detail != is.Detail
+		})
+		if !touched && history.Raises(history.Latest(), question) {
+			file.Raises = append(file.Raises, contract.Gist(question))
+		}
+	}
+}
+
+// asWritten returns the latest version without its defaults, or nil. Only so can a check that
+// someone chose be told from the one that an obligation has for want of any.
+func asWritten(ctx context.Context, tx *service.Tx, key string) (doc *contract.Document, err error) {
+	history := tx.Contract(key)
+	if history == nil {
+		return doc, nil
+	}
+	stored, err := tx.Q.LoadVersions(ctx, []string{history.Version(history.Latest()).ID})
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(stored[0].Document, &doc); err != nil {
+		return nil, fmt.Errorf("reading a stored contract: %w", err)
+	}
+	return doc, nil
+}
+
+// find returns the newest version that the file stands for or, with 0, what to propose.
+func (s sent) find(ctx context.Context, tx *service.Tx, key string) (int, Offer, error) {
+	history := tx.Contract(key)
+	if history != nil && s.Change != nil { // applying it again might undo a later change
+		for version := history.Latest(); version > 0; version-- {
+			if s.gave(history, version) {
+				return version, Offer{}, nil
+			}
+		}
+	}
+	offer, err := s.offer(ctx, tx, key)
+	if history == nil || err != nil {
+		return 0, offer, err
+	}
+	for version := history.Latest(); version > 0; version-- {
+		// A change that only undoes another does not stand for the version before both.
+		equal := (s.Change == nil || version == history.Latest()) && offer.isVersion(history, version) && !history.Stranded(version)
+		if equal || s.gave(history, version) {
+			return version, offer, nil
+		}
+	}
+	return 0, offer, nil
+}
+
+// placeOf returns where a version's obligation stands in its spec, or nil.
+func placeOf(version *record.Version, id string) *api.Place {
+	if file := version.File(); file != nil && file.Lines[id] > 0 {
+		return &api.Place{File: file.Name, Line: file.Lines[id]}
+	}
+	return nil
+}
