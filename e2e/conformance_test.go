@@ -93,6 +93,7 @@ var conformanceCases = []struct {
 	{"revoked", revokedApproval, []string{"taken-back", "reviewers-grant", "run", "release", "forbidden-since"}},
 	{"replayed", replayedApproval, []string{"again", "with-its-key", "on-the-next"}},
 	{"missing-arm", missingArm, []string{"replaced", "skipped", "in-one-variant"}},
+	{"spliced-parameter", splicedParameter, []string{"a-field", "a-command", "a-parameter", "a-wildcard"}},
 	{"edited-history", editedHistory, []string{"changed", "dropped", "moved", "added"}},
 	{"forged-admission", forgedAdmission, []string{"unsupported", "omits-a-failure"}},
 	{"unmapped-requirement", unmappedRequirement, []string{"stray", "added-later", "withdrawn-since"}},

@@ -60,6 +60,7 @@ func newBusyProject(t testing.TB, s *server, rounds, obligations int) busyProjec
 	for round := range rounds {
 		p.runSome(fmt.Sprintf("running-%d", round))
 	}
+	p.templateSome()
 	p.attestSome()
 	p.impactSome()
 	p.measureSome()

@@ -180,7 +180,7 @@ func TestRoutesThatWrite(t *testing.T) {
 					d.call(h, h.in(p), path, call.body).refused(problem.Forbidden)
 				}
 			}
-			if done := d.submit(person.signIn(), path, call); routeName(route) == "POST P/tokens" || routeName(route) == "POST P/policy/preview" {
+			if done := d.submit(person.signIn(), path, call); routeName(route) == "POST P/tokens" || strings.HasSuffix(route.Path, "/preview") {
 				done.answers(http.StatusCreated)
 			} else {
 				done.answers(http.StatusSeeOther).follow().answers(http.StatusOK)
@@ -212,6 +212,7 @@ func recordsToRead(p *project) map[string][]string {
 		"": {""}, "grants": {p.reviewer.id}, "signers": {p.signer("builder").id}, "tokens": {p.ci.id}, "ledger": {p.ledger()[0].ID}, "questions": {answered.ID, open.ID},
 		"candidates": {released.Candidate, waiting.ID}, "evidence": {failure.ID, pass.ID}, "transitions": {released.ID, held.ID},
 		"reports":     {p.ci.report(waiting, changesSince(released.Revision, "orders/list.go")).ok().ID},
+		"templates":   {"bug-fix", p.admin.publishTemplate("copy", 0, copyTemplate).ok().Name},
 		"impacts":     {p.ci.raise(waiting, traceOn("totals")).ok().ID},
 		"obligations": {"totals"}, "releases": {residual.Release}, "residuals": {residual.ID},
 	}

@@ -51,6 +51,13 @@ var writeRules = map[string]writeRule{
 		return callWith("", api.Refuse{Version: p.agree(orders, promising("totals")).Version, Comment: "We no longer offer this."})
 	}},
 
+	"POST P/templates":               {"requester admin", sending(api.NewTemplate{Name: "copy", Document: api.Document(`{"title": "T", "contract": {"title": "T", "obligations": [{"id": "a", "statement": "A."}]}}`)})},
+	"POST P/templates/{id}/preview":  {"viewer " + allButViewers, onTemplate(api.UseTemplate{Arguments: map[string]string{"words": "Hello"}})},
+	"POST P/templates/{id}/requests": {proposers, onTemplate(api.UseTemplate{Arguments: map[string]string{"words": "Hello"}})},
+	"POST P/templates/{id}/disable":  {"requester admin", onTemplate(api.Comment{Comment: "It is out of date."})},
+	"POST P/templates/{id}/enable":   {"requester admin", onTemplate(api.Comment{})},
+	"POST P/templates/{id}/rollback": {"requester admin", onTemplate(api.Rollback{Ref: "project-1", Base: 2})},
+
 	"POST P/contracts/{key}/questions": {proposers, func(p *project, _ *caller) routeCall {
 		p.propose(orders, promising("totals"))
 		return callWith("", yesOrNo("totals"))

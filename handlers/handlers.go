@@ -26,6 +26,7 @@ import (
 	"assent/internal/service/impacts"
 	"assent/internal/service/imports"
 	"assent/internal/service/runs"
+	"assent/internal/service/templates"
 	"assent/internal/service/transitions"
 	"assent/internal/service/views"
 	"assent/static"
@@ -61,6 +62,7 @@ func Routes(s *service.Service) []Route {
 		signerRoutes(admin.Ops{Service: s}),
 		contractRoutes(contracts.Ops{Service: s}),
 		draftingRoutes(contracts.Ops{Service: s}),
+		templateRoutes(templates.Ops{Service: s}),
 		questionRoutes(contracts.Ops{Service: s}),
 		candidateRoutes(candidates.Ops{Service: s}),
 		reportRoutes(candidates.Ops{Service: s}),

@@ -80,6 +80,7 @@ func tabs(ctx context.Context) []link {
 // moreTabs lists the parts that the bar keeps under "More".
 func moreTabs(ctx context.Context) []link {
 	return []link{
+		{"Templates", at(ctx, "templates")},
 		{"Impacts", at(ctx, "impacts")},
 		{"Runs", at(ctx, "runs")},
 		{"Effects", at(ctx, "effects")},

@@ -29,6 +29,10 @@ type TemplateUse struct {
 	Version   int               `json:"version"`
 	Digest    string            `json:"digest"`
 	Arguments map[string]string `json:"arguments,omitempty"`
+	// Layer says whose version it is: the project's or the instance's.
+	Layer string `json:"layer,omitempty"`
+	// Defaulted names the arguments that were not given.
+	Defaulted []string `json:"defaulted,omitempty"`
 }
 
 // SpecFile is the spec that a version was read from.

@@ -15,6 +15,9 @@ import (
 	"assent/internal/valid"
 )
 
+// MaxBytes bounds a template, also with its aliases written out.
+const MaxBytes = 64 << 10
+
 // Document is a template as its author writes it.
 type Document struct {
 	Title       string      `json:"title"`
@@ -40,6 +43,9 @@ func Parse(data []byte) (*Template, error) {
 	source, err := document.Decode(data, new(Document))
 	if err != nil {
 		return nil, err
+	}
+	if max(len(data), len(source.JSON)) > MaxBytes {
+		return nil, problem.New(problem.TooLarge, "A template may be at most 64 KiB.")
 	}
 	t, err := Load(source.JSON)
 	if err != nil {

@@ -45,14 +45,14 @@ func policyChange(from, to *record.Policy) (api.PolicyChange, error) {
 	})
 	return api.PolicyChange{
 		Version: to.Version, Environments: changed, PreAccept: !slices.Equal(before.PreAccept, after.PreAccept),
-		Lines: changedLines(from.Source, to.Source), Act: service.Act(to),
+		Lines: ChangedLines(from.Source, to.Source), Act: service.Act(to),
 	}, nil
 }
 
 var lineChanges = map[byte]api.LineChange{'+': api.LineAdded, '-': api.LineRemoved, ' ': api.LineKept, '@': api.LinesSkipped}
 
-// changedLines reads a unified difference, past its three lines of heading.
-func changedLines(before, after string) []api.ChangedLine {
+// ChangedLines reads a unified difference, past its three lines of heading.
+func ChangedLines(before, after string) []api.ChangedLine {
 	ended := func(text string) []byte {
 		if text == "" {
 			return nil

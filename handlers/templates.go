@@ -1,0 +1,43 @@
+package handlers
+
+import (
+	"fmt"
+
+	"assent/internal/api"
+	"assent/internal/service/templates"
+	"assent/web"
+)
+
+const templatePath = projectPath + "/templates/{id}"
+
+func templateRoutes(ops templates.Ops) []Route {
+	return []Route{
+		get(projectPath+"/templates", "List the templates", ops.Templates, web.TemplatesPage),
+		post(projectPath+"/templates", "Publish a version of a template", ops.Publish, func(in api.NewTemplate, t api.Template) receipt {
+			return published(in.Base, t)
+		}),
+		get(templatePath, "Read a version of a template", ops.Template, web.TemplatePage),
+		get(templatePath+"/versions", "List a template's versions", ops.Versions, web.TemplateVersionsPage),
+		get(templatePath+"/comparison", "Compare two versions of a template", ops.Compare, web.TemplateComparisonPage),
+		post(templatePath+"/preview", "See the contract that a template would make", ops.Preview, func(_ api.UseTemplate, out api.TemplatePreview) receipt {
+			return receipt{page: web.TemplatePreviewPage(out)}
+		}),
+		post(templatePath+"/requests", "Make a request from a template", ops.Use, proposed[api.UseTemplate]),
+		post(templatePath+"/rollback", "Publish an earlier version of a template again", ops.RollBack, func(in api.Rollback, t api.Template) receipt {
+			return published(in.Base, t)
+		}),
+		post(templatePath+"/disable", "Take a template out of use", ops.Disable, func(_ api.Comment, t api.Template) receipt {
+			return goTo(t.URL, "The template is disabled. Requests that were made from it stay as they are.")
+		}),
+		post(templatePath+"/enable", "Put a template back in use", ops.Enable, func(_ api.Comment, t api.Template) receipt {
+			return goTo(t.URL, "The template can be used again.")
+		}),
+	}
+}
+
+func published(base int, t api.Template) receipt {
+	if t.Base == base {
+		return goTo(t.URL, "That is what the template already says, so nothing changed.")
+	}
+	return goTo(t.URL, fmt.Sprintf("Version %d is published. Requests that were made from earlier versions stay as they are.", t.Version))
+}
