@@ -118,3 +118,16 @@ func TestASpecInACheckoutIsClaimedAndNeverOverwritten(t *testing.T) {
 	wantEqual(t, "what changed", strings.TrimSpace(term.run(0, "git status --short")), "?? answers.md")
 	wantText(t, "a push of its YAML", term.run(0, assent+"contract pull orders --to orders.yaml && "+assent+"contract push orders.yaml"), "Nothing changed")
 }
+
+func TestAContractInYAMLIsNeverTakenForASpec(t *testing.T) {
+	p := parallelProject(t)
+	const plain = "title: Orders\nobligations:\n  - id: totals\n    statement: Totals show.\n"
+	const headed = "    detail: |\n      ## Requirements\n      ### Requirement: Sums\n      - **FR-001**: It MUST add up.\n"
+	for key, text := range map[string]string{
+		"headed": plain + headed, "commented": "## Ours\n" + plain + "## The end\n", "marked": "---\n" + plain + headed + "...\n",
+	} {
+		v := p.agent.proposeText(key, 0, text).ok()
+		wantTrue(t, key+" is read as it was written", v.Via == nil && len(v.Questions) == 0)
+		wantItems(t, "the clauses of "+key, unaccepted(v), contract.TermsID, "totals")
+	}
+}
