@@ -29,11 +29,14 @@ func generatedSpec(format Format, requirements int) string {
 func BenchmarkReadingSpecs(b *testing.B) {
 	for _, format := range []Format{SpecKit, OpenSpec, Kiro} {
 		b.Run(string(format), func(b *testing.B) {
+			// The small file is read ten times, so that as much garbage is collected in each.
 			reading := func(n int) func() {
 				data := []byte(generatedSpec(format, n))
 				return func() {
-					if s, err := Read(data); err != nil || s.Format != format || len(s.Document.Obligations) != n {
-						b.Fatalf("%d requirements were misread: %v", n, err)
+					for range 1000 / n {
+						if s, err := Read(data); err != nil || s.Format != format || len(s.Document.Obligations) != n {
+							b.Fatalf("%d requirements were misread: %v", n, err)
+						}
 					}
 				}
 			}
@@ -47,11 +50,11 @@ func BenchmarkReadingSpecs(b *testing.B) {
 					took[i] = append(took[i], time.Since(start).Seconds())
 				}
 			}
-			// The best times, since a collection falls in few small runs and in most large ones.
-			growth, overhead := slices.Min(took[1])/slices.Min(took[0]), slices.Min(took[1])/slices.Min(took[2])
+			median := func(i int) float64 { return slices.Sorted(slices.Values(took[i]))[len(took[i])/2] }
+			growth, overhead := 10*median(1)/median(0), median(1)/median(2)
 			b.ReportMetric(growth, "1000/100")
 			b.ReportMetric(overhead, "read/parse")
-			b.ReportMetric(slices.Min(took[1])*1000, "ms/1000")
+			b.ReportMetric(median(1)*1000, "ms/1000")
 			if growth > 15 || overhead > 3 {
 				b.Errorf("ten times the requirements took %.1f times as long, and %.1f times the parse", growth, overhead)
 			}

@@ -111,7 +111,7 @@ func (s *Spec) askUnclosed(f *file) {
 	blocks := f.outline()
 	last := blocks[len(blocks)-1]
 	text := strings.TrimSpace(last.text)
-	if (last.fenced && strings.HasSuffix(strings.TrimSpace(f.body), text)) || (!last.fenced && strings.HasPrefix(text, "<!--")) {
+	if (last.fenced && strings.HasSuffix(oneLine(spaced(f.body)), oneLine(text))) || (!last.fenced && strings.HasPrefix(text, "<!--")) {
 		first, _, _ := strings.Cut(text, "\n")
 		s.ask(Question{
 			Text: "Are there requirements from “" + excerpt(first) + "” on?",

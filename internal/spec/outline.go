@@ -36,7 +36,7 @@ func (f *file) outline() []block {
 	if f.blocks != nil {
 		return f.blocks
 	}
-	o := outliner{source: []byte(f.body), line: 1, blocks: make([]block, 0, strings.Count(f.body, "\n")/2)}
+	o := outliner{source: []byte(spaced(f.body)), line: 1, blocks: make([]block, 0, strings.Count(f.body, "\n")/2)}
 	// Inline marks stay as they were written, so only blocks are parsed.
 	blocks := parser.NewParser(parser.WithBlockParsers(
 		util.Prioritized(parser.NewSetextHeadingParser(), 100),
@@ -53,6 +53,21 @@ func (f *file) outline() []block {
 	o.walk(blocks.Parse(text.NewReader(o.source)), 0)
 	f.blocks = o.blocks
 	return f.blocks
+}
+
+// spaced gives a heading or a bullet the plain space that Markdown wants after it. Without one, a
+// requirement would pass for more of the one before.
+func spaced(body string) string {
+	body = strings.ReplaceAll(strings.ReplaceAll(body, "\u00a0", " "), "\u3000", " ")
+	var out strings.Builder
+	out.Grow(len(body))
+	for line := range strings.Lines(body) {
+		if words := strings.TrimLeft(line, "#"); words != line && !strings.HasPrefix(words, " ") && classify(words).role != other {
+			line = line[:len(line)-len(words)] + " " + words
+		}
+		out.WriteString(line)
+	}
+	return out.String()
 }
 
 // commentsOnly keeps a tag such as <details> from hiding the Markdown under it.

@@ -171,6 +171,8 @@ func TestHowASpecIsTypedDoesNotMatter(t *testing.T) {
 		"pluses for numbers":       replacing(`(?m)^\d\. `, "+ "),
 		"deeper headings":          replacing(`(?m)^#`, "##"),
 		"flat headings":            replacing(`(?m)^##+`, "##"),
+		"no-break spaces":          replacing(` `, "\u00a0"),
+		"no space after #":         replacing(`# (Requirement[: ]|Scenario)`, "#$1"),
 		"no emphasis":              replacing(`\*\*`, ""),
 		"colon in the emphasis":    replacing(`\*\*:`, ":**"),
 		"no last line break":       strings.TrimSpace,
@@ -229,6 +231,7 @@ func TestWhatBecomesAQuestion(t *testing.T) {
 		"<!-- a note --> Logs MUST be kept.":                    1,
 		"- **FR-2**:":                                           1,
 		"```\nan example\n\n- **FR-2**: Hidden by the fence.\n": 1,
+		"  ```\n  an indented\n  example":                       1,
 		"<!-- a note\n\nand no end":                             1,
 		"```\nLogs MUST be kept.\n```":                          0,
 	} {
