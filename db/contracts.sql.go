@@ -137,6 +137,30 @@ func (q *Queries) ListContracts(ctx context.Context, arg ListContractsParams) ([
 	return items, nil
 }
 
+const listIncludingContracts = `-- name: ListIncludingContracts :many
+SELECT DISTINCT contract FROM versions WHERE project = $1 AND includes IS NOT NULL ORDER BY 1
+`
+
+func (q *Queries) ListIncludingContracts(ctx context.Context, project string) ([]string, error) {
+	rows, err := q.db.Query(ctx, listIncludingContracts, project)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var contract string
+		if err := rows.Scan(&contract); err != nil {
+			return nil, err
+		}
+		items = append(items, contract)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listNamesByEmail = `-- name: ListNamesByEmail :many
 SELECT DISTINCT ON (1) (acts.actor ->> 'email')::text AS email, (acts.actor ->> 'name')::text AS name FROM (
     SELECT v.entry, v.head -> 'by' AS actor FROM versions v WHERE v.project = $1

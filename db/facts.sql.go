@@ -152,12 +152,16 @@ func (q *Queries) LoadProjects(ctx context.Context, projects []string) ([]LoadPr
 }
 
 const loadRecords = `-- name: LoadRecords :many
-WITH keys AS (
+WITH RECURSIVE named AS (
     SELECT unnest($1::text[]) AS contract
     UNION SELECT c.contract FROM claims c WHERE c.project = ANY($2::text[]) AND c.revision = ANY($3::text[] || $4::text[])
     UNION SELECT q.contract FROM questions q WHERE q.project = ANY($2::text[]) AND q.revision = ANY($3::text[])
     UNION SELECT i.record ->> 'contract' FROM impacts i WHERE i.project = ANY($2::text[]) AND i.revision = ANY($3::text[] || $4::text[])
     UNION SELECT p.contract FROM promises p WHERE p.project = ANY($2::text[]) AND cardinality($3::text[]) > 0
+), keys AS (
+    SELECT n.contract FROM named n
+    UNION SELECT split_part(jsonb_array_elements_text(v.includes), '@', 1) FROM versions v JOIN keys k ON k.contract = v.contract
+    WHERE v.project = ANY($2::text[]) AND v.includes IS NOT NULL
 )
 SELECT c.entry, c.kind, c.record::jsonb AS body FROM contract_records c
 WHERE c.project = ANY($2::text[]) AND c.contract = ANY(ARRAY(SELECT contract FROM keys))
@@ -181,7 +185,8 @@ type LoadRecordsRow struct {
 	Body  []byte
 }
 
-// The records of some contracts and revisions, and of the contracts that bear on those revisions.
+// The records of some contracts and revisions, and of the contracts that bear on those revisions,
+// with all that they include.
 // Of the outlines, only what a list shows. A record may come twice. With several projects,
 // each gets whatever it has under the names asked for.
 func (q *Queries) LoadRecords(ctx context.Context, arg LoadRecordsParams) ([]LoadRecordsRow, error) {

@@ -56,3 +56,6 @@ SELECT DISTINCT ON (1) (acts.actor ->> 'email')::text AS email, (acts.actor ->> 
     UNION ALL SELECT c.entry, c.record -> 'by' FROM commitments c WHERE c.project = @project
     UNION ALL SELECT r.entry, r.record -> 'by' FROM reviews r WHERE r.project = @project
 ) acts WHERE acts.actor ->> 'email' IS NOT NULL ORDER BY 1, acts.entry DESC;
+
+-- name: ListIncludingContracts :many
+SELECT DISTINCT contract FROM versions WHERE project = @project AND includes IS NOT NULL ORDER BY 1;

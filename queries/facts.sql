@@ -7,15 +7,20 @@ UNION ALL SELECT r.entry, 'revocation', r.record FROM revocations r WHERE r.proj
 ORDER BY 1;
 
 -- name: LoadRecords :many
--- The records of some contracts and revisions, and of the contracts that bear on those revisions.
+-- The records of some contracts and revisions, and of the contracts that bear on those revisions,
+-- with all that they include.
 -- Of the outlines, only what a list shows. A record may come twice. With several projects,
 -- each gets whatever it has under the names asked for.
-WITH keys AS (
+WITH RECURSIVE named AS (
     SELECT unnest(@contracts::text[]) AS contract
     UNION SELECT c.contract FROM claims c WHERE c.project = ANY(@projects::text[]) AND c.revision = ANY(@revisions::text[] || @outlines::text[])
     UNION SELECT q.contract FROM questions q WHERE q.project = ANY(@projects::text[]) AND q.revision = ANY(@revisions::text[])
     UNION SELECT i.record ->> 'contract' FROM impacts i WHERE i.project = ANY(@projects::text[]) AND i.revision = ANY(@revisions::text[] || @outlines::text[])
     UNION SELECT p.contract FROM promises p WHERE p.project = ANY(@projects::text[]) AND cardinality(@revisions::text[]) > 0
+), keys AS (
+    SELECT n.contract FROM named n
+    UNION SELECT split_part(jsonb_array_elements_text(v.includes), '@', 1) FROM versions v JOIN keys k ON k.contract = v.contract
+    WHERE v.project = ANY(@projects::text[]) AND v.includes IS NOT NULL
 )
 SELECT c.entry, c.kind, c.record::jsonb AS body FROM contract_records c
 WHERE c.project = ANY(@projects::text[]) AND c.contract = ANY(ARRAY(SELECT contract FROM keys))

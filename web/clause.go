@@ -149,6 +149,7 @@ func termsParts(t contract.Terms) []part {
 		{"Left out", strings.Join(t.NonGoals, "\n")},
 		{"Safeguards needed", strings.ReplaceAll(and(t.Capabilities), "_", " ")},
 		{"Files that the work may touch", scopeWords(t.Scope)},
+		{"Includes", strings.Join(includeWords(t), "\n")},
 	}, effectTermsParts(t.Effects)...)
 }
 

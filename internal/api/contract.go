@@ -153,6 +153,9 @@ type ContractSummary struct {
 	Accepted bool       `json:"accepted"`
 	Draft    bool       `json:"draft"`
 	Stage    gate.Stage `json:"stage"`
+	// Readiness is derived. ReadinessNext says in plain words what would move it on.
+	Readiness     contract.Readiness `json:"readiness"`
+	ReadinessNext string             `json:"readiness_next,omitempty"`
 	// StandingIn lists the environments in which this is the standing version.
 	StandingIn    []string `json:"standing_in"`
 	OpenQuestions int      `json:"open_questions"`
@@ -177,6 +180,8 @@ type Contract struct {
 	Clauses   []Clause          `json:"clauses"`
 	Questions []Question        `json:"questions"`
 	Versions  []ContractSummary `json:"versions"`
+	// Included are the versions that it includes, at any depth.
+	Included []ContractSummary `json:"included,omitempty"`
 	// LeftOut is set if this version lacks something that a person proposed, and nobody has decided on.
 	LeftOut *LeftOut `json:"left_out,omitempty"`
 	// Drafting is set on a server that has a model to draft with.

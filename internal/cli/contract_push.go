@@ -98,6 +98,7 @@ func (c *pushCommand) key() (string, error) {
 }
 
 func sayWhatWaits(console *Console, version api.Contract) {
+	console.say("  Readiness: %s", strings.TrimSpace(string(version.Readiness)+". "+version.ReadinessNext))
 	for _, question := range version.Questions {
 		if question.Status == contract.Open {
 			console.say("  Waits for a requester to answer: %s", question.Text)

@@ -27,6 +27,8 @@ type Terms struct {
 	// Scope is nil if the contract does not limit the files that may change.
 	Scope   *Scope  `json:"scope,omitempty"`
 	Effects Effects `json:"effects,omitzero"`
+	// Includes pins versions of other contracts, each as key@version.
+	Includes []string `json:"includes,omitempty"`
 }
 
 // Assumption is something that the contract takes to be true.

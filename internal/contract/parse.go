@@ -89,6 +89,7 @@ func (d *Document) validate() error {
 		valid.Each("non_goals", d.NonGoals, valid.Text),
 		d.Scope.validate("scope"),
 		d.Effects.validate("effects"),
+		validIncludes("includes", d.Includes),
 		valid.Each("assumptions", d.Assumptions, func(field string, a Assumption) error {
 			return valid.First(valid.Optional(field+".id", a.ID, valid.Name),
 				valid.Text(field+".statement", a.Statement), validOrigin(field, a.Origin))

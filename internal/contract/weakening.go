@@ -126,7 +126,7 @@ func (t Terms) weakerThan(was Terms) (w weakenings) {
 	for _, left := range without(t.NonGoals, was.NonGoals) {
 		w.note(true, MoreLeftOut, "More is left out: “%s”", left)
 	}
-	return slices.Concat(w, t.Scope.widerThan(was.Scope), t.Effects.widerThan(was.Effects))
+	return slices.Concat(w, t.Scope.widerThan(was.Scope), t.Effects.widerThan(was.Effects), t.includesOtherThan(was))
 }
 
 func (t Terms) assumed() (statements []string) {

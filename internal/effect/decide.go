@@ -82,6 +82,9 @@ func (d *decision) forbids() {
 				fmt.Sprintf("%s forbids “%s” on %s.", terms.name(), ban.Operation, cmp.Or(ban.Target, "any target")),
 				"Do without it, or propose a version that does not forbid it.")
 		}
+		if len(terms.Protected) > 0 && d.inRepository() && d.protects(terms) {
+			d.deny(reason.ScopeViolation, terms, access.Requester, fmt.Sprintf("%s protects %.200s.", terms.name(), d.asked.Resolved), widen)
+		}
 	}
 }
 

@@ -33,7 +33,7 @@ type Facts struct {
 	// Own are the versions that the run keeps. Only they permit anything.
 	Own []Terms `json:"own,omitempty"`
 	// Others only forbid: the latest accepted version of each of the run's contracts, and every
-	// version that stands in its environment.
+	// version that stands in its environment, with what those include.
 	Others []Terms `json:"others,omitempty"`
 	// Limits has one entry for the run, and for each ancestor, that was started with an allow list.
 	Limits []Limit `json:"limits,omitempty"`
@@ -57,6 +57,8 @@ type Terms struct {
 	Retired  bool             `json:"retired,omitempty"`
 	Effects  contract.Effects `json:"effects,omitzero"`
 	Scope    *contract.Scope  `json:"scope,omitempty"`
+	// Protected stands in for the scope of an included version.
+	Protected []string `json:"protected,omitempty"`
 }
 
 // TermsOf returns a version's terms, and whether they are accepted as they now stand.

@@ -113,6 +113,10 @@ func (d *decision) violations(terms []Terms) []scope.Violation {
 	return scope.Violations(scopes, d.change())
 }
 
+func (d *decision) protects(terms Terms) bool {
+	return slices.ContainsFunc(scope.Violations([]contract.Scope{{Protected: terms.Protected}}, d.change()), func(v scope.Violation) bool { return v.Why == scope.Protected })
+}
+
 // controlPlane adds git's own folder, whose hooks and settings run commands, and which no diff shows.
 func (d *decision) controlPlane() bool {
 	return len(scope.ControlPlane([]string{"**/.git"}, d.change())) > 0 ||

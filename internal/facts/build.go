@@ -101,6 +101,8 @@ func (r *Revision) contracts(environment string) []gate.Contract {
 		}
 		if g.Claimed {
 			c.New, c.SupersededBy = g.IsNew(g.Number, environment, r.Name) || r.keepsToScope(g, environment), g.Superseded(g.Number, environment)
+		} else if g.Number != g.Own && g.Number < g.Agreed() && !g.Accepted(g.Number) {
+			c.SupersededBy = g.Agreed() // what is included can no longer be accepted
 		}
 		for _, clause := range g.Clauses(g.Number) {
 			c.Clauses = append(c.Clauses, g.clause(clause))
@@ -145,15 +147,15 @@ func clausesDigest(contracts []gate.Contract) string {
 	return digest.Of(promised)
 }
 
-// questions returns the open, consequential questions that apply to a claimed version or name the
-// revision, and affect the environment.
+// questions returns the open, consequential questions that apply to a claimed version, or to one
+// that it includes, or name the revision, and affect the environment.
 func (r *Revision) questions(environment string) []gate.Question {
 	var open []gate.Question
 	for _, history := range r.project.Contracts() {
-		claim := r.claims[history.Key]
+		claimed, included := r.claims[history.Key] > 0, r.includedIn(environment)[history.Key].byClaim
 		governing := r.governing(history, environment)
 		for _, q := range history.Questions {
-			bears := q.Revision == r.Name || claim > 0 && governing >= q.Version
+			bears := q.Revision == r.Name || (claimed || included) && governing >= q.Version
 			if !bears || !q.Consequential || history.Retired() || !pattern.Within(q.Environments, environment) {
 				continue
 			}
@@ -161,7 +163,9 @@ func (r *Revision) questions(environment string) []gate.Question {
 			if version == 0 {
 				version = history.Latest()
 			}
-			if asked := history.Asked(q, version); asked.Status == contract.Open {
+			// A standing version keeps the answers it had, so a later one does not hold what includes it.
+			keeps := !claimed && q.Revision != r.Name && version == history.Standing(environment)
+			if asked := history.Asked(q, version); asked.Status == contract.Open && (!asked.Late || !keeps) {
 				open = append(open, gate.Question{ID: q.ID, Contract: history.Key, Text: q.Text, Late: asked.Late})
 			}
 		}
@@ -214,11 +218,15 @@ func (r *Revision) Requester(transition string) access.Member {
 func (p *Project) Read(name string) []int64 {
 	r := p.Revision(name)
 	read := slices.Concat(p.Records.Entries, r.Entries)
+	var keys []string
 	for _, history := range p.Contracts() {
 		asked := slices.ContainsFunc(history.Questions, func(q *record.Question) bool { return q.Revision == name })
 		if r.claims[history.Key] > 0 || len(history.Promises) > 0 || asked {
-			read = append(read, history.Entries...)
+			keys = append(keys, history.Key)
 		}
+	}
+	for _, key := range p.Library().Reach(keys) {
+		read = append(read, p.Contract(key).Entries...)
 	}
 	read = append(read, r.readElsewhere()...)
 	slices.Sort(read)

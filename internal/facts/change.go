@@ -15,11 +15,15 @@ import (
 var unlimited = contract.Scope{Write: []string{"**"}, Delete: []string{"**"}}
 
 // scopes returns those of the claims that govern in an environment, or none if no claim has one.
+// What a claim includes adds only the files that it protects.
 func (r *Revision) scopes(environment string) (scopes []contract.Scope) {
 	limited := false
 	for _, g := range r.Governing(environment) {
 		switch own := g.Definition(g.Number).Scope; {
 		case !g.Claimed:
+			if own != nil && len(own.Protected) > 0 && r.includedIn(environment)[g.Key].byClaim {
+				scopes, limited = append(scopes, contract.Scope{Protected: own.Protected}), true
+			}
 		case own == nil:
 			scopes = append(scopes, unlimited)
 		default:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"assent/internal/contract"
 	"assent/internal/effect"
 	"assent/internal/record"
 )
@@ -96,17 +97,19 @@ func (p *Project) EffectFacts(e *record.Effect, now time.Time) *effect.Facts {
 
 // termsOf returns the terms that a run keeps, and the others whose forbids bind it.
 func (p *Project) termsOf(run *record.Run) (own, others []effect.Terms) {
-	for _, claim := range run.Claims {
-		own = append(own, effect.TermsOf(p.Contract(claim.Contract), claim.Version))
-	}
+	own = p.keptTerms(run)
 	for _, history := range p.Contracts() {
 		versions := []int{history.Governing(0, run.Environment)}
-		if slices.ContainsFunc(run.Claims, func(c record.Claim) bool { return c.Contract == history.Key }) {
+		if slices.ContainsFunc(own, func(t effect.Terms) bool { return t.Contract == history.Key }) {
 			versions = append(versions, history.Agreed())
 		}
 		for _, version := range slices.Compact(versions) {
-			if version > 0 {
-				others = append(others, effect.TermsOf(history, version))
+			if version == 0 {
+				continue
+			}
+			others = append(others, effect.TermsOf(history, version))
+			for _, part := range p.Library().Included(contract.Part{History: history, Number: version}) {
+				others = append(others, effect.TermsOf(part.History, part.Number))
 			}
 		}
 	}

@@ -81,7 +81,7 @@ func (p *Project) HoldOf(e *record.Effect) *record.Transition {
 // riskOf returns the highest risk of the versions that a run keeps.
 func (p *Project) riskOf(run *record.Run) contract.Risk {
 	for _, risk := range []contract.Risk{contract.High, contract.Standard} {
-		if slices.ContainsFunc(run.Claims, func(c record.Claim) bool { return p.Contract(c.Contract).Definition(c.Version).Risk == risk }) {
+		if slices.ContainsFunc(p.Kept(run), func(c record.Claim) bool { return p.Contract(c.Contract).Definition(c.Version).Risk == risk }) {
 			return risk
 		}
 	}

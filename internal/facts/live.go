@@ -26,10 +26,11 @@ func ReleaseSubject(release *record.Release) Subject {
 // admission is the terms on which a release was let in, or last restored.
 type admission struct {
 	*Revision
-	environment string
-	entry       int64
-	reasons     []reason.Reason
-	policy      string // digest
+	environment  string
+	entry        int64
+	reasons      []reason.Reason
+	policy       string // digest
+	includedThen map[string]inclusion
 }
 
 // Risks returns what has gone wrong for a live release since it was admitted by a decision, or restored.
@@ -37,10 +38,11 @@ func (p *Project) Risks(release *record.Release, decision *record.Decision, now 
 	if p.Policy.Environment(release.Environment) == nil {
 		return nil
 	}
-	a := admission{p.Revision(release.Revision), release.Environment, release.Entry, decision.Reasons, decision.Bindings.Policy}
+	a := admission{p.Revision(release.Revision), release.Environment, release.Entry, decision.Reasons, decision.Bindings.Policy, nil}
 	if restoration := a.Restoration(release.ID); restoration != nil {
 		a.entry, a.reasons, a.policy = restoration.Entry, restoration.Reasons, restoration.Bindings.Policy
 	}
+	a.includedThen = a.inclusions(a.ownVersion)
 	live := *p
 	live.afterRelease = true
 	f := live.Build(ReleaseSubject(release))
@@ -102,6 +104,10 @@ func (a admission) admittedWith(now reason.Reason) bool {
 
 // version returns the one that governed at the admission, or 0. A claim made since is no promise of this release.
 func (a admission) version(history *contract.History) int {
+	return max(a.ownVersion(history), a.includedThen[history.Key].version)
+}
+
+func (a admission) ownVersion(history *contract.History) int {
 	claim := 0
 	for _, submission := range a.Submissions {
 		for _, c := range submission.Claims {
@@ -111,7 +117,7 @@ func (a admission) version(history *contract.History) int {
 		}
 	}
 	if claim == a.claims[history.Key] {
-		return a.governing(history, a.environment)
+		return a.inOwnRight(history, a.environment)
 	}
 	return history.Governing(claim, a.environment)
 }

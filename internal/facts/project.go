@@ -16,7 +16,7 @@ import (
 
 // Project is a set of records with their documents parsed. To be asked about a revision it must
 // hold that revision's records, those of every contract that it claims, that is standing, or that has
-// a question about it, and what Revision.Wants asks for. Any more records change nothing.
+// a question about it, all that those include, and what Revision.Wants asks for. Any more records change nothing.
 type Project struct {
 	Records *record.Set
 	Policy  *policy.Policy

@@ -17,10 +17,11 @@ type Revision struct {
 	// Subject and URL are the first that were given, so that they stay as reviewers and rules saw them.
 	Subject, URL string
 
-	project *Project
-	claims  map[string]int // the latest version named
-	named   map[record.Claim]bool
-	authors map[string]bool
+	project  *Project
+	claims   map[string]int // the latest version named
+	named    map[record.Claim]bool
+	authors  map[string]bool
+	included map[string]map[string]inclusion // by environment, as far as worked out
 }
 
 // Revision returns a revision, which is empty if nobody has submitted it.
@@ -101,6 +102,8 @@ type Governor struct {
 	*contract.History
 	Number  int
 	Claimed bool
+	// Own is the version that is claimed or standing, or 0 if the contract is only included.
+	Own int
 }
 
 // Governing returns the versions that govern the revision in any of the environments, by key.
@@ -110,16 +113,17 @@ func (r *Revision) Governing(environments ...string) []Governor {
 		var seen []int
 		for _, environment := range environments {
 			if version := r.governing(history, environment); version > 0 && !slices.Contains(seen, version) {
-				governors, seen = append(governors, Governor{history, version, r.claims[history.Key] > 0}), append(seen, version)
+				own := r.inOwnRight(history, environment)
+				governors, seen = append(governors, Governor{history, version, own > 0 && r.claims[history.Key] > 0, own}), append(seen, version)
 			}
 		}
 	}
 	return governors
 }
 
-// governing returns the version of one contract that governs the revision in an environment, or 0.
+// inOwnRight returns the version of one contract that governs in an environment as claimed or standing, or 0.
 // Claims only grow, so one that has no authority also governs wherever an earlier one did.
-func (r *Revision) governing(history *contract.History, environment string) int {
+func (r *Revision) inOwnRight(history *contract.History, environment string) int {
 	claim := r.claims[history.Key]
 	if version := history.Governing(claim, environment); version > 0 || claim == 0 || history.Retired() || history.Current(claim, environment) {
 		return version

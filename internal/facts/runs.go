@@ -111,7 +111,9 @@ func (p *Project) Governed(release *record.Release) []record.Claim {
 	before := Project{Records: &records, Policy: p.Policy, Definitions: p.Definitions}
 	claims := []record.Claim{}
 	for _, g := range before.Revision(release.Revision).Governing(release.Environment) {
-		claims = append(claims, record.Claim{Contract: g.Key, Version: g.Number})
+		if g.Own > 0 { // the rest are included by these
+			claims = append(claims, record.Claim{Contract: g.Key, Version: g.Own})
+		}
 	}
 	return claims
 }

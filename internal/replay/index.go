@@ -103,11 +103,11 @@ func (r *Replay) everything() *facts.Project {
 	return r.shown
 }
 
-// governed shows the policy, the grants, and the contracts that are standing or are named.
+// governed shows the policy, the grants, and the contracts that are standing or are named, with what they include.
 func (r *Replay) governed(keys []string) *facts.Project {
 	some := *r.all
 	some.Contracts, some.Revisions = make(map[string]*record.Contract, len(r.promised)+len(keys)), map[string]*record.Revision{}
-	for _, key := range slices.AppendSeq(keys, maps.Keys(r.promised)) {
+	for _, key := range r.everything().Library().Reach(slices.AppendSeq(keys, maps.Keys(r.promised))) {
 		some.Contracts[key] = r.all.Contracts[key]
 	}
 	r.shown.Records = &some

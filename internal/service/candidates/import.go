@@ -54,7 +54,9 @@ func (im Importer) Revision(ctx context.Context, name string) error {
 func (im Importer) claims(theirs *facts.Revision) (names []string) {
 	claims, latest := theirs.Claims(), map[string]int{}
 	for _, governor := range theirs.Governing(im.Source.Policy.Names...) {
-		claims = append(claims, record.Claim{Contract: governor.Key, Version: governor.Number})
+		if governor.Own > 0 { // the rest are included by these, here as there
+			claims = append(claims, record.Claim{Contract: governor.Key, Version: governor.Own})
+		}
 	}
 	for _, claim := range claims {
 		if numbers := im.Numbers[claim.Contract]; numbers != nil {

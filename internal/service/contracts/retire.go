@@ -34,6 +34,9 @@ func (o Ops) Retire(ctx context.Context, caller service.Caller, in api.Refuse) (
 			return api.Contract{}, err
 		}
 		grants, err := mayRetire(tx, history)
+		if err == nil {
+			err = mayRetireIncluded(ctx, tx, in.Key)
+		}
 		switch err = valid.First(err, valid.Text("comment", in.Comment)); {
 		case err != nil:
 		case len(in.Clauses) > 0:

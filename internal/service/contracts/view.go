@@ -37,6 +37,7 @@ func view(ctx context.Context, tx *service.Tx, key string, version int) (api.Con
 		Clauses: service.Map(history.Clauses(version), signing.clauseView), Questions: questionViews(tx, history, version),
 		Versions: summaries(tx, history), Build: board.build(history, version), ToCheck: board.toCheck(history),
 		CanEdit: service.Permit(mayEdit(tx, history)), CanRetire: service.Permit(unretirable), AtRisk: atRisk,
+		Included: includedViews(tx, history, version),
 	}
 	if from, statements := history.LeftOut(version); len(statements) > 0 {
 		out.LeftOut = &api.LeftOut{Version: from.Number, Statements: statements, Act: service.Act(from)}
@@ -61,6 +62,7 @@ func summary(tx *service.Tx, history *contract.History, version int) api.Contrac
 		Draft: definition.Draft(), Stage: gate.Requested, StandingIn: []string{},
 		URL: tx.URL("contracts", history.Key), Act: service.Act(history.Version(version)),
 	}
+	s.Readiness, s.ReadinessNext = tx.Library().Readiness(contract.Part{History: history, Number: version})
 	if version < s.Latest {
 		s.URL = VersionURL(tx, history.Key, version)
 	}

@@ -72,6 +72,9 @@ func store(ctx context.Context, tx *service.Tx, source *exchange.Source) (api.Im
 		}
 		importer.Numbers[history.Key] = numbers
 	}
+	if err := contracts.ImportIncludes(ctx, tx, source); err != nil {
+		return out, err
+	}
 	for _, revision := range source.Revisions {
 		if err := importer.Revision(ctx, revision); err != nil {
 			return out, err

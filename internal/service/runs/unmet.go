@@ -16,7 +16,7 @@ type condition struct {
 }
 
 func conditionsOf(tx *service.Tx, run *record.RunRecords) (all []condition) {
-	for _, claim := range run.Claims {
+	for _, claim := range tx.Kept(run.Run) {
 		for _, c := range tx.Contract(claim.Contract).Definition(claim.Version).Effects.Verify {
 			all = append(all, condition{c, claim.Contract})
 		}

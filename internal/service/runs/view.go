@@ -88,7 +88,7 @@ func shownEffects(tx *service.Tx, run *record.RunRecords) []*record.EffectRecord
 func budgetOf(tx *service.Tx, run *record.RunRecords) api.Budget {
 	drawn := tx.Drawn(run.Root)
 	view := api.Budget{Effects: drawn.Effects, Cost: drawn.Cost}
-	for _, claim := range run.Claims {
+	for _, claim := range tx.Kept(run.Run) {
 		budget := tx.Contract(claim.Contract).Definition(claim.Version).Effects.Budget
 		view.MostEffects, view.MostCost = least(view.MostEffects, budget.Effects), least(view.MostCost, budget.Cost)
 		if until := tx.Records.Work.Runs[run.Root].At.Add(time.Duration(budget.Time)); budget.Time > 0 && (view.Until == nil || until.Before(*view.Until)) {
