@@ -17,6 +17,7 @@ var conformanceCases = []struct {
 }{
 	{"uncovered-change", uncoveredChange, nil},
 	{"open-question", openQuestion, nil},
+	{"contradiction", contradiction, nil},
 	{"superseded-contract", supersededContract, nil},
 	{"departed-deployer", departedDeployer, nil},
 	{"standing-rejection", standingRejection, nil},

@@ -24,6 +24,7 @@ type contractDoc struct {
 	Environments []string         `json:"environments,omitempty"`
 	Capabilities []string         `json:"capabilities,omitempty"`
 	Scope        *contract.Scope  `json:"scope,omitempty"`
+	Includes     []string         `json:"includes,omitempty"`
 	Obligations  []obligationDoc  `json:"obligations,omitempty"`
 }
 

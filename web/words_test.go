@@ -58,6 +58,7 @@ func complete[K ~string](t *testing.T, g glossary[K]) {
 func TestEveryEnumHasPlainWords(t *testing.T) {
 	t.Parallel()
 	complete(t, roles)
+	complete(t, readinesses)
 	complete(t, grades)
 	complete(t, tenures)
 	complete(t, inboxKinds)

@@ -22,11 +22,6 @@ const (
 	Replaced          Readiness = "superseded"
 )
 
-// Readinesses lists every state of readiness.
-func Readinesses() []Readiness {
-	return []Readiness{Drafted, FieldComplete, ConflictDetected, AuthorityInferred, DispatchBlocked, Validated, Replaced}
-}
-
 // Readiness returns the first state that fits a version, and in plain words what would move it on.
 func (l Library) Readiness(root Part) (Readiness, string) {
 	switch {

@@ -16,7 +16,8 @@ import (
 // checkIncludes loads what a proposal includes, and refuses it if that is not sound.
 func checkIncludes(ctx context.Context, tx *service.Tx, key string, proposal *contract.Proposal) error {
 	pins := proposal.Pins()
-	if len(pins) == 0 {
+	// Pins that stay as they were need no second look, so retiring what they name bars no edit.
+	if history := tx.Contract(key); len(pins) == 0 || history != nil && slices.Equal(pins, history.Definition(history.Latest()).Pins()) {
 		return nil
 	}
 	if err := tx.LoadContracts(ctx, append(service.Map(pins, func(pin record.Claim) string { return pin.Contract }), key)...); err != nil {

@@ -92,6 +92,9 @@ func AskOnce(ctx context.Context, tx *service.Tx, key string, questions ...api.N
 
 // store appends the next version.
 func store(ctx context.Context, tx *service.Tx, key string, offer Offer, answer string) (int, error) {
+	if err := checkIncludes(ctx, tx, key, offer.Proposal); err != nil {
+		return 0, err
+	}
 	version := &record.Version{Contract: key, Number: 1, Digest: offer.Digest, Document: offer.JSON, Source: offer.YAML, Answer: answer, Via: offer.Via}
 	if history := tx.Contract(key); history != nil {
 		if history.Retired() {
@@ -106,5 +109,5 @@ func store(ctx context.Context, tx *service.Tx, key string, offer Offer, answer 
 		return 0, err
 	}
 	tx.Definitions[version.ID] = offer.Definition
-	return version.Number, nil
+	return version.Number, askContradictions(ctx, tx, key, version.Number)
 }
