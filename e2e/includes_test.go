@@ -39,7 +39,7 @@ func TestIncludedVersionsGovernAndRatchet(t *testing.T) {
 	p.gate(hotfix, production).held(reason.EvidenceMissing, reason.ApprovalRequired)
 
 	without := p.propose(orders, promising("totals"))
-	wantText(t, "the accept page", p.requester.visit().open(api.VersionPath(p.key, orders, 2)).text(), "It no longer includes “house-rules”")
+	wantText(t, "the accept page", p.requester.signIn().open(api.VersionPath(p.key, orders, 2)).text(), "It no longer includes “house-rules”")
 	next := p.passed(p.submit(orders), "totals")
 	p.gate(next, production).held(reason.ClauseUnaccepted, reason.ApprovalRequired)
 	p.requester.accept(without).ok()
@@ -171,7 +171,7 @@ func TestReadinessSaysWhatMovesAVersionOn(t *testing.T) {
 		got := p.agent.version(orders, version).ok()
 		wantEqual(t, "the readiness", got.Readiness, state)
 		wantText(t, "what moves it on", got.ReadinessNext, next)
-		wantText(t, "the page", p.requester.visit().open(api.VersionPath(p.key, orders, version)).text(), words, got.ReadinessNext)
+		wantText(t, "the page", p.requester.signIn().open(api.VersionPath(p.key, orders, version)).text(), words, got.ReadinessNext)
 	}
 	p.propose(orders, contractOf())
 	is(1, contract.Drafted, "Still a draft", "at least one commitment")
