@@ -8,12 +8,14 @@ import (
 )
 
 type lintCommand struct {
-	File string `arg:"" help:"A contract in YAML or JSON, a spec in another format, or - for standard input."`
+	File string `arg:"" help:"A contract in YAML or JSON, a spec in another format, a folder, or - for standard input."`
 	JSON bool   `help:"Print the result as JSON."`
 }
 
 func (lintCommand) Help() string {
 	return `Reads the file as the server would, and lists its obligations and the questions that it would open. The format is found from the content. An error names its line. Questions and warnings do not change the exit code.
+
+In a folder it reads each .prose.md, .prompt and SKILL.md, and matches each Requires to a Maintains.
 
 Example:
 
@@ -30,6 +32,7 @@ type linted struct {
 	Removed []string          `json:"removed,omitempty"`
 	Renamed map[string]string `json:"renamed,omitempty"`
 	title   string
+	node    *spec.Node
 }
 
 type lintedObligation struct {
@@ -45,6 +48,9 @@ type lintedQuestion struct {
 }
 
 func (c *lintCommand) Run(console *Console) error {
+	if c.File != standardInput && isFolder(c.File) {
+		return c.folder(console)
+	}
 	data, err := reading(console, c.File, documentStart)
 	if err != nil {
 		return inFile(c.File, err)
@@ -75,7 +81,7 @@ func lint(data []byte) (linted, error) {
 		return linted{}, err
 	}
 	result := linted{
-		Format: read.Format, title: proposal.Title, Renamed: map[string]string{},
+		Format: read.Format, title: proposal.Title, node: read.Node, Renamed: map[string]string{},
 		Obligations: []lintedObligation{}, Questions: []lintedQuestion{}, Warnings: append([]string{}, read.Warnings...),
 	}
 	for _, o := range proposal.Obligations {

@@ -17,12 +17,14 @@ type Source struct {
 	Revision string   `group:"Checkout" type:"once" placeholder:"REV" help:"The revision. Unless given, the checkout's HEAD."`
 	Base     string   `group:"Checkout" type:"once" placeholder:"REF" help:"Count the authors of every commit since this one. A report is against it, unless there is a release."`
 	Assume   []string `group:"Checkout" sep:"none" placeholder:"NAME=VALUE" help:"An execution assumption, such as a model or toolchain. May be repeated."`
+	Package  string   `group:"Checkout" type:"once" placeholder:"PATH" help:"A skill's folder or manifest, which gives the candidate its capabilities and assumptions."`
 }
 
 // local is what is known of a revision before the server is asked.
 type local struct {
-	revision    string
-	assumptions map[string]string
+	revision     string
+	assumptions  map[string]string
+	capabilities []string // nil unless a package gives them
 	// Outside a checkout repo is nil. For a revision that git does not know, commit is empty.
 	repo         *checkout.Checkout
 	commit, base checkout.Commit
@@ -59,6 +61,9 @@ func (s Source) find(ctx context.Context, console *Console) (*local, error) {
 		return nil, err
 	}
 	l := &local{revision: s.Revision, assumptions: assumptions}
+	if err := l.readPackage(console, s.Package); err != nil {
+		return nil, err
+	}
 	l.repo, err = checkout.Find(ctx, ".")
 	if errors.Is(err, checkout.ErrNone) {
 		return l, s.withoutCheckout(console)

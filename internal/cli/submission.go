@@ -73,6 +73,9 @@ func (s *submission) warnOfLingering(console *Console, environment string) {
 // lists can go in parts.
 func (s *submission) send(ctx context.Context, server *client.Client, in api.NewCandidate) (*client.Reply[api.Candidate], error) {
 	in.Revision, in.Subject, in.Assumptions = s.revision, s.subject, s.assumptions
+	if s.capabilities != nil {
+		in.Capabilities = append(slices.Clone(s.capabilities), in.Capabilities...)
+	}
 	listed := min(len(s.commits), api.MaxCommits)
 	in.Commits, in.CommitsLeftOut = s.commits[:listed], len(s.commits)-listed
 	authors, claims := s.authors, slices.Clone(in.Contracts)
@@ -113,6 +116,10 @@ func (s *submission) candidate(ctx context.Context, server *client.Client) (api.
 			lacks = "Nobody has submitted " + s.short() + " with these assumptions"
 			continue
 		}
+		if s.capabilities != nil && !slices.Equal(s.capabilities, existing.Capabilities) {
+			lacks = "Nobody has submitted " + s.short() + " with these capabilities"
+			continue
+		}
 		missing := s.missingFrom(existing)
 		if len(missing) == 0 {
 			return existing, nil
@@ -142,6 +149,9 @@ func (s *submission) needsSubmitter(lacks string) error {
 	command := "assent submit --revision " + shellWord(s.revision)
 	if base := cmp.Or(s.base, s.since); base != "" {
 		command += " --base " + string(base)
+	}
+	for _, name := range s.capabilities {
+		command += " --capability " + shellWord(name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.assumptions)) {
 		command += " --assume " + shellWord(name+"="+s.assumptions[name])

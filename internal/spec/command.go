@@ -97,7 +97,7 @@ func (c commandField) read(from field) (said []field) {
 		return []field{{Key: slug(c.name), Text: c.lead + strings.Join(entries, "; "), Line: from.Line}}
 	}
 	for _, item := range from.items() {
-		said = append(said, field{Key: unnamed(slug(c.name), item.entry()), Text: capital(c.lead + item.entry()), Line: item.Line})
+		said = append(said, field{Key: wordedID(slug(c.name), item.entry()), Text: capital(c.lead + item.entry()), Line: item.Line})
 	}
 	return said
 }

@@ -58,12 +58,12 @@ func commitment(group string, item field) contract.Obligation {
 	words := body.words()
 	switch {
 	case item.Key != "":
-		o.ID = cmp.Or(o.ID, named(group, item.Key))
+		o.ID = cmp.Or(o.ID, namedID(group, item.Key))
 		o.Statement = strings.TrimSuffix(capital(spaced(item.name()))+": "+words, ": ")
 	case strings.Contains(words, " ") || words == "":
-		o.ID, o.Statement = cmp.Or(o.ID, unnamed(group, words)), cmp.Or(words, o.ID)
+		o.ID, o.Statement = cmp.Or(o.ID, wordedID(group, words)), cmp.Or(words, o.ID)
 	default:
-		o.ID, o.Statement = cmp.Or(o.ID, named(group, words)), capital(spaced(words))
+		o.ID, o.Statement = cmp.Or(o.ID, namedID(group, words)), capital(spaced(words))
 	}
 	return o
 }

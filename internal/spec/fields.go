@@ -192,8 +192,8 @@ func (s *Spec) askFront(front field, known ...string) {
 	}))
 }
 
-// named makes an id of a group and a name within it.
-func named(group, name string) string {
+// namedID makes an id of a group and a name within it.
+func namedID(group, name string) string {
 	id := []rune(group + "." + slug(name))
 	if len(id) > valid.MaxName {
 		return string(id[:valid.MaxName-9]) + "-" + fingerprint(string(id))
@@ -201,10 +201,10 @@ func named(group, name string) string {
 	return string(id)
 }
 
-// unnamed makes an id of a statement that has no name. No neighbour can change it.
-func unnamed(group, statement string) string {
+// wordedID makes an id of a statement that has no name. No neighbour can change it.
+func wordedID(group, statement string) string {
 	words := strings.SplitN(slug(statement), "-", 5)
-	return named(group, strings.Join(words[:min(len(words), 4)], "-")+"-"+fingerprint(strings.ToLower(statement))[:6])
+	return namedID(group, strings.Join(words[:min(len(words), 4)], "-")+"-"+fingerprint(strings.ToLower(statement))[:6])
 }
 
 // promise adds an obligation, unless the file has already said the very same.

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"assent/internal/contract"
+	"assent/internal/duration"
 	"assent/internal/lazy"
+	"assent/internal/valid"
 )
 
 // OpenProse is the format of a .prose.md file, of any kind.
@@ -138,13 +140,13 @@ type entry struct {
 
 var (
 	entryName      = lazy.Regexp("^(?:\\*\\*)?`([^`\\s]+)`(?:\\*\\*)?\\s*(?:$|[:(—–-])|^(?:\\*\\*)?([\\pL][\\pL\\pN_.-]*)(?:\\*\\*)?:")
-	label          = lazy.Regexp(`(?i)^(?:postconditions?|freshness|(?:im)?material|type|note|each|otherwise|never|always)$`)
+	notAName          = lazy.Regexp(`(?i)^(?:postconditions?|freshness|(?:im)?material|type|note|each|otherwise|never|always)$`)
 	postconditions = lazy.Regexp(`(?i)^[*_]*postconditions?\b`)
 )
 
 func nameOf(text string) string {
 	match := entryName().FindStringSubmatch(unticked(text))
-	if match == nil || label().MatchString(match[2]) {
+	if match == nil || notAName().MatchString(match[2]) {
 		return ""
 	}
 	return match[1] + match[2]
@@ -196,13 +198,13 @@ func (s *Spec) readPromises(c section, age duration.Duration) error {
 		o := e.obligation(c.name)
 		switch {
 		case !e.blocks[0].item && !e.facet:
-			o.ID = named(group, "in-general")
+			o.ID = namedID(group, "in-general")
 		case e.facet:
-			o.ID = named(group+".facet", e.name)
+			o.ID = namedID(group+".facet", e.name)
 		case e.name != "" && (c.name == "maintains" || c.name == "returns"):
-			o.ID = named(group, e.name)
+			o.ID = namedID(group, e.name)
 		default:
-			o.ID = unnamed(group, e.lead+o.Statement)
+			o.ID = wordedID(group, e.lead+o.Statement)
 		}
 		if c.name == "maintains" {
 			o.Checks = []contract.Check{{ID: o.ID, Method: contract.State, MaxAge: shorter(age, e.freshness()), Criteria: contract.Criteria{Material: e.material()}}}

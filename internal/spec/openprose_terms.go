@@ -127,9 +127,9 @@ func (s *Spec) readNeeds(c section) {
 	for _, e := range entries {
 		o := e.obligation(c.name)
 		text := strings.TrimSpace(o.Statement + "\n\n" + o.Detail)
-		id := unnamed("requires", o.Statement)
+		id := wordedID("requires", o.Statement)
 		if e.name != "" {
-			id = named("requires", e.name)
+			id = namedID("requires", e.name)
 		}
 		s.Document.Assumptions = append(s.Document.Assumptions, contract.Assumption{ID: id, Statement: "This is supplied: " + text, Origin: contract.FromSource})
 		if c.node == "" {

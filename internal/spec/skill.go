@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"assent/internal/contract"
+	"assent/internal/document"
 	"assent/internal/lazy"
 	"assent/internal/problem"
 	"assent/internal/valid"
@@ -16,12 +17,17 @@ const Skill Format = "skill"
 
 var (
 	skillName        = lazy.Regexp(`(?im)^["']?name["']?[ \t]*:`)
+	listsRequirement = lazy.Regexp(`(?i)^\W*(?:(?:FR|NFR|SC)-\d|requirement(?::| \d))`)
 	skillDescription = lazy.Regexp(`(?im)^["']?description["']?[ \t]*:`)
 )
 
 // readSkill makes an obligation of each section of a skill's instructions.
 func readSkill(f *file) (*Spec, error) {
 	if !skillName().MatchString(f.front) || !skillDescription().MatchString(f.front) {
+		return nil, nil
+	}
+	// A list of requirements may have the same front matter.
+	if slices.ContainsFunc(f.outline(), func(b block) bool { return !b.fenced && listsRequirement().MatchString(b.text) }) {
 		return nil, nil
 	}
 	front, err := f.frontFields()
@@ -69,7 +75,7 @@ func instructions(path, blocks []block) contract.Obligation {
 			names = append(names, excerpt(plain(heading.text)))
 		}
 		name := strings.Join(names, ": ")
-		o.ID, o.Statement = named(o.ID, name), "The skill's instructions under “"+name+"” are followed."
+		o.ID, o.Statement = namedID(o.ID, name), "The skill's instructions under “"+name+"” are followed."
 	}
 	return o
 }

@@ -35,6 +35,8 @@ type Spec struct {
 	Warnings  []string
 	// Change is set if the file only says what differs from the latest version.
 	Change *Change
+	// Node is set for OpenProse.
+	Node *Node
 	// Capabilities and Assumptions are for a candidate.
 	Capabilities []string
 	Assumptions  map[string]string
@@ -56,7 +58,10 @@ func Read(text []byte) (*Spec, error) {
 	}
 	// A reader returns nil for a file that is not of its format.
 	for _, read := range []func(*file) (*Spec, error){
+		readData,
 		readOwn,
+		readOpenProse,
+		readSkill,
 		readRequirements,
 	} {
 		s, err := read(f)
