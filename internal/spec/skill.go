@@ -59,10 +59,17 @@ func readSkill(f *file) (*Spec, error) {
 		}
 		if !slices.ContainsFunc(blocks[:end], func(b block) bool { return !b.fenced }) {
 			s.askStrays([]block{heading})
-		} else if err := s.promise(instructions(path, blocks[:end]), heading.line); err != nil {
-			return nil, err
+		} else {
+			o := instructions(path, blocks[:end])
+			if err := s.promiseAgain(o, entry{blocks: []block{heading}}); err != nil {
+				return nil, err
+			}
+			s.askMarkersOf(o.ID, blocks[:end])
 		}
 		blocks = blocks[end:]
+	}
+	if len(s.Lines) > 0 {
+		s.askUnclosed(f)
 	}
 	return s.promising("a SKILL.md")
 }
