@@ -17,14 +17,16 @@ type field document.Node
 
 var dataMarks = lazy.Regexp(`(?i)(?:definition|contract|package)[_-]id|commitments|objective|entrypoint`)
 
-// readData reads the formats in YAML or JSON that are not Assent's own. It leaves a fault of syntax
-// for readOwn to name.
+// readData reads the formats in YAML or JSON that are not Assent's own.
 func readData(f *file) (*Spec, error) {
 	if !f.mayBeData() || !dataMarks().MatchString(f.text) {
 		return nil, nil
 	}
 	root, ok := parseFields(f.text)
 	switch {
+	case !ok && surelyData().MatchString(f.text) && f.front == "":
+		_, err := document.Tree(f.text)
+		return nil, err
 	case !ok || root.has("obligations"):
 		return nil, nil
 	case root.isManifest():
@@ -37,6 +39,9 @@ func readData(f *file) (*Spec, error) {
 	}
 	return nil, nil
 }
+
+// surelyData tells a broken file of these formats from Markdown, so that its fault is named.
+var surelyData = lazy.Regexp(`(?im)\A\s*\{\s*"|^definition[_-]id:`)
 
 var keyOpens = lazy.Regexp(`\A(?:\s|#[^\n]*\n|---)*(?:\{|["']?[\w-]+["']?[ \t]*:)`)
 

@@ -48,7 +48,8 @@ func proseSections(blocks []block, titled bool) (sections []section) {
 		if start >= 0 {
 			last := &sections[len(sections)-1]
 			// A facet may bear the name of a section, such as errors.
-			facet := (last.name == "maintains" || last.name == "requires") && b.level > max(level, 3) && !promisingSection(name)
+			facet := (last.name == "maintains" || last.name == "requires") && b.level > level && !promisingSection(name) &&
+				(b.level > 3 || !slices.Contains([]string{"requires", "continuity", "environment", "tools", "skills", "shape"}, name))
 			if facet || b.level > level && !knownSection(name) {
 				continue
 			}
