@@ -141,12 +141,12 @@ func (s *Spec) statuses(root field) map[string]string {
 }
 
 func (s *Spec) askMissing(name string, line int) {
-	s.ask(Question{Text: "What should “" + excerpt(spaced(name)) + "” say?", Why: "The command contract lacks it, or marks it as missing.", Line: max(line, 1)})
+	s.ask(Question{Text: "What should “" + excerpt(keyWords(name)) + "” say?", Why: "The command contract lacks it, or marks it as missing.", Line: max(line, 1)})
 }
 
 // askState heeds a file that says it is not ready. One that says it is ready gains nothing.
 func (s *Spec) askState(state field) {
 	if name := keyName(state.Text); slices.Contains([]string{"conflict_detected", "authority_inferred", "dispatch_blocked", "superseded"}, name) {
-		s.ask(Question{Text: "The file's state is “" + spaced(name) + "”. Has that been settled?", Why: "Its author did not hold it ready to work from.", Line: state.Line})
+		s.ask(Question{Text: "The file's state is “" + keyWords(name) + "”. Has that been settled?", Why: "Its author did not hold it ready to work from.", Line: state.Line})
 	}
 }

@@ -15,7 +15,7 @@ func readDefinition(root field) (*Spec, error) {
 	if err := root.distinct(); err != nil {
 		return nil, err
 	}
-	s := newSpec(Definition, cmp.Or(capital(spaced(root.get("operation").words())), root.get("definition_id").words(), "Definition"))
+	s := newSpec(Definition, cmp.Or(capital(keyWords(root.get("operation").words())), root.get("definition_id").words(), "Definition"))
 	intent, commitments, execution, acceptance := root.get("intent"), root.get("commitments"), root.get("execution"), root.get("acceptance")
 	s.Document.Intent = cmp.Or(intent.get("text").words(), intent.Text)
 	s.Document.Capabilities = set(execution.get("required_capabilities").entries())
@@ -59,11 +59,11 @@ func commitment(group string, item field) contract.Obligation {
 	switch {
 	case item.Key != "":
 		o.ID = cmp.Or(o.ID, namedID(group, item.Key))
-		o.Statement = strings.TrimSuffix(capital(spaced(item.name()))+": "+words, ": ")
+		o.Statement = strings.TrimSuffix(capital(keyWords(item.name()))+": "+words, ": ")
 	case strings.Contains(words, " ") || words == "":
 		o.ID, o.Statement = cmp.Or(o.ID, wordedID(group, words)), cmp.Or(words, o.ID)
 	default:
-		o.ID, o.Statement = cmp.Or(o.ID, namedID(group, words)), capital(spaced(words))
+		o.ID, o.Statement = cmp.Or(o.ID, namedID(group, words)), capital(keyWords(words))
 	}
 	return o
 }

@@ -142,7 +142,7 @@ func (f field) entry() string {
 	case len(f.Children) > 1:
 		words = "(" + words + ")"
 	}
-	return spaced(f.name()) + ": " + words
+	return keyWords(f.name()) + ": " + words
 }
 
 func (f field) without(names ...string) field {
@@ -159,7 +159,7 @@ func (f field) unknown(known ...string) []field {
 	})
 }
 
-func spaced(name string) string { return strings.ReplaceAll(name, "_", " ") }
+func keyWords(name string) string { return strings.ReplaceAll(name, "_", " ") }
 
 func capital(text string) string {
 	if text != "" && text[0] >= 'a' && text[0] <= 'z' {
