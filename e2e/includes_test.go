@@ -9,6 +9,7 @@ import (
 	"assent/internal/action"
 	"assent/internal/api"
 	"assent/internal/contract"
+	agents "assent/internal/hook"
 	"assent/internal/problem"
 	"assent/internal/reason"
 	"assent/internal/record"
@@ -190,4 +191,26 @@ func TestReadinessSaysWhatMovesAVersionOn(t *testing.T) {
 	p.propose(houseRules, promising("secure"))
 	p.agree(orders, promising("totals").including("house-rules@1"))
 	is(4, contract.DispatchBlocked, "Included requests", "which it includes")
+}
+
+func TestAnIncludedContractProtectsFilesFromARun(t *testing.T) {
+	p := parallelProject(t)
+	rules := promising("secure")
+	rules.Scope = &contract.Scope{Protected: []string{"src/keys.go"}}
+	p.agree(houseRules, rules)
+	a := p.hooked(agents.Claude, string(promising("totals").including("house-rules@1").json()))
+	a.write("src/list.go").passes()
+	a.write("src/keys.go").objects("house-rules protects src/keys.go")
+	p.wantReplayed()
+}
+
+func TestPushPrintsReadinessAndASpecKeepsIncludes(t *testing.T) {
+	p, term := parallelProject(t), newTerminal(t, "shop")
+	p.propose(houseRules, promising("secure"))
+	push := "ASSENT_URL=" + p.server.url + " ASSENT_PROJECT=" + p.key + " ASSENT_TOKEN=" + p.agent.token + " assent contract push "
+	term.write("orders.yaml", string(promising("totals").including("house-rules@1").json()))
+	wantText(t, "the push", term.run(0, push+"orders.yaml"), "Readiness: dispatch_blocked. A requester must accept version 1")
+	term.write("orders.md", "# Feature Specification: Orders\n\n## Requirements\n\n### Functional Requirements\n\n- **FR-001**: The shop MUST list orders.\n")
+	term.run(0, push+"orders.md --key orders")
+	wantList(t, "the includes", p.agent.version(orders, 2).ok().Terms.Includes, "house-rules@1")
 }
