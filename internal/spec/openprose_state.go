@@ -118,7 +118,7 @@ var (
 	aside          = lazy.Regexp(`\([^()]*\)`)
 	orderingAside  = lazy.Regexp(`(?i)\((?:(?:keyed|ordered|sorted) )?by [^()]*\)|(?:keyed|ordered|sorted) by \S+`)
 	quotedField    = lazy.Regexp("`([\\pL_][\\pL\\pN_.-]{0,99})`")
-	fieldSeparator = lazy.Regexp(`,|\b(?:and|plus)\b`)
+	fieldSeparator = lazy.Regexp(`\b(?:and|plus)\b`)
 	fieldPhrase    = lazy.Regexp(`^\s*(?:(?:the|an?|its|each|only) )*([\pL\pN_-]{1,30}(?: [\pL\pN_-]{1,30}){0,2})\s*$`)
 )
 
@@ -157,9 +157,13 @@ func fieldsIn(text string) (fields []string) {
 	if len(fields) > 0 {
 		return fields
 	}
-	for _, phrase := range fieldSeparator().Split(aside().ReplaceAllString(text, ""), -1) {
-		if match := fieldPhrase().FindStringSubmatch(phrase); match != nil && match[1] != "which" {
-			fields = append(fields, strings.ReplaceAll(match[1], " ", "_"))
+	for part := range strings.SplitSeq(aside().ReplaceAllString(text, ""), ",") {
+		for _, phrase := range fieldSeparator().Split(part, -1) {
+			if match := fieldPhrase().FindStringSubmatch(phrase); match != nil && match[1] != "which" {
+				fields = append(fields, strings.ReplaceAll(match[1], " ", "_"))
+			} else if strings.TrimSpace(phrase) != "" {
+				break // a remark, which may have an "and" of its own
+			}
 		}
 	}
 	return fields

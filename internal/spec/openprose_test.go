@@ -34,7 +34,7 @@ The depot knows where each parcel is.
 
 #### late
 
-Material: the due date, and carrier. It is stale after fifteen minutes.
+Material: the due date, and carrier, kept on file for audits and claims. It is stale after fifteen minutes.
 
 #### errors
 
