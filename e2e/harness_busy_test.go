@@ -61,6 +61,7 @@ func newBusyProject(t testing.TB, s *server, rounds, obligations int) busyProjec
 		p.runSome(fmt.Sprintf("running-%d", round))
 	}
 	p.templateSome()
+	p.ruleSome()
 	p.attestSome()
 	p.impactSome()
 	p.measureSome()

@@ -54,6 +54,9 @@ var writeRules = map[string]writeRule{
 	"POST P/templates":               {"requester admin", sending(api.NewTemplate{Name: "copy", Document: api.Document(`{"title": "T", "contract": {"title": "T", "obligations": [{"id": "a", "statement": "A."}]}}`)})},
 	"POST P/templates/{id}/preview":  {"viewer " + allButViewers, onTemplate(api.UseTemplate{Arguments: map[string]string{"words": "Hello"}})},
 	"POST P/templates/{id}/requests": {proposers, onTemplate(api.UseTemplate{Arguments: map[string]string{"words": "Hello"}})},
+	"POST P/templates/{id}/acceptances": {"requester", func(p *project, _ *caller) routeCall {
+		return callWith(chore, api.AcceptTemplate{Digest: p.publishChore(choreText)})
+	}},
 	"POST P/templates/{id}/disable":  {"requester admin", onTemplate(api.Comment{Comment: "It is out of date."})},
 	"POST P/templates/{id}/enable":   {"requester admin", onTemplate(api.Comment{})},
 	"POST P/templates/{id}/rollback": {"requester admin", onTemplate(api.Rollback{Ref: "project-1", Base: 2})},

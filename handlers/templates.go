@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"assent/internal/api"
+	"assent/internal/service/contracts"
 	"assent/internal/service/templates"
 	"assent/web"
 )
@@ -22,7 +23,8 @@ func templateRoutes(ops templates.Ops) []Route {
 		post(templatePath+"/preview", "See the contract that a template would make", ops.Preview, func(_ api.UseTemplate, out api.TemplatePreview) receipt {
 			return receipt{page: web.TemplatePreviewPage(out)}
 		}),
-		post(templatePath+"/requests", "Make a request from a template", ops.Use, proposed[api.UseTemplate]),
+		post(templatePath+"/requests", "Make a request from a template", ops.Use, proposedByTemplate),
+		post(templatePath+"/acceptances", "Accept a version of a template, for the policy's rules", contracts.Ops{Service: ops.Service}.AcceptTemplate, templateAccepted),
 		post(templatePath+"/rollback", "Publish an earlier version of a template again", ops.RollBack, func(in api.Rollback, t api.Template) receipt {
 			return published(in.Base, t)
 		}),

@@ -38,6 +38,7 @@ type Template struct {
 	YAML       string               `json:"yaml"`
 	CanUse     Permit               `json:"can_use"`
 	CanChange  Permit               `json:"can_change"`
+	Acceptance *TemplateAcceptance  `json:"acceptance,omitempty" doc:"Given when a version is read."`
 }
 
 // ReadTemplate asks for a version of a template.

@@ -9,6 +9,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/service"
 	"assent/internal/service/admin"
+	"assent/internal/service/contracts"
 	"assent/internal/template"
 )
 
@@ -49,7 +50,10 @@ func (o Ops) Template(ctx context.Context, caller service.Caller, in api.ReadTem
 		if err != nil {
 			return api.Template{}, err
 		}
-		return view(tx, entry, version), nil
+		out := view(tx, entry, version)
+		acceptance, err := contracts.TemplateAcceptance(ctx, tx, entry, version)
+		out.Acceptance = &acceptance
+		return out, err
 	})
 }
 

@@ -1,0 +1,96 @@
+package contracts
+
+import (
+	"context"
+	"slices"
+
+	"assent/internal/access"
+	"assent/internal/api"
+	"assent/internal/contract"
+	"assent/internal/digest"
+	"assent/internal/policy"
+	"assent/internal/preaccept"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/template"
+	"assent/internal/valid"
+)
+
+// AcceptTemplate records that the caller accepts a template's current version, for the rules to use.
+func (o Ops) AcceptTemplate(ctx context.Context, caller service.Caller, in api.AcceptTemplate) (out api.TemplateAcceptance, _ error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.TemplateAcceptance, error) {
+		if err := valid.First(tx.Require("accept a template", access.Requester), valid.Line("digest", in.Digest)); err != nil {
+			return out, err
+		}
+		entry, err := tx.Template(ctx, in.ID)
+		if err != nil {
+			return out, err
+		}
+		version := entry.Current()
+		if version.Digest != in.Digest {
+			return out, problem.New(problem.Stale, "What you were shown is not what the template %s says now. Read its version %d before you accept it.", in.ID, version.Number)
+		}
+		if err := mayEndorse(tx, entry, version); err != nil {
+			return out, err
+		}
+		given, err := endorsementsOf(ctx, tx, version)
+		if err != nil {
+			return out, err
+		}
+		if !slices.ContainsFunc(given, repeatedBy(tx)) {
+			mine := &record.Endorsement{
+				Template: version.Name, Version: version.Number, Digest: version.Digest, Document: version.JSON,
+				Rights: requesterRights(tx), EmailVerified: tx.Is(tx.Member.Email),
+			}
+			if err := tx.Make(ctx, mine); err != nil {
+				return out, err
+			}
+		}
+		return TemplateAcceptance(ctx, tx, entry, version)
+	})
+}
+
+func mayEndorse(tx *service.Tx, entry *template.Entry, version *template.Version) error {
+	current, err := entry.Usable()
+	switch remit := preaccept.Remit(version.Template); {
+	case err != nil:
+		return err
+	case current.Digest != version.Digest:
+		return problem.New(problem.Conflict, "Only the version that is in use can be accepted.")
+	case tx.Member.Rights.Over(remit, access.Requester) == nil:
+		return problem.New(problem.Forbidden, "This template is for %s to accept.", contract.Entitled(remit))
+	}
+	return nil
+}
+
+func requesterRights(tx *service.Tx) access.Rights {
+	return slices.DeleteFunc(slices.Clone(tx.Member.Rights), func(r access.Right) bool { return r.Role != access.Requester })
+}
+
+// repeatedBy finds the caller's own endorsement. With other grants than then, they may give another.
+func repeatedBy(tx *service.Tx) func(*record.Endorsement) bool {
+	rights := digest.Of(requesterRights(tx))
+	return func(e *record.Endorsement) bool { return e.By.ID == tx.Member.ID && digest.Of(e.Rights) == rights }
+}
+
+func endorsementsOf(ctx context.Context, tx *service.Tx, version *template.Version) ([]*record.Endorsement, error) {
+	given, err := tx.Q.ListEndorsements(ctx, tx.Key, version.Digest)
+	return slices.DeleteFunc(given, func(e *record.Endorsement) bool { return e.Template != version.Name }), err
+}
+
+// TemplateAcceptance says where a version of a template stands with the policy's rules.
+func TemplateAcceptance(ctx context.Context, tx *service.Tx, entry *template.Entry, version *template.Version) (api.TemplateAcceptance, error) {
+	given, err := endorsementsOf(ctx, tx, version)
+	refusal := mayEndorse(tx, entry, version)
+	if refusal == nil && slices.ContainsFunc(given, repeatedBy(tx)) {
+		refusal = problem.New(problem.Conflict, "You have accepted this version.")
+	}
+	return api.TemplateAcceptance{
+		Digest: version.Digest, Areas: preaccept.Remit(version.Template).Areas, CanAccept: service.Permit(refusal),
+		AcceptedBy: service.Map(given, func(e *record.Endorsement) api.Act { return service.Act(e) }),
+		Rules: service.Map(tx.Policy.PreAccepting(version.Name), func(rule policy.PreAccept) api.TemplateRule {
+			return api.TemplateRule{PreAccept: rule, Sponsored: len(preaccept.SponsorRights(tx.Records, rule, given, tx.Now)) > 0}
+		}),
+	}, err
+}
