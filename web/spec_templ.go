@@ -233,7 +233,7 @@ func viaWords(via *record.Via) string {
 	case via.File != nil:
 		return "Read from " + cmp.Or(via.File.Name, "a spec") + either(via.File.Edited, ", and changed here since.", ".")
 	case via.Template != nil:
-		return "Made from the template " + via.Template.Name + ", version " + strconv.Itoa(via.Template.Version) + "."
+		return "Made from the template " + via.Template.Name + ", " + templateRef(via.Template.Layer+"-"+strconv.Itoa(via.Template.Version)) + "."
 	case via.Way == record.ViaDraft:
 		return "Drafted by the model " + via.Model + "."
 	}
