@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"assent/internal/template"
+
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v3"
 
@@ -52,6 +54,14 @@ func TestSchemasTakeTheDocsExamples(t *testing.T) {
 			}
 		}
 	}
+	examples = slices.DeleteFunc(examples, func(example string) bool {
+		if !regexp.MustCompile(`(?m)^title:[\s\S]*^contract:$`).MatchString(example) {
+			return false
+		}
+		_, err := template.Parse([]byte(example)) // it has no schema, so its reader checks it
+		noError(t, err)
+		return true
+	})
 	for name, mark := range map[string]string{
 		"contract": `(?m)^title:`, "policy": `(?m)^environments:\s*(#.*)?$`, "evidence": `^\{\s*"results":`, "report": `"baseline":[\s\S]*"changed":`,
 	} {
