@@ -117,13 +117,9 @@ type Composition struct {
 // Compose settles which version of each contract governs: the newest that the roots are, or name at
 // any depth. If that one is not accepted it holds a release, so an older one is never taken for it.
 func (l Library) Compose(roots ...Part) Composition {
-	c, seen := Composition{l, map[string]int{}}, map[record.Claim]bool{}
-	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
-		p := queue[0]
-		if name := (record.Claim{Contract: p.Key, Version: p.Number}); !seen[name] {
-			seen[name], c.newest[p.Key] = true, max(c.newest[p.Key], p.Number)
-			queue = append(queue, l.pinned(p)...)
-		}
+	c := Composition{l, map[string]int{}}
+	for _, p := range l.walk(roots, func(p Part) (Part, bool) { return p, true }) {
+		c.newest[p.Key] = max(c.newest[p.Key], p.Number)
 	}
 	return c
 }
@@ -132,17 +128,12 @@ func (l Library) Compose(roots ...Part) Composition {
 func (c Composition) Settled(root Part) Part { return Part{root.History, c.newest[root.Key]} }
 
 // Included returns what some of the roots include, at any depth, by key.
-func (c Composition) Included(roots ...Part) []Part {
-	return c.Through(func(Part) bool { return true }, roots...)
-}
-
-// Through is Included by way of only those versions that pass a test.
-func (c Composition) Through(passes func(Part) bool, roots ...Part) (included []Part) {
+func (c Composition) Included(roots ...Part) (included []Part) {
 	seen := map[string]bool{}
 	for queue := slices.Clone(roots); len(queue) > 0; queue = queue[1:] {
 		from := c.Settled(queue[0])
 		for _, p := range c.library.pinned(from) {
-			if !seen[p.Key] && passes(from) {
+			if !seen[p.Key] {
 				seen[p.Key], queue, included = true, append(queue, p), append(included, c.Settled(p))
 			}
 		}

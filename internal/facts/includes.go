@@ -78,21 +78,13 @@ func (p *Project) Kept(run *record.Run) (kept []record.Claim) {
 // keptTerms returns the terms that a run keeps. Included ones permit only if each version on the way
 // to them is accepted too, and of their scope only what is protected counts.
 func (p *Project) keptTerms(run *record.Run) (kept []effect.Terms) {
-	roots := p.parts(run.Claims)
-	composition := p.Library().Compose(roots...)
-	for _, root := range roots {
-		kept = append(kept, effect.TermsOf(root.History, composition.Settled(root).Number))
-	}
-	granted := composition.Through(func(via contract.Part) bool { return via.TermsAccepted() && !via.Retired() }, roots...)
-	for _, part := range composition.Included(roots...) {
-		same := func(other contract.Part) bool { return other.Key == part.Key }
-		if slices.ContainsFunc(roots, same) {
-			continue
-		}
+	for _, part := range p.Library().Kept(p.parts(run.Claims)...) {
 		terms := effect.TermsOf(part.History, part.Number)
-		terms.Accepted = terms.Accepted && slices.ContainsFunc(granted, same)
-		if terms.Scope != nil {
-			terms.Protected, terms.Scope = terms.Scope.Protected, nil
+		if !part.Root {
+			terms.Accepted = part.Permits
+			if terms.Scope != nil {
+				terms.Protected, terms.Scope = terms.Scope.Protected, nil
+			}
 		}
 		kept = append(kept, terms)
 	}

@@ -7,6 +7,8 @@ import (
 	"assent/internal/access"
 	"assent/internal/contract"
 	"assent/internal/digest"
+	"assent/internal/facts"
+	"assent/internal/record"
 )
 
 // excluded says why no rule at all may cover a clause, or nothing.
@@ -56,6 +58,29 @@ func (c *candidate) overrules(clause contract.Clause) string {
 			return fmt.Sprintf("It promises less, or allows more, than %s proposed in version %d.", earlier.By.Name, earlier.Number)
 		}
 		break
+	}
+	return ""
+}
+
+// riskWithIncluded counts what a version includes, since accepting its terms lets a run do what those allow.
+func riskWithIncluded(p *facts.Project, root contract.Part) contract.Risk {
+	risk := root.Doc().Risk
+	for _, part := range p.Library().Kept(root) {
+		risk = risk.Higher(part.Doc().Risk)
+	}
+	return risk
+}
+
+// replacesIncluded keeps a rule from accepting what would govern in the place of a pinned version.
+// If nobody had accepted that one yet, no removal would show that its promises are gone.
+func replacesIncluded(p *facts.Project, version *record.Version) string {
+	earlier := func(pin record.Claim) bool { return pin.Contract == version.Contract && pin.Version < version.Number }
+	for _, other := range p.Contracts() {
+		for number := 1; number <= other.Latest() && !other.Retired(); number++ {
+			if slices.ContainsFunc(other.Definition(number).Pins(), earlier) {
+				return fmt.Sprintf("It could take the place of a version that %s includes.", other.Key)
+			}
+		}
 	}
 	return ""
 }

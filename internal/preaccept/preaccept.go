@@ -32,7 +32,8 @@ func Use(version *record.Version) *record.TemplateUse {
 }
 
 // Decide applies the policy to a contract's latest version, as of the time of its proposal. It may
-// be given the endorsements of other templates too.
+// be given the endorsements of other templates too. Past a first version, the contracts that include
+// any other must be loaded.
 func Decide(p *facts.Project, key string, endorsements []*record.Endorsement) Outcome {
 	history := p.Contract(key)
 	version := history.Version(history.Latest())
@@ -48,7 +49,8 @@ func Decide(p *facts.Project, key string, endorsements []*record.Endorsement) Ou
 		return e.Template != use.Name || e.Digest != use.Digest
 	})
 	c := candidate{History: history, records: p.Records, version: version, endorsements: endorsements}
-	barred := c.open(use)
+	c.risk = riskWithIncluded(p, contract.Part{History: history, Number: version.Number})
+	barred := cmp.Or(c.open(use), replacesIncluded(p, version))
 	out := Outcome{Left: map[string]string{}}
 	for _, clause := range history.Clauses(version.Number) {
 		if clause.Accepted {
@@ -75,6 +77,7 @@ type candidate struct {
 	version      *record.Version
 	endorsements []*record.Endorsement
 	made         *template.Bound
+	risk         contract.Risk
 }
 
 // open makes the version again from what was endorsed, or says why none of it is covered.
@@ -94,7 +97,7 @@ func (c *candidate) open(use *record.TemplateUse) (why string) {
 
 // sign adds a clause to the commitment of the first rule that covers it, or says why the first does not.
 func (c *candidate) sign(out *Outcome, rules []policy.PreAccept, clause contract.Clause) (why string) {
-	remit, risk := c.Remit(c.version.Number, clause), c.Definition(c.version.Number).Risk
+	remit, risk := c.Remit(c.version.Number, clause), c.risk
 	reaching := slices.IndexFunc(c.endorsements, func(e *record.Endorsement) bool { return e.Rights.Over(remit, access.Requester) != nil })
 	if reaching < 0 {
 		return fmt.Sprintf("It is for %s, and no such person had accepted the template.", contract.Entitled(remit))

@@ -18,6 +18,11 @@ func acceptByRule(ctx context.Context, tx *service.Tx, key string) error {
 	if use == nil || len(tx.Policy.PreAccepting(use.Name)) == 0 {
 		return nil
 	}
+	if history.Latest() > 1 {
+		if _, err := loadIncluding(ctx, tx); err != nil {
+			return err
+		}
+	}
 	endorsements, err := tx.Q.ListEndorsements(ctx, tx.Key, use.Digest)
 	if err != nil {
 		return err

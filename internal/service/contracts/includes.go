@@ -66,13 +66,19 @@ func ImportIncludes(ctx context.Context, tx *service.Tx, source *exchange.Source
 	return nil
 }
 
+// loadIncluding loads every contract of which some version includes another, and returns their keys.
+func loadIncluding(ctx context.Context, tx *service.Tx) ([]string, error) {
+	keys, err := tx.Q.ListIncludingContracts(ctx, tx.Key)
+	if err != nil {
+		return nil, err
+	}
+	return keys, tx.LoadContracts(ctx, keys...)
+}
+
 // mayRetireIncluded asks for authority over every contract that was accepted with this one in it,
 // since retiring it takes promises away from those too.
 func mayRetireIncluded(ctx context.Context, tx *service.Tx, key string) error {
-	keys, err := tx.Q.ListIncludingContracts(ctx, tx.Key)
-	if err == nil {
-		err = tx.LoadContracts(ctx, keys...)
-	}
+	keys, err := loadIncluding(ctx, tx)
 	if err != nil {
 		return err
 	}
