@@ -46,7 +46,8 @@ func TestARuleAcceptsNothingThatItsTemplateIncludes(t *testing.T) {
 	p.requester.acceptTemplate(chore, p.publishChore(choreWith("{name: pin, default: house-rules@1, values: [vault@1]}", `includes: ["{{pin}}"]`))).ok()
 	wantTrue(t, "the request itself is accepted", p.chore(orders).Accepted)
 	held := p.gate(p.passed(p.submit(orders), "totals", "dates", "secure"), staging).ok()
-	wantEqual(t, "what waits", reasonWith(t, held.Reasons, reason.ClauseUnaccepted).Contract, houseRules)
+	wantList(t, "what waits", pluck(held.Reasons, func(r reason.Reason) string { return r.Contract + " " + string(r.Code) }),
+		"house-rules clause_unaccepted", "house-rules clause_unaccepted")
 	p.wantLeft(p.chore("risky", "pin=vault@1"), "is of high risk", "done", "dates", contract.TermsID)
 	p.wantReplayed()
 }

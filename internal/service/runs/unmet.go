@@ -2,6 +2,7 @@ package runs
 
 import (
 	"fmt"
+	"slices"
 
 	"assent/internal/contract"
 	"assent/internal/facts"
@@ -18,7 +19,10 @@ type condition struct {
 func conditionsOf(tx *service.Tx, run *record.RunRecords) (all []condition) {
 	for _, claim := range tx.Kept(run.Run) {
 		for _, c := range tx.Contract(claim.Contract).Definition(claim.Version).Effects.Verify {
-			all = append(all, condition{c, claim.Contract})
+			// Two versions of one contract can be kept, and one confirmation serves both.
+			if !slices.ContainsFunc(all, func(other condition) bool { return other.key == claim.Contract && other.ID == c.ID }) {
+				all = append(all, condition{c, claim.Contract})
+			}
 		}
 	}
 	return all
