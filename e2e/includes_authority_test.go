@@ -45,7 +45,9 @@ func TestARuleAcceptsNothingThatItsTemplateIncludes(t *testing.T) {
 	}
 	p.requester.acceptTemplate(chore, p.publishChore(choreWith("{name: pin, default: house-rules@1, values: [vault@1]}", `includes: ["{{pin}}"]`))).ok()
 	wantTrue(t, "the request itself is accepted", p.chore(orders).Accepted)
-	held := p.gate(p.passed(p.submit(orders), "totals", "dates", "secure"), staging).ok()
+	built := p.passed(p.submit(orders), "totals", "dates", "secure")
+	p.ci.report(built, changesSince(freshRevision(), "docs/a.md")).ok()
+	held := p.gate(built, staging).ok()
 	wantList(t, "what waits", pluck(held.Reasons, func(r reason.Reason) string { return r.Contract + " " + string(r.Code) }),
 		"house-rules clause_unaccepted", "house-rules clause_unaccepted")
 	p.wantLeft(p.chore("risky", "pin=vault@1"), "is of high risk", "done", "dates", contract.TermsID)
