@@ -65,6 +65,12 @@ func (c *pushCommand) Run(ctx context.Context, console *Console) error {
 	}
 	if reply.Value.Version == base {
 		console.say("Nothing changed: the file equals version %d of %s.", base, key)
+		if slices.ContainsFunc(reply.Value.Clauses, func(clause api.Clause) bool {
+			line := file.read.Lines[clause.ID]
+			return clause.Place != nil && line > 0 && line != clause.Place.Line
+		}) {
+			console.say("  Its lines have moved. Version %d keeps the line numbers that it was proposed with.", base)
+		}
 	} else {
 		console.say("Proposed version %d of %s: %s", reply.Value.Version, key, reply.Value.Title)
 	}

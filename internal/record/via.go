@@ -47,6 +47,8 @@ type SpecFile struct {
 	Lines map[string]int `json:"lines,omitempty"`
 	// Raises holds the gists of the questions that the file leaves open.
 	Raises []string `json:"raises,omitempty"`
+	// Warnings holds what the reader said of the file, such as what it left out.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // File returns the spec that a version was read from, or nil.

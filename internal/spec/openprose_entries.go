@@ -87,7 +87,11 @@ func (s *Spec) readPromises(c section, age duration.Duration) error {
 			o.ID = wordedID(group, e.lead+o.Statement)
 		}
 		if c.name == "maintains" {
-			o.Checks = []contract.Check{{ID: o.ID, Method: contract.State, MaxAge: shorter(age, e.freshness()), Criteria: contract.Criteria{Material: e.material()}}}
+			material, unread := e.material()
+			if len(unread) > 0 {
+				s.warn(e.blocks[0].line, "This is called material, but not all of it was read as fields: “"+excerpt(strings.Join(unread, ", "))+"”. Name each field in backticks.")
+			}
+			o.Checks = []contract.Check{{ID: o.ID, Method: contract.State, MaxAge: shorter(age, e.freshness()), Criteria: contract.Criteria{Material: material}}}
 			if e.name != "" && c.node == "" {
 				s.Node.Maintains = append(s.Node.Maintains, slug(e.name))
 			}

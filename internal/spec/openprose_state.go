@@ -118,12 +118,14 @@ var (
 	aside          = lazy.Regexp(`\([^()]*\)`)
 	orderingAside  = lazy.Regexp(`(?i)\((?:(?:keyed|ordered|sorted) )?by [^()]*\)|(?:keyed|ordered|sorted) by \S+`)
 	quotedField    = lazy.Regexp("`([\\pL_][\\pL\\pN_.-]{0,99})`")
+	remarkOpens    = lazy.Regexp(`^(?:which|so|because|since|(?:kept|\w+ed) (?:on|in|so|for|by|to|across))\b`)
 	fieldSeparator = lazy.Regexp(`\b(?:and|plus)\b`)
 	fieldPhrase    = lazy.Regexp(`^\s*(?:(?:the|an?|its|each|only) )*([\pL\pN_-]{1,30}(?: [\pL\pN_-]{1,30}){0,2})\s*$`)
 )
 
 // material returns the fields that an entry calls material: those in backticks, or else each short phrase.
-func (e entry) material() (fields []string) {
+// It also returns the phrases that gave no field.
+func (e entry) material() (fields, unread []string) {
 	parts := []string{e.lead}
 	for _, b := range e.blocks {
 		// A list goes on the sentence that introduces it.
@@ -135,38 +137,46 @@ func (e entry) material() (fields []string) {
 	}
 	text := strings.Join(parts, "")
 	if !strings.Contains(strings.ToLower(text), "material") {
-		return nil
+		return nil, nil
 	}
 	text = orderingAside().ReplaceAllString(strings.ReplaceAll(text, "*", ""), "")
 	for _, clause := range clauseEnd().Split(lowerOutsideCode(text), -1) {
 		for _, part := range immaterial().Split(clause, -1) {
+			var listed string
 			if match := materialLabel().FindStringSubmatch(part); match != nil {
-				fields = append(fields, fieldsIn(match[1])...)
+				listed = match[1]
 			} else if match := materialSaid().FindStringSubmatch(part); match != nil {
-				fields = append(fields, fieldsIn(match[1][strings.LastIndex(match[1], ":")+1:])...)
+				listed = match[1][strings.LastIndex(match[1], ":")+1:]
 			}
+			found, left := fieldsIn(listed)
+			fields, unread = append(fields, found...), append(unread, left...)
 		}
 	}
-	return valid.Set(fields)
+	return valid.Set(fields), unread
 }
 
-func fieldsIn(text string) (fields []string) {
+func fieldsIn(text string) (fields, unread []string) {
 	for _, match := range quotedField().FindAllStringSubmatch(text, -1) {
 		fields = append(fields, match[1])
 	}
-	if len(fields) > 0 {
-		return fields
-	}
+	quoted := len(fields) > 0
 	for part := range strings.SplitSeq(aside().ReplaceAllString(text, ""), ",") {
 		for _, phrase := range fieldSeparator().Split(part, -1) {
-			if match := fieldPhrase().FindStringSubmatch(phrase); match != nil && match[1] != "which" {
-				fields = append(fields, strings.ReplaceAll(match[1], " ", "_"))
-			} else if strings.TrimSpace(phrase) != "" {
-				break // a remark, which may have an "and" of its own
+			if phrase = strings.TrimSpace(phrase); phrase == "" || quotedField().MatchString(phrase) {
+				continue
 			}
+			match := fieldPhrase().FindStringSubmatch(phrase)
+			if match != nil && match[1] != "which" && !quoted {
+				fields = append(fields, strings.ReplaceAll(match[1], " ", "_"))
+				continue
+			}
+			if !remarkOpens().MatchString(phrase) {
+				unread = append(unread, strings.TrimSpace(part))
+			}
+			break // the rest may be a remark, with an "and" of its own
 		}
 	}
-	return fields
+	return fields, unread
 }
 
 // lowerOutsideCode keeps the letter case of a field's name, which an observation must match.

@@ -150,19 +150,22 @@ func TestLengthsOfTime(t *testing.T) {
 func TestOpenProseWarnsAndAsks(t *testing.T) {
 	const returns = "### Returns\n- ´shelf´: its place\n"
 	for body, want := range map[string]string{
-		"### Returns\n- ´report´: a good report":                                      "Line 7: This output is vague",
-		"### Returns\n- ´report´: a complete analysis of each late parcel":            "",
-		returns + "### Execution\n´´´prose\nlet a = 1\nloop until it is good:\n´´´":   "Line 11: This loop is unbounded",
-		returns + "### Execution\n´´´prose\nloop until it is good (max: 3):\n´´´":     "",
-		returns + "### Strategies\n- Repeat until good.":                              "unbounded",
-		returns + "### Parameters\n- ´api_key´: for the depot":                        "a secret",
-		returns + "### Parameters\n- ´max_tokens´: a size\n- ´page_token´: a place":   "",
-		"### Maintains\n- ´parcels´: all of them":                                     "no word on what is material",
-		returns + "### History\nIt began small.":                                      "no section “History”",
-		returns + "### Strategies\n- It MUST be quick.":                               "? Is this a requirement?",
-		returns + "### Required audits\n- One a year.":                                "? What does the section “Required audits” require? “- One a year.”",
-		"### Returns\n- ´shelf´: its place [NEEDS CLARIFICATION: in which building?]": "? in which building?",
-		returns + "\n´´´\n### Invariants\n- Hidden.":                                  "? Are there requirements",
+		"### Returns\n- ´report´: a good report":                                                    "Line 7: This output is vague",
+		"### Returns\n- ´report´: a complete analysis of each late parcel":                          "",
+		returns + "### Execution\n´´´prose\nlet a = 1\nloop until it is good:\n´´´":                 "Line 11: This loop is unbounded",
+		returns + "### Execution\n´´´prose\nloop until it is good (max: 3):\n´´´":                   "",
+		returns + "### Strategies\n- Repeat until good.":                                            "unbounded",
+		returns + "### Parameters\n- ´api_key´: for the depot":                                      "a secret",
+		returns + "### Parameters\n- ´max_tokens´: a size\n- ´page_token´: a place":                 "",
+		"### Maintains\n- ´parcels´: all of them":                                                   "no word on what is material",
+		"### Maintains\n- ´vans´: all. Material: status, the day on which it last left":             "not all of it was read as fields: “the day on which it last left”",
+		"### Maintains\n- ´vans´: all. Material: ´status´ and the driver":                           "not all of it was read",
+		"### Maintains\n- ´vans´: all. Material: ´status´ and ´driver´, which alerts and pages use": "",
+		returns + "### History\nIt began small.":                                                    "no section “History”",
+		returns + "### Strategies\n- It MUST be quick.":                                             "? Is this a requirement?",
+		returns + "### Required audits\n- One a year.":                                              "? What does the section “Required audits” require? “- One a year.”",
+		"### Returns\n- ´shelf´: its place [NEEDS CLARIFICATION: in which building?]":               "? in which building?",
+		returns + "\n´´´\n### Invariants\n- Hidden.":                                                "? Are there requirements",
 	} {
 		s := mustRead(t, prose("function", body))
 		said := s.Warnings

@@ -28,6 +28,7 @@ func readRequirements(f *file) (*Spec, error) {
 		return nil, nil
 	}
 	s.readTerms(blocks)
+	s.warnOfStories(blocks)
 	s.askMarkers(blocks)
 	s.askStrays(blocks)
 	if f.front != "" {
@@ -38,6 +39,16 @@ func readRequirements(f *file) (*Spec, error) {
 	s.askUnclosed(f)
 	slices.SortStableFunc(s.Questions, func(a, b Question) int { return a.Line - b.Line })
 	return s, nil
+}
+
+var storyHeading = lazy.Regexp(`(?i)^[\W\d]*(?:(?:primary )?user (?:stor|scenario)|acceptance scenario|edge case)`)
+
+// warnOfStories says, once, that what Spec Kit tells beside its requirements binds nobody.
+func (s *Spec) warnOfStories(blocks []block) {
+	i := slices.IndexFunc(blocks, func(b block) bool { return b.level > 0 && b.owner == "" && storyHeading().MatchString(b.text) })
+	if i >= 0 {
+		s.warn(blocks[i].line, "User stories, their scenarios and edge cases are not part of the contract. To have one checked, state it as a requirement.")
+	}
 }
 
 // cutFeature drops the words that open Spec Kit's titles, and a title that is a part of the format.

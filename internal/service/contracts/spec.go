@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -91,7 +92,7 @@ func (s sent) offer(ctx context.Context, tx *service.Tx, key string) (Offer, err
 	if err != nil {
 		return Offer{}, err
 	}
-	file := &record.SpecFile{Name: s.name, Format: string(s.Format), Digest: s.digest, Lines: s.Lines}
+	file := &record.SpecFile{Name: s.name, Format: string(s.Format), Digest: s.digest, Lines: s.places(), Warnings: s.Warnings[:min(len(s.Warnings), keptWarnings)]}
 	offer := Offer{Proposal: proposal, Via: &record.Via{Way: record.ViaFile, File: file}}
 	for _, q := range questions {
 		question := api.NewQuestion{Text: strings.TrimSpace(q.Text), Why: q.Why, Affects: valid.Set(q.Affects)}
@@ -106,6 +107,21 @@ func (s sent) offer(ctx context.Context, tx *service.Tx, key string) (Offer, err
 	}
 	file.Raises = valid.Set(file.Raises)
 	return offer, nil
+}
+
+const keptWarnings = 100
+
+// places adds to the file's lines those at which it only renames an obligation.
+func (s sent) places() map[string]int {
+	lines := maps.Clone(s.Lines)
+	if s.Change != nil {
+		for _, r := range s.Change.Renamed {
+			if lines[r.To.ID] == 0 {
+				lines[r.To.ID] = r.To.Line
+			}
+		}
+	}
+	return lines
 }
 
 // keepEarlier has a change raise what the spec before it did, as it settles only what it touches.
@@ -163,10 +179,21 @@ func (s sent) find(ctx context.Context, tx *service.Tx, key string) (int, Offer,
 	return 0, offer, nil
 }
 
-// placeOf returns where a version's obligation stands in its spec, or nil.
-func placeOf(version *record.Version, id string) *api.Place {
-	if file := version.File(); file != nil && file.Lines[id] > 0 {
-		return &api.Place{File: file.Name, Line: file.Lines[id]}
+// placeOf returns where a version's obligation stands in its spec, or nil. What a change
+// leaves alone stands in an earlier file.
+func placeOf(history *contract.History, version int, id string) *api.Place {
+	now := history.Definition(version).Obligation(id)
+	for ; now != nil && version > 0; version-- {
+		file, then := history.Version(version).File(), history.Definition(version)
+		if file == nil || then == nil {
+			return nil
+		}
+		if was := then.Obligation(id); was == nil || was.Statement != now.Statement || was.Detail != now.Detail {
+			return nil
+		}
+		if file.Lines[id] > 0 {
+			return &api.Place{File: file.Name, Line: file.Lines[id]}
+		}
 	}
 	return nil
 }

@@ -100,7 +100,7 @@ func (s Signing) clauseView(clause contract.Clause) api.Clause {
 		WaitsFor:  service.Map(clause.Open, func(q *record.Question) string { return q.ID }),
 		CanAccept: service.Permit(s.MayAccept(clause)), CanDecline: service.Permit(s.MayDecline(clause)),
 	}
-	view.Place = placeOf(s.Version(s.Number), clause.ID)
+	view.Place = placeOf(s.History, s.Number, clause.ID)
 	if signed, err := s.Sign(s.Number, clause, s.signer); err == nil {
 		view.SignAs = signed.Role
 	}
