@@ -49,7 +49,7 @@ func plain(text string) string {
 
 // unticked drops a task's box, since ticking it changes no promise.
 func unticked(text string) string {
-	if len(text) > 4 && text[0] == '[' && text[2:4] == "] " && strings.Contains(" xX", text[1:2]) {
+	if len(text) > 4 && text[0] == '[' && text[2:4] == "] " && strings.ContainsAny(text[1:2], " xX") {
 		return text[4:]
 	}
 	return text

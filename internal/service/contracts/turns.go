@@ -43,11 +43,12 @@ func (b *board) toAnswer(history *contract.History) (turns []api.Turn) {
 			continue
 		}
 		url := b.tx.URL("questions", question.ID)
-		if b.doubts[question.ID] == nil {
+		switch {
+		case b.doubts[question.ID] == nil:
 			turns = append(turns, b.turn(access.Requester, history.QuestionRemit(question), "answer a question", url))
-		} else if question.By.IsModel() {
+		case question.By.IsModel():
 			turns = append(turns, b.turn(access.Implementer, access.Remit{}, "explain a question", url))
-		} else {
+		default:
 			turns = append(turns, api.Turn{Role: access.Implementer, Names: []string{question.By.Name}, To: "explain a question", Yours: question.By.ID == b.tx.Member.ID, URL: url})
 		}
 	}
