@@ -74,7 +74,7 @@ func (p *project) routine() *caller {
 	p.t.Helper()
 	sponsor := p.member("sponsor", access.Requester)
 	p.sponsoredBy("sponsor")
-	p.requester.acceptTemplate(chore, p.publishChore(choreText)).ok()
+	p.requester.acceptChore(p.publishChore(choreText)).ok()
 	return sponsor
 }
 
@@ -193,10 +193,10 @@ func TestARuleReachesNoFurtherThanItsPeople(t *testing.T) {
 	privacy := p.memberWith("privacy", api.NewGrant{Role: access.Requester, Areas: []string{"privacy"}})
 	p.sponsoredBy("requester")
 	digest := p.publishChore(strings.Replace(choreText, "statement: Dates", "area: privacy, statement: Dates", 1))
-	wantText(t, "the refusal", p.requester.acceptTemplate(chore, digest).refused(problem.Forbidden).Detail, "a requester for privacy")
-	privacy.acceptTemplate(chore, "sha256:other").refused(problem.Stale)
-	privacy.acceptTemplate(chore, digest).ok()
-	theOnly(t, privacy.acceptTemplate(chore, digest).ok().AcceptedBy)
+	wantText(t, "the refusal", p.requester.acceptChore(digest).refused(problem.Forbidden).Detail, "a requester for privacy")
+	privacy.acceptChore("sha256:other").refused(problem.Stale)
+	privacy.acceptChore(digest).ok()
+	theOnly(t, privacy.acceptChore(digest).ok().AcceptedBy)
 	p.wantLeft(p.chore("first"), "was not a requester for privacy", "dates")
 
 	p.sponsoredBy("requester", "privacy")
@@ -205,7 +205,7 @@ func TestARuleReachesNoFurtherThanItsPeople(t *testing.T) {
 
 	// An area that comes from an argument is asked of whoever accepted the template, too.
 	open := strings.NewReplacer("statement: Dates", `area: "{{area}}", statement: Dates`, "parameters:", "parameters:\n  - {name: area, default: privacy}")
-	p.requester.acceptTemplate(chore, p.publishChore(open.Replace(choreText))).ok()
+	p.requester.acceptChore(p.publishChore(open.Replace(choreText))).ok()
 	p.wantLeft(p.chore("third"), "no such person had accepted the template", "dates")
 	p.wantReplayed()
 }
@@ -224,6 +224,6 @@ func TestATemplateIsAcceptedOnItsPage(t *testing.T) {
 func (p busyProject) ruleSome() {
 	rule := "pre_accept:\n  - {name: chores, template: chore, max_risk: low, sponsor: " + p.email("requester") + "}\n"
 	p.setPolicy(strings.TrimSpace(get[api.Policy](p.admin, "/policy").ok().YAML) + "\n" + rule)
-	p.requester.acceptTemplate(chore, p.publishChore(choreText)).ok()
+	p.requester.acceptChore(p.publishChore(choreText)).ok()
 	p.wantLeft(p.chore("tidying", "folder=src"), "given for folder", contract.TermsID)
 }

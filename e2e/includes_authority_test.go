@@ -27,7 +27,7 @@ func TestARuleTakesOnlyListedArgumentsOutsideProse(t *testing.T) {
 			p.routine()
 			p.chore(houseRules)
 			p.chore("other")
-			p.requester.acceptTemplate(chore, p.publishChore(c.text)).ok()
+			p.requester.acceptChore(p.publishChore(c.text)).ok()
 			name, _, _ := strings.Cut(argument, "=")
 			p.wantLeft(p.chore(orders, argument), "given for "+name, c.left)
 			p.wantReplayed()
@@ -43,7 +43,7 @@ func TestARuleAcceptsNothingThatItsTemplateIncludes(t *testing.T) {
 		rules.Risk = risk
 		p.propose(key, rules)
 	}
-	p.requester.acceptTemplate(chore, p.publishChore(choreWith("{name: pin, default: house-rules@1, values: [vault@1]}", `includes: ["{{pin}}"]`))).ok()
+	p.requester.acceptChore(p.publishChore(choreWith("{name: pin, default: house-rules@1, values: [vault@1]}", `includes: ["{{pin}}"]`))).ok()
 	wantTrue(t, "the request itself is accepted", p.chore(orders).Accepted)
 	built := p.passed(p.submit(orders), "totals", "dates", "secure")
 	p.ci.report(built, changesSince(freshRevision(), "docs/a.md")).ok()
@@ -78,4 +78,31 @@ func TestAnUnacceptedNewerPinTakesNothingFromARun(t *testing.T) {
 	p.requester.accept(lax).ok()
 	a.write("src/keys.go").passes()
 	p.wantReplayed()
+}
+
+func TestLettingAnIncludeGoTakesItsAreas(t *testing.T) {
+	t.Parallel()
+	for name, next := range map[string]contractDoc{
+		"dropped":  promising("totals"),
+		"older":    promising("totals").including("house-rules@1"),
+		"narrower": promising("totals").including("house-rules@2").onlyIn(staging),
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := parallelProject(t)
+			officer := p.forAreas("officer", access.Requester, "privacy")
+			officer.accept(p.propose("base", contractOf(testedBy("consent").inArea("privacy")))).ok()
+			p.agree(houseRules, promising("secure"))
+			p.agree(houseRules, promising("secure").including("base@1"))
+			p.agree(orders, promising("totals").including("house-rules@2"))
+			riskier := promising("totals").including("house-rules@2")
+			riskier.Risk = contract.High
+			p.agree(orders, riskier)
+			p.requester.retire(p.requester.contract(orders).ok()).refused(problem.Forbidden)
+
+			version := p.propose(orders, next)
+			p.requester.accept(version).refused(problem.Forbidden)
+			wantTrue(t, "the area's requester accepts it", officer.accept(version).ok().Accepted)
+			p.wantReplayed()
+		})
+	}
 }

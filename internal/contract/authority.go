@@ -14,6 +14,33 @@ import (
 // Remit returns what accepting a clause reaches. It takes in what the clause was last accepted
 // under, so that a proposal cannot choose who must accept it.
 func (h *History) Remit(version int, clause Clause) access.Remit {
+	remit := h.ownRemit(version, clause)
+	if clause.Kind != TermsClause {
+		return remit
+	}
+	for _, last := range h.replaces(clause) {
+		var kept []Part
+		if before := h.Definition(last.Commitment.Version); pattern.Covers(h.Definition(version).Environments, before.Environments) {
+			kept = h.Library.Included(Part{h, version})
+		}
+		remit.Areas = named(append(remit.Areas, h.areasLetGo(last.Commitment.Version, kept)...))
+	}
+	return remit
+}
+
+// areasLetGo returns the areas of what a version includes, but for what is kept at that version or a
+// later one. A later one's changes need acceptances of their own.
+func (h *History) areasLetGo(version int, kept []Part) (areas []string) {
+	for _, was := range h.Library.Included(Part{h, version}) {
+		if !slices.ContainsFunc(kept, func(p Part) bool { return p.Key == was.Key && p.Number >= was.Number }) {
+			areas = append(areas, was.acceptedAreas(was.Number)...)
+		}
+	}
+	return areas
+}
+
+// ownRemit is Remit as far as this contract's own records go.
+func (h *History) ownRemit(version int, clause Clause) access.Remit {
 	remit := access.Remit{Environments: h.reach(version)}
 	if clause.Obligation != nil {
 		remit.Areas = []string{clause.Obligation.Area}
@@ -48,7 +75,11 @@ func (h *History) WholeRemit() access.Remit {
 			environments = append(environments, promise.Environment)
 		}
 	}
-	return access.Remit{Environments: valid.Set(environments), Areas: named(h.acceptedAreas(h.Latest()))}
+	areas := h.acceptedAreas(h.Latest())
+	if terms := h.lastAccepted(h.Latest())[TermsID]; terms != nil {
+		areas = append(areas, h.areasLetGo(terms.Commitment.Version, nil)...)
+	}
+	return access.Remit{Environments: valid.Set(environments), Areas: named(areas)}
 }
 
 // QuestionRemit returns what answering or dismissing a question reaches. One that names a revision
@@ -70,7 +101,7 @@ func (h *History) affectedAreas(question *record.Question) []string {
 	areas, done := h.areas[key]
 	if !done {
 		for _, clause := range h.Affected(question) {
-			areas = append(areas, h.Remit(h.Latest(), clause).Areas...)
+			areas = append(areas, h.ownRemit(h.Latest(), clause).Areas...)
 		}
 		areas = named(areas)
 		h.areas[key] = areas

@@ -12,6 +12,8 @@ type History struct {
 	record.Contract
 	Key         string
 	definitions []*Definition
+	// Library finds the contracts that this one includes. It is needed only if there are any.
+	Library Library
 
 	// What has been worked out so far.
 	clauses  map[int][]Clause

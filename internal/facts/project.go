@@ -46,6 +46,7 @@ func (p *Project) Contract(key string) *contract.History {
 		p.histories = map[string]*contract.History{}
 	}
 	p.histories[key] = contract.NewHistory(key, *records, definitions)
+	p.histories[key].Library = p.Library()
 	return p.histories[key]
 }
 
