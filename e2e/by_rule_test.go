@@ -31,8 +31,8 @@ contract:
 `
 )
 
-func (c *caller) acceptTemplate(name, digest string) reply[api.TemplateAcceptance] {
-	return post[api.TemplateAcceptance](c, "/templates/"+name+"/acceptances", api.AcceptTemplate{Digest: digest})
+func (c *caller) acceptChore(digest string) reply[api.TemplateAcceptance] {
+	return post[api.TemplateAcceptance](c, "/templates/"+chore+"/acceptances", api.AcceptTemplate{Digest: digest})
 }
 
 // publishChore returns the digest of the template's new version.

@@ -10,9 +10,9 @@ import (
 func unmappedRequirement(s scene) api.Candidate {
 	s.testSpecs("id")
 	if s.fault != "stray" {
-		s.requester.accept(s.agent.pushSpec(ordersSpec).ok()).ok()
+		s.requester.accept(s.agent.pushSpec(orders, ordersSpec).ok()).ok()
 	}
-	v := s.agent.pushSpec(either(s, ordersSpec, ordersSpec+strayDemand)).ok()
+	v := s.agent.pushSpec(orders, either(s, ordersSpec, ordersSpec+strayDemand)).ok()
 	c := s.passed(s.submit(orders), "test_fr_1", "test_fr_10")
 	if !s.faulty() {
 		s.ship(c)
@@ -22,7 +22,7 @@ func unmappedRequirement(s scene) api.Candidate {
 	wantText(s.t, "the question", question.Text+question.Why, "Exports MUST be encrypted")
 	s.agent.withdrawQuestion(question).refused(problem.Conflict)
 	if s.fault == "withdrawn-since" {
-		s.agent.pushSpec(ordersSpec).ok()
+		s.agent.pushSpec(orders, ordersSpec).ok()
 		s.agent.withdrawQuestion(question).ok()
 	}
 	asked := s.ci.request(c, production).hasStatus("held")

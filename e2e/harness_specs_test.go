@@ -35,8 +35,8 @@ func (c *caller) pushSpec(key, text string) reply[api.Contract] {
 	return send[api.Contract](c, http.MethodPost, "/specs?"+query.Encode(), "text/markdown", []byte(text))
 }
 
-func (c *caller) matchSpec(key, text string) api.FoundVersion {
-	return post[api.FoundVersion](c, "/contracts/"+key+"/match", api.FindVersion{Document: api.TextDocument(text)}).ok()
+func (c *caller) matchSpec(text string) api.FoundVersion {
+	return post[api.FoundVersion](c, "/contracts/"+orders+"/match", api.FindVersion{Document: api.TextDocument(text)}).ok()
 }
 
 // testSpecs has the policy give a spec's obligations a test check.

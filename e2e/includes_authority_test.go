@@ -4,8 +4,10 @@ import (
 	"strings"
 	"testing"
 
+	"assent/internal/access"
 	"assent/internal/contract"
 	agents "assent/internal/hook"
+	"assent/internal/problem"
 	"assent/internal/reason"
 )
 

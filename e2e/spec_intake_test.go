@@ -14,14 +14,14 @@ import (
 
 func TestASpecsQuestionsAreAskedOnceWhoeverPushesIt(t *testing.T) {
 	p := parallelProject(t)
-	first := p.agent.pushSpec(unsettledSpec).ok()
+	first := p.agent.pushSpec(orders, unsettledSpec).ok()
 	question := theOnly(t, first.Questions)
 	wantList(t, "what it affects", question.Affects, clauseSaying(p, first, "date").ID)
 	again := p.ci.proposeText(orders, 0, "\ufeff"+strings.ReplaceAll(unsettledSpec, "\n", "\r\n")).ok()
 	wantEqual(t, "the version", again.Version, 1)
 
 	post[api.Question](p.requester, "/questions/"+question.ID+"/answers", api.NewAnswer{Digest: question.Digest, Text: "UTC"}).ok()
-	edited := p.ci.pushSpec("<!-- moved -->\n\n"+strings.Replace(unsettledSpec, "total", "sum", 1)).ok()
+	edited := p.ci.pushSpec(orders, "<!-- moved -->\n\n"+strings.Replace(unsettledSpec, "total", "sum", 1)).ok()
 	wantEqual(t, "the only question", theOnly(t, edited.Questions).Status, contract.Answered)
 	wantEqual(t, "the place", *clauseSaying(p, edited, "sum").Place, api.Place{File: "spec.md", Line: 9})
 	wantEqual(t, "the way in", edited.Via.Way, record.ViaFile)
@@ -29,11 +29,11 @@ func TestASpecsQuestionsAreAskedOnceWhoeverPushesIt(t *testing.T) {
 
 func TestAQuestionThatASpecRaisesCannotBeWithdrawn(t *testing.T) {
 	p := parallelProject(t)
-	question := theOnly(t, p.agent.pushSpec(ordersSpec+strayDemand).ok().Questions)
+	question := theOnly(t, p.agent.pushSpec(orders, ordersSpec+strayDemand).ok().Questions)
 	p.agent.proposeText(orders, 1, strings.Replace(p.agent.contract(orders).ok().YAML, "total", "sum", 1)).ok()
 	p.agent.withdrawQuestion(question).refused(problem.Conflict)
 
-	p.agent.pushSpec(ordersSpec).ok()
+	p.agent.pushSpec(orders, ordersSpec).ok()
 	p.agent.withdrawQuestion(question).ok()
 	found := p.ci.matchSpec(ordersSpec+strayDemand)
 	wantTrue(t, "the file that raises it is proposed anew", found.Proposed)
@@ -44,7 +44,7 @@ func TestAQuestionThatASpecRaisesCannotBeWithdrawn(t *testing.T) {
 
 func TestChecksAddedToASpecsObligationSurvive(t *testing.T) {
 	p := parallelProject(t)
-	first := p.agent.pushSpec(ordersSpec).ok()
+	first := p.agent.pushSpec(orders, ordersSpec).ok()
 	total, date := clauseSaying(p, first, "total"), clauseSaying(p, first, "date")
 	doc := contract.Document{Title: first.Title, Terms: first.Terms, Obligations: []contract.Obligation{*total.Obligation, *date.Obligation}}
 	doc.Obligations[0].Checks = []contract.Check{{ID: "sums", Method: contract.Test, Match: []string{"*sums*"}}}
@@ -52,7 +52,7 @@ func TestChecksAddedToASpecsObligationSurvive(t *testing.T) {
 	wantEqual(t, "what the file stands for", p.ci.matchSpec(ordersSpec).Version, 2)
 
 	p.testSpecs("id")
-	next := p.agent.pushSpec(strings.Replace(ordersSpec, "total", "sum", 1)).ok()
+	next := p.agent.pushSpec(orders, strings.Replace(ordersSpec, "total", "sum", 1)).ok()
 	wantList(t, "what waits", unaccepted(next), total.ID)
 	wantEqual(t, "its check", theOnly(t, clauseSaying(p, next, "sum").Obligation.Checks).ID, "sums")
 }
@@ -62,7 +62,7 @@ func TestPolicyMatchesASpecsIDsInTestNames(t *testing.T) {
 	for by, names := range map[string][]string{"id": {"TestFR10", "TestNFR1"}, "key_and_id": {"test_orders_fr_10", "test_refunds_fr_1"}} {
 		p := newProject(t)
 		p.testSpecs(by)
-		v := p.requester.accept(p.agent.pushSpec(ordersSpec).ok()).ok()
+		v := p.requester.accept(p.agent.pushSpec(orders, ordersSpec).ok()).ok()
 		c := p.passed(p.submit(orders), names...)
 		satisfied := func(words string) bool {
 			return p.ci.checkState(c, production, clauseSaying(p, v, words).ID).Status == gate.Satisfied
@@ -77,10 +77,10 @@ func TestAnAppliedChangeIsNotProposedAgain(t *testing.T) {
 	requirement := func(name, words string) string {
 		return "\n### Requirement: " + name + "\nThe page SHALL " + words + ".\n\n#### Scenario: Opened\n- **WHEN** it opens\n- **THEN** that holds\n"
 	}
-	p.agent.pushSpec("# Orders\n\n## Requirements\n"+requirement("Totals", "show totals")).ok()
+	p.agent.pushSpec(orders, "# Orders\n\n## Requirements\n"+requirement("Totals", "show totals")).ok()
 	added := "## ADDED Requirements\n" + requirement("Dates", "show dates")
 	wantEqual(t, "the change", p.ci.matchSpec(added).Version, 2)
-	later := p.agent.pushSpec("## MODIFIED Requirements\n"+requirement("Dates", "show local dates")).ok()
+	later := p.agent.pushSpec(orders, "## MODIFIED Requirements\n"+requirement("Dates", "show local dates")).ok()
 	wantEqual(t, "the clauses", len(later.Clauses), 3)
 	found := p.ci.matchSpec(added)
 	wantTrue(t, "the first change still stands for its own version", found.Version == 2 && !found.Proposed)
@@ -88,9 +88,9 @@ func TestAnAppliedChangeIsNotProposedAgain(t *testing.T) {
 
 func TestAnUploadThatIsNoSpecIsRefused(t *testing.T) {
 	p := parallelProject(t)
-	wantText(t, "the refusal", p.agent.pushSpec("# Notes\n\nNothing here.\n").refused(problem.Invalid).Detail, "Spec Kit")
-	p.agent.pushSpec(strings.Repeat("x", 1<<20+1)).refused(problem.TooLarge)
-	p.agent.pushSpec(ordersSpec).ok()
+	wantText(t, "the refusal", p.agent.pushSpec(orders, "# Notes\n\nNothing here.\n").refused(problem.Invalid).Detail, "Spec Kit")
+	p.agent.pushSpec(orders, strings.Repeat("x", 1<<20+1)).refused(problem.TooLarge)
+	p.agent.pushSpec(orders, ordersSpec).ok()
 	send[api.Contract](p.agent, http.MethodPost, "/specs?key="+orders, "text/markdown", []byte(unsettledSpec)).refused(problem.Stale)
 }
 
