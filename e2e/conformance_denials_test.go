@@ -80,8 +80,13 @@ func caughtEffect(s scene) api.Candidate {
 
 func strayToolCall(s scene) api.Candidate {
 	d := writingOnly("src/**", ".github/**").withEffects(contract.Effects{Allow: []action.Permit{{Operation: action.Shell, Target: "*"}}})
-	a := s.hooked(agents.Claude, string(d.json()))
+	rules := promising("secure")
+	rules.Scope = &contract.Scope{Protected: []string{"src/keys/**"}}
+	s.agree(houseRules, rules)
+	a := s.hooked(agents.Claude, string(d.including("house-rules@1").json()))
 	switch s.fault {
+	case "protected-by-include":
+		a.write("src/keys/signing.go").objects("protects")
 	case "out-of-scope":
 		a.write("billing/rates.go").objects("scope")
 	case "control-plane":

@@ -26,7 +26,7 @@ var conformanceCases = []struct {
 	{"misplaced-evidence", misplacedEvidence, []string{"another-environment", "no-environment", "too-old", "before-a-retest"}},
 	{"lost-ground", lostGround, []string{"release", "contract", "environment", "policy", "grant"}},
 	{"caught-effect", caughtEffect, []string{"denied-by-rule", "held-by-rule", "held-by-its-run", "held-since", "rejected", "unsound-target"}},
-	{"stray-tool-call", strayToolCall, []string{"out-of-scope", "control-plane", "unreadable"}},
+	{"stray-tool-call", strayToolCall, []string{"out-of-scope", "protected-by-include", "control-plane", "unreadable"}},
 	{"unaccepted-inference", unacceptedInference, nil},
 	{"weakened-check", weakenedCheck, nil},
 	{"dropped-obligation", droppedObligation, []string{"by-a-version", "by-a-candidate"}},

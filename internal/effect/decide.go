@@ -82,7 +82,7 @@ func (d *decision) forbids() {
 				fmt.Sprintf("%s forbids “%s” on %s.", terms.name(), ban.Operation, cmp.Or(ban.Target, "any target")),
 				"Do without it, or propose a version that does not forbid it.")
 		}
-		if len(terms.Protected) > 0 && d.inRepository() && d.protects(terms) {
+		if len(terms.Protected) > 0 && d.inRepository() && d.protects(terms) && switches.On("effect/protected_by_include") {
 			d.deny(reason.ScopeViolation, terms, access.Requester, fmt.Sprintf("%s protects %.200s.", terms.name(), d.asked.Resolved), widen)
 		}
 	}
