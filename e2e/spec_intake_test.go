@@ -35,7 +35,7 @@ func TestAQuestionThatASpecRaisesCannotBeWithdrawn(t *testing.T) {
 
 	p.agent.pushSpec(orders, ordersSpec).ok()
 	p.agent.withdrawQuestion(question).ok()
-	found := p.ci.matchSpec(ordersSpec+strayDemand)
+	found := p.ci.matchSpec(ordersSpec + strayDemand)
 	wantTrue(t, "the file that raises it is proposed anew", found.Proposed)
 	p.requester.dismiss(theOnly(t, stillOpen(p.agent.contract(orders).ok()))).ok()
 	p.requester.accept(p.agent.contract(orders).ok()).ok()
