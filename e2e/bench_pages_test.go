@@ -41,6 +41,9 @@ func (v *visitor) weigh(address string) int64 {
 	return size
 }
 
+// wholeLedger lists the routes that are no pages, but downloads that grow with the project.
+var wholeLedger = []string{"/projects/{project}/export", "/projects/{project}/ledger.csv"}
+
 // pageCost is the most that any page on one route took.
 type pageCost struct{ queries, bytes int64 }
 
@@ -52,6 +55,9 @@ func costsOf(p busyProject, counter *queryCounter) map[string]pageCost {
 	}
 	wantEveryRoute(p.t, pages)
 	for _, page := range pages {
+		if slices.Contains(wholeLedger, page.route) {
+			continue
+		}
 		var bytes int64
 		queries := counter.during(func() { bytes = page.visitor.weigh(page.url.RequestURI()) })
 		for _, address := range page.loads() {
