@@ -134,12 +134,17 @@ type Upload struct {
 	Variant     string `query:"variant" json:"-"`
 	Shard       string `query:"shard" json:"-" doc:"Such as 2/4."`
 	Control     bool   `query:"control" json:"-" doc:"The tests ran against a build that was broken on purpose, to show that they can fail."`
+	ExitCode    int    `query:"exit_code" json:"-" doc:"That of the command which wrote the report. Unless it is 0, or a failed case explains it, the run is cut short."`
 	Grade       string `query:"grade" json:"-" doc:"Ignored, with a warning: a grade follows from the producer."`
 	// Roots say where, in the names of a report's files, the repository starts.
 	Roots []string `query:"root" json:"-" doc:"A folder or Go module path by which the report calls the repository's top. May be repeated."`
 	// File is the request's body, or a form's part named file.
 	File io.Reader `json:"-"`
 }
+
+// UploadRuns posts a zip of reports, which count together or not at all. Its parameters hold for each run
+// in the zip that does not give its own.
+type UploadRuns struct{ Upload }
 
 // SetFile gives the request its body.
 func (in *Upload) SetFile(file io.Reader) { in.File = file }

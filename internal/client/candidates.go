@@ -41,3 +41,11 @@ func (c *Client) Upload(ctx context.Context, in api.Upload, file *io.SectionRead
 		contentType: "application/octet-stream", key: rand.Text()}
 	return call(ctx, c, req, func(got api.Evidence) bool { return got.ID != "" && got.Grade != "" })
 }
+
+// UploadRuns posts a zip that evidence.WriteRuns made, and returns the evidence for each report, in order.
+// A run that has no report gets one piece of evidence, which says so.
+func (c *Client) UploadRuns(ctx context.Context, candidate string, zip *io.SectionReader) (*Reply[api.List[api.Evidence]], error) {
+	req := request{method: http.MethodPost, path: []string{"candidates", candidate, "test-runs"}, body: zip,
+		contentType: "application/zip", key: rand.Text()}
+	return call(ctx, c, req, func(got api.List[api.Evidence]) bool { return len(got.Items) > 0 && got.Items[0].ID != "" })
+}

@@ -82,7 +82,7 @@ var sqlDrivers = []string{"database/sql/...", "github.com/jackc/pgx/...", "githu
 
 // harmless is what does no I/O of its own accord. Packages io and io/fs work only on what they are handed.
 var harmless = []string{
-	"bufio", "bytes", "cmp", "compress/...", "context", "crypto", "crypto/ecdsa", "crypto/ed25519", "crypto/rsa", "crypto/sha256",
+	"archive/zip", "bufio", "bytes", "cmp", "compress/...", "context", "crypto", "crypto/ecdsa", "crypto/ed25519", "crypto/rsa", "crypto/sha256",
 	"crypto/sha512", "crypto/x509", "embed", "encoding/...", "errors", "fmt", "hash", "html", "io", "io/fs", "iter", "maps", "math",
 	"math/big", "math/bits", "net/url", "path", "reflect", "regexp", "runtime", "slices", "sort", "strconv", "strings", "sync", "sync/atomic",
 	"time", "time/tzdata", "unicode/...",

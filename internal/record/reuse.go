@@ -13,6 +13,9 @@ type Reuse struct {
 
 // ShortRevision returns a revision as people quote it: a commit's hash is cut to eight characters.
 func ShortRevision(revision string) string {
+	if match := snapshotName().FindStringSubmatch(revision); match != nil {
+		return Snapshot(match[1][:8], match[2][:8])
+	}
 	if len(revision) == 40 || len(revision) == 64 {
 		if _, err := strconv.ParseUint(revision[:8], 16, 32); err == nil {
 			return revision[:8]
