@@ -1,6 +1,8 @@
 package api
 
 import (
+	"slices"
+
 	"assent/internal/access"
 	"assent/internal/contract"
 	"assent/internal/evidence"
@@ -98,7 +100,12 @@ type FoundVersion struct {
 	// Claim is unset for a version that is standing wherever it governs, or is retired.
 	Claim     bool     `json:"claim"`
 	Retired   bool     `json:"retired"`
-	Unvisited []string `json:"never_released_in,omitempty" doc:"For a version that is standing somewhere, the environments that it governs and that the contract has never reached."`
+	Unvisited []string `json:"never_released_in,omitempty" doc:"Set if the version needs a claim only for these environments, which have had no release."`
+}
+
+// ClaimedFor reports whether a checkout claims the version in a command that names an environment, or none.
+func (f FoundVersion) ClaimedFor(environment string) bool {
+	return f.Claim && (len(f.Unvisited) == 0 || slices.Contains(f.Unvisited, environment))
 }
 
 // Accept commits to clauses of a version, all or none.

@@ -51,7 +51,7 @@ func (c *addCommand) Run(ctx context.Context, console *Console) error {
 	if here.repo != nil {
 		c.Root = append(c.Root, here.repo.Roots()...)
 	}
-	prepared, err := here.prepare(ctx, console, server, nil)
+	prepared, err := here.prepare(ctx, console, server, c.Environment, nil)
 	if err != nil {
 		return err
 	}

@@ -103,11 +103,10 @@ func (c *gateCommand) submit(ctx context.Context, console *Console, server *clie
 			return api.Candidate{}, err
 		}
 	}
-	prepared, err := here.prepare(ctx, console, server, released)
+	prepared, err := here.prepare(ctx, console, server, c.Environment, released)
 	if err != nil {
 		return api.Candidate{}, err
 	}
-	prepared.warnOfLingering(console, c.Environment)
 	candidate, err := prepared.candidate(ctx, server)
 	if err != nil {
 		return api.Candidate{}, err

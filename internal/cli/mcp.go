@@ -48,7 +48,7 @@ func submitFor(ctx context.Context, console *Console, server *client.Client, in 
 			return none, problem.New(problem.Invalid, "%s holds a secret of the environment. Take it out.", file.name)
 		}
 	}
-	prepared, err := here.prepare(ctx, console, server, nil)
+	prepared, err := here.prepare(ctx, console, server, "", nil)
 	if err != nil {
 		return none, err
 	}

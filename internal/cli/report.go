@@ -50,7 +50,7 @@ func (c *reportCommand) Run(ctx context.Context, console *Console) error {
 	if err := here.readContracts(ctx, console); err != nil { // unlike read, this spares a slow look at every file
 		return err
 	}
-	prepared, err := here.prepare(ctx, console, server, nil)
+	prepared, err := here.prepare(ctx, console, server, c.Environment, nil)
 	if err != nil {
 		return err
 	}

@@ -23,13 +23,13 @@ type submission struct {
 	authors []string
 	commits []record.Commit
 	claims  []record.Claim
-	// lingering holds the claims that were released, and stay only for the environments in unvisited.
-	lingering, unvisited []string
+	// firstClaims are those made only for an environment's first release, which a plain submit leaves out.
+	firstClaims []record.Claim
 }
 
 // prepare gathers the authors, and finds or proposes the version that each contract's file stands
-// for. See history for released.
-func (l *local) prepare(ctx context.Context, console *Console, server *client.Client, released []string) (*submission, error) {
+// for. The environment is the one that the command names, if any. See history for released.
+func (l *local) prepare(ctx context.Context, console *Console, server *client.Client, environment string, released []string) (*submission, error) {
 	history, err := l.history(ctx, console, released)
 	if err != nil {
 		return nil, err
@@ -49,24 +49,15 @@ func (l *local) prepare(ctx context.Context, console *Console, server *client.Cl
 		if found.Retired {
 			console.warn("The contract %s is retired, and is not claimed. Delete %s.", found.Key, file.name)
 		}
-		if found.Claim {
-			s.claims = append(s.claims, record.Claim{Contract: found.Key, Version: found.Version})
-			if len(found.Unvisited) > 0 {
-				s.lingering, s.unvisited = append(s.lingering, found.Key), append(s.unvisited, found.Unvisited...)
+		if found.ClaimedFor(environment) {
+			claim := record.Claim{Contract: found.Key, Version: found.Version}
+			s.claims = append(s.claims, claim)
+			if !found.ClaimedFor("") {
+				s.firstClaims = append(s.firstClaims, claim)
 			}
 		}
 	}
 	return s, nil
-}
-
-// warnOfLingering points out claims that an environment out of use would keep for ever. Since claims
-// add up, they widen every later change's scope, and none of them is ever untouched.
-func (s *submission) warnOfLingering(console *Console, environment string) {
-	scoped := slices.ContainsFunc(s.contracts, func(file keyedDraft) bool { return file.Scope != nil })
-	if scoped && len(s.lingering) > 0 && !slices.Contains(s.unvisited, environment) {
-		console.warn("Released before, but still claimed: %s. That widens this change's scope, and counts in its risk. It lasts until a release to %s; if you make none there, take it out of the policy.",
-			some(s.lingering), some(valid.Set(s.unvisited)))
-	}
 }
 
 // send submits the revision, with whatever else in holds. Authors and claims only grow, so long
@@ -149,6 +140,9 @@ func (s *submission) needsSubmitter(lacks string) error {
 	command := "assent submit --revision " + shellWord(s.revision)
 	if base := cmp.Or(s.base, s.since); base != "" {
 		command += " --base " + string(base)
+	}
+	for _, claim := range s.firstClaims {
+		command += " --contract " + claim.String()
 	}
 	for _, name := range s.capabilities {
 		command += " --capability " + shellWord(name)

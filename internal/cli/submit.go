@@ -36,7 +36,7 @@ func (c *submitCommand) Run(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
-	prepared, err := here.prepare(ctx, console, server, nil)
+	prepared, err := here.prepare(ctx, console, server, "", nil)
 	if err != nil {
 		return err
 	}

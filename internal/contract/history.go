@@ -132,15 +132,23 @@ func (h *History) Stands(version int, environments []string) bool {
 	return somewhere
 }
 
-// Unvisited returns the environments that a version governs, and where no version of the contract
-// was ever released, if this one is standing elsewhere. They keep it claimed.
-func (h *History) Unvisited(version int, environments []string) []string {
-	if !slices.ContainsFunc(environments, func(environment string) bool { return h.Standing(environment) == version }) {
+// Unvisited returns the environments with no release yet that a version governs, if only they need
+// it claimed. It must govern in one of those that have had a release, or tests posted without the
+// claim would match none of its checks.
+func (h *History) Unvisited(version int, environments []string, hadRelease map[string]bool) []string {
+	var used, unvisited []string
+	governs := h.Definition(version).Governs
+	for _, environment := range environments {
+		if hadRelease[environment] {
+			used = append(used, environment)
+		} else if governs(environment) {
+			unvisited = append(unvisited, environment)
+		}
+	}
+	if !h.Stands(version, used) || !slices.ContainsFunc(used, governs) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(environments), func(environment string) bool {
-		return h.Standing(environment) > 0 || !h.Definition(version).Governs(environment)
-	})
+	return unvisited
 }
 
 // IsNew reports whether a claim stands for new work in an environment: no other revision brought

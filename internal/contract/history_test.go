@@ -1,6 +1,9 @@
 package contract_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 // shipped is a contract whose first version stands in live.
 func shipped(t *testing.T) *story { return begin(t).version("", a).accept(1).release(1, "live", "r1") }
@@ -58,6 +61,30 @@ func TestStands(t *testing.T) {
 		{"there too", narrowed().release(2, "live", "r2"), 2, true},
 	} {
 		if got := row.story.history().Stands(row.version, []string{"staging", "live"}); got != row.want {
+			t.Errorf("%s: got %v", row.name, got)
+		}
+	}
+}
+
+func TestUnvisited(t *testing.T) {
+	t.Parallel()
+	onlyLive, both := map[string]bool{"live": true}, map[string]bool{"live": true, "staging": true}
+	for _, row := range []struct {
+		name       string
+		story      *story
+		version    int
+		hadRelease map[string]bool
+		want       string
+	}{
+		{"staging is skipped", shipped(t), 1, onlyLive, "staging"},
+		{"staging has had other releases", shipped(t), 1, both, ""},
+		{"released nowhere", begin(t).version("", a).accept(1), 1, onlyLive, ""},
+		{"released before it was accepted", begin(t).version("", a).release(1, "live", "r1").accept(1), 1, onlyLive, ""},
+		{"a newer version", shipped(t).version("", a, b).accept(2), 2, onlyLive, ""},
+		{"it governs only staging", begin(t).version("staging", a).accept(1).release(1, "live", "r1"), 1, onlyLive, ""},
+	} {
+		got := row.story.history().Unvisited(row.version, []string{"staging", "live"}, row.hadRelease)
+		if strings.Join(got, " ") != row.want {
 			t.Errorf("%s: got %v", row.name, got)
 		}
 	}

@@ -108,11 +108,7 @@ func (o Ops) Match(ctx context.Context, caller service.Caller, in api.FindVersio
 		if version, offer, err = file.find(ctx, tx, in.Key); version == 0 {
 			return found, valid.First(err, errNoVersion)
 		}
-		history := tx.Contract(in.Key)
-		return api.FoundVersion{
-			Key: in.Key, Version: version, Claim: !history.Retired() && !history.Stands(version, tx.Policy.Names), Retired: history.Retired(),
-			Unvisited: history.Unvisited(version, tx.Policy.Names),
-		}, nil
+		return foundVersion(ctx, tx, tx.Contract(in.Key), version)
 	}
 	if found, err := service.Read(ctx, o.Service, caller, in.Project, find); !errors.Is(err, errNoVersion) {
 		return found, err
@@ -127,4 +123,23 @@ func (o Ops) Match(ctx context.Context, caller service.Caller, in api.FindVersio
 		number, err := ProposeOffer(ctx, tx, in.Key, offer)
 		return api.FoundVersion{Key: in.Key, Version: number, Proposed: true, Claim: true}, err
 	})
+}
+
+// foundVersion says where a version still needs a claim.
+func foundVersion(ctx context.Context, tx *service.Tx, history *contract.History, version int) (api.FoundVersion, error) {
+	found := api.FoundVersion{Key: history.Key, Version: version, Retired: history.Retired()}
+	found.Claim = !found.Retired && !history.Stands(version, tx.Policy.Names)
+	if !found.Claim || len(history.Promises) == 0 {
+		return found, nil
+	}
+	newest, err := tx.Q.ListLastReleased(ctx, tx.Key)
+	if err != nil {
+		return api.FoundVersion{}, err
+	}
+	hadRelease := map[string]bool{}
+	for _, release := range newest {
+		hadRelease[release.Environment] = true
+	}
+	found.Unvisited = history.Unvisited(version, tx.Policy.Names, hadRelease)
+	return found, nil
 }
