@@ -3,7 +3,6 @@ package e2e
 import (
 	"io"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"slices"
 	"strings"
@@ -196,16 +195,8 @@ const builtinNotice = "Built-in sign-in is on"
 
 func signInBuiltin(t *testing.T, s *server, email string) (inbox webPage) {
 	t.Helper()
-	jar, err := cookiejar.New(nil)
-	noError(t, err)
-	client := &http.Client{Jar: jar, Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	chooser := (&visitor{t: t, server: s, client: client}).open("/").follow().answers(http.StatusOK)
+	chooser := newVisitor(t, s).open("/").follow().answers(http.StatusOK)
 	wantText(t, "the sign-in page", chooser.text(), builtinNotice)
 	wantText(t, "the sign-in page", chooser.html, email)
 	return chooser.form("").set("email", email).submit().follow().answers(http.StatusOK)
-}
-
-// localVisitor opens the pages of a server that was started with --local. It keeps no cookies.
-func localVisitor(t *testing.T, s *server) *visitor {
-	return &visitor{t: t, server: s, client: &http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}
 }

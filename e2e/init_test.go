@@ -11,11 +11,9 @@ import (
 	"assent/internal/api"
 )
 
-// confirmedBy opens the link that a job prints, and confirms its code.
 func (j *job) confirmedBy(person *caller) *job {
 	j.t.Helper()
-	person.signIn().open(j.await(`http\S+code=\S+`)).form("/me/logins").submit().answers(http.StatusSeeOther)
-	return j
+	return j.confirmedIn(person.signIn())
 }
 
 func TestLoginSignsTheCommandLineInAndOut(t *testing.T) {

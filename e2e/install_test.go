@@ -67,12 +67,12 @@ func (term *terminal) gateANewCheckout() {
 	term.run(0, "git init --quiet shop && cd shop && git commit --quiet --allow-empty --message First && echo "+quoted(passingReport)+" > junit.xml")
 	term.dir += "/shop"
 	var serving *job
-	followReadmeOn(term, func(flags []string) *server {
+	followReadmeOn(term, func(flags []string) (*server, string) {
 		address, err := unusedAddress()
 		noError(t, err)
 		serving = term.start("exec assent serve --listen " + address + " " + strings.Join(flags, " "))
 		serving.await("Its data is in " + term.home)
-		return &server{url: "http://" + address}
+		return &server{url: "http://" + address}, serving.await(signInLinks.String())
 	}).admit()
 	noError(t, serving.command.Process.Signal(syscall.SIGTERM))
 	serving.exits(0)

@@ -54,6 +54,7 @@ func manualExamples() map[string][]example {
 		},
 		"docs/server.md": {
 			{starts: "ASSENT_OIDC_CLIENT_SECRET=", given: aDatabaseAndAProvider},
+			{starts: "export ASSENT_LOCAL_SECRET=", says: []string{"with your secret at its end"}},
 			{starts: "ASSENT_DRAFTING_KEY=", given: func(r *reader) { r.fill("https://models.example.com", "http://"+r.quietAddress()) }},
 			{starts: "assent key new", leaves: "test -s ledger.key"},
 		},

@@ -54,7 +54,7 @@ func TestServeSpeaksTLSAndPicksUpARenewal(t *testing.T) {
 	noError(t, serve.Start())
 	defer func() {
 		noError(t, errors.Join(serve.Process.Signal(syscall.SIGTERM), serve.Wait()))
-		wantText(t, "what it said", said.String(), "ready at https://"+address, "route=/me status=200")
+		wantText(t, "what it said", said.String(), "ready at https://"+address, "route=/me status=401")
 		wantEqual(t, "its warnings of a renewal that is half done", strings.Count(said.String(), "the last good one stays"), 1)
 	}()
 	handshake := func(config *tls.Config) error {
@@ -66,7 +66,7 @@ func TestServeSpeaksTLSAndPicksUpARenewal(t *testing.T) {
 	}
 	eventually(t, "it answers", func() bool { return handshake(acceptingOnly(first)) == nil })
 	status, reply, _ := fetchWith(t, &http.Client{Transport: &http.Transport{TLSClientConfig: acceptingOnly(first)}}, "https://"+address+"/me", nil)
-	wantEqual(t, "a page's status", status, http.StatusOK)
+	wantEqual(t, "a page's status", status, http.StatusUnauthorized)
 	wantText(t, "HSTS", reply.Get("Strict-Transport-Security"), "max-age=")
 	old := acceptingOnly(first)
 	old.MinVersion, old.MaxVersion = tls.VersionTLS10, tls.VersionTLS11

@@ -20,6 +20,7 @@ const (
 type walkthrough struct {
 	*terminal
 	server          *server
+	person          *visitor
 	setup, evidence string // what init and evidence add printed
 	gate            string // the last command
 }
@@ -44,10 +45,13 @@ func commandsIn(t *testing.T, page, heading string) (commands []string) {
 // has a port and a data folder of its own, which init is told.
 func followReadme(term *terminal, serveFlags ...string) walkthrough {
 	term.t.Helper()
-	return followReadmeOn(term, func(flags []string) *server { return startServerWith(term.t, nil, append(flags, serveFlags...)...) })
+	return followReadmeOn(term, func(flags []string) (*server, string) {
+		s := startServerWith(term.t, nil, append(flags, serveFlags...)...)
+		return s, s.signInLink(term.t)
+	})
 }
 
-func followReadmeOn(term *terminal, serve func(flags []string) *server) walkthrough {
+func followReadmeOn(term *terminal, serve func(flags []string) (s *server, signInLink string)) walkthrough {
 	t := term.t
 	t.Helper()
 	commands := readmeCommands(t, "## Gate a checkout")
@@ -55,10 +59,11 @@ func followReadmeOn(term *terminal, serve func(flags []string) *server) walkthro
 	wantEqual(t, "the first command", commands[0], "make install")
 	flags, serves := strings.CutPrefix(commands[1], "assent serve")
 	wantTrue(t, "the second command starts a server", serves)
-	w := walkthrough{terminal: term, server: serve(strings.Fields(flags))}
-	wantText(t, "the first page", localVisitor(t, w.server).open("/").answers(http.StatusOK).text(), "assent init --url "+w.server.url, "Local mode")
+	s, link := serve(strings.Fields(flags))
+	w := walkthrough{terminal: term, server: s, person: localVisitor(t, s, link)}
+	wantText(t, "the first page", w.person.open("/").answers(http.StatusOK).text(), "assent init --url "+w.server.url)
 
-	w.setup = term.run(0, "ASSENT_URL="+w.server.url+" "+commands[2])
+	w.setup = term.start("ASSENT_URL=" + w.server.url + " " + commands[2]).confirmedIn(w.person).exits(0)
 	withToken := strings.NewReplacer("the-ci-token", printedToken(t, w.setup, "For CI"))
 	w.gate = withToken.Replace(commands[4])
 	wantText(t, "what init says to do next", w.setup, withToken.Replace(commands[3]), w.gate)
@@ -77,7 +82,7 @@ func printedToken(t *testing.T, output, heading string) string {
 // admit runs the gate, and does in the pages what it waits for.
 func (w walkthrough) admit() {
 	w.t.Helper()
-	gate, person := w.start(w.gate), localVisitor(w.t, w.server)
+	gate, person := w.start(w.gate), w.person
 	gate.await("Waiting up to")
 	person.open(inboxLink(w.t, person, "/versions/")).form("/commitments").submit().answers(http.StatusSeeOther)
 	held := person.open(inboxLink(w.t, person, "/transitions/"))
@@ -107,13 +112,15 @@ func TestTheReadmeGatesANewCheckout(t *testing.T) {
 	ci := &caller{t: t, server: w.server, prefix: "/projects/my-shop", token: printedToken(t, w.setup, "For CI")}
 	wantTrue(t, "the decision shows the self-review", theOnly(t, listOf[api.TransitionSummary](ci, "/transitions")).SelfReview)
 	term.run(1, "grep -r assent_ .assent")
-	term.run(1, `grep -r `+ci.token+` "$HOME"`)
+	term.run(1, `grep -r assent_ "$HOME"`)
+	wantText(t, "the person's page after init", w.person.open("/me").text(), "None is signed in as you")
 
 	asAgent := "export ASSENT_TOKEN=" + printedToken(t, w.setup, "coding agent's environment") + "; "
 	term.run(0, "git add .assent && git commit --quiet --message Second")
 	wantText(t, "the agent's evidence", term.run(0, asAgent+"assent evidence add junit.xml"), "self reported")
 	term.run(3, asAgent+"assent gate --environment production --dry-run")
 	wantText(t, "the refusal", term.run(1, asAgent+"assent gate --environment staging"), "role of deployer")
+	term.start("assent login").confirmedIn(w.person).exits(0)
 	wantText(t, "the person's evidence", term.run(0, "assent evidence add junit.xml"), "Acting as you", "self reported")
 
 	term.write("junit.xml", failingReport)
@@ -128,7 +135,7 @@ func TestTheReadmeGatesANewCheckout(t *testing.T) {
 		"--oidc-issuer", s.provider.Issuer, "--oidc-client-id=" + s.provider.ClientID, "--oidc-client-secret=" + s.provider.ClientSecret}
 	s.restart(t)
 	get[api.Me](login, "/me").refused(problem.Unauthenticated)
-	localVisitor(t, s).open("/projects/my-shop").answers(http.StatusFound)
+	w.person.open("/projects/my-shop").answers(http.StatusFound)
 	wantTrue(t, "the acceptance stands", get[api.Contract](ci, "/contracts/tests").ok().Accepted)
 	wantEqual(t, "the release", theOnly(t, listOf[api.Release](ci, "/releases")).Status, api.ReleaseActive)
 	wantText(t, "the project's page", s.operator(t).signIn().open("/projects/my-shop").text(), "allows self-review")

@@ -76,7 +76,7 @@ func bearerToken(r *http.Request) string {
 	return ""
 }
 
-// bearer returns who a service token, a command line's login or an ID token stands for.
+// bearer returns who a service token, a command line's login, an ID token or a local server's secret stands for.
 func (s *server) bearer(r *http.Request) (service.Caller, error) {
 	token := bearerToken(r)
 	switch issuer := s.Workloads.Of(token); {
@@ -88,6 +88,8 @@ func (s *server) bearer(r *http.Request) (service.Caller, error) {
 		return service.Caller{Job: &job}, nil
 	case token == "":
 		return service.Caller{}, problem.New(problem.Unauthenticated, "Send a service token or an ID token, as Authorization: Bearer TOKEN.")
+	case s.Local != nil && s.Local.IsToken(token):
+		return service.Caller{Person: s.Service.Local}, nil
 	case strings.HasPrefix(token, service.LoginPrefix):
 		return s.Service.LoginCaller(r.Context(), token)
 	case s.Provider == nil, !strings.Contains(token, "."): // every ID token has two

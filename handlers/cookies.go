@@ -3,6 +3,7 @@ package handlers
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -18,12 +19,16 @@ type cookies struct {
 	prefix string
 }
 
-func newCookies(key []byte, baseURL string) *cookies {
+func newCookies(key []byte, baseURL string, local bool) *cookies {
 	c := &cookies{store: sessions.NewCookieStore(key[:32], key[32:]), prefix: "assent_"}
 	c.store.Options = &sessions.Options{Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(baseURL, "https:")}
 	c.store.MaxAge(int(service.SessionLife.Seconds()))
 	if c.store.Options.Secure {
 		c.prefix = "__Host-assent_"
+	}
+	// All ports of a host share its cookies, and two local servers must not sign each other out.
+	if base, err := url.Parse(baseURL); local && err == nil {
+		c.prefix += base.Port() + "_"
 	}
 	return c
 }

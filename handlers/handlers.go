@@ -39,8 +39,9 @@ import (
 // Config is what the handlers are made of.
 type Config struct {
 	Service *service.Service
-	// Provider is nil on a local server.
+	// People sign in through Provider or, on a local server, with Local's secret. The other is nil.
 	Provider  *auth.Provider
+	Local     *auth.Local
 	Workloads auth.Workloads
 	// Builtin is the built-in provider, if that is the one in use.
 	Builtin *builtin.Provider
@@ -59,7 +60,8 @@ type Config struct {
 
 type server struct {
 	Config
-	cookies *cookies
+	cookies     *cookies
+	browserKeys browserKeys
 	// limiter counts every request, and logins those that begin a login or try its code.
 	limiter, logins *httprate.RateLimiter
 	members         *lru.Cache[membership, struct{}]
@@ -97,7 +99,7 @@ func New(ctx context.Context, config Config) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &server{Config: config, cookies: newCookies(key, config.Service.BaseURL), pages: chi.NewRouter()}
+	s := &server{Config: config, cookies: newCookies(key, config.Service.BaseURL, config.Local != nil), pages: chi.NewRouter()}
 	if config.RateLimit > 0 {
 		s.limiter, s.logins = httprate.NewRateLimiter(config.RateLimit, time.Second), httprate.NewRateLimiter(loginsAMinute, time.Minute)
 	}
@@ -117,7 +119,7 @@ func New(ctx context.Context, config Config) (http.Handler, error) {
 
 	root := chi.NewRouter()
 	root.Use(s.observing, s.recovering, s.guardHeaders, draining, middleware.GetHead, compressing)
-	if config.Service.Local != nil {
+	if config.Local != nil {
 		root.Use(s.thisComputerOnly)
 	}
 	root.Get("/healthz", alive)
@@ -152,11 +154,14 @@ func (s *server) pageRouter(routes []Route) http.Handler {
 		r.NotFound(unknown)
 		r.MethodNotAllowed(unknown)
 	}
-	if s.Provider != nil {
-		router.Get("/auth/login", within(RequestTime, s.login))
+	router.Get("/auth/login", within(RequestTime, s.login))
+	router.Post("/auth/logout", within(RequestTime, s.logout))
+	router.Get("/auth/signed-out", s.signedOut)
+	if s.Local != nil {
+		router.Get(localSignInPath, within(RequestTime, s.localSignIn))
+		router.Post(browserKeyPath, within(RequestTime, s.registerBrowserKey))
+	} else {
 		router.Get(CallbackPath, within(RequestTime, s.callback))
-		router.Post("/auth/logout", within(RequestTime, s.logout))
-		router.Get("/auth/signed-out", s.signedOut)
 	}
 	for _, route := range routes {
 		if route.Method != http.MethodGet {

@@ -2,14 +2,60 @@ package handlers
 
 import (
 	"net/http"
+	"strings"
 
 	"assent/internal/auth"
 	"assent/internal/problem"
+	"assent/internal/service"
+	"assent/web"
 )
 
-// thisComputerOnly guards a local server, which takes whoever reaches it for its one person.
-// Listening on loopback is not enough: a web page can point its own name at 127.0.0.1, and a proxy
-// can bring others in. The refusal is no page, since a page names the person.
+const (
+	localSignInPath = "/auth/local"
+	returnCookie    = "return"
+)
+
+// LocalLink returns the address that signs a browser in to a local server.
+func LocalLink(baseURL, secret string) string { return baseURL + localSignInPath + "?secret=" + secret }
+
+// localSignIn takes the link that a local server prints. It always redirects, so that the secret
+// stays in no address bar and is in no page's Referer.
+func (s *server) localSignIn(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Referrer-Policy", "no-referrer")
+	going, err := s.useLink(w, r)
+	if err != nil {
+		s.cookies.setNotice(w, r, s.problem(r, err).Detail)
+	}
+	http.Redirect(w, r, going, http.StatusSeeOther)
+}
+
+// useLink starts a session, and returns the page that the browser was refused before, or else the inbox.
+func (s *server) useLink(w http.ResponseWriter, r *http.Request) (going string, err error) {
+	if err := s.limit(w, r, service.Caller{}, nil); err != nil {
+		return "/", err
+	}
+	if showing(r) != service.Opened {
+		return "/", nil // a prefetch must not use the link up
+	}
+	if !s.Local.Use(r.URL.Query().Get("secret")) {
+		return "/", problem.New(problem.Unauthenticated, "That link signs nobody in: it was used already, is from an earlier start, or was not copied whole.")
+	}
+	if err := s.startSession(w, r, *s.Service.Local); err != nil {
+		return "/", err
+	}
+	return localPath(strings.Join(s.cookies.take(w, r, returnCookie), ""), "/"), nil
+}
+
+// askForLink tells a browser with no session how to sign in, and remembers where it was going.
+func (s *server) askForLink(w http.ResponseWriter, r *http.Request, going string) {
+	if going != "/" {
+		_ = s.cookies.set(w, r, returnCookie, loginLife, going) // without it, the link leads to the inbox
+	}
+	s.render(w, r, s.env(w, r, service.Caller{}, ""), http.StatusUnauthorized, web.LocalSignInPage(s.Local.Given()))
+}
+
+// thisComputerOnly keeps a local server to this computer. Listening on loopback is not enough: a web
+// page can point its own name at 127.0.0.1, and a proxy can bring others in.
 func (s *server) thisComputerOnly(next http.Handler) http.Handler {
 	refuse := s.refusing(s.failAPI, problem.Forbidden,
 		"With --local, Assent answers only on loopback, and not through a proxy. To share this server, start it with --oidc-issuer.")

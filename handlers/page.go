@@ -84,6 +84,8 @@ func (s *server) asForm(route Route) http.HandlerFunc {
 			err = unknown
 		case err == nil && route.Method != r.Method && from.form.Get("_method") != route.Method:
 			err = problem.New(problem.NotFound, "There is no such form.")
+		case err == nil:
+			err = s.checkBrowserKey(r, from.form.Get(browserKeyField))
 		}
 		var out outcome
 		if err == nil {
@@ -149,9 +151,9 @@ func (s *server) failPage(w http.ResponseWriter, r *http.Request, err error) {
 
 func (s *server) env(w http.ResponseWriter, r *http.Request, caller service.Caller, project string) web.Env {
 	env := web.Env{
-		Path: r.URL.RequestURI(), Now: time.Now(), BaseURL: s.Service.BaseURL, Builtin: s.Builtin != nil, Local: s.Service.Local != nil,
+		Path: r.URL.RequestURI(), Now: time.Now(), BaseURL: s.Service.BaseURL, Builtin: s.Builtin != nil, Local: s.Local != nil,
 		Notice: s.cookies.takeNotice(w, r), Form: refusedForm(r), WorkloadIssuers: s.Service.WorkloadIssuers,
-		DraftingModel: s.Service.Drafting.Model,
+		DraftingModel: s.Service.Drafting.Model, WantsBrowserKey: s.wantsBrowserKey(r),
 	}
 	if caller.Person != nil {
 		env.Me = &api.Me{Who: service.Who(caller.Actor()), Admin: s.Service.IsAdmin(caller)}

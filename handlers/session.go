@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"assent/internal/access"
 	"assent/internal/auth"
 	"assent/internal/digest"
 	"assent/internal/problem"
@@ -23,15 +24,16 @@ const (
 	longestReturn   = 1000 // it must fit a cookie
 )
 
+func (s *server) sessionSecret(r *http.Request) string {
+	return strings.Join(s.cookies.get(r, sessionCookie), "")
+}
+
 func (s *server) session(r *http.Request) (service.Caller, error) {
-	if s.Service.Local != nil {
-		return service.Caller{Person: s.Service.Local}, nil
-	}
-	secret := s.cookies.get(r, sessionCookie)
-	if len(secret) != 1 {
+	secret := s.sessionSecret(r)
+	if secret == "" {
 		return service.Caller{}, problem.New(problem.Unauthenticated, "You are not signed in, so nothing was done.")
 	}
-	return s.Service.SessionCaller(r.Context(), secret[0], showing(r) == service.Opened)
+	return s.Service.SessionCaller(r.Context(), secret, showing(r) == service.Opened)
 }
 
 // loginCookie gives each sign-in its own cookie, so that several tabs can be at it at once.
@@ -52,6 +54,10 @@ func (s *server) startLogin(w http.ResponseWriter, r *http.Request, going string
 	// moves only once, in case a proxy hides that name.
 	if !strings.HasSuffix(s.Service.BaseURL, "://"+r.Host) && !r.URL.Query().Has("moved") {
 		http.Redirect(w, r, s.Service.BaseURL+"/auth/login?moved&return="+url.QueryEscape(going), http.StatusFound)
+		return
+	}
+	if s.Local != nil {
+		s.askForLink(w, r, going)
 		return
 	}
 	login := auth.NewLogin()
@@ -89,15 +95,20 @@ func (s *server) finishLogin(w http.ResponseWriter, r *http.Request) (going stri
 	if err != nil {
 		return "", err
 	}
+	return kept[3], s.startSession(w, r, person)
+}
+
+// startSession signs a browser in, in place of any session that it had.
+func (s *server) startSession(w http.ResponseWriter, r *http.Request, person access.Identity) error {
 	if err := s.endSession(r); err != nil {
-		return "", err
+		return err
 	}
 	secret, err := s.Service.StartSession(r.Context(), person, browserName(r.UserAgent()))
 	if err != nil {
-		return "", err
+		return err
 	}
 	s.cookies.take(w, r, signedOutCookie)
-	return kept[3], s.cookies.set(w, r, sessionCookie, service.SessionLife, secret)
+	return s.cookies.set(w, r, sessionCookie, service.SessionLife, secret)
 }
 
 // browserName lets people tell their sessions apart. Browsers also name their forebears, so order matters.
@@ -119,8 +130,8 @@ func browserName(userAgent string) string {
 }
 
 func (s *server) endSession(r *http.Request) error {
-	if secret := s.cookies.get(r, sessionCookie); len(secret) == 1 {
-		return s.Service.EndSession(r.Context(), secret[0])
+	if secret := s.sessionSecret(r); secret != "" {
+		return s.Service.EndSession(r.Context(), secret)
 	}
 	return nil
 }
@@ -140,5 +151,9 @@ func (s *server) logout(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *server) signedOut(w http.ResponseWriter, r *http.Request) {
-	s.render(w, r, s.env(w, r, service.Caller{}, ""), http.StatusOK, web.SignedOutPage())
+	page := web.SignedOutPage()
+	if s.Local != nil {
+		page = web.LocalSignInPage(s.Local.Given())
+	}
+	s.render(w, r, s.env(w, r, service.Caller{}, ""), http.StatusOK, page)
 }

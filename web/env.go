@@ -20,7 +20,7 @@ type Env struct {
 	Now     time.Time
 	BaseURL string
 	Builtin bool   // the built-in provider is on
-	Local   bool   // the server has one person, who never signs in
+	Local   bool   // the server has one person, who signs in by a link that it prints
 	Live    bool   // the page can be fetched again, and keeps itself up to date
 	Notice  string // the receipt of the act just done
 	Form    *Form  // set when a refused form is shown again
@@ -28,6 +28,8 @@ type Env struct {
 	WorkloadIssuers []string
 	// DraftingModel is the one that new requests are sent to, if any.
 	DraftingModel string
+	// WantsBrowserKey is set on a local server until the session is tied to its browser.
+	WantsBrowserKey bool
 }
 
 // Form is a form that was posted and refused.

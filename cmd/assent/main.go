@@ -25,7 +25,7 @@ func main() {
 type serveCommand struct{ server.Config }
 
 func (serveCommand) Help() string {
-	return `Serves the pages and the JSON API until SIGINT or SIGTERM. With no flags it runs a private PostgreSQL and a built-in sign-in provider, for this computer only. With --local it is for you alone, and there is no sign-in.
+	return `Serves the pages and the JSON API until SIGINT or SIGTERM. With no flags it runs a private PostgreSQL and a built-in sign-in provider, for this computer only. With --local it is for you alone, and prints the link that signs you in.
 
 Example:
 
@@ -35,5 +35,7 @@ Example:
 func (c *serveCommand) Run(ctx context.Context, console *cli.Console) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	// A local server prints a link after each sign-in, and must outlive whatever read its first lines.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	return server.Run(ctx, c.Config, console.Out, console.Err)
 }

@@ -117,7 +117,7 @@ func (s *setup) signIn(ctx context.Context) (signOut func(), err error) {
 		}
 		return signOut, s.identify(ctx)
 	}
-	keys, secret, err := s.login()
+	_, secret, err := s.login()
 	if err != nil {
 		return signOut, err
 	}
@@ -133,10 +133,7 @@ func (s *setup) signIn(ctx context.Context) (signOut func(), err error) {
 	if err != nil {
 		return signOut, err
 	}
-	if s.server = s.with(login.Token); login.Code == "" {
-		// A local server gives a login to any program that asks, so keeping it gives nothing away.
-		return signOut, errors.Join(keys.keepLogin(login.Token), s.identify(ctx))
-	}
+	s.server = s.with(login.Token)
 	return func() {
 		if s.server.Logout(context.WithoutCancel(ctx)) != nil {
 			s.console.warn("The login for this command could not be ended. Sign it out at %s/me.", s.url)

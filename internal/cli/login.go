@@ -66,7 +66,7 @@ func (c *loginCommand) Run(ctx context.Context, console *Console) error {
 	return nil
 }
 
-// signIn returns a login as it began, once it is confirmed. It has no code if the server asked for none.
+// signIn returns a login as it began, once it is confirmed.
 func signIn(ctx context.Context, console *Console, to target) (api.Login, error) {
 	computer, _ := os.Hostname() // the name is only a hint to the person
 	begun, err := to.with("").BeginLogin(ctx, cmp.Or(computer, "an unnamed computer"))
@@ -74,9 +74,6 @@ func signIn(ctx context.Context, console *Console, to target) (api.Login, error)
 		return api.Login{}, err
 	}
 	login := begun.Value
-	if login.Code == "" {
-		return login, nil
-	}
 	console.note("To sign in, open this in a browser, and check that it shows the code %s:", login.Code)
 	console.note("  %s%s?code=%s", to.url, api.ConfirmPath, url.QueryEscape(login.Code))
 	server := to.with(login.Token)

@@ -28,7 +28,8 @@ type Config struct {
 	WorkloadIssuer   []string          `env:"ASSENT_WORKLOAD_ISSUER" placeholder:"URL" help:"An issuer of CI jobs' tokens, such as https://token.actions.githubusercontent.com or https://gitlab.com. Repeat it for more."`
 	WorkloadKeys     map[string]string `env:"ASSENT_WORKLOAD_KEYS" placeholder:"URL=FILE" help:"A JWKS file with the keys of such an issuer, if the server cannot reach it. Repeat it for more."`
 	RateLimit        int               `env:"ASSENT_RATE_LIMIT" default:"1000" placeholder:"PER_SECOND" help:"The requests that one identity may make in a second, or 0 for any number. The default is 1000."`
-	Local            bool              `env:"ASSENT_LOCAL" help:"Serve one person, on loopback, with every role and no sign-in. Their projects allow self-review."`
+	Local            bool              `env:"ASSENT_LOCAL" help:"Serve one person, on loopback, with every role. They sign in by a link that the server prints. Their projects allow self-review."`
+	LocalSecret      string            `env:"ASSENT_LOCAL_SECRET" placeholder:"SECRET" help:"For scripts: a secret of 32 characters or more that signs in to a --local server, also as ASSENT_TOKEN. No link is then printed."`
 	Demo             bool              `env:"ASSENT_DEMO" help:"Give the built-in provider some made-up people, and fill an empty store with a worked example."`
 	NoJobs           bool              `env:"ASSENT_NO_JOBS" help:"Run no background jobs on this server."`
 
@@ -51,6 +52,8 @@ func (c Config) validate() error {
 	}
 	builtin := c.OIDCIssuer == ""
 	switch {
+	case c.LocalSecret != "" && !c.Local:
+		return errors.New("--local-secret, or ASSENT_LOCAL_SECRET, is only for a server with --local. Give that too, or leave the secret out")
 	case builtin && (c.OIDCClientID != "" || c.OIDCClientSecret != ""):
 		return errors.New("--oidc-client-id and --oidc-client-secret need --oidc-issuer. Give all three, or none for the built-in provider")
 	case builtin && !auth.IsLoopback(c.Listen):
@@ -84,6 +87,6 @@ func (c Config) baseURL(listening net.Addr) (string, error) {
 func (c Config) secrets() redact.Secrets {
 	return redact.From([]string{
 		"ASSENT_DATABASE_URL=" + c.DatabaseURL, "ASSENT_OIDC_CLIENT_SECRET=" + c.OIDCClientSecret,
-		"ASSENT_SMTP_PASSWORD=" + c.Notify.SMTPPassword, "ASSENT_DRAFTING_KEY=" + c.Drafting.Key,
+		"ASSENT_SMTP_PASSWORD=" + c.Notify.SMTPPassword, "ASSENT_DRAFTING_KEY=" + c.Drafting.Key, "ASSENT_LOCAL_SECRET=" + c.LocalSecret,
 	})
 }

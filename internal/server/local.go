@@ -5,14 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"strings"
 
+	"assent/handlers"
 	"assent/internal/access"
+	"assent/internal/api"
 	"assent/internal/auth"
+	"assent/internal/lazy"
 	"assent/internal/service"
 	"assent/internal/valid"
 )
+
+var localSecretForm = lazy.Regexp(`^[\w-]{32,}$`)
 
 func (c Config) validateLocal() error {
 	const forATeam = "For a team, leave out --local and set up a provider with --oidc-issuer"
@@ -23,20 +29,26 @@ func (c Config) validateLocal() error {
 	case c.Demo:
 		return errors.New("--local has one person and an empty store, and --demo has made-up people and an example. Leave out one of them")
 	case !auth.IsLoopback(c.Listen):
-		return fmt.Errorf("--local asks nobody to sign in, so it listens only on loopback, and %s is not that. Use --listen 127.0.0.1:8080. %s", c.Listen, forATeam)
+		return fmt.Errorf("--local is for one person, so it listens only on loopback, and %s is not that. Use --listen 127.0.0.1:8080. %s", c.Listen, forATeam)
 	case c.BaseURL != "" && !auth.IsLoopback(base):
-		return fmt.Errorf("--local asks nobody to sign in, so it answers only on loopback, and --base-url %s is not that. %s", c.BaseURL, forATeam)
+		return fmt.Errorf("--local is for one person, so it answers only on loopback, and --base-url %s is not that. %s", c.BaseURL, forATeam)
 	case len(c.Admin) > 1:
 		return errors.New("--local has one person, so --admin can give only one email. " + forATeam)
+	case c.LocalSecret != "" && !localSecretForm().MatchString(c.LocalSecret):
+		return errors.New("The secret of --local, in ASSENT_LOCAL_SECRET, must be 32 or more letters, digits, dashes or underscores. Make one with: openssl rand -hex 32")
 	}
 	return nil
 }
 
 // localSignIn takes the person's name and email from git, so that their commits are known as theirs.
-func localSignIn(ctx context.Context, c Config) signIn {
+func localSignIn(ctx context.Context, c Config, baseURL string, stdout io.Writer) signIn {
 	email := cmp.Or(strings.Join(c.Admin, ""), gitSetting(ctx, "user.email", valid.Email), "you@example.com")
 	person := access.LocalPerson(cmp.Or(gitSetting(ctx, "user.name", valid.Line), email), email)
-	return signIn{issuer: person.Issuer, local: &person, admins: []string{email}}
+	// The link goes to the person's terminal, and never to the log.
+	secret := auth.NewLocal(c.LocalSecret, func(secret string) {
+		_, _ = fmt.Fprintf(stdout, "To sign in, open this link. It works once, and then the next is printed:\n  %s\n", handlers.LocalLink(baseURL, secret))
+	})
+	return signIn{issuer: person.Issuer, local: &person, localSecret: secret, admins: []string{email}}
 }
 
 // gitSetting returns nothing if git has no usable value, or is not there to ask.
@@ -48,12 +60,17 @@ func gitSetting(ctx context.Context, name string, check func(field, value string
 	return ""
 }
 
-// checkLocalStore keeps --local from handing out every role in projects that belong to others.
-func checkLocalStore(ctx context.Context, s *service.Service) error {
+// openLocalStore keeps --local from handing out every role in projects that belong to others. It then
+// ends the person's sessions and logins, so that each one comes from this run's secret.
+func openLocalStore(ctx context.Context, s *service.Service) error {
 	shared, err := s.Queries().UsedByOthers(ctx, s.Local.Actor().ID)
-	if err == nil && shared {
-		err = errors.New("This store has projects or grants that were made without --local, and --local would give you every role in them. " +
+	if err != nil {
+		return err
+	}
+	if shared {
+		return errors.New("This store has projects or grants that were made without --local, and --local would give you every role in them. " +
 			"Leave out --local, or give it a store of its own with --data-dir")
 	}
+	_, err = s.EndOtherSignIns(ctx, service.Caller{Person: s.Local}, api.None{})
 	return err
 }

@@ -69,7 +69,9 @@ func Run(ctx context.Context, config Config, stdout, stderr io.Writer) error {
 	if r.keys, err = config.Keys.read(); err != nil {
 		return err
 	}
-	if r.signIn, err = newSignIn(ctx, config, r.url); err != nil {
+	if config.Local {
+		r.signIn = localSignIn(ctx, config, r.url, stdout)
+	} else if r.signIn, err = newSignIn(ctx, config, r.url); err != nil {
 		return err
 	}
 	if r.workloads, err = config.newWorkloads(r.url); err != nil {
@@ -116,9 +118,9 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 		return err
 	}
 	defer pool.Close()
-	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.issuer, WorkloadIssuers: r.workloads.Issuers(), Admins: r.admins, IdleTimeout: r.Sessions.idle(r.Local), Notify: r.Notify, Drafting: r.Drafting, Keys: r.keys, Local: r.local})
+	s, err := service.New(pool, service.Config{BaseURL: r.url, Issuer: r.issuer, WorkloadIssuers: r.workloads.Issuers(), Admins: r.admins, IdleTimeout: time.Duration(r.Sessions.IdleTimeout), Notify: r.Notify, Drafting: r.Drafting, Keys: r.keys, Local: r.local})
 	if err == nil && r.Local {
-		err = checkLocalStore(ctx, s)
+		err = openLocalStore(ctx, s)
 	}
 	if err == nil {
 		err = s.InstallKey(ctx)
@@ -140,7 +142,7 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 		go r.serveMetrics(metrics)
 	}
 	handler, err := handlers.New(ctx, handlers.Config{
-		Service: s, Provider: r.client, Workloads: r.workloads, Builtin: r.builtin, RateLimit: r.RateLimit, Capacity: room,
+		Service: s, Provider: r.client, Local: r.localSecret, Workloads: r.workloads, Builtin: r.builtin, RateLimit: r.RateLimit, Capacity: room,
 		Log: r.log, Metrics: metrics, Secrets: r.secrets(), Proxies: r.Network.proxies(), Stopping: ctx.Done(),
 	})
 	if err != nil {

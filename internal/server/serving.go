@@ -28,8 +28,8 @@ func (r run) serve(ctx context.Context, handler http.Handler) error {
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: handlers.RequestTime, IdleTimeout: 2 * time.Minute,
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(r.listener) }()
 	r.announce()
+	go func() { failed <- server.Serve(r.listener) }()
 	select {
 	case err := <-failed:
 		return err
@@ -45,8 +45,11 @@ func (r run) announce() {
 	}
 	switch {
 	case r.Local:
-		text += "Anyone on this computer acts as " + r.local.Email + ", with every role.\n"
+		text += "It is for you alone, as " + r.local.Email + ", with every role.\n"
 		text += "To gate a project, run this in its checkout: assent init --url " + r.url + "\n"
+		if r.localSecret.Given() {
+			text += "To sign in, open " + handlers.LocalLink(r.url, "") + " with your secret at its end.\n"
+		}
 	case r.filled:
 		text += "Open it, and sign in as one of the demo's made-up people. Each has something waiting.\n"
 	case r.Demo:
@@ -57,6 +60,9 @@ func (r run) announce() {
 		text += "Nobody can create a project until you name someone with --admin.\n"
 	}
 	_, _ = io.WriteString(r.stdout, text) // the server is no worse for a closed terminal
+	if r.Local {
+		r.localSecret.Start()
+	}
 }
 
 // stop ends a server whose context has ended, so that /readyz fails already. It serves on for the drain

@@ -31,28 +31,18 @@ func (f SessionFlags) check() error {
 	return nil
 }
 
-// idle is none on a local server, where whoever reaches it is signed in anyway.
-func (f SessionFlags) idle(local bool) time.Duration {
-	if local {
-		return 0
-	}
-	return time.Duration(f.IdleTimeout)
-}
-
 // signIn is how people get in: the provider's client and the built-in provider if it is that one, or
-// else the one local person; and who the admins are.
+// else the one local person and their secret; and who the admins are.
 type signIn struct {
-	issuer  string
-	local   *access.Identity
-	client  *auth.Provider
-	builtin *builtin.Provider
-	admins  []string
+	issuer      string
+	local       *access.Identity
+	localSecret *auth.Local
+	client      *auth.Provider
+	builtin     *builtin.Provider
+	admins      []string
 }
 
 func newSignIn(ctx context.Context, c Config, baseURL string) (s signIn, err error) {
-	if c.Local {
-		return localSignIn(ctx, c), nil
-	}
 	s.admins = slices.Clone(c.Admin)
 	client := auth.Config{
 		Issuer: c.OIDCIssuer, ClientID: c.OIDCClientID, ClientSecret: c.OIDCClientSecret,

@@ -11,7 +11,6 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
 	"assent/internal/problem"
 	"assent/internal/valid"
@@ -28,8 +27,7 @@ const (
 	codeLength  = 8
 )
 
-// BeginLogin returns a secret that stands for nobody until a person confirms its code. On a local
-// server there is only one person whom it could be, and nothing that confirming would prove.
+// BeginLogin returns a secret that stands for nobody until a person confirms its code.
 func (s *Service) BeginLogin(ctx context.Context, in api.NewLogin) (api.Login, error) {
 	if err := valid.Line("computer", in.Computer); err != nil {
 		return api.Login{}, err
@@ -41,9 +39,6 @@ func (s *Service) BeginLogin(ctx context.Context, in api.NewLogin) (api.Login, e
 	})
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = problem.New(problem.RateLimited, "10,000 command lines are waiting to sign in, which is the most. Try again in a few minutes.")
-	}
-	if err == nil && s.Local != nil {
-		row, err = s.confirm(ctx, s.Local, code)
 	}
 	login := loginView(row)
 	login.Token = secret
@@ -122,17 +117,15 @@ func (s *Service) FindLogin(ctx context.Context, _ Caller, in api.FindLogin) (ap
 // had read its file could renew it for ever.
 func (s *Service) ConfirmLogin(ctx context.Context, caller Caller, in api.ConfirmLogin) (api.Login, error) {
 	if caller.Person == nil || caller.byLogin {
-		return api.Login{}, problem.New(problem.Forbidden, "Only a person who is signed in through the provider may sign a command line in.")
+		return api.Login{}, problem.New(problem.Forbidden, "Only a person may sign a command line in, and not from another command line. Confirm the code in your browser.")
 	}
-	row, err := s.confirm(ctx, caller.Person, typedCode(in.Code))
+	row, err := s.Queries().ConfirmLogin(ctx, db.ConfirmLoginParams{
+		Person: caller.Actor().ID, Identity: caller.Person, Code: typedCode(in.Code), Seconds: int(SessionLife.Seconds()),
+	})
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = problem.Field("code", "this code is used, or has run out. Unless your terminal has gone on, run its command again")
 	}
 	return loginView(row), err
-}
-
-func (s *Service) confirm(ctx context.Context, person *access.Identity, code string) (db.Login, error) {
-	return s.Queries().ConfirmLogin(ctx, db.ConfirmLoginParams{Person: person.Actor().ID, Identity: person, Code: code, Seconds: int(SessionLife.Seconds())})
 }
 
 // EndLogin signs one of the caller's own command lines out, unless it already is.

@@ -1,0 +1,16 @@
+// On a local server, every form carries a key from this port's local storage, since the session's
+// cookie also goes to every other port of this computer. See handlers/browser_key.go.
+"use strict";
+
+(() => {
+  const key = localStorage.getItem("browser-key") ?? crypto.randomUUID();
+  localStorage.setItem("browser-key", key);
+
+  document.addEventListener("formdata", ({ target, formData }) => {
+    if (target.getAttribute("method") === "post") formData.set("_browser", key);
+  });
+
+  if (document.currentScript.hasAttribute("data-register")) {
+    fetch("/auth/browser-key", { method: "POST", headers: { "Assent-Browser-Key": key }, keepalive: true });
+  }
+})();
