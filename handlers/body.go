@@ -58,7 +58,9 @@ func (from *input) readAPIBody(r *http.Request, route Route) (err error) {
 		err = document.TooLarge()
 	case route.takesBundle() && r.ContentLength > api.MaxImportBytes:
 		err = api.ImportTooLarge()
-	case !route.takesBundle() && r.ContentLength > evidence.MaxBytes:
+	case route.takesRuns() && r.ContentLength > evidence.MaxRunBytes:
+		err = evidence.RunTooLarge()
+	case !route.takesBundle() && !route.takesRuns() && r.ContentLength > evidence.MaxBytes:
 		err = problem.New(problem.TooLarge, "An evidence file may be at most 64 MiB. Split the report into shards.")
 	default:
 		from.file = clientBody{r.Body}

@@ -25,6 +25,9 @@ func candidateRoutes(ops candidates.Ops) []Route {
 		post(candidatePath+"/evidence", "Post a file of evidence", ops.Upload, func(_ api.Upload, e api.Evidence) receipt {
 			return goTo(e.URL, strings.Join(append([]string{"The evidence is stored."}, e.Warnings...), " "))
 		}),
+		post(candidatePath+"/test-runs", "Post a zip of reports, which count together or not at all", ops.UploadRuns, func(in api.UploadRuns, _ api.List[api.Evidence]) receipt {
+			return goTo(api.ProjectPath(in.Project, "candidates", in.ID, "evidence"), "The evidence is stored.")
+		}),
 		post(candidatePath+"/attestations", "Attest a review check", ops.Attest, func(in api.NewAttestation, _ api.Evidence) receipt {
 			return goBack(api.ProjectPath(in.Project, "candidates", in.ID), "What you found is recorded, as evidence about this very revision.")
 		}),

@@ -81,8 +81,10 @@ func goBack(otherwise, notice string) receipt {
 
 // TakesFile reports whether the route's body is a file, where that of others is JSON.
 func (r Route) TakesFile() bool {
-	return r.In == reflect.TypeFor[api.Upload]() || r.takesBundle() || r.takesSpec()
+	return r.In == reflect.TypeFor[api.Upload]() || r.takesRuns() || r.takesBundle() || r.takesSpec()
 }
+
+func (r Route) takesRuns() bool { return r.In == reflect.TypeFor[api.UploadRuns]() }
 
 func (r Route) takesSpec() bool { return r.In == reflect.TypeFor[api.NewSpec]() }
 

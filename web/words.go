@@ -203,6 +203,7 @@ var formats = glossary[evidence.Format]{
 	evidence.InToto:             {"Attestation in in-toto", quiet, ""},
 	evidence.OutcomeCertificate: {"Outcome certificate", quiet, ""},
 	evidence.Assent:             {"Statement of results", quiet, ""},
+	evidence.NoReport:           {"A run that wrote no report", quiet, ""},
 }
 
 var classes = glossary[record.Class]{

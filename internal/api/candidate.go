@@ -40,6 +40,8 @@ type Candidate struct {
 	Capabilities []string          `json:"capabilities"`
 	Assumptions  map[string]string `json:"assumptions"`
 	Subject      string            `json:"subject,omitempty"`
+	// SnapshotOf is set for uncommitted work, to the commit that it was made on. A snapshot is never released.
+	SnapshotOf string `json:"snapshot_of,omitempty"`
 	// Struck lists the authors and the claims, as key@version, that an admin took off the revision.
 	Struck []string `json:"struck,omitempty"`
 	// URL is the submitter's link to the revision, and Page the candidate's own page.
@@ -175,6 +177,10 @@ type Evidence struct {
 	Size        int64            `json:"size"`
 	Summary     evidence.Summary `json:"summary"`
 	Results     []Result         `json:"results"`
+	// ExitCode is that of the command which wrote the file, if it was given and is not 0.
+	ExitCode int `json:"exit_code,omitempty"`
+	// Rewritten lists the tracked files that the pipeline had changed when it ran, as its config allows.
+	Rewritten []string `json:"rewritten,omitempty"`
 	// Tools names the programs that made the file, and Observations are an outcome certificate's.
 	Tools        []string               `json:"tools,omitempty"`
 	Observations *evidence.Observations `json:"observations,omitempty"`
@@ -227,7 +233,7 @@ type Result struct {
 type Failure struct {
 	Name    string `json:"name"`
 	Message string `json:"message,omitempty"`
-	// Unmatched is set if no check matches the case, so that it holds nothing.
+	// Unmatched is set if no check matches the case.
 	Unmatched bool `json:"unmatched,omitempty"`
 }
 

@@ -84,6 +84,8 @@ type File struct {
 	Measures *Measures
 	// Broken says why the run was cut short. It holds no empty string.
 	Broken []string
+	// RunCutShort is set if that is for how its command ended. Then no result of the file is whole, in any format.
+	RunCutShort bool
 	// Statements are the results of Assent's own format.
 	Statements []Statement
 	Warnings   []string

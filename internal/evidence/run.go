@@ -119,9 +119,14 @@ func pack(archive *zip.Writer, file RunFile) (int64, error) {
 
 func withinRunLimits(files int, size uint64) error {
 	if files > MaxRunFiles || size > MaxRunBytes {
-		return problem.New(problem.TooLarge, "One call may post at most 10,000 reports, of %d MiB in all. Post the run as shards.", MaxRunBytes>>20)
+		return RunTooLarge()
 	}
 	return nil
+}
+
+// RunTooLarge is the refusal of a zip past its limits.
+func RunTooLarge() error {
+	return problem.New(problem.TooLarge, "One call may post at most 10,000 reports, of %d MiB in all when unpacked. Post the run as shards.", MaxRunBytes>>20)
 }
 
 // ReadRuns lists the runs in a zip, and reads none of their reports. A zip that WriteRuns did not make

@@ -16,6 +16,14 @@ type Summary struct {
 // Summary counts the file's cases and gives one verdict for all of it.
 // A statement without cases counts as one case.
 func (f *File) Summary() Summary {
+	sum := f.ownSummary()
+	if f.RunCutShort && sum.Verdict == Satisfies {
+		sum.Verdict = Unresolved
+	}
+	return sum
+}
+
+func (f *File) ownSummary() Summary {
 	if f.Measures != nil {
 		return f.measuredSummary()
 	}

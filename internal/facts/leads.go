@@ -46,6 +46,18 @@ func leadKey(kind, contract, digest string) string { return kind + " " + contrac
 // Offers returns the leads that a new record gives rise to. Its revision must be in the set, whole,
 // and locked: a report and a result offer their lead with whichever comes second.
 func (p *Project) Offers(rec record.Record) []Lead {
+	return withoutSnapshots(p.offers(rec))
+}
+
+// withoutSnapshots keeps uncommitted work from counting for or against any other revision.
+func withoutSnapshots(leads []Lead) []Lead {
+	if len(leads) > 0 && record.SnapshotOf(leads[0].Revision) != "" { // they are all of one revision
+		return nil
+	}
+	return leads
+}
+
+func (p *Project) offers(rec record.Record) []Lead {
 	switch r := rec.(type) {
 	case *record.Reading:
 		revision := p.Records.Revisions[r.Revision]
@@ -136,7 +148,9 @@ func (r *Revision) Wants() (wants []Want, compared []string) {
 }
 
 func allOffers(revision *record.Revision) []Lead {
-	return slices.Concat(offers(revision, revision.Readings...), releaseLeads(revision.Releases...), inputOffers(revision, revision.Readings, revision.Impacts))
+	return withoutSnapshots(slices.Concat(
+		offers(revision, revision.Readings...), releaseLeads(revision.Releases...), inputOffers(revision, revision.Readings, revision.Impacts),
+	))
 }
 
 // ReadElsewhere reports whether the rules may read this revision's records when they are asked about another.

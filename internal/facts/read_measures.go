@@ -102,7 +102,7 @@ func (f *Findings) measured(check Check, result *record.Result) {
 		f.Warnings = append(f.Warnings, "The report has no "+string(result.Figure.Unit)+" that count for "+check.Contract+"/"+check.ID+
 			". If it should, compare its files' names with the check's paths, and give the upload's root.")
 	}
-	if len(result.Coverage) > 0 && result.Figure.Meets(check.minimum()) {
+	if len(result.Coverage) > 0 && !result.CutShort && result.Figure.Meets(check.minimum()) {
 		result.Verdict = evidence.Satisfies
 	}
 	for _, file := range result.Coverage {

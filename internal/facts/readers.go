@@ -15,6 +15,8 @@ func readerOf(file *evidence.File, upload *record.Evidence) (contract.Method, re
 	switch file.Format {
 	case evidence.JUnit, evidence.GoTest, evidence.TAP, evidence.CTRF:
 		return contract.Test, readCases(file)
+	case evidence.NoReport:
+		return contract.Test, func(Check) (record.Result, bool) { return record.Result{}, true }
 	case evidence.SARIF, evidence.Revmux:
 		return contract.Analysis, readScans(file, upload.Roots)
 

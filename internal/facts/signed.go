@@ -26,6 +26,8 @@ func addedParameter(e *record.Evidence) string {
 		return "shard"
 	case e.Control:
 		return "control"
+	case e.ExitCode != 0:
+		return "exit_code"
 	default:
 		return ""
 	}

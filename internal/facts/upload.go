@@ -29,6 +29,8 @@ type Findings struct {
 	// Unnamed is the refusal for a machine, if a judgment names no evaluator.
 	Unnamed  error
 	Untested []record.Remark
+	// Failing lists a test report's failing cases, whether or not a check matches them.
+	Failing []string
 
 	upload     *record.Evidence
 	attributes string
@@ -52,6 +54,9 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 		file = file.TestsThatRan()
 	}
 	method, read := readerOf(file, upload)
+	if file.Format == evidence.NoReport {
+		method = methodOfNamed(checks, upload.Check)
+	}
 	checks, err := only(checks, upload.Check, file, method)
 	if err != nil {
 		return nil, err
@@ -87,6 +92,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	if upload.Control {
 		return f, f.asControl(methods)
 	}
+	f.Failing = failingCases(file)
 	f.Untested = untested(file, upload.Roots, checks, method)
 	if upload.Check != "" && upload.Summary.Failed > 0 && file.Format != evidence.Assent && file.Measures == nil {
 		f.Warnings = append(f.Warnings, "This upload names the check "+upload.Check+", so its failures count against no other.")
@@ -111,6 +117,18 @@ func (r *Revision) checks(maxAges map[string]time.Duration) []Check {
 	return checks
 }
 
+// methodOfNamed returns what a run with no report was meant to show: the check that it names, or else the tests.
+func methodOfNamed(checks []Check, name string) contract.Method {
+	for _, c := range checks {
+		if c.named(name) && c.Method != contract.Review {
+			return c.Method
+		}
+	}
+	return contract.Test
+}
+
+func (c Check) named(name string) bool { return c.Contract+"/"+c.ID == name || c.ID == name }
+
 func governs(checks []Check, statements []evidence.Statement) error {
 	known := map[checkKey]bool{}
 	for _, check := range checks {
@@ -129,7 +147,7 @@ func only(checks []Check, name string, file *evidence.File, method contract.Meth
 	if name == "" {
 		return checks, nil
 	}
-	named := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Contract+"/"+c.ID != name && c.ID != name })
+	named := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return !c.named(name) })
 	switch {
 	case len(named) == 0:
 		return nil, ungoverned("check", name, checks)
@@ -180,6 +198,7 @@ func (f *Findings) add(check Check, result record.Result, spoke bool) {
 	result.Flaky = slices.DeleteFunc(valid.Set(result.Flaky), failed)
 	result.Contract, result.Check, result.Digest, result.Attributes = check.Contract, check.ID, check.Digest, f.attributes
 	result.Silent = !spoke
+	result.CutShort = result.CutShort || f.upload.CutShort
 	switch {
 	case len(result.Failed) > 0:
 		result.Verdict = evidence.Violates

@@ -67,6 +67,12 @@ type Evidence struct {
 	Roots []string `json:"roots,omitempty"`
 	// Control marks a run against a build that was broken on purpose. It says nothing of the revision itself.
 	Control bool `json:"control,omitempty"`
+	// ExitCode is that of the command which wrote the file. CutShort is set if nothing in the run explains it,
+	// or if the run wrote no report.
+	ExitCode int  `json:"exit_code,omitempty"`
+	CutShort bool `json:"cut_short,omitempty"`
+	// Rewritten lists the tracked files that the pipeline had changed, as the commit's config allows.
+	Rewritten []string `json:"rewritten,omitempty"`
 	// Fingerprint is the digest of all that makes another upload a repeat of this one.
 	Fingerprint string `json:"fingerprint"`
 	// Payloads lists the digests of its signed statements, sorted, whether or not a signer was known.
@@ -86,6 +92,8 @@ type Reading struct {
 	Attests bool     `json:"attests"`
 	Control bool     `json:"control,omitempty"` // as its evidence has it
 	Results []Result `json:"results"`
+	// Failing lists a test report's failing cases, sorted, whether or not a check matches them. Only the first reading has it.
+	Failing []string `json:"failing,omitempty"`
 }
 
 // Classification says what caused a failure or a run that was cut short.

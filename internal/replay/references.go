@@ -78,6 +78,9 @@ func (r *Replay) refersInRevision(rec record.Record) error {
 	case *record.Transition:
 		switch rec.Type {
 		case record.ToRelease:
+			if record.SnapshotOf(rec.Release.Revision) != "" {
+				return errors.New("it asks to release a snapshot of uncommitted work")
+			}
 			return candidate(rec.Release.Candidate, rec.Release.Revision)
 		case record.ToEffect:
 			return nil

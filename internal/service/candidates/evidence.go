@@ -118,6 +118,7 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 		Failures: service.Map(remarks.Failures, func(r record.Remark) api.Failure {
 			return api.Failure{Name: r.Name, Message: r.Text, Unmatched: !matched[r.Name] && !e.Control}
 		}),
+		ExitCode: e.ExitCode, Rewritten: e.Rewritten,
 		Tools: remarks.Tools, Observations: remarks.Observations,
 		Findings:        remarks.Findings,
 		Untested:        remarks.Untested,

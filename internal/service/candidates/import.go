@@ -3,7 +3,6 @@ package candidates
 import (
 	"bytes"
 	"context"
-	"io"
 	"maps"
 	"slices"
 
@@ -115,6 +114,7 @@ func (im Importer) evidence(ctx context.Context, theirs *facts.Revision, e *reco
 		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: digest.OfPairs(candidate.Assumptions),
 		Name: e.Name, File: e.File, Size: e.Size, Summary: e.Summary, Environment: e.Environment, Check: e.Check,
 		Variant: e.Variant, Shard: e.Shard, Roots: e.Roots, Control: e.Control, Payloads: valid.Set(e.Payloads),
+		ExitCode: e.ExitCode, CutShort: e.CutShort, Rewritten: e.Rewritten,
 		Imported: theirs.Carry(e, origin, tx.Policy.Names),
 	}
 	upload.Imported.NoFile = !im.Source.HasFiles || !e.HasFile() || im.Source.Expired[e.ID]
@@ -154,10 +154,16 @@ func (im Importer) readings(ctx context.Context, theirs *facts.Revision, e, uplo
 				results = append(results, r)
 			}
 		}
-		if len(results) == 0 {
+		var failing []string
+		if im.Tx.Revision(upload.Revision).Failing(upload) == nil {
+			failing = valid.Set(reading.Failing)
+		}
+		if len(results)+len(failing) == 0 {
 			continue
 		}
-		err := im.Tx.Make(ctx, &record.Reading{Revision: upload.Revision, Evidence: upload.ID, Attests: reading.Attests, Control: upload.Control, Results: results})
+		err := im.Tx.Make(ctx, &record.Reading{
+			Revision: upload.Revision, Evidence: upload.ID, Attests: reading.Attests, Control: upload.Control, Results: append([]record.Result{}, results...), Failing: failing,
+		})
 		if err != nil {
 			return err
 		}
@@ -174,5 +180,5 @@ func failuresIn(results []record.Result) (kept record.Remarks) {
 
 // StoreFile keeps a file that came in a bundle, unless the project has it already.
 func StoreFile(ctx context.Context, conn *db.Tx, project string, file []byte) error {
-	return storeChunks(ctx, conn, project, digest.OfBytes(file), io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))))
+	return storeChunks(ctx, conn, project, digest.OfBytes(file), bytes.NewReader(file), int64(len(file)))
 }

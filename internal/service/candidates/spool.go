@@ -4,7 +4,6 @@ import (
 	"compress/gzip"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"io"
 
 	"assent/db"
@@ -17,74 +16,94 @@ const (
 	chunkSize = 1 << 20
 	// memoryPerByte is about the most that reading a usual file and matching its cases takes.
 	memoryPerByte = 4
+	// smallUpload is the memory of one that is too little to keep others waiting.
+	smallUpload = memoryPerByte * (64 << 10)
 )
 
-// spool is an uploaded file that was read and hashed. It holds its memory until it is discarded.
+// spool is an uploaded file that was read and hashed. Its bytes stay in the request's body until they are stored.
 type spool struct {
 	*evidence.File
-	body   *capacity.File
+	open   func() (io.ReadCloser, error)
 	digest string
 	size   int64
-	memory int64
 }
 
-func newSpool(ctx context.Context, upload io.Reader) (*spool, error) {
-	body, err := capacity.Receive(ctx, upload, evidence.MaxBytes)
+// readSpool reads a file, once the caller has set aside the memory that memoryFor gives.
+func readSpool(from evidence.RunFile) (*spool, error) {
+	content, err := from.Open()
 	if err != nil {
 		return nil, err
 	}
-	s, sum := &spool{body: body, size: body.Size()}, sha256.New()
-	defer func() {
-		if s.digest == "" { // also after a panic, which must not keep the memory
-			s.discard()
+	defer func() { _ = content.Close() }() // it was only read
+	sum := sha256.New()
+	// ReadSized takes in all of a file that it accepts.
+	file, err := evidence.ReadSized(io.TeeReader(content, sum), from.Size)
+	if err != nil {
+		return nil, err
+	}
+	return &spool{File: file, open: from.Open, digest: digest.OfSum(sum.Sum(nil)), size: from.Size}, nil
+}
+
+// wholeBody is a request's body as the one report of a run.
+func wholeBody(name string, body *capacity.File) evidence.RunFile {
+	return evidence.RunFile{Name: name, Size: body.Size(), Open: func() (io.ReadCloser, error) { return io.NopCloser(body.Open()), nil }}
+}
+
+// unpackedSize unpacks a gzip file to measure it, since the size that it states can be wrong.
+func unpackedSize(file evidence.RunFile) (size int64, gzipped bool) {
+	content, err := file.Open()
+	if err != nil {
+		return file.Size, false // reading it names the damage
+	}
+	defer func() { _ = content.Close() }() // it was only read
+	unpacked, err := gzip.NewReader(content)
+	if err != nil {
+		return file.Size, false
+	}
+	size, _ = io.Copy(io.Discard, io.LimitReader(unpacked, evidence.MaxBytes)) // reading it names any damage
+	return size, true
+}
+
+// memoryFor returns what reading some runs takes, or refuses them as too large.
+func memoryFor(runs []evidence.Run) (memory int64, _ error) {
+	var total int64
+	for _, run := range runs {
+		for _, file := range run.Files {
+			size, gzipped := unpackedSize(file)
+			total += size
+			memory += memoryPerByte * size
+			if gzipped {
+				memory += 2 * file.Size
+			}
+			if total > evidence.MaxRunBytes {
+				return 0, evidence.RunTooLarge()
+			}
 		}
-	}()
-	s.memory = memoryFor(body.Open())
-	if err := body.Reserve(ctx, s.memory); err != nil {
-		return nil, err
 	}
-	// Read takes in all of a file that it accepts.
-	if s.File, err = evidence.ReadSized(io.TeeReader(body.Open(), sum), s.size); err != nil {
-		return nil, err
-	}
-	s.digest = digest.OfSum(sum.Sum(nil))
-	return s, nil
+	return memory, nil
 }
-
-// memoryFor unpacks a gzip file to measure it, since the size that it states can be wrong.
-func memoryFor(file *io.SectionReader) int64 {
-	var start [2]byte
-	if _, err := file.ReadAt(start[:], 0); err != nil || start != [2]byte(gzipMagic) {
-		return memoryPerByte * file.Size()
-	}
-	var size int64
-	if unpacked, err := gzip.NewReader(file); err == nil {
-		size, _ = io.Copy(io.Discard, io.LimitReader(unpacked, evidence.MaxBytes)) // the reader names any damage
-	}
-	return 2*file.Size() + memoryPerByte*size
-}
-
-// small reports whether the file, unpacked, is too little to keep other uploads waiting.
-func (s *spool) small() bool { return s.memory <= memoryPerByte*(64<<10) }
-
-func (s *spool) discard() { s.body.Close() }
 
 // store copies the file into the database, unless the project has it already.
 func (s *spool) store(ctx context.Context, conn *db.Tx, project string) error {
-	return storeChunks(ctx, conn, project, s.digest, s.body.Open())
+	content, err := s.open()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = content.Close() }() // it was only read
+	return storeChunks(ctx, conn, project, s.digest, content, s.size)
 }
 
-func storeChunks(ctx context.Context, conn *db.Tx, project, digest string, file *io.SectionReader) error {
-	chunk, q := make([]byte, min(file.Size(), chunkSize)), db.New(conn)
-	if file.Size() <= chunkSize {
+func storeChunks(ctx context.Context, conn *db.Tx, project, digest string, file io.Reader, size int64) error {
+	buffer, q := make([]byte, min(size, chunkSize)), db.New(conn)
+	if size <= chunkSize {
 		q = conn.Later() // nothing follows that would need the answer
 	}
-	for number := 0; int64(number)*chunkSize < file.Size(); number++ {
-		n, err := file.ReadAt(chunk, int64(number)*chunkSize)
-		if err != nil && !errors.Is(err, io.EOF) {
+	for number := 0; int64(number)*chunkSize < size; number++ {
+		chunk := buffer[:min(size-int64(number)*chunkSize, chunkSize)]
+		if _, err := io.ReadFull(file, chunk); err != nil {
 			return err
 		}
-		added, err := q.InsertChunk(ctx, db.InsertChunkParams{Project: project, Digest: digest, Number: number, Data: chunk[:n]})
+		added, err := q.InsertChunk(ctx, db.InsertChunkParams{Project: project, Digest: digest, Number: number, Data: chunk})
 		if err != nil || added == 0 {
 			return err
 		}

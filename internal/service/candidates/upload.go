@@ -1,30 +1,23 @@
 package candidates
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"assent/db"
 	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/capacity"
 	"assent/internal/digest"
 	"assent/internal/evidence"
 	"assent/internal/facts"
-	"assent/internal/lazy"
 	"assent/internal/problem"
 	"assent/internal/record"
 	"assent/internal/service"
 	"assent/internal/valid"
 )
-
-const (
-	maxShards = 1000
-	maxRoots  = 10
-)
-
-var shardSyntax = lazy.Regexp(`^(\d{1,4})/(\d{1,4})$`)
 
 func mayUpload(tx *service.Tx) error {
 	return tx.Require("post evidence", access.Implementer, access.Verifier, access.Requester, access.Reviewer)
@@ -42,112 +35,159 @@ func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.Upload) (
 
 // upload keeps only the results for the check with the digest that was seen, if one is given.
 func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, seen string) (api.Evidence, error) {
-	// Whoever may not post is refused before the file is taken in, and the file is read before the lock.
+	views, err := o.receive(ctx, caller, in, seen, evidence.MaxBytes, func(body *capacity.File) ([]evidence.Run, error) {
+		if evidence.IsZip(body.Open()) {
+			return nil, problem.New(problem.Invalid, "This is a zip. Post it with assent evidence add, or to the candidate's test-runs.")
+		}
+		return []evidence.Run{{Files: []evidence.RunFile{wholeBody(in.Name, body)}}}, nil
+	})
+	if err != nil {
+		return api.Evidence{}, err
+	}
+	return views[0], nil
+}
+
+// receive takes in a request's body, reads the runs that it holds, and stores them. Whoever may not post is
+// refused before the body is taken in, and the files are read before any lock is taken.
+func (o Ops) receive(ctx context.Context, caller service.Caller, in api.Upload, seen string, limit int64, runsOf func(*capacity.File) ([]evidence.Run, error)) ([]api.Evidence, error) {
 	candidate, err := o.Foresee(ctx, caller, in.Project, in.ID, mayUpload)
 	if err != nil {
-		return api.Evidence{}, o.Refused(ctx, caller, in.Project, err)
+		return nil, o.Refused(ctx, caller, in.Project, err)
 	}
-	upload, err := newEvidence(candidate, in)
+	body, err := capacity.Receive(ctx, in.File, limit)
 	if err != nil {
-		return api.Evidence{}, err
+		return nil, err
 	}
-	file, err := newSpool(ctx, in.File)
+	defer body.Close()
+	runs, err := runsOf(body)
 	if err != nil {
-		return api.Evidence{}, err
+		return nil, err
 	}
-	defer file.discard()
-	upload.File, upload.Size, upload.Summary = file.digest, file.size, file.Summary()
-	if file.Format.NamesFiles() {
-		upload.Roots = valid.Set(in.Roots)
+	memory, err := memoryFor(runs)
+	if err == nil {
+		err = body.Reserve(ctx, memory)
 	}
-	upload.Fingerprint = digest.Of(append([]string{
-		upload.File, caller.Actor().ID, upload.Revision, upload.Assumptions, upload.Environment, upload.Check, upload.Variant, upload.Shard.String(),
-	}, upload.Roots...))
-	if upload.Control {
-		upload.Fingerprint = digest.Of([]string{"control", upload.Fingerprint})
-	}
-	signers, err := o.signersOf(ctx, upload, in.Project, file.File)
 	if err != nil {
-		return api.Evidence{}, err
+		return nil, err
 	}
-	options := service.OnRevision(upload.Revision)
-	options.Content, options.Before = upload.Fingerprint, func(conn *db.Tx) error { return file.store(ctx, conn, in.Project) }
-	if file.small() {
-		options.SmallFile = file.digest
+	reports, err := o.readRuns(ctx, caller, in, candidate, runs)
+	if err != nil {
+		return nil, err
 	}
-	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Evidence, error) {
-		view, err := store(ctx, tx, new(*upload), file.File, signers, seen)
-		if in.Grade != "" {
-			view.Warnings = append(view.Warnings, "The grade that the request names was ignored: a grade follows from who posts the evidence.")
-		}
-		return view, err
+
+	options := service.OnRevision(candidate.Revision)
+	options.Content = digest.Of(service.Map(reports, func(r report) string { return r.upload.Fingerprint }))
+	options.Before = func(conn *db.Tx) error { return storeFiles(ctx, conn, in.Project, reports) }
+	if len(reports) == 1 && memory <= smallUpload {
+		options.SmallFile = reports[0].digest
+	}
+	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) ([]api.Evidence, error) {
+		return storeAll(ctx, tx, in, reports, seen)
 	})
 }
 
-func newEvidence(candidate *record.Candidate, in api.Upload) (*record.Evidence, error) {
-	upload := &record.Evidence{
-		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: digest.OfPairs(candidate.Assumptions),
-		Name: in.Name, Environment: in.Environment, Check: in.Check, Variant: in.Variant, Control: in.Control,
+func (o Ops) readRuns(ctx context.Context, caller service.Caller, in api.Upload, candidate *record.Candidate, runs []evidence.Run) (all []report, _ error) {
+	for _, run := range runs {
+		run, err := withParameters(run, in)
+		if err != nil {
+			return nil, err
+		}
+		common, err := newEvidence(candidate, run)
+		if err != nil {
+			return nil, err
+		}
+		reports, err := readRun(run, common)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range reports {
+			r.upload.Fingerprint = fingerprint(r.upload, caller.Actor().ID)
+			if r.signers, err = o.signersOf(ctx, r.upload, in.Project, r.File); err != nil {
+				return nil, err
+			}
+			all = append(all, r)
+		}
 	}
-	if match := shardSyntax().FindStringSubmatch(in.Shard); match != nil {
-		upload.Shard.Index, _ = strconv.Atoi(match[1])
-		upload.Shard.Of, _ = strconv.Atoi(match[2])
-	}
-	if shard := upload.Shard; in.Shard != "" && (shard.Index < 1 || shard.Index > shard.Of || shard.Of > maxShards) {
-		return nil, problem.Field("shard", "this must read like 2/4: the part, counted from 1, and how many there are, at most 1,000")
-	}
-	if len(in.Roots) > maxRoots {
-		return nil, problem.Field("root", "an upload may name at most %d roots", maxRoots)
-	}
-	return upload, valid.First(
-		valid.Each("root", valid.Set(in.Roots), valid.Line),
-		valid.Optional("name", in.Name, valid.Line),
-		valid.Optional("environment", in.Environment, valid.Line),
-		valid.Optional("check", in.Check, valid.Line),
-		valid.Optional("variant", in.Variant, valid.Line),
-	)
+	return all, nil
 }
 
-func store(ctx context.Context, tx *service.Tx, upload *record.Evidence, file *evidence.File, signers []*record.Signer, seen string) (api.Evidence, error) {
-	if err := valid.First(mayUpload(tx), valid.Optional("environment", upload.Environment, tx.Environment)); err != nil {
-		return api.Evidence{}, err
+// storeFiles goes in the order of the digests, so that two uploads with files in common cannot deadlock.
+func storeFiles(ctx context.Context, conn *db.Tx, project string, reports []report) error {
+	for _, r := range slices.SortedFunc(slices.Values(reports), func(a, b report) int { return cmp.Compare(a.digest, b.digest) }) {
+		if err := r.store(ctx, conn, project); err != nil {
+			return err
+		}
 	}
-	_, revision, err := tx.OpenCandidate(ctx, upload.Candidate)
+	return nil
+}
+
+func storeAll(ctx context.Context, tx *service.Tx, in api.Upload, reports []report, seen string) (views []api.Evidence, _ error) {
+	if err := mayUpload(tx); err != nil {
+		return nil, err
+	}
+	_, revision, err := tx.OpenCandidate(ctx, in.ID)
 	if err != nil {
+		return nil, err
+	}
+	tx.Stirs(service.Never) // until a report says something new
+	for _, r := range reports {
+		view, err := store(ctx, tx, revision, r, seen)
+		if err != nil {
+			return nil, inFile(len(reports) > 1, r.upload.Name, err)
+		}
+		if in.Grade != "" {
+			view.Warnings = append(view.Warnings, "The grade that the request names was ignored: a grade follows from who posts the evidence.")
+		}
+		views = append(views, view)
+	}
+	return views, nil
+}
+
+func store(ctx context.Context, tx *service.Tx, revision *facts.Revision, r report, seen string) (api.Evidence, error) {
+	upload := new(*r.upload) // a write may be tried twice
+	if err := valid.Optional("environment", upload.Environment, tx.Environment); err != nil {
 		return api.Evidence{}, err
 	}
-	findings, err := interpret(tx, revision, upload, file, seen)
+	findings, err := interpret(tx, revision, upload, r.File, seen)
 	if err != nil {
 		return api.Evidence{}, err
 	}
 	if err := mayPost(tx, findings); err != nil {
 		return api.Evidence{}, err
 	}
-	warnings, err := credit(tx, revision, upload, signers)
+	warnings, err := credit(tx, revision, upload, r.signers)
 	if err != nil {
 		return api.Evidence{}, err
 	}
-	file = asWeighed(upload, file, findings)
-	first, results := revision.Repeated(findings, tx.Now)
-	tx.Stirs(service.IfItBears)
+	file := asWeighed(upload, r.File, findings)
+
 	var view api.Evidence
-	if first == nil {
+	if first, results := revision.Repeated(findings, tx.Now); first == nil {
 		view, err = storeFirst(ctx, tx, revision, upload, file, findings)
-	} else if err = tx.Append(ctx, readingOf(tx, first, findings, results)...); err == nil {
-		view, err = evidenceView(ctx, tx, first)
+	} else {
+		view, err = storeRepeat(ctx, tx, first, readingOf(tx, first, findings, results, nil))
 	}
 	view.Warnings = append(view.Warnings, slices.Concat(file.Warnings, findings.Warnings, warnings)...)
 	return view, err
 }
 
+// storeRepeat adds the results that some evidence has gained, for checks that have changed since it came.
+func storeRepeat(ctx context.Context, tx *service.Tx, first *record.Evidence, reading []record.Record) (api.Evidence, error) {
+	tx.Stirs(service.IfItBears)
+	if err := tx.Append(ctx, reading...); err != nil {
+		return api.Evidence{}, err
+	}
+	return evidenceView(ctx, tx, first)
+}
+
 // storeFirst stores an upload that repeats no other.
 func storeFirst(ctx context.Context, tx *service.Tx, revision *facts.Revision, upload *record.Evidence, file *evidence.File, findings *facts.Findings) (api.Evidence, error) {
 	impacts, immaterial := revision.Compare(findings, tx.Now)
-	if immaterial {
-		tx.Stirs(service.Never)
+	if !immaterial {
+		tx.Stirs(service.IfItBears)
 	}
 	upload.ID, upload.Summary.Verdict = service.NewID(upload), findings.Verdict(file)
-	if err := tx.MakeEach(ctx, append([]record.Record{upload}, readingOf(tx, upload, findings, findings.Results)...)...); err != nil {
+	if err := tx.MakeEach(ctx, append([]record.Record{upload}, readingOf(tx, upload, findings, findings.Results, findings.Failing)...)...); err != nil {
 		return api.Evidence{}, err
 	}
 	kept := remarks(file, findings.Results)
@@ -164,13 +204,14 @@ func storeFirst(ctx context.Context, tx *service.Tx, revision *facts.Revision, u
 	return describe(tx, revision, upload, kept, statementsOf(tx, revision)), nil
 }
 
-// readingOf returns the record of some of an upload's results, unless there are none.
-func readingOf(tx *service.Tx, upload *record.Evidence, findings *facts.Findings, results []record.Result) []record.Record {
-	if len(results) == 0 {
+// readingOf returns the record of some of an upload's results and failing tests, unless there are none.
+func readingOf(tx *service.Tx, upload *record.Evidence, findings *facts.Findings, results []record.Result, failing []string) []record.Record {
+	if len(results)+len(failing) == 0 {
 		return nil
 	}
 	return []record.Record{&record.Reading{
-		Header: record.Header{By: tx.Member.Actor}, Revision: upload.Revision, Evidence: upload.ID, Attests: findings.Attests, Control: upload.Control, Results: results,
+		Header: record.Header{By: tx.Member.Actor}, Revision: upload.Revision, Evidence: upload.ID, Attests: findings.Attests, Control: upload.Control,
+		Results: append([]record.Result{}, results...), Failing: failing,
 	}}
 }
 

@@ -24,7 +24,7 @@ func View(tx *service.Tx, candidate *record.Candidate) api.Candidate {
 		}),
 		Authors:      append([]string{}, valid.Set(service.Map(revision.Authors(), func(a string) string { return AuthorName(revision, a) }))...),
 		Capabilities: append([]string{}, candidate.Capabilities...), Assumptions: map[string]string{},
-		Subject: revision.Subject, URL: revision.URL, Page: tx.URL("candidates", candidate.ID), Act: service.Act(candidate),
+		SnapshotOf: record.SnapshotOf(candidate.Revision), Subject: revision.Subject, URL: revision.URL, Page: tx.URL("candidates", candidate.ID), Act: service.Act(candidate),
 	}
 	maps.Copy(view.Assumptions, candidate.Assumptions)
 	view.Struck = valid.Set(service.Map(revision.Strikes, func(strike *record.Strike) string {

@@ -105,6 +105,6 @@ func (d *DryRun) In(environment string, artifacts map[string]string) api.Evaluat
 	_, unentitled := mayRequest(tx, environment)
 	return api.Evaluation{
 		Evaluation: gate.Evaluate(tx.Build(subject), tx.Now), Candidate: d.candidate.ID, Revision: d.candidate.Revision,
-		Environment: environment, Artifacts: subject.Artifacts, Transition: subject.Transition, URL: url, CanRequest: service.Permit(unentitled),
+		Environment: environment, Artifacts: subject.Artifacts, Transition: subject.Transition, URL: url, CanRequest: service.Permit(valid.First(releasable(d.candidate), unentitled)),
 	}
 }

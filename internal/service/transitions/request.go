@@ -9,6 +9,7 @@ import (
 	"assent/internal/digest"
 	"assent/internal/facts"
 	"assent/internal/gate"
+	"assent/internal/problem"
 	"assent/internal/reason"
 	"assent/internal/record"
 	"assent/internal/service"
@@ -17,6 +18,13 @@ import (
 
 func mayRequest(tx *service.Tx, environment string) (access.Rights, error) {
 	return tx.RequireIn(environment, "ask for a release", access.Deployer)
+}
+
+func releasable(candidate *record.Candidate) error {
+	if record.SnapshotOf(candidate.Revision) != "" {
+		return problem.New(problem.Conflict, "This is a snapshot of uncommitted work, which is never released. Commit the work, and test that commit.")
+	}
+	return nil
 }
 
 // Request asks to release a candidate to an environment, and evaluates it.
@@ -48,6 +56,9 @@ func newTransition(ctx context.Context, tx *service.Tx, in api.NewTransition) (*
 		return nil, err
 	}
 	candidate, _, err := tx.OpenCandidate(ctx, in.Candidate)
+	if err == nil {
+		err = releasable(candidate)
+	}
 	if err != nil {
 		return nil, err
 	}

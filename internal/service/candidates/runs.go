@@ -1,0 +1,168 @@
+package candidates
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"assent/internal/api"
+	"assent/internal/capacity"
+	"assent/internal/digest"
+	"assent/internal/evidence"
+	"assent/internal/lazy"
+	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/service"
+	"assent/internal/valid"
+)
+
+const (
+	maxShards = 1000
+	maxRoots  = 10
+)
+
+var shardSyntax = lazy.Regexp(`^(\d{1,4})/(\d{1,4})$`)
+
+// A report is one file of a run, read and ready to be stored.
+type report struct {
+	*spool
+	upload  *record.Evidence
+	signers []*record.Signer
+}
+
+// UploadRuns stores all the reports in a zip in one transaction, or none of them.
+func (o Ops) UploadRuns(ctx context.Context, caller service.Caller, in api.UploadRuns) (api.List[api.Evidence], error) {
+	views, err := o.receive(ctx, caller, in.Upload, "", evidence.MaxRunBytes, func(body *capacity.File) ([]evidence.Run, error) {
+		if body.Size() > evidence.MaxRunBytes {
+			return nil, evidence.RunTooLarge()
+		}
+		return evidence.ReadRuns(body.Open(), body.Size())
+	})
+	return api.Whole(views), err
+}
+
+// withParameters fills in what a run leaves to the request. Where both say something, they must agree.
+func withParameters(run evidence.Run, in api.Upload) (evidence.Run, error) {
+	var err error
+	agreed := func(field, own, given string) string {
+		if own != "" && given != "" && own != given {
+			err = problem.Field(field, "the zip says %.120q; leave this parameter out", own)
+		}
+		return cmp.Or(own, given)
+	}
+	run.Environment = agreed("environment", run.Environment, in.Environment)
+	run.Check = agreed("check", run.Check, in.Check)
+	run.Variant = agreed("variant", run.Variant, in.Variant)
+	run.Shard = agreed("shard", run.Shard, in.Shard)
+	run.ExitCode = cmp.Or(run.ExitCode, in.ExitCode)
+	run.Control = run.Control || in.Control
+	run.Roots = valid.Set(slices.Concat(run.Roots, in.Roots))
+	return run, err
+}
+
+// newEvidence returns what all the reports of a run have in common.
+func newEvidence(candidate *record.Candidate, run evidence.Run) (*record.Evidence, error) {
+	upload := &record.Evidence{
+		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: digest.OfPairs(candidate.Assumptions),
+		Environment: run.Environment, Check: run.Check, Variant: run.Variant, Control: run.Control,
+		Roots: run.Roots, ExitCode: run.ExitCode, Rewritten: valid.Set(run.Rewritten),
+	}
+	if match := shardSyntax().FindStringSubmatch(run.Shard); match != nil {
+		upload.Shard.Index, _ = strconv.Atoi(match[1])
+		upload.Shard.Of, _ = strconv.Atoi(match[2])
+	}
+	tested := run.Commit
+	if run.Tree != "" {
+		tested = record.Snapshot(run.Commit, run.Tree)
+	}
+	switch shard := upload.Shard; {
+	case tested != "" && FoldRevision(tested) != candidate.Revision:
+		return nil, problem.New(problem.Invalid, "This run tested the revision %.200s, and the candidate is %s. Post it with assent evidence add, which finds the right one.", tested, candidate.Revision)
+	case run.Shard != "" && (shard.Index < 1 || shard.Index > shard.Of || shard.Of > maxShards):
+		return nil, problem.Field("shard", "this must read like 2/4: the part, counted from 1, and how many there are, at most 1,000")
+	case len(run.Roots) > maxRoots:
+		return nil, problem.Field("root", "an upload may name at most %d roots", maxRoots)
+	case run.ExitCode < math.MinInt32 || int64(run.ExitCode) > math.MaxUint32:
+		return nil, problem.Field("exit_code", "this must be a command's exit code, such as 0 or 1")
+	}
+	return upload, valid.First(
+		valid.Each("root", run.Roots, valid.Line),
+		valid.Each("rewritten", upload.Rewritten, valid.Line),
+		valid.Optional("environment", run.Environment, valid.Line),
+		valid.Optional("check", run.Check, valid.Line),
+		valid.Optional("variant", run.Variant, valid.Line),
+	)
+}
+
+// readRun reads a run's reports, and cuts short those that its exit code puts in doubt.
+func readRun(run evidence.Run, common *record.Evidence) (reports []report, _ error) {
+	for _, file := range run.Files {
+		if err := valid.Optional("name", file.Name, valid.Line); err != nil {
+			return nil, err
+		}
+		read, err := readSpool(file)
+		if err != nil {
+			return nil, inFile(file.Entry != "", file.Name, err)
+		}
+		reports = append(reports, newReportOf(read, file.Name, common))
+	}
+	if len(reports) == 0 {
+		reports = append(reports, newReportOf(noReport(run), "", common))
+	}
+	files := service.Map(reports, func(r report) *evidence.File { return r.File })
+	evidence.ApplyExitCode(run.ExitCode, files...)
+	for _, r := range reports {
+		r.upload.Summary, r.upload.CutShort = r.Summary(), r.RunCutShort
+	}
+	return reports, nil
+}
+
+func newReportOf(file *spool, name string, common *record.Evidence) report {
+	upload := *common
+	upload.Name, upload.File, upload.Size = name, file.digest, file.size
+	if !file.Format.NamesFiles() {
+		upload.Roots = nil
+	}
+	return report{spool: file, upload: &upload}
+}
+
+// noReport stands for a run that wrote none. Its file is what was posted about the run.
+func noReport(run evidence.Run) *spool {
+	text, _ := json.Marshal(run) // a run always encodes
+	return &spool{
+		File: evidence.WithoutReport(), digest: digest.OfBytes(text), size: int64(len(text)),
+		open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil },
+	}
+}
+
+// inFile has a refusal say which file of a zip it is about.
+func inFile(zipped bool, name string, err error) error {
+	refusal, ok := errors.AsType[*problem.Error](err)
+	if !ok || !zipped {
+		return err
+	}
+	named := *refusal
+	named.Message = fmt.Sprintf("%s (in %.200s; nothing was stored)", refusal.Message, name)
+	return &named
+}
+
+// fingerprint covers all that makes another upload by the same producer a repeat of this one.
+func fingerprint(upload *record.Evidence, producer string) string {
+	sum := digest.Of(append([]string{
+		upload.File, producer, upload.Revision, upload.Assumptions, upload.Environment, upload.Check, upload.Variant, upload.Shard.String(),
+	}, upload.Roots...))
+	if upload.Control {
+		sum = digest.Of([]string{"control", sum})
+	}
+	if upload.ExitCode != 0 || len(upload.Rewritten) > 0 {
+		sum = digest.Of(append([]string{"run", sum, strconv.Itoa(upload.ExitCode), strconv.FormatBool(upload.CutShort)}, upload.Rewritten...))
+	}
+	return sum
+}
