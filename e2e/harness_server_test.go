@@ -119,7 +119,7 @@ func unusedAddress() (address string, err error) {
 func assentCommand(args ...string) *exec.Cmd {
 	command := exec.Command(binary, args...)
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "ASSENT_") || strings.HasPrefix(variable, "ACTIONS_ID_TOKEN_")
+		return strings.HasPrefix(variable, "ASSENT_") || strings.HasPrefix(variable, "ACTIONS_ID_TOKEN_") || strings.HasPrefix(variable, "CI=")
 	})
 	command.SysProcAttr = tiedToTests()
 	return command

@@ -34,7 +34,7 @@ func TestTheExampleWorkflowPassesActionlint(t *testing.T) {
 	wantEqual(t, "the faults in\n"+said.String(), len(faults), 0)
 }
 
-var assentStep = regexp.MustCompile(`(?m)^ +(?:- |run: )?((?:assent |sum=).*)$`)
+var assentStep = regexp.MustCompile(`(?m)^ +(?:- )?(?:run: )?((?:assent |sum=).*)$`)
 
 func TestTheExamplePipelinesRelease(t *testing.T) {
 	t.Parallel()
@@ -44,9 +44,10 @@ func TestTheExamplePipelinesRelease(t *testing.T) {
 		p.grantJobs(forge, access.Verifier, access.Deployer)
 		p.admin.grant(api.NewGrant{Role: access.Verifier, Grade: access.SelfReported, Issuer: forge.Issuer, Claims: map[string]string{"repository_id": p.key}}).ok()
 		p.agree(orders, promising("totals").withRisk(contract.Low))
-		term.write("junit.xml", string(passing("totals")))
+		term.write("green.xml", string(passing("totals")))
+		term.write("Makefile", "test:\n\tcp green.xml junit.xml\n")
 		term.write("shop.tar.gz", "a build")
-		script := fmt.Sprintf("ln -s . built; export ASSENT_URL=%s ASSENT_PROJECT=%s ASSENT_ID_TOKEN=%s\nassent submit --contract orders\n", shared.url, p.key, p.job(forge, nil).token)
+		script := fmt.Sprintf("ln -s . built; export CI=true ASSENT_URL=%s ASSENT_PROJECT=%s ASSENT_ID_TOKEN=%s\nassent submit --contract orders\n", shared.url, p.key, p.job(forge, nil).token)
 		for _, step := range assentStep.FindAllSubmatch(text, -1) {
 			script += string(step[1]) + "\n"
 		}

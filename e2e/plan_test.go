@@ -3,7 +3,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -21,17 +20,23 @@ func TestPlanListsWhatStillNeedsRunning(t *testing.T) {
 	run := func(exit int, line string) string {
 		return term.run(exit, fmt.Sprintf("export ASSENT_URL=%s ASSENT_PROJECT=%s ASSENT_TOKEN=%s\n%s", shared.url, p.key, p.ci.token, line))
 	}
-	posting := strings.Replace(regexp.MustCompile(`assent evidence add .*`).FindString(string(examplePipeline(t, "github-matrix.yml"))), "built/", "~/built/", 1)
+	steps := assentStep.FindAllStringSubmatch(string(examplePipeline(t, "github-matrix.yml")), -1)
+	leg, posting := steps[0][1], steps[1][1]
+	term.write("run-check", "#!/bin/sh\ncp ~/report junit.xml\n")
+	term.run(0, "chmod +x run-check")
 	// runPlanned does what the example workflow does, and returns its jobs.
 	runPlanned := func() (jobs []string) {
 		var matrix struct {
 			Include []struct{ Name, Check, Variant string }
 		}
 		noError(t, json.Unmarshal([]byte(run(0, "assent plan --environment production --json 2>/dev/null")), &matrix))
-		for _, job := range matrix.Include {
-			run(0, fmt.Sprintf("mkdir -p ~/built; printf %%s %s > ~/built/junit.xml; CHECK=%s VARIANT=%s; %s", quoted(string(passing(job.Check))), job.Name, job.Variant, posting))
+		for n, job := range matrix.Include {
+			term.run(0, fmt.Sprintf("printf %%s %s > ~/report; LEG=%d CHECK=%s VARIANT=%s; %s", quoted(string(passing(job.Check))), n, job.Name, job.Variant, leg))
 			jobs = append(jobs, strings.TrimSpace(job.Name+" "+job.Variant))
 		}
+		run(0, "rm -rf runs; mkdir runs; mv run-*.zip runs; mv runs/run-0.zip .; ! ls runs/*.zip || "+posting)
+		wantText(t, "with a leg missing", run(3, "assent gate --environment production --dry-run --json"), `"code":"evidence_`)
+		run(0, "mv run-0.zip runs; "+posting)
 		return jobs
 	}
 	run(0, "mkdir totals dates; echo 1 > totals/a; echo 1 > dates/a; git add .; git commit -qm Begin; assent submit --contract orders")

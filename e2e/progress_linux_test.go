@@ -47,8 +47,10 @@ func TestLongCommandsShowProgressOnlyOnATerminal(t *testing.T) {
 	key := " --key " + quoted(get[api.LedgerKey](p.ci.atRoot(), "/ledger/key").ok().Key)
 	term.write("../small.xml", string(passing("totals")))
 	term.write("../large.xml", string(inChunks(inChunks(passing("totals")))))
+	term.run(0, `{ cat ../small.xml; echo "<!--"; head -c 4500000 /dev/urandom | base64; echo "-->"; } > ../noisy.xml`)
 	for _, command := range []struct{ line, shows string }{
-		{as(p) + "evidence add ../large.xml", "Posting: 100% of 4.2 MB"},
+		{as(p) + "evidence add ../large.xml", "Checking: 100% of 4.2 MB"},
+		{as(newProject(t)) + "evidence add ../noisy.xml", "Posting: 100% of 4."},
 		{as(p) + "export --files > ../shop.jsonl", "Exporting: 5.6 MB"},
 		{"assent verify ../shop.jsonl --json" + key, "Verifying: 100% of 5.6 MB"},
 		{as(other) + "import ../shop.jsonl" + key, "Importing: 100% of 5.6 MB"},

@@ -58,7 +58,7 @@ func (c reportingCheckout) report(line string) (report api.Report) {
 
 func (c reportingCheckout) release() string {
 	c.t.Helper()
-	c.ci(0, "assent evidence add junit.xml && assent gate --environment production")
+	c.ci(0, "assent test -- touch junit.xml && assent gate --environment production")
 	return c.p.releases(production)[0].Revision
 }
 
@@ -117,9 +117,19 @@ func TestAShallowCloneIsToldWhatToFetch(t *testing.T) {
 	fetch := "git fetch --depth=1 origin " + live
 	wantText(t, "for the parent", c.ci(1, "cd ../clone; assent report"), "shallow", "origin "+parent)
 	wantText(t, "for the release", c.ci(1, "cd ../clone; assent report --environment production"), "shallow", fetch)
-	wantText(t, "the gate", c.ci(0, "assent evidence add junit.xml; cd ../clone; assent gate --environment production --dry-run"), "warning: No report", fetch)
+	wantText(t, "the gate", c.ci(1, "cd ../clone; assent gate --environment production"), "shallow", "git fetch --unshallow")
 	wantEqual(t, "the reports", len(c.reportsOn(head)), 0)
 	wantList(t, "the paths, once fetched", changedIn(c.report("cd ../clone; "+fetch+" 2>/dev/null; assent report --environment production")), "modified docs/a.md")
+}
+
+func TestAShallowGateNeedsEvenAWithdrawnReleaseForItsReport(t *testing.T) {
+	c := newReportingCheckout(t)
+	live := c.release()
+	c.p.ci.withdrawRelease(c.p.releases(production)[0].ID).ok()
+	c.commit("echo 2 > docs/a.md")
+	c.run(0, `git clone --quiet --depth=1 "file://$PWD" ../clone`)
+	wantText(t, "the gate", c.ci(1, "cd ../clone; assent gate --environment production"), "git fetch --depth=1 origin "+live)
+	c.ci(0, "cd ../clone; git fetch --quiet --deepen=1; assent gate --environment production")
 }
 
 func TestTheGateGoesOnWhereItCannotReport(t *testing.T) {

@@ -23,14 +23,22 @@ jobs:
       - uses: actions/checkout@v5
         with:
           ref: ${{ github.event.pull_request.head.sha || github.sha }}
-      - run: make test # writes junit.xml
+      - &install
+        name: Install assent
+        run: |
+          mkdir "$RUNNER_TEMP/bin"
+          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/bin/assent" "$DOWNLOAD"
+          echo "$DOWNLOAD_SHA256  $RUNNER_TEMP/bin/assent" | sha256sum --check
+          chmod +x "$RUNNER_TEMP/bin/assent"
+          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+      - run: assent test --output run.zip -- make test
       - run: make shop.tar.gz
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: built
           path: |
-            junit.xml
+            run.zip
             shop.tar.gz
 
   # This one runs also when tests fail, but not for a fork, which gets no token.
@@ -51,15 +59,9 @@ jobs:
         with:
           name: built
           path: built
-      - name: Install assent
-        run: |
-          mkdir "$RUNNER_TEMP/bin"
-          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/bin/assent" "$DOWNLOAD"
-          echo "$DOWNLOAD_SHA256  $RUNNER_TEMP/bin/assent" | sha256sum --check
-          chmod +x "$RUNNER_TEMP/bin/assent"
-          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
-      - name: Post the test report
-        run: assent evidence add built/junit.xml
+      - *install
+      - name: Post the test run
+        run: assent evidence add built/run.zip
       - name: Show what would hold the release
         if: ${{ github.event_name == 'pull_request' }}
         run: assent gate --environment production --dry-run || test $? -eq 3

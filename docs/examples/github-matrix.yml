@@ -32,47 +32,26 @@ jobs:
   test:
     needs: plan
     if: ${{ fromJSON(needs.plan.outputs.matrix).include[0] }}
-    runs-on: ubuntu-latest
+    runs-on: {group: tests} # runners that have the assent command too, and run no job with a token
     strategy:
       fail-fast: false
       matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
     steps:
       - uses: actions/checkout@v5
-      - run: ./run-check "$CHECK" "$VARIANT" # yours; writes junit.xml
+      - run: assent test --output "run-$LEG.zip" --check "$CHECK" ${VARIANT:+--variant "$VARIANT"} -- ./run-check "$CHECK" "$VARIANT"
         env:
+          LEG: ${{ strategy.job-index }}
           CHECK: ${{ matrix.name }}
           VARIANT: ${{ matrix.variant }}
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: run-${{ strategy.job-index }}
-          path: junit.xml
+          path: run-*.zip
 
-  post:
-    needs: [plan, test]
-    if: ${{ !cancelled() && needs.test.result != 'skipped' }}
-    runs-on: [self-hosted]
-    permissions:
-      contents: read
-      id-token: write
-    strategy:
-      fail-fast: false
-      matrix: ${{ fromJSON(needs.plan.outputs.matrix) }}
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0
-      - uses: actions/download-artifact@v5
-        with:
-          name: run-${{ strategy.job-index }}
-          path: built
-      - run: assent evidence add built/junit.xml --check "$CHECK" ${VARIANT:+--variant "$VARIANT"}
-        env:
-          CHECK: ${{ matrix.name }}
-          VARIANT: ${{ matrix.variant }}
-
+  # All legs are posted in one call. One that is missing leaves its check without evidence, which holds the release.
   gate:
-    needs: post
+    needs: test
     if: ${{ !cancelled() }}
     runs-on: [self-hosted]
     timeout-minutes: 40
@@ -83,4 +62,12 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
+      - uses: actions/download-artifact@v5
+        if: ${{ needs.test.result != 'skipped' }}
+        with:
+          pattern: run-*
+          merge-multiple: true
+          path: runs
+      - run: assent evidence add runs/*.zip
+        if: ${{ needs.test.result != 'skipped' }}
       - run: assent gate --environment production --wait 30m

@@ -12,6 +12,10 @@ variables:
 
 default:
   image: buildpack-deps:stable
+  before_script:
+    - curl --fail --silent --show-error --location --output /usr/local/bin/assent "$DOWNLOAD"
+    - echo "$DOWNLOAD_SHA256  /usr/local/bin/assent" | sha256sum --check
+    - chmod +x /usr/local/bin/assent
 
 stages: [test, report, gate, deploy]
 
@@ -19,11 +23,11 @@ stages: [test, report, gate, deploy]
 test:
   stage: test
   script:
-    - make test # writes junit.xml
+    - assent test --output run.zip -- make test
     - make shop.tar.gz
   artifacts:
     when: always
-    paths: [junit.xml, shop.tar.gz]
+    paths: [run.zip, shop.tar.gz]
 
 .assent:
   id_tokens:
@@ -32,17 +36,13 @@ test:
   timeout: 40m # the token lasts as long, and cannot be renewed
   variables:
     GIT_DEPTH: "0" # the authors, and the last release to compare with
-  before_script:
-    - curl --fail --silent --show-error --location --output /usr/local/bin/assent "$DOWNLOAD"
-    - echo "$DOWNLOAD_SHA256  /usr/local/bin/assent" | sha256sum --check
-    - chmod +x /usr/local/bin/assent
 
 report:
   extends: .assent
   stage: report
   when: always
   script:
-    - assent evidence add junit.xml
+    - assent evidence add run.zip
 
 forecast:
   extends: .assent

@@ -1,13 +1,17 @@
 package checkout
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path"
+	"slices"
+	"strings"
 
 	"assent/internal/document"
+	"assent/internal/pattern"
 )
 
 // ConfigPath is where a checkout names its server and project, from its root.
@@ -18,6 +22,34 @@ const ConfigPath = ".assent/config.yaml"
 type Config struct {
 	URL     string `json:"url"`
 	Project string `json:"project"`
+	// Rewrites holds patterns of the tracked files that a pipeline changes as it builds. Only the committed list counts.
+	Rewrites []string `json:"rewrites"`
+}
+
+// rewrites reports whether a pattern names a file, or a folder above it.
+func (c Config) rewrites(file string) bool {
+	return slices.ContainsFunc(c.Rewrites, func(glob string) bool {
+		return pattern.AnyPath([]string{glob, strings.TrimSuffix(glob, "/") + "/**"}, file)
+	})
+}
+
+// committedConfig returns a commit's config, which is empty if it has none.
+func (c *Checkout) committedConfig(ctx context.Context, commit Commit) (config Config, _ error) {
+	out, err := c.git(ctx, string(commit)+":"+ConfigPath+"\n", "cat-file", "--batch=%(objecttype)")
+	kind, text, _ := strings.Cut(string(out), "\n")
+	if err != nil || kind != "blob" {
+		return config, err
+	}
+	file := File{Path: ConfigPath, Commit: commit}
+	if _, err := document.Decode([]byte(text), &config); err != nil {
+		return config, refuse(file, "%v", err)
+	}
+	for _, glob := range config.Rewrites {
+		if glob == "" || !pattern.ValidPath(glob) {
+			return config, refuse(file, "%q under rewrites is no pattern of files. Write one such as gen/** or package-lock.json.", glob)
+		}
+	}
+	return config, nil
 }
 
 // Config returns the working tree's defaults, or nil if it has none. It follows no link out of the checkout.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"assent/internal/api"
@@ -23,6 +24,9 @@ type baseline struct {
 // errLive says that the revision is the environment's last release, so that there is nothing to compare.
 var errLive = errors.New("the revision is itself the last release")
 
+// errShallow says that the baseline lies beyond the edge of a shallow clone.
+var errShallow = errors.New("the clone is shallow")
+
 var commitHash = lazy.Regexp(`^[0-9a-f]{7,64}$`)
 
 // baseline returns the environment's last release, else --base, else the parent commit.
@@ -30,7 +34,7 @@ func (l *local) baseline(ctx context.Context, brief api.ReportBrief) (baseline, 
 	switch {
 	case brief.Baseline != "":
 		return l.against(ctx, brief.Baseline, "the last release in "+brief.Environment)
-	case l.base == l.commit:
+	case l.base == l.content:
 		return baseline{}, problem.New(problem.Invalid, "The base is the revision itself, so a report would show nothing. Give an earlier --base, or none for the parent commit.")
 	case l.base != "":
 		return baseline{string(l.base), l.base, api.ShortRevision(string(l.base)) + ", the base"}, nil
@@ -54,7 +58,7 @@ func (l *local) against(ctx context.Context, name, role string) (baseline, error
 		return baseline{}, err
 	case !strings.HasPrefix(string(commit), name):
 		return baseline{}, l.lacks(ctx, name, role)
-	case commit == l.commit:
+	case commit == l.content:
 		return baseline{}, errLive
 	}
 	return baseline{name, commit, api.ShortRevision(name) + ", " + role}, nil
@@ -65,7 +69,8 @@ func (l *local) lacks(ctx context.Context, name, role string) error {
 	if err != nil {
 		return err
 	} else if shallow {
-		return problem.New(problem.Invalid, "This clone is shallow, and lacks %s, %s. %s For a report, \"git fetch --depth=1 origin %s\" is enough.", api.ShortRevision(name), role, fetchAll, name)
+		return &problem.Error{Code: problem.Invalid, Cause: errShallow,
+			Message: fmt.Sprintf("This clone is shallow, and lacks %s, %s. %s For a report, \"git fetch --depth=1 origin %s\" is enough.", api.ShortRevision(name), role, fetchAll, name)}
 	}
 	return problem.New(problem.Invalid, "Git does not have %s, %s. Fetch it with \"git fetch origin %s\".", api.ShortRevision(name), role, name)
 }

@@ -49,6 +49,7 @@ type commands struct {
 		Lint lintCommand `cmd:"" help:"Check a contract's file, without a server."`
 	} `cmd:"" help:"Work with contracts."`
 	Submit   submitCommand `cmd:"" help:"Submit the checkout as a candidate, with its authors and claims."`
+	Test     testCommand   `cmd:"" help:"Run tests, and post the reports that they write with their exit code."`
 	Evidence struct {
 		Add     addCommand     `cmd:"" help:"Post test reports or other evidence on the checkout's revision."`
 		Inspect inspectCommand `cmd:"" help:"Show what an evidence file says, without a server."`

@@ -30,11 +30,11 @@ func (c *Console) note(format string, args ...any) {
 
 func (c *Console) warn(format string, args ...any) { c.note("warning: "+format, args...) }
 
-// explain prints an error, and on a line of its own any advice that comes with it.
+// explain prints an error, and on lines of its own any advice that comes with it.
 func (c *Console) explain(err error) {
 	c.note("assent: %v", err)
-	if advice := adviceOn(err); advice != "" {
-		c.note("%s", advice)
+	for advice := range strings.Lines(adviceOn(err)) {
+		c.note("%s", strings.TrimSuffix(advice, "\n"))
 	}
 }
 

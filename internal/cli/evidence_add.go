@@ -1,11 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"io"
+	"encoding/json"
+	"io/fs"
 	"os"
-	"path/filepath"
 
 	"assent/internal/api"
 	"assent/internal/client"
@@ -14,23 +13,19 @@ import (
 )
 
 type addCommand struct {
-	Files       []string `arg:"" name:"file" sep:"none" help:"A report of tests, analysis or coverage, an attestation or Assent's JSON, plain or gzipped, or - for standard input."`
-	Check       string   `type:"once" placeholder:"CONTRACT/CHECK" help:"The one check that the files speak to."`
-	Environment string   `type:"once" placeholder:"NAME" help:"The environment that was examined. The evidence then applies only there."`
-	Variant     string   `type:"once" placeholder:"NAME" help:"Which of a check's variants ran, such as pg17."`
-	Shard       string   `type:"once" placeholder:"I/N" help:"Which part of a split run this is, such as 2/4."`
-	Root        []string `sep:"none" placeholder:"PATH" help:"What the reports call the top of the repository, besides the checkout's folder and its Go module. May be repeated."`
-	Control     bool     `help:"The tests ran against a build that was broken on purpose, to show that they can fail."`
+	Files    []string `arg:"" name:"file" sep:"none" help:"A zip from \"assent test --output\"; a report of tests, analysis or coverage, an attestation or Assent's JSON, plain or gzipped; or - for standard input."`
+	ExitCode int      `placeholder:"N" help:"The exit code of the command that wrote the files. Unless it is 0, or a failed case explains it, the run is cut short."`
+	Labels
 	Source
 	Remote
 }
 
 func (addCommand) Help() string {
-	return `Checks every file, submits the checkout, and posts the files. A report of failures is evidence too, and exits 0: post it, and let the gate decide.
+	return `Checks every file, submits the checkout, and posts the files, which count together or not at all. A report of failures is evidence too, and exits 0: post it, and let the gate decide. To run tests and post their reports in one step, use "assent test".
 
 Example:
 
-	assent evidence add junit.xml --variant pg17 --shard 2/4`
+	assent evidence add run.zip --variant pg17 --shard 2/4`
 }
 
 func (c *addCommand) Run(ctx context.Context, console *Console) error {
@@ -38,114 +33,85 @@ func (c *addCommand) Run(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
-	kept := make([][]byte, len(c.Files))
-	for i, name := range c.Files {
-		if kept[i], err = checkEvidence(console, name); err != nil {
-			return inFile(name, err)
-		}
-	}
-	here, err := c.read(ctx, console)
-	if err != nil {
-		return err
-	}
-	if here.repo != nil {
-		c.Root = append(c.Root, here.repo.Roots()...)
-	}
-	prepared, err := here.prepare(ctx, console, server, c.Environment, nil)
-	if err != nil {
-		return err
-	}
-	candidate, err := prepared.candidate(ctx, server)
-	if err != nil {
-		return err
-	}
-	for i, name := range c.Files {
-		reply, err := c.upload(ctx, console, server, candidate.ID, name, kept[i])
+	files := newBatch(console)
+	for _, name := range c.Files {
+		data, err := reading(console, name, evidenceStart)
 		if err != nil {
-			if len(c.Files) > 1 {
-				console.warn("Not posted: %s.", some(c.Files[i:]))
-			}
 			return inFile(name, err)
 		}
-		if err := c.report(console, name, reply); err != nil {
+		if err := files.take(label(name), data, savedAs(name)); err != nil {
 			return err
 		}
 	}
-	if !c.JSON {
-		console.say("Open %s", candidate.Page)
+	here, err := c.load(ctx, console)
+	if err != nil {
+		return err
 	}
-	return nil
+	examined, err := files.settle(ctx, here, c.Labels, c.ExitCode)
+	if err != nil {
+		return err
+	}
+	candidate, err := examined.submitted(ctx, console, server, c.Environment)
+	if err != nil {
+		return err
+	}
+	reply, err := files.post(ctx, server, candidate.ID)
+	if err != nil {
+		return err
+	}
+	return printPosted(console, console.say, files.labels(), reply, candidate, c.JSON)
 }
 
-// checkEvidence reads a file through. It returns the bytes of a pipe, which cannot be read again.
-func checkEvidence(console *Console, name string) ([]byte, error) {
+// savedAs returns nil for a pipe, whose time says nothing.
+func savedAs(name string) fs.FileInfo {
 	info, err := os.Stat(name)
-	onDisk := name != standardInput && err == nil && info.Mode().IsRegular()
-	progress := console.fileProgress("Checking", name, largeFile)
-	defer progress.End()
-	return reading(console, name, func(r io.Reader) ([]byte, error) {
-		var kept bytes.Buffer
-		var size int64
-		if onDisk {
-			size = info.Size()
-		} else {
-			r = io.TeeReader(r, &kept)
-		}
-		_, err := evidence.ReadSized(io.TeeReader(r, progress), size)
-		return kept.Bytes(), err
-	})
+	if name == standardInput || err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	return info
 }
 
-func (c *addCommand) upload(ctx context.Context, console *Console, server *client.Client, candidate, name string, kept []byte) (*client.Reply[api.Evidence], error) {
-	in := api.Upload{ByID: api.ByID{ID: candidate}, Name: filepath.Base(label(name)),
-		Environment: c.Environment, Check: c.Check, Variant: c.Variant, Shard: c.Shard, Control: c.Control, Roots: c.Root}
-	send := func(file io.ReaderAt, size int64) (*client.Reply[api.Evidence], error) {
-		if size >= largeFile {
-			progress := console.Progress("Posting", size)
-			defer progress.End()
-			file = progress.Through(file)
-		}
-		return server.Upload(ctx, in, io.NewSectionReader(file, 0, size))
-	}
-	if kept != nil {
-		return send(bytes.NewReader(kept), int64(len(kept)))
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	return send(file, info.Size())
-}
-
-func (c *addCommand) report(console *Console, name string, reply *client.Reply[api.Evidence]) error {
-	posted := reply.Value
-	for _, warning := range posted.Warnings {
-		console.warn("%s: %s", label(name), warning)
-	}
-	if c.JSON {
-		return console.reply(reply.Raw)
+// printPosted tells what became of each report, or prints its JSON on a line.
+func printPosted(console *Console, say func(string, ...any), labels []string, reply *client.Reply[api.List[api.Evidence]], on api.Candidate, asJSON bool) error {
+	var raw api.List[json.RawMessage]
+	if err := json.Unmarshal(reply.Raw, &raw); err != nil {
+		return err
 	}
 	verb := "Added"
 	if !reply.Created {
 		verb = "Already had"
 	}
+	for i, posted := range reply.Value.Items {
+		for _, warning := range posted.Warnings {
+			console.warn("%s: %s", labels[i], warning)
+		}
+		if !asJSON {
+			printEvidence(say, verb, labels[i], posted)
+		} else if err := console.reply(raw.Items[i]); err != nil {
+			return err
+		}
+	}
+	if !asJSON {
+		say("Open %s", on.Page)
+	}
+	return nil
+}
+
+func printEvidence(say func(string, ...any), verb, label string, posted api.Evidence) {
 	if posted.Control {
 		verb += " the control"
 	}
-	console.say("%s %s for %s: %s. Grade: %s.", verb, label(name), api.ShortRevision(posted.Revision), tally(posted.Summary), words(posted.Grade))
+	say("%s %s for %s: %s. Grade: %s.", verb, label, api.ShortRevision(posted.Revision), tally(posted.Summary), words(posted.Grade))
+	if len(posted.Broken) > 0 {
+		say("  Cut short: %s", posted.Broken[0])
+	}
 	for _, result := range posted.Results {
 		shown := outcome(result)
 		if posted.Control {
 			shown = controlWords[result.Verdict]
 		}
-		console.say("  %s/%s: %s", result.Contract, result.Check, shown)
+		say("  %s/%s: %s", result.Contract, result.Check, shown)
 	}
-	return nil
 }
 
 var controlWords = map[evidence.Verdict]string{

@@ -34,8 +34,8 @@ type program struct {
 
 func findProgram(command []string) (p *program, err error) {
 	p = &program{Command: command}
-	if p.Path, err = exec.LookPath(command[0]); err != nil {
-		return nil, problem.New(problem.Invalid, "The program %q cannot be run: %v. No shell reads the command, so give the program and each argument as a word of its own.", command[0], errors.Unwrap(err))
+	if p.Path, err = lookPath(command[0]); err != nil {
+		return nil, err
 	}
 	if p.Folder, err = os.Getwd(); err != nil {
 		return nil, err
@@ -46,6 +46,14 @@ func findProgram(command []string) (p *program, err error) {
 		return nil, problem.New(problem.Invalid, "The command, or this folder's name, is not UTF-8 text, so it cannot be shown exactly to a reviewer.")
 	}
 	return p, nil
+}
+
+func lookPath(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", problem.New(problem.Invalid, "The program %q cannot be run: %v. No shell reads the command, so give the program and each argument as a word of its own.", name, errors.Unwrap(err))
+	}
+	return path, nil
 }
 
 func (p *program) parameters(secrets redact.Secrets) json.RawMessage {
@@ -98,6 +106,10 @@ func saw(outcome record.Observed, format string, args ...any) api.NewObservation
 }
 
 func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, stopSignals()...)
+}
+
+func stopSignals() []os.Signal {
 	signals := []os.Signal{syscall.SIGTERM, syscall.SIGQUIT}
 	// Under nohup, or in a script's background, these are ignored, and the command must inherit that.
 	for _, s := range []os.Signal{os.Interrupt, syscall.SIGHUP} {
@@ -105,7 +117,7 @@ func untilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
 			signals = append(signals, s)
 		}
 	}
-	return signal.NotifyContext(ctx, signals...)
+	return signals
 }
 
 func readState(name string) (string, error) {

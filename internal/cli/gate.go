@@ -17,7 +17,7 @@ type gateCommand struct {
 	Environment string            `required:"" type:"once" placeholder:"NAME" help:"Where the revision is to be released."`
 	Artifact    []string          `sep:"none" placeholder:"NAME=DIGEST" help:"Something built from the revision, to which approval is then bound. May be repeated."`
 	Wait        duration.Duration `xor:"wait" placeholder:"30m" help:"While the release is held, wait this long for a verdict."`
-	DryRun      bool              `xor:"wait" help:"Show what the gate would say, and ask for no release."`
+	DryRun      bool              `xor:"wait" help:"Show what the gate would say, also of uncommitted work, and ask for no release."`
 	Source
 	Remote
 }
@@ -70,7 +70,7 @@ func (c *gateCommand) ask(ctx context.Context, console *Console) (verdict, error
 		return verdict{}, err
 	}
 	request := api.NewTransition{Candidate: candidate.ID, Environment: c.Environment, Artifacts: artifacts}
-	out := &verdictPrinter{say: console.say, revision: api.ShortRevision(candidate.Revision), environment: c.Environment}
+	out := &verdictPrinter{say: console.say, revision: api.ShortRevision(candidate.Revision), environment: c.Environment, snapshot: candidate.SnapshotOf != ""}
 	if c.JSON {
 		out.say = console.note
 	}
@@ -93,10 +93,11 @@ func (c *gateCommand) ask(ctx context.Context, console *Console) (verdict, error
 }
 
 func (c *gateCommand) submit(ctx context.Context, console *Console, server *client.Client) (api.Candidate, error) {
-	here, err := c.read(ctx, console)
+	here, done, err := c.subject(ctx, console)
 	if err != nil {
 		return api.Candidate{}, err
 	}
+	defer done()
 	var released []string
 	if here.commit != "" && here.base == "" {
 		if released, err = c.released(ctx, server, here.revision); err != nil {
@@ -112,6 +113,19 @@ func (c *gateCommand) submit(ctx context.Context, console *Console, server *clie
 		return api.Candidate{}, err
 	}
 	return candidate, here.reportIfAble(ctx, console, server, candidate.ID, c.Environment)
+}
+
+// subject returns what the gate is asked about: the commit, or in a dry run the working tree.
+func (c *gateCommand) subject(ctx context.Context, console *Console) (_ *local, done func(), _ error) {
+	if !c.DryRun {
+		here, err := c.read(ctx, console)
+		return here, func() {}, err
+	}
+	here, err := c.load(ctx, console)
+	if err != nil {
+		return nil, nil, err
+	}
+	return here.withWork(ctx, console)
 }
 
 // released returns the newest other revisions that were released here and not withdrawn, newest first.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"assent/internal/client"
 	"assent/internal/mcp"
 	"assent/internal/problem"
+	"assent/internal/record"
 )
 
 type mcpCommand struct {
@@ -29,26 +31,84 @@ func (c *mcpCommand) Run(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
-	submit := func(ctx context.Context, in mcp.Submission) (mcp.Submitted, error) {
-		var notes strings.Builder
-		candidate, err := submitFor(ctx, &Console{Out: io.Discard, Err: &notes, secrets: console.secrets}, server, in)
-		return mcp.Submitted{Candidate: candidate, Notes: strings.FieldsFunc(notes.String(), func(r rune) bool { return r == '\n' })}, err
+	submit := func(ctx context.Context, in mcp.Submission) (out mcp.Submitted, err error) {
+		out.Notes = console.noting(func(quiet *Console) { out.Candidate, err = submitFor(ctx, quiet, server, in) })
+		return out, err
 	}
-	return mcp.Serve(ctx, mcp.Config{API: server, Secrets: console.secrets, Version: version(), Submit: submit}, console.In, console.Out)
+	post := func(ctx context.Context, in mcp.Posting) (out mcp.Posted, err error) {
+		var all []api.Evidence
+		out.Notes = console.noting(func(quiet *Console) { all, err = postFor(ctx, quiet, server, in) })
+		if err == nil {
+			out.Evidence, out.More = all[0], all[1:]
+		}
+		return out, err
+	}
+	return mcp.Serve(ctx, mcp.Config{API: server, Secrets: console.secrets, Version: version(), Submit: submit, Post: post}, console.In, console.Out)
 }
 
-// submitFor submits the checkout for an agent, who may have written a secret into it.
-func submitFor(ctx context.Context, console *Console, server *client.Client, in mcp.Submission) (none api.Candidate, _ error) {
+// noting returns the lines that a function prints beside its result.
+func (c *Console) noting(do func(*Console)) []string {
+	var notes strings.Builder
+	do(&Console{Out: io.Discard, Err: &notes, secrets: c.secrets})
+	return strings.FieldsFunc(notes.String(), func(r rune) bool { return r == '\n' })
+}
+
+// postFor posts a file for an agent as "evidence add" would. If the working tree is not the candidate's
+// revision, the file goes to the one that it is, with the same claims.
+func postFor(ctx context.Context, console *Console, server *client.Client, in mcp.Posting) ([]api.Evidence, error) {
+	files := newBatch(console)
+	if err := files.take(in.Name, in.Data, in.Saved); err != nil {
+		return nil, err
+	}
+	found, err := server.Candidate(ctx, in.Candidate)
+	if err != nil {
+		return nil, err
+	}
+	candidate := found.Value
+	here, err := Source{Revision: cmp.Or(record.SnapshotOf(candidate.Revision), candidate.Revision)}.find(ctx, &Console{Err: io.Discard})
+	if err != nil {
+		return nil, err
+	}
+	if !here.checkedOut {
+		here.revision = candidate.Revision
+	}
+	labels := Labels{Check: in.Check, Environment: in.Environment, Variant: in.Variant, Shard: in.Shard, Root: []string{in.Folder}}
+	examined, err := files.settle(ctx, here, labels, in.ExitCode)
+	if err != nil {
+		return nil, err
+	}
+	if examined.revision != candidate.Revision {
+		examined.assumptions, examined.capabilities = candidate.Assumptions, candidate.Capabilities
+		if err := examined.readContracts(ctx, console); err != nil {
+			return nil, err
+		}
+		if candidate, err = examined.submitForAgent(ctx, console, server, candidate.Contracts); err != nil {
+			return nil, err
+		}
+	}
+	reply, err := files.post(ctx, server, candidate.ID)
+	if err != nil {
+		return nil, err
+	}
+	return reply.Value.Items, nil
+}
+
+func submitFor(ctx context.Context, console *Console, server *client.Client, in mcp.Submission) (api.Candidate, error) {
 	here, err := Source{Revision: in.Revision, Base: in.Base}.read(ctx, console)
 	if err != nil {
-		return none, err
+		return api.Candidate{}, err
 	}
-	for _, file := range here.contracts {
+	return here.submitForAgent(ctx, console, server, in.Contracts)
+}
+
+// submitForAgent submits the checkout for an agent, who may have written a secret into it.
+func (l *local) submitForAgent(ctx context.Context, console *Console, server *client.Client, contracts []string) (none api.Candidate, _ error) {
+	for _, file := range l.contracts {
 		if console.secrets.In(file.text) {
 			return none, problem.New(problem.Invalid, "%s holds a secret of the environment. Take it out.", file.name)
 		}
 	}
-	prepared, err := here.prepare(ctx, console, server, "", nil)
+	prepared, err := l.prepare(ctx, console, server, "", nil)
 	if err != nil {
 		return none, err
 	}
@@ -56,7 +116,7 @@ func submitFor(ctx context.Context, console *Console, server *client.Client, in 
 	for i, commit := range prepared.commits {
 		prepared.commits[i].Subject = console.secrets.Text(commit.Subject)
 	}
-	reply, err := prepared.send(ctx, server, api.NewCandidate{Contracts: in.Contracts})
+	reply, err := prepared.send(ctx, server, api.NewCandidate{Contracts: contracts})
 	if err != nil {
 		return none, err
 	}

@@ -18,7 +18,7 @@ type planCommand struct {
 }
 
 func (planCommand) Help() string {
-	return `Submits the checkout and reports what it changes, as "gate" does, and lists the checks that neither have evidence nor can reuse any. It asks for no release, and exits 0 however many there are.
+	return `Submits the checkout and reports what it changes, as "gate --dry-run" does, and lists the checks that neither have evidence nor can reuse any. It asks for no release, and exits 0 however many there are.
 
 With --json it prints a CI matrix on one line: {"include": [...]}, with an entry for each check and variant that a machine must run.
 
@@ -45,7 +45,7 @@ func (c *planCommand) Run(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
-	asGate := gateCommand{Environment: c.Environment, Source: c.Source}
+	asGate := gateCommand{Environment: c.Environment, DryRun: true, Source: c.Source}
 	candidate, err := asGate.submit(ctx, console, server)
 	if err != nil {
 		return err

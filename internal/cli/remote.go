@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"os"
 	"strings"
 
@@ -89,6 +90,9 @@ func token() (string, error) {
 
 // adviceOn says what to check after a refusal that the server cannot explain, not knowing the caller.
 func adviceOn(err error) string {
+	if changed, ok := errors.AsType[snapshotInCI](err); ok {
+		return changed.advice()
+	}
 	switch {
 	case problem.Is(err, problem.Unauthenticated) && tokenIsGiven():
 		return "Check that ASSENT_TOKEN, or ASSENT_TOKEN_FILE, holds a token of this server that has not expired or been revoked."

@@ -83,7 +83,7 @@ func (c *reportCommand) Run(ctx context.Context, console *Console) error {
 }
 
 func (l *local) comparable() error {
-	if l.commit == "" {
+	if l.content == "" {
 		return problem.New(problem.Invalid, "No checkout here has the revision %q, so its files cannot be compared. Run the command in one that has it.", l.revision)
 	}
 	return nil
@@ -96,10 +96,12 @@ type reporter struct {
 	server  *client.Client
 	tree    func() (*checkout.Tree, error)
 	from    baseline
+	// released is set if the environment has a release to compare with.
+	released bool
 }
 
 func (l *local) reporter(ctx context.Context, console *Console, server *client.Client) *reporter {
-	tree := sync.OnceValues(func() (*checkout.Tree, error) { return l.repo.Tree(ctx, l.commit) })
+	tree := sync.OnceValues(func() (*checkout.Tree, error) { return l.repo.Tree(ctx, l.content) })
 	return &reporter{local: l, console: console, server: server, tree: tree}
 }
 
@@ -115,6 +117,7 @@ func (r *reporter) post(ctx context.Context, candidate, environment string) (*cl
 	if !brief.CanReport.Allowed {
 		return nil, problem.New(problem.Forbidden, "This token may not post one. Unless a verifier has, it should run: assent report --revision %s --environment %s", r.revision, brief.Environment)
 	}
+	r.released = brief.Baseline != ""
 	var report api.NewReport
 	var digesting sync.WaitGroup
 	var undigested error
@@ -134,7 +137,7 @@ func (r *reporter) post(ctx context.Context, candidate, environment string) (*cl
 }
 
 func (r *reporter) changes(ctx context.Context) ([]scope.Change, error) {
-	changed, err := r.repo.Changes(ctx, r.from.commit, r.commit)
+	changed, err := r.repo.Changes(ctx, r.from.commit, r.content)
 	if len(changed) > api.MaxReportPaths {
 		return nil, problem.New(problem.TooLarge, "A report holds at most 100,000 paths, and this revision changes %d. Release the change in smaller steps.", len(changed))
 	}
@@ -173,7 +176,7 @@ func (r *reporter) summary(posted api.Report) string {
 }
 
 // reportIfAble posts a report on the way to the gate, and warns if none can be made or the server will
-// have none. Getting no answer is an error: a passing fault must not let a change by unseen.
+// have none. Getting no answer is an error, and so is a shallow clone: neither must let a change by unseen.
 func (l *local) reportIfAble(ctx context.Context, console *Console, server *client.Client, candidate, environment string) error {
 	r := l.reporter(ctx, console, server)
 	reply, err := r.post(ctx, candidate, environment)
@@ -187,6 +190,8 @@ func (l *local) reportIfAble(ctx context.Context, console *Console, server *clie
 	case errors.Is(err, errLive):
 		console.warn("No report of the change was posted. %s is itself the last release in %s.", l.short(), environment)
 	case refusal == nil, refusal.Code == problem.Unavailable, refusal.Code == problem.Unauthenticated, refusal.Field == "environment":
+		return err
+	case r.released && errors.Is(err, errShallow):
 		return err
 	default:
 		console.warn("No report of the change was posted. %v", err)

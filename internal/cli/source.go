@@ -9,6 +9,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/checkout"
 	"assent/internal/problem"
+	"assent/internal/record"
 	"assent/internal/valid"
 )
 
@@ -26,11 +27,13 @@ type local struct {
 	assumptions  map[string]string
 	capabilities []string // nil unless a package gives them
 	// Outside a checkout repo is nil. For a revision that git does not know, commit is empty.
-	repo         *checkout.Checkout
-	commit, base checkout.Commit
-	since        checkout.Commit // the release from which authors were counted, for want of a base
-	checkedOut   bool            // commit is HEAD
-	contracts    []keyedDraft
+	repo               *checkout.Checkout
+	head, commit, base checkout.Commit
+	since              checkout.Commit // the release from which authors were counted, for want of a base
+	checkedOut         bool            // the revision is HEAD
+	// content has the revision's files: its commit, or a snapshot's tree. It is empty if git lacks them.
+	content   checkout.Commit
+	contracts []keyedDraft
 }
 
 type keyedDraft struct {
@@ -38,18 +41,24 @@ type keyedDraft struct {
 	draft
 }
 
-// read finds the revision and its contracts, and warns of work that the revision lacks.
-func (s Source) read(ctx context.Context, console *Console) (*local, error) {
+// load finds the revision and its contracts.
+func (s Source) load(ctx context.Context, console *Console) (*local, error) {
 	l, err := s.find(ctx, console)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.readContracts(ctx, console); err != nil || !l.checkedOut {
+	return l, l.readContracts(ctx, console)
+}
+
+// read is load for a command that is about the commit. It warns of work that the commit lacks.
+func (s Source) read(ctx context.Context, console *Console) (*local, error) {
+	l, err := s.load(ctx, console)
+	if err != nil || !l.checkedOut {
 		return l, err
 	}
 	modified, err := l.repo.Modified(ctx)
 	if modified {
-		console.warn("Tracked files have uncommitted changes. Evidence and approval are bound to the commit %s, which lacks them.", l.short())
+		console.warn("Tracked files have uncommitted changes. This is about the commit %s, which lacks them.", l.short())
 	}
 	return l, err
 }
@@ -105,12 +114,19 @@ func (s Source) withoutCheckout(console *Console) error {
 }
 
 func (s Source) resolve(ctx context.Context, console *Console, l *local) (err error) {
-	if l.commit, err = l.repo.Resolve(ctx, cmp.Or(s.Revision, "HEAD")); err != nil {
+	l.head, err = l.repo.Resolve(ctx, "HEAD")
+	l.commit = l.head
+	snapshotOf := record.SnapshotOf(s.Revision)
+	if err == nil && s.Revision != "" {
+		l.commit, err = l.repo.Resolve(ctx, cmp.Or(snapshotOf, s.Revision))
+	}
+	if err != nil {
 		return err
 	}
 	switch {
+	case l.commit != "" && snapshotOf != "":
 	case l.commit != "":
-		l.revision = string(l.commit)
+		l.revision, l.content, l.checkedOut = string(l.commit), l.commit, l.commit == l.head
 	case s.Revision == "":
 		return problem.New(problem.Invalid, "This checkout has no commit yet. Commit your work, or name the revision with --revision.")
 	case s.Base != "":
@@ -133,21 +149,16 @@ func (l *local) files(ctx context.Context, console *Console) ([]checkout.File, e
 	if nested := l.repo.Nested(); nested != "" {
 		console.warn("%s is not read. Contracts belong in %s at the root of the checkout.", nested, checkout.Folder)
 	}
-	head, err := l.repo.Resolve(ctx, "HEAD")
-	if err != nil {
-		return nil, err
-	}
-	if l.commit != "" && l.commit != head {
+	if l.commit != "" && l.commit != l.head {
 		return l.repo.Contracts(ctx, l.commit)
 	}
-	files, differ, err := l.repo.WorkingContracts(ctx, head)
+	files, differ, err := l.repo.WorkingContracts(ctx, l.head)
 	if err != nil {
 		return nil, err
 	}
 	if len(differ) > 0 {
 		console.warn("Changes to contracts are not committed: %s. Each is claimed as it is on disk or, if it is gone, as it was committed.", some(differ))
 	}
-	l.checkedOut = l.commit != ""
 	return files, nil
 }
 
@@ -191,7 +202,7 @@ func (l *local) sinceRelease(ctx context.Context, console *Console, released []s
 	last := api.ShortRevision(released[0])
 	switch {
 	case history.Cut:
-		console.warn("This clone is shallow, so some authors since the last release (%s) may be missing, and could approve their own work. %s", last, fetchAll)
+		return history, problem.New(problem.Invalid, "This clone is shallow, and cannot see back to the last release (%s), so the authors and the changes since then cannot be told. %s", last, fetchAll)
 	case l.since == "":
 		console.warn("Git does not have the last release (%s), so everyone in this history counts as an author. Fetch it, or give --base.", last)
 	case since != released[0]:

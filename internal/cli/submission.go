@@ -60,6 +60,15 @@ func (l *local) prepare(ctx context.Context, console *Console, server *client.Cl
 	return s, nil
 }
 
+// submitted submits the revision with only its own commit's authors, or those since --base.
+func (l *local) submitted(ctx context.Context, console *Console, server *client.Client, environment string) (api.Candidate, error) {
+	prepared, err := l.prepare(ctx, console, server, environment, nil)
+	if err != nil {
+		return api.Candidate{}, err
+	}
+	return prepared.candidate(ctx, server)
+}
+
 // send submits the revision, with whatever else in holds. Authors and claims only grow, so long
 // lists can go in parts.
 func (s *submission) send(ctx context.Context, server *client.Client, in api.NewCandidate) (*client.Reply[api.Candidate], error) {

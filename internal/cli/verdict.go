@@ -55,6 +55,7 @@ var headlines = map[record.Status]string{
 type verdictPrinter struct {
 	say                   func(format string, args ...any)
 	revision, environment string
+	snapshot              bool
 	last                  verdict
 }
 
@@ -65,7 +66,11 @@ func (p *verdictPrinter) print(now verdict) verdict {
 		p.printChanges(before.reasons, now.reasons)
 		return now
 	}
-	p.say(headlines[now.status], p.revision, p.environment)
+	headline := headlines[now.status]
+	if p.snapshot && now.status == record.Admitted {
+		headline = "Nothing holds %s in %s, but a snapshot cannot be released. Commit the work, and test the commit."
+	}
+	p.say(headline, p.revision, p.environment)
 	for _, r := range now.reasons {
 		p.printReason("", r)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"io"
-	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -26,20 +25,9 @@ func (c *Client) Candidates(ctx context.Context, revision string) (*Reply[api.Li
 	})
 }
 
-// Upload posts a file as evidence on the candidate in.ID. The file stands in for in.File, since a
-// retry reads it again.
-func (c *Client) Upload(ctx context.Context, in api.Upload, file *io.SectionReader) (*Reply[api.Evidence], error) {
-	query := url.Values{
-		"name": {in.Name}, "environment": {in.Environment}, "check": {in.Check}, "variant": {in.Variant}, "shard": {in.Shard},
-	}
-	maps.DeleteFunc(query, func(_ string, values []string) bool { return values[0] == "" })
-	query["root"] = in.Roots
-	if in.Control {
-		query.Set("control", "true")
-	}
-	req := request{method: http.MethodPost, path: []string{"candidates", in.ID, "evidence"}, query: query, body: file,
-		contentType: "application/octet-stream", key: rand.Text()}
-	return call(ctx, c, req, func(got api.Evidence) bool { return got.ID != "" && got.Grade != "" })
+// Candidate returns one candidate.
+func (c *Client) Candidate(ctx context.Context, id string) (*Reply[api.Candidate], error) {
+	return call(ctx, c, get(nil, "candidates", id), func(got api.Candidate) bool { return got.ID == id && got.Revision != "" })
 }
 
 // UploadRuns posts a zip that evidence.WriteRuns made, and returns the evidence for each report, in order.

@@ -114,17 +114,16 @@ func TestARetryRepeatsTheKeyAndTheBodyWithAFreshToken(t *testing.T) {
 		case 3:
 			w.WriteHeader(http.StatusTooManyRequests)
 		default:
-			answer(201, `{"id": "e", "grade": "deterministic"}`)(w, r)
+			answer(201, `{"items": [{"id": "e"}]}`)(w, r)
 		}
 	})
 	for range 2 {
-		in := api.Upload{ByID: api.ByID{ID: "c"}, Name: "a&b.xml"}
-		if _, err := c.Upload(t.Context(), in, io.NewSectionReader(strings.NewReader("report"), 0, 6)); err != nil {
+		if _, err := c.UploadRuns(t.Context(), "c", io.NewSectionReader(strings.NewReader("report"), 0, 6)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for i, got := range seen {
-		if want := fmt.Sprintf("/api/v1/projects/shop/candidates/c/evidence?name=a%%26b.xml Bearer token-%d report", i+1); got != want {
+		if want := fmt.Sprintf("/api/v1/projects/shop/candidates/c/test-runs Bearer token-%d report", i+1); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"assent/internal/api"
 )
 
 type transportFunc func(*http.Request) (*http.Response, error)
@@ -19,7 +17,7 @@ func TestALargeFileThatWaitedInVainForMemoryIsSentAgain(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		replies := []*http.Response{
 			{StatusCode: http.StatusServiceUnavailable, Header: http.Header{"Retry-After": {"1"}}, Body: http.NoBody},
-			{StatusCode: http.StatusCreated, Body: io.NopCloser(strings.NewReader(`{"id": "e", "grade": "deterministic"}`))},
+			{StatusCode: http.StatusCreated, Body: io.NopCloser(strings.NewReader(`{"items": [{"id": "e"}]}`))},
 		}
 		c := New(Config{URL: "http://127.0.0.1", Project: "shop", Timeout: 20 * time.Second, Token: func() (string, error) { return "", nil }})
 		c.http.Transport = transportFunc(func(r *http.Request) (reply *http.Response, _ error) {
@@ -28,7 +26,7 @@ func TestALargeFileThatWaitedInVainForMemoryIsSentAgain(t *testing.T) {
 			return reply, r.Context().Err()
 		})
 		file := strings.NewReader(strings.Repeat("x", 1<<20))
-		if _, err := c.Upload(t.Context(), api.Upload{}, io.NewSectionReader(file, 0, file.Size())); err != nil {
+		if _, err := c.UploadRuns(t.Context(), "c", io.NewSectionReader(file, 0, file.Size())); err != nil {
 			t.Error(err)
 		}
 	})

@@ -53,7 +53,7 @@ var layers = []layer{
 	{name: upkeep, sql: true, on: []string{rules, outside, store, service}, packages: "internal/doctor internal/backup"},
 	{name: server, sql: true, on: []string{rules, outside, store, service, drivers, upkeep}, packages: "internal/server"},
 	{name: clients, on: []string{rules, wire}, packages: `
-		internal/checkout internal/cli internal/client internal/hook internal/mcp internal/usage`},
+		internal/checkout internal/cli internal/client internal/hook internal/mcp internal/testrun internal/usage`},
 	{name: programs, on: []string{clients, server, upkeep}, packages: "cmd/assent cmd/dist"},
 	{name: tests, on: []string{outside, clients}, packages: "e2e e2e/compat internal/auth/authtest internal/layers"},
 }

@@ -7,6 +7,7 @@ package mcp
 import (
 	"context"
 	"io"
+	"io/fs"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -30,6 +31,8 @@ type Config struct {
 	Version string
 	// Submit submits the checkout as the command line does, so that its authors and claims are read and not told.
 	Submit func(context.Context, Submission) (Submitted, error)
+	// Post posts a file as the command line does, so that it is bound to what was tested and holds no secret.
+	Post func(context.Context, Posting) (Posted, error)
 }
 
 // Submission asks to submit the checkout.
@@ -43,6 +46,23 @@ type Submission struct {
 type Submitted struct {
 	api.Candidate
 	Notes []string `json:"notes,omitempty"`
+}
+
+// Posting asks to post a file on a candidate.
+type Posting struct {
+	newEvidence
+	// Name and Data are the file's. Saved is nil for a text, and Folder is where the server runs.
+	Name   string
+	Data   []byte
+	Saved  fs.FileInfo
+	Folder string
+}
+
+// Posted is the evidence that a file became. More holds that of a zip's further reports.
+type Posted struct {
+	api.Evidence
+	More  []api.Evidence `json:"more,omitempty"`
+	Notes []string       `json:"notes,omitempty"`
 }
 
 type server struct {

@@ -37,10 +37,18 @@ func From(environ []string) Secrets {
 	return Secrets{strings.NewReplacer(pairs...)}
 }
 
-// forms returns a value as it is, and as an address, a JSON string and XML would hold it.
+// forms returns a value as it is, and as an address, a JSON string and XML would hold it. Logs indent
+// a value of several lines, such as a private key, so each long word on a line of its own is a form too.
 func forms(value string) []string {
 	quoted := quote(value)
-	return []string{value, url.QueryEscape(value), url.PathEscape(value), string(quoted[1 : len(quoted)-1]), html.EscapeString(value)}
+	forPages, _ := json.Marshal(value) // a string always encodes
+	all := []string{value, url.QueryEscape(value), url.PathEscape(value), string(quoted[1 : len(quoted)-1]), string(forPages[1 : len(forPages)-1]), html.EscapeString(value)}
+	for line := range strings.Lines(value) {
+		if words := strings.Fields(line); len(words) == 1 && len(words[0]) >= 2*shortest {
+			all = append(all, words[0])
+		}
+	}
+	return all
 }
 
 // Text returns a text without the secrets.

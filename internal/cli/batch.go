@@ -1,0 +1,296 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"assent/internal/api"
+	"assent/internal/client"
+	"assent/internal/evidence"
+	"assent/internal/problem"
+	"assent/internal/redact"
+)
+
+// batch is the evidence of one call, which is posted in one request and counts together or not at all.
+type batch struct {
+	console *Console
+	secrets redact.Secrets
+	// runs know what they examined. The files of loose ones are judged by the checkout, and by their times in saved.
+	runs, loose []labelledRun
+	saved       []savedFile
+	files       int
+	size        int64
+}
+
+// labelledRun is a run with what the user calls it and each of its files.
+type labelledRun struct {
+	evidence.Run
+	label  string
+	labels []string
+}
+
+type savedFile struct {
+	label string
+	info  fs.FileInfo
+}
+
+// checkedReport is a file that was found readable, and has no secret left.
+type checkedReport struct {
+	label   string
+	file    evidence.RunFile
+	verdict evidence.Verdict
+}
+
+func (r *labelledRun) add(report checkedReport) {
+	r.Files, r.labels = append(r.Files, report.file), append(r.labels, report.label)
+}
+
+func newBatch(console *Console) *batch {
+	variables := os.Environ()
+	if secret, err := token(); err == nil {
+		variables = append(variables, tokenVariable+"="+secret) // it may come from a file
+	}
+	return &batch{console: console, secrets: redact.From(variables)}
+}
+
+// evidenceStart reads enough of a report or a zip to tell that it is too large.
+func evidenceStart(r io.Reader) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(r, evidence.MaxRunBytes+1))
+}
+
+// check reads a report as the server will, and takes the secrets out of it.
+func (b *batch) check(label, name string, data []byte) (checkedReport, error) {
+	progress := &Progress{}
+	if len(data) >= largeFile {
+		progress = b.console.Progress("Checking", int64(len(data)))
+	}
+	file, err := evidence.ReadSized(io.TeeReader(bytes.NewReader(data), progress), int64(len(data)))
+	var clean []byte
+	if err == nil {
+		clean, err = evidence.Redact(data, file, b.secrets)
+	}
+	progress.End()
+	if err != nil {
+		return checkedReport{}, inFile(label, err)
+	}
+	b.files, b.size = b.files+1, b.size+int64(len(clean))
+	if b.files > evidence.MaxRunFiles || b.size > evidence.MaxRunBytes {
+		return checkedReport{}, evidence.RunTooLarge()
+	}
+	if !bytes.Equal(clean, data) {
+		b.console.warn("%s holds secrets of the environment. They are replaced by their names in what is sent.", label)
+	}
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(clean)), nil }
+	return checkedReport{label, evidence.RunFile{Name: b.secrets.Text(asLine(name)), Size: int64(len(clean)), Open: open}, file.Summary().Verdict}, nil
+}
+
+// take adds a report, or a zip of them. Info is nil for what was read from no file.
+func (b *batch) take(label string, data []byte, info fs.FileInfo) error {
+	runs := []labelledRun{{label: label}}
+	var err error
+	if evidence.IsZip(bytes.NewReader(data)) {
+		runs, err = b.unzip(label, data)
+	} else {
+		var report checkedReport
+		report, err = b.check(label, filepath.Base(label), data)
+		runs[0].add(report)
+	}
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		if run.Commit != "" {
+			b.runs = append(b.runs, run)
+			continue
+		}
+		b.loose = append(b.loose, run)
+		if info != nil {
+			b.saved = append(b.saved, savedFile{label, info})
+		}
+	}
+	return nil
+}
+
+func (b *batch) unzip(label string, data []byte) (runs []labelledRun, _ error) {
+	if len(data) > evidence.MaxRunBytes {
+		return nil, inFile(label, evidence.RunTooLarge())
+	}
+	packed, err := evidence.ReadRuns(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return nil, inFile(label, err)
+	}
+	for _, inZip := range packed {
+		run := labelledRun{Run: inZip, label: label}
+		run.Files = nil
+		for _, file := range inZip.Files {
+			content, err := unpack(file)
+			if err != nil {
+				return nil, inFile(label, err)
+			}
+			report, err := b.check(label+"/"+file.Name, file.Name, content)
+			if err != nil {
+				return nil, err
+			}
+			run.add(report)
+		}
+		runs = append(runs, run)
+	}
+	return runs, nil
+}
+
+func unpack(file evidence.RunFile) ([]byte, error) {
+	content, err := file.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = content.Close() }() // it was only read
+	return evidenceStart(content)
+}
+
+// settle gives each run its flags and what it examined, and returns that revision.
+func (b *batch) settle(ctx context.Context, here *local, labels Labels, exitCode int) (*local, error) {
+	if len(b.loose) > 0 {
+		if err := b.placeLoose(ctx, here, labels.Control); err != nil {
+			return nil, err
+		}
+	}
+	for i := range b.runs {
+		run := &b.runs[i]
+		run.ExitCode = cmp.Or(run.ExitCode, exitCode)
+		if err := b.label(run, here, labels); err != nil {
+			return nil, err
+		}
+		// A job without a token made the zip, so it must not choose which commit this job vouches for.
+		tested, first := revisionOf(run.Run), b.runs[0]
+		if !strings.EqualFold(run.Commit, here.revision) && tested != here.revision {
+			return nil, inFile(run.label, problem.New(problem.Invalid, "This run tested %s, not %s. Run the tests again, or give --revision %s to post it on that commit.",
+				api.ShortRevision(run.Commit), here.short(), shellWord(run.Commit)))
+		}
+		if tested != revisionOf(first.Run) {
+			return nil, problem.New(problem.Invalid, "%s is about %s, and %s about %s. One call posts on one revision, so post them apart.",
+				first.label, api.ShortRevision(revisionOf(first.Run)), run.label, api.ShortRevision(tested))
+		}
+	}
+	return here.examinedBy(b.console, b.runs[0].Run)
+}
+
+func (b *batch) label(run *labelledRun, here *local, labels Labels) error {
+	if here.repo != nil {
+		run.Roots = append(run.Roots, here.repo.Roots()...)
+	}
+	if err := labels.label(&run.Run); err != nil {
+		return err
+	}
+	if run.Control {
+		run.Tree, run.Changed = "", nil
+	}
+	run.Roots, run.Rewritten = b.secrets.Texts(run.Roots), b.secrets.Texts(run.Rewritten)
+	for i, path := range run.Rewritten {
+		run.Rewritten[i] = asLine(path)
+	}
+	return nil
+}
+
+// placeLoose takes the files that do not say what they examined to be about the checkout as it is.
+// Plain reports become one run, so that a failed case in one explains the exit code for all.
+func (b *batch) placeLoose(ctx context.Context, here *local, control bool) error {
+	now, err := here.onDisk(ctx, control)
+	if err != nil {
+		return err
+	}
+	if err := b.refuseStale(ctx, here, now.Changed); err != nil {
+		return err
+	}
+	plain := -1
+	for _, run := range b.loose {
+		if run.isPlain() && plain >= 0 {
+			joined := &b.runs[plain]
+			joined.Files, joined.labels = append(joined.Files, run.Files...), append(joined.labels, run.labels...)
+			continue
+		}
+		if run.isPlain() {
+			plain = len(b.runs)
+		}
+		run.Commit, run.Tree, run.Changed, run.Rewritten = now.Commit, now.Tree, now.Changed, now.Rewritten
+		b.runs = append(b.runs, run)
+	}
+	return nil
+}
+
+// isPlain reports whether a run is nothing but its files.
+func (r labelledRun) isPlain() bool {
+	return len(r.Files) > 0 && r.ExitCode == 0 && !r.Control && len(r.Roots) == 0 && r.Environment+r.Check+r.Variant+r.Shard == ""
+}
+
+// refuseStale refuses the files if the oldest was written before the work that it would vouch for.
+func (b *batch) refuseStale(ctx context.Context, here *local, uncommitted []string) error {
+	if here.commit == "" || len(b.saved) == 0 {
+		return nil
+	}
+	var reports []fs.FileInfo
+	for _, file := range b.saved {
+		reports = append(reports, file.info)
+	}
+	oldest := slices.MinFunc(b.saved, func(a, b savedFile) int { return a.info.ModTime().Compare(b.info.ModTime()) })
+	written := oldest.info.ModTime()
+	later, err := here.repo.ChangedAfter(ctx, here.commit, written, reports)
+	// An archive may have cut the report's time to the second.
+	later = cmp.Or(later, here.repo.SavedAfter(uncommitted, written.Add(time.Second), reports))
+	if err != nil || later == "" {
+		return err
+	}
+	return inFile(oldest.label, problem.New(problem.Invalid, `This was written at %s, before the last change to %s, so it is not about this revision. Run the tests again, with "assent test -- COMMAND".`,
+		written.Format(time.DateTime+" MST"), later))
+}
+
+// zip packs the runs.
+func (b *batch) zip() ([]byte, error) {
+	runs := make([]evidence.Run, len(b.runs))
+	for i, run := range b.runs {
+		runs[i] = run.Run
+	}
+	var packed bytes.Buffer
+	err := evidence.WriteRuns(&packed, runs...)
+	return packed.Bytes(), err
+}
+
+// labels returns what to call each piece of evidence that the server will answer with.
+func (b *batch) labels() (all []string) {
+	for _, run := range b.runs {
+		if len(run.Files) == 0 {
+			all = append(all, "a run without a report")
+		}
+		all = append(all, run.labels...)
+	}
+	return all
+}
+
+// post sends the settled runs.
+func (b *batch) post(ctx context.Context, server *client.Client, candidate string) (*client.Reply[api.List[api.Evidence]], error) {
+	packed, err := b.zip()
+	if err != nil {
+		return nil, err
+	}
+	var file io.ReaderAt = bytes.NewReader(packed)
+	if len(packed) >= largeFile {
+		progress := b.console.Progress("Posting", int64(len(packed)))
+		defer progress.End()
+		file = progress.Through(file)
+	}
+	reply, err := server.UploadRuns(ctx, candidate, io.NewSectionReader(file, 0, int64(len(packed))))
+	switch labels := b.labels(); {
+	case err != nil && len(labels) == 1:
+		return nil, inFile(labels[0], err)
+	case err == nil && len(reply.Value.Items) != len(labels):
+		return nil, problem.New(problem.Unavailable, "The server answered for %s, and %d were sent.", count(len(reply.Value.Items), "report"), len(labels))
+	}
+	return reply, err
+}

@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"slices"
+
+	"assent/internal/problem"
+	"assent/internal/testrun"
+)
+
+// watchedReports is where a command's reports may turn up. Either field may be nil.
+type watchedReports struct {
+	files   *testrun.Watch
+	printed *testrun.Output
+	named   bool // by --report
+}
+
+func watchReports(patterns []string) (w *watchedReports, err error) {
+	w = &watchedReports{named: len(patterns) > 0}
+	globs := slices.DeleteFunc(slices.Clone(patterns), func(glob string) bool { return glob == standardInput })
+	if !w.named || len(globs) < len(patterns) {
+		w.printed = &testrun.Output{}
+	}
+	if !w.named || len(globs) > 0 {
+		w.files, err = testrun.Start(".", globs)
+	}
+	return w, err
+}
+
+// collect returns the reports that can be posted, and what is wrong with the others.
+func (w *watchedReports) collect(b *batch) (found []checkedReport, faults []error) {
+	var (
+		names, unmatched []string
+		printed          [][]byte
+		err              error
+	)
+	if w.files != nil {
+		if names, unmatched, err = w.files.Written(); err != nil {
+			return nil, []error{err}
+		}
+	}
+	if w.printed != nil {
+		printed = w.printed.Reports()
+	}
+	if w.named && w.printed != nil && len(printed) == 0 {
+		unmatched = append(unmatched, standardInput)
+	}
+	check := func(name string, data []byte) {
+		report, err := b.check(name, name, data)
+		if err != nil {
+			faults = append(faults, err)
+		} else {
+			found = append(found, report)
+		}
+	}
+	for _, name := range names {
+		data, err := readingFile(name, evidenceStart)
+		if err != nil {
+			faults = append(faults, inFile(name, err))
+			continue
+		}
+		check(name, data)
+		printed = slices.DeleteFunc(printed, func(text []byte) bool { return slices.Equal(text, data) }) // as with tee
+	}
+	for _, text := range printed {
+		check("stdout", text)
+	}
+	if len(unmatched) > 0 && len(found)+len(faults) > 0 {
+		faults = append(faults, problem.Field("--report", "the command wrote nothing that matches %s", some(unmatched)))
+	}
+	return found, faults
+}

@@ -1,0 +1,127 @@
+package evidence
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+
+	"assent/internal/lazy"
+	"assent/internal/problem"
+	"assent/internal/redact"
+)
+
+// Redact returns a file without some secrets, given what Read made of it. A file that holds none comes
+// back as it is, and any other as UTF-8, gzipped if it was. It refuses a signed file that holds a
+// secret, and a file that would count differently without it.
+func Redact(data []byte, file *File, secrets redact.Secrets) ([]byte, error) {
+	signed, leaks := false, false
+	for _, attestation := range file.Attestations {
+		if envelope := attestation.Envelope; envelope != nil {
+			signed = true
+			leaks = leaks || !bytes.Equal(secrets.JSON(envelope.Payload), envelope.Payload)
+		}
+	}
+	text, packed, err := textOf(data)
+	if err != nil {
+		return nil, err
+	}
+	clean := redactText(text, file.Format, secrets)
+	switch {
+	case leaks, signed && clean != text:
+		return nil, problem.New(problem.Invalid, "This signed file holds a secret of the environment, and taking it out would break the signature. Make and sign it again without the secret.")
+	case clean == text:
+		return data, nil
+	}
+	if at := declaredCharset().FindStringSubmatchIndex(clean); at != nil {
+		clean = clean[:at[2]] + "UTF-8" + clean[at[3]:]
+	}
+	after, err := Read(strings.NewReader(clean))
+	if err != nil || after.Summary() != file.Summary() || len(after.Broken) > len(file.Broken) {
+		return nil, problem.New(problem.Invalid, "A secret of the environment is also one of this report's own words or numbers, so taking it out would change the results. Give that variable a longer, random value.")
+	}
+	if !packed {
+		return []byte(clean), nil
+	}
+	var again bytes.Buffer
+	writer := gzip.NewWriter(&again)
+	_, err = io.WriteString(writer, clean)
+	err = errors.Join(err, writer.Close())
+	return again.Bytes(), err
+}
+
+// textOf unpacks and decodes a file as Read does.
+func textOf(data []byte) (text string, packed bool, err error) {
+	var raw io.Reader = bytes.NewReader(data)
+	packed = bytes.HasPrefix(data, []byte("\x1f\x8b"))
+	if packed {
+		if raw, _, err = gunzip(raw); err != nil {
+			return "", packed, err
+		}
+	}
+	decoded, err := decode(bufio.NewReader(raw))
+	if err != nil {
+		return "", packed, err
+	}
+	var whole strings.Builder
+	whole.Grow(len(data))
+	_, err = io.Copy(&whole, decoded)
+	return whole.String(), packed, err
+}
+
+func redactText(text string, format Format, secrets redact.Secrets) string {
+	start := strings.TrimLeft(text, " \t\r\n")
+	switch {
+	case strings.HasPrefix(start, "<"):
+		return secrets.XML(text)
+	case format == GoTest:
+		return redactGoOutput(secrets.Lines(text), secrets)
+	case strings.HasPrefix(start, "{") && json.Valid([]byte(text)):
+		return string(secrets.JSON([]byte(text)))
+	}
+	return secrets.Lines(text)
+}
+
+var goOutputField = lazy.Regexp(`"Output"\s*:\s*"(?:[^"\\]|\\.)*"`)
+
+// redactGoOutput finds the secrets that span events: go test starts a new one at each line's end, and
+// after each 1,024 bytes, which is shorter than a CI job's token.
+func redactGoOutput(text string, secrets redact.Secrets) string {
+	type test struct{ Package, ImportPath, Test string }
+	type output struct {
+		text   strings.Builder
+		events []int
+	}
+	lines, outputs := strings.SplitAfter(text, "\n"), map[test]*output{}
+	for i, line := range lines {
+		var event struct {
+			test
+			Output string
+		}
+		if json.Unmarshal([]byte(line), &event) != nil || event.Output == "" {
+			continue
+		}
+		if outputs[event.test] == nil {
+			outputs[event.test] = &output{}
+		}
+		printed := outputs[event.test]
+		printed.text.WriteString(event.Output)
+		printed.events = append(printed.events, i)
+	}
+	for _, printed := range outputs {
+		clean := secrets.Text(printed.text.String())
+		if clean == printed.text.String() {
+			continue
+		}
+		// Each event takes one line, and those that are left over take none.
+		parts := append(strings.SplitAfterN(clean, "\n", len(printed.events)), make([]string, len(printed.events))...)
+		for n, i := range printed.events {
+			quoted, _ := json.Marshal(parts[n]) // a string always encodes
+			lines[i] = goOutputField().ReplaceAllLiteralString(lines[i], `"Output":`+string(quoted))
+		}
+	}
+	return strings.Join(lines, "")
+}

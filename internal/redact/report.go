@@ -1,0 +1,65 @@
+package redact
+
+import (
+	"fmt"
+	"html"
+	"strings"
+
+	"assent/internal/lazy"
+)
+
+var (
+	// xmlPart matches a CDATA section, a comment, a tag or text.
+	xmlPart      = lazy.Regexp(`(?s)<!\[CDATA\[.*?\]\]>|<!--.*?-->|<(?:[^>"']|"[^"]*"|'[^']*')*>|[^<]+`)
+	xmlAttribute = lazy.Regexp(`"[^"]*"|'[^']*'`)
+)
+
+// XML returns a document without the secrets in its texts and its attributes' values, however they are escaped there.
+func (s Secrets) XML(text string) string {
+	if !s.In(text) && !s.In(html.UnescapeString(text)) {
+		return text
+	}
+	return xmlPart().ReplaceAllStringFunc(text, func(part string) string {
+		switch {
+		case strings.HasPrefix(part, "<!"):
+			return s.Text(part)
+		case strings.HasPrefix(part, "<"):
+			return xmlAttribute().ReplaceAllStringFunc(part, func(quoted string) string {
+				return quoted[:1] + s.xmlText(quoted[1:len(quoted)-1]) + quoted[:1]
+			})
+		}
+		return s.xmlText(part)
+	})
+}
+
+func (s Secrets) xmlText(escaped string) string {
+	text := html.UnescapeString(escaped)
+	clean := s.Text(text)
+	if clean == text {
+		return escaped
+	}
+	var again strings.Builder
+	for _, r := range html.EscapeString(clean) {
+		if r < ' ' {
+			fmt.Fprintf(&again, "&#%d;", r)
+		} else {
+			again.WriteRune(r)
+		}
+	}
+	return again.String()
+}
+
+// Lines returns a log without the secrets. Each line that is a JSON object stays one.
+func (s Secrets) Lines(text string) string {
+	var clean, plain strings.Builder
+	for line := range strings.Lines(text) {
+		if !strings.HasPrefix(line, "{") {
+			plain.WriteString(line)
+			continue
+		}
+		clean.WriteString(s.Text(plain.String()))
+		plain.Reset()
+		clean.Write(s.JSON([]byte(line)))
+	}
+	return clean.String() + s.Text(plain.String())
+}
