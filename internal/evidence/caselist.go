@@ -1,6 +1,9 @@
 package evidence
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // outcome is a Status with its Flaky mark, ordered from best to worst.
 type outcome uint8
@@ -26,6 +29,7 @@ type packedCase struct {
 	nameEnd        int32 // an offset in names
 	class, message int32 // places in texts, from 1; 0 is the empty string
 	outcome        outcome
+	merged         bool // into an earlier attempt
 }
 
 // add appends a case and returns its index, for settle.
@@ -60,18 +64,47 @@ func (l *caseList) text(place int32) string {
 	return l.texts[place-1]
 }
 
+type caseName struct{ class, name string }
+
+func (l *caseList) name(index int) caseName {
+	var start int32
+	if index > 0 {
+		start = l.packed[index-1].nameEnd
+	}
+	c := l.packed[index]
+	return caseName{l.text(c.class), l.names.String()[start:c.nameEnd]}
+}
+
+// mergeAttempts makes one case of those in a range that share a name. The worst attempt decides, and a pass is flaky.
+func (l *caseList) mergeAttempts(from, to int) {
+	firsts := map[caseName]*packedCase{}
+	for i := from; i < to; i++ {
+		attempt, name := &l.packed[i], l.name(i)
+		first := firsts[name]
+		if first == nil {
+			firsts[name] = attempt
+			continue
+		}
+		first.outcome = max(first.outcome, attempt.outcome, flaky)
+		first.message = cmp.Or(first.message, attempt.message)
+		attempt.merged = true
+	}
+}
+
 func (l *caseList) all() []Case {
-	cases := make([]Case, len(l.packed))
-	names, start := l.names.String(), int32(0)
+	cases := make([]Case, 0, len(l.packed))
 	for i, c := range l.packed {
-		cases[i] = Case{
-			Class:   l.text(c.class),
-			Name:    names[start:c.nameEnd],
+		if c.merged {
+			continue
+		}
+		name := l.name(i)
+		cases = append(cases, Case{
+			Class:   name.class,
+			Name:    name.name,
 			Status:  statusOfOutcome[c.outcome],
 			Flaky:   c.outcome == flaky,
 			Message: l.text(c.message),
-		}
-		start = c.nameEnd
+		})
 	}
 	return cases
 }

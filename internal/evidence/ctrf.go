@@ -29,6 +29,7 @@ func readCTRF(data []byte) (*File, error) {
 		r.file.cutShort(fmt.Sprintf("The summary counts %d as failed, but the report lists no failed test.", r.claimed))
 	}
 	r.file.Cases = r.cases.all()
+	r.file.noteUnloaded()
 	if err := r.endReport(); err != nil {
 		return nil, err
 	}

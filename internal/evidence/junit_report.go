@@ -17,19 +17,17 @@ type junitReport struct {
 	suites  []openSuite // likewise for suites
 	failure *failure    // the failure or error whose text is being read
 	failed  bool        // some case failed
-	claim   string      // the first failure that a suite's attributes count
-}
-
-type openSuite struct {
-	depth int
-	name  string
+	claim   string      // the first failure that totals count, and no retry explains
+	shown   shown
 }
 
 type openTest struct {
-	depth, index int
-	outcome      outcome
-	message      string
-	doubt        string // why the test cannot count as passed, though nothing says that it did not
+	depth, index  int
+	outcome       outcome
+	message       string
+	skips         int // its skipped elements
+	todo, untimed bool
+	doubt         string // why the test cannot count as passed, though nothing says that it did not
 }
 
 // note records one sign of how the test ended. The worst wins, in any order.
@@ -51,8 +49,14 @@ func (r *junitReport) open(e element) {
 		}
 	case "flakyfailure", "flakyerror":
 		r.note(flaky)
+		r.shown.excused++
 	case "skipped":
 		r.note(skipped)
+		r.shown.skips++
+		if test := last(r.tests); test != nil {
+			test.skips++
+			test.todo = test.todo || e.attr("type") == "todo"
+		}
 	}
 }
 
@@ -75,23 +79,24 @@ func (r *junitReport) close(depth int) {
 	if test := last(r.tests); test != nil && test.depth == depth {
 		r.closeTest(*test)
 	}
-	if last(r.suites).depth == depth {
+	if suite := last(r.suites); suite.depth == depth {
+		r.closeSuite(suite)
 		r.suites = r.suites[:len(r.suites)-1]
 	}
 }
 
 func (r *junitReport) openSuite(e element) {
-	r.suites = append(r.suites, openSuite{depth: e.depth, name: e.attr("name")})
-	for _, count := range []string{"failures", "errors"} {
-		if value := e.attr(count); r.claim == "" && strings.ContainsAny(value, "123456789") {
-			r.claim = fmt.Sprintf("The suite on line %d has %s=%s, but the report lists no failed test.", e.line, count, quote(value))
-		}
+	if outer := last(r.suites); outer != nil {
+		outer.hasSuites = true
 	}
+	r.suites = append(r.suites, newSuite(e, r.shown))
 }
 
 func (r *junitReport) openTest(e element) {
 	class, name := e.attr("classname"), e.attr("name")
 	test := openTest{depth: e.depth, index: r.cases.add(plain(class), cmp.Or(plain(name), unnamed))}
+	test.untimed = e.attr("time") == "0"
+	r.shown.cases++
 	if class == "" && name == "" {
 		// This is what pytest leaves of the test that it was running when it was interrupted.
 		test.doubt = fmt.Sprintf("The test on line %d has no name, as when a run is interrupted.", e.line)
@@ -111,13 +116,24 @@ func (r *junitReport) openTest(e element) {
 
 func (r *junitReport) closeTest(test openTest) {
 	r.tests = r.tests[:len(r.tests)-1]
+	suite := last(r.suites)
 	switch {
+	case test.outcome == failed && test.todo:
+		test.outcome, test.message = skipped, ""
+		r.shown.excused++
 	case test.outcome == failed:
 		r.failed = true
 		r.note(failed) // an enclosing test fails with its part
 	case test.doubt != "" && test.outcome != skipped:
 		test.outcome = skipped
 		r.file.Broken = addNote(r.file.Broken, test.doubt)
+	case test.outcome == passed && suite.tests == 0:
+		test.outcome = skipped
+	case test.outcome == passed && test.untimed && suite.tests > 0:
+		suite.untimed = append(suite.untimed, test.index)
+	}
+	if test.outcome == skipped && test.skips == 0 {
+		r.shown.skips++
 	}
 	r.cases.settle(test.index, test.outcome, test.message)
 }
@@ -142,9 +158,10 @@ func (r *junitReport) closeFailure() {
 func (r *junitReport) finish() (*File, error) {
 	file := r.file
 	file.Format, file.Cases = JUnit, r.cases.all()
-	if r.claim != "" && !r.failed && len(file.Broken) == 0 {
-		file.Broken = []string{r.claim}
+	if r.claim != "" && !r.failed && !file.suiteFailed {
+		file.cutShort(r.claim)
 	}
+	file.noteUnloaded()
 	return &file, nil
 }
 

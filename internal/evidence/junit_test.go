@@ -67,7 +67,10 @@ func TestJUnitRuns(t *testing.T) {
 		{`<testsuite failures="2"><testcase name="t"><failure/></testcase></testsuite>`, "0/1/0/0 violates", ""},
 		{`<testsuite failures="1">` + good + `</testsuite>`, "1/0/0/0 unresolved", `failures="1"`},
 		{`<testsuites errors="3">` + suite(good) + `</testsuites>`, "1/0/0/0 unresolved", `errors="3"`},
-		{`<testsuite failures="1"><testcase name="t"><flakyFailure/></testcase></testsuite>`, "1/0/0/1 unresolved", `failures="1"`},
+		{`<testsuite failures="1"><testcase name="t"><flakyFailure/></testcase></testsuite>`, "1/0/0/1 satisfies", ""},
+		{`<testsuite failures="2"><testcase name="t"><flakyFailure/></testcase></testsuite>`, "1/0/0/1 unresolved", `failures="2"`},
+		{`<testsuites>` + suite(`<testcase name="t"><flakyFailure/></testcase>`) + `<testsuite failures="1"/></testsuites>`, "1/0/0/1 unresolved", `failures="1"`},
+		{`<testsuite failures="1,000">` + good + `</testsuite>`, "1/0/0/0 unresolved", `failures="1,000"`},
 		{`<testsuite name="db" errors="1">` + good + `<error message="no driver"/></testsuite>`, "1/0/0/0 violates", "db: no driver"},
 		{`<testsuites><failure>out of disk</failure>` + suite(good) + `</testsuites>`, "1/0/0/0 violates", "out of disk"},
 		{suite(good + `<error> </error>`), "1/0/0/0 violates", "without a message"},
@@ -83,6 +86,37 @@ func TestJUnitRuns(t *testing.T) {
 			t.Errorf("%s: got %s, broken %q; want %s, %q", row.file, got, broken, row.want, row.broken)
 		}
 	}
+}
+
+func TestJUnitTotalsAgainstCases(t *testing.T) {
+	t.Parallel()
+	const (
+		again   = `<testcase name="again" time="0.001"/>`
+		untimed = `<testcase name="later" time="0"/>`
+		todo    = `<testcase name="t"><skipped type="todo"/><failure/></testcase>`
+	)
+	counted := func(totals, inside string) string { return "<testsuite " + totals + ">" + inside + "</testsuite>" }
+	checkRuns(t, evidence.JUnit, map[string]runCase{
+		"a suite of no tests":       {counted(`tests="0"`, good), "0/0/1/0 unresolved", ""},
+		"a failure in it":           {counted(`tests="0"`, `<testcase name="t"><failure/></testcase>`), "0/1/0/0 violates", ""},
+		"a todo among tests":        {counted(`tests="1"`, good+untimed), "1/0/1/0 satisfies", ""},
+		"a todo among namesakes":    {counted(`tests="2"`, again+untimed+again), "2/0/1/0 satisfies", ""},
+		"a todo and a quick test":   {counted(`tests="2"`, good+untimed+`<testcase name="quick" time="0"/>`), "1/0/2/0 satisfies", ""},
+		"a quick test alone":        {counted(`tests="1"`, untimed), "1/0/0/0 satisfies", ""},
+		"attempts":                  {counted(`tests="2"`, again+good+again+again), "2/0/0/1 satisfies", ""},
+		"namesakes that count":      {counted(`tests="2"`, again+again), "2/0/0/0 satisfies", ""},
+		"a last attempt fails":      {counted(`tests="1"`, again+`<testcase name="again"><failure/></testcase>`), "0/1/0/0 violates", ""},
+		"a first attempt fails":     {counted(`tests="1"`, `<testcase name="again"><failure/></testcase>`+again), "0/1/0/0 violates", ""},
+		"a last attempt skips":      {counted(`tests="1" skipped="1"`, again+`<testcase name="again"><skipped/></testcase>`), "0/0/1/0 unresolved", ""},
+		"attempts with no end":      {counted(`tests="1"`, good+again+again), "2/0/0/1 unresolved", "between attempts"},
+		"one attempt with no end":   {counted(`name="pytest" tests="1"`, good+again), "2/0/0/0 unresolved", "between attempts"},
+		"only a rerun is counted":   {counted(`tests="1"`, untimed+`<testcase name="t"><flakyFailure/></testcase>`), "2/0/0/1 satisfies", ""},
+		"a skip that no case shows": {counted(`tests="2" skipped="1"`, good+again), "2/0/0/0 unresolved", "counts 1 as skipped and shows 0"},
+		"skipped subtests":          {counted(`skipped="3"`, good+`<testcase name="t"><skipped/><skipped/></testcase><testcase name="u" status="notrun"/>`), "1/0/2/0 satisfies", ""},
+		"a todo that fails":         {counted(`failures="1" skipped="1"`, good+todo), "1/0/1/0 satisfies", ""},
+		"node's parent threw":       {"<testsuites>" + good + "<!-- pass 1 --><!-- fail 1 --></testsuites>", "1/0/0/0 unresolved", "fail 1"},
+		"node's clean end":          {"<testsuites>" + good + "<!-- fail 0 --><!-- cancelled 0 --></testsuites>", "1/0/0/0 satisfies", ""},
+	})
 }
 
 func TestJUnitNamesAndMessages(t *testing.T) {

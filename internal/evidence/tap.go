@@ -25,6 +25,8 @@ type tapReader struct {
 	tapReport
 	// afterPoint is the indentation of the last line if that was a test point, and yaml that of the open block. Else -1.
 	afterPoint, yaml int
+	braced           *bracedPoint  // the last line, if it was one
+	parents          []bracedPoint // those whose brace is open
 }
 
 func newTAPReader() *tapReader {
@@ -34,15 +36,35 @@ func newTAPReader() *tapReader {
 func (r *tapReader) take(line []byte, number int) (bool, error) {
 	rest := bytes.TrimLeft(line, " \t")
 	indent, text := len(line)-len(rest), string(bytes.TrimSpace(rest))
-	if text == "" || r.inYAML(text, indent) {
+	if text == "" {
+		return false, nil
+	}
+	if r.braced != nil {
+		err := r.openBrace(text, indent)
+		if err != nil {
+			return false, err
+		}
+	}
+	if r.inYAML(text, indent) {
 		return false, nil
 	}
 	r.afterPoint = -1
 	if point, found := parseTAPPoint(text); found {
 		// The summary of go test has two spaces after its ok.
-		return indent == 0 && !strings.HasPrefix(text, "ok  "), r.point(point, indent, number)
+		own := indent == 0 && !strings.HasPrefix(text, "ok  ")
+		err := r.closeBraces(indent, false)
+		if err != nil {
+			return false, err
+		}
+		if strings.HasSuffix(text, " {") {
+			r.braced = &bracedPoint{text, indent, number}
+			return own, nil
+		}
+		return own, r.point(point, indent, number)
 	}
 	switch {
+	case text == "}":
+		return false, r.closeBraces(indent, true)
 	case strings.HasPrefix(text, "# Subtest"):
 		r.endMessage()
 		return false, nil
@@ -106,6 +128,13 @@ func (r *tapReader) point(point tapPoint, indent, line int) error {
 }
 
 func (r *tapReader) finish() (*File, error) {
+	if r.braced != nil {
+		r.parents = append(r.parents, *r.braced)
+	}
+	err := r.closeBraces(0, false)
+	if err != nil {
+		return nil, err
+	}
 	if r.yaml >= 0 {
 		r.file.cutShort("The file ends inside a test's YAML block, as when a run is stopped.")
 	}

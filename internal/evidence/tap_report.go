@@ -147,7 +147,6 @@ func (r *tapReport) markCrash() {
 		said := r.said
 		r.said = excerpt(fileCrashed + "\n")
 		r.said.add(string(said))
-		r.file.cutShort("A file of tests exited with an error of its own, so some of its tests may not have run.")
 	}
 }
 
@@ -169,6 +168,9 @@ func (r *tapReport) report() *File {
 		if place.hasSubtests {
 			classes[depth+1], excused[depth+1] = shorten(c.FullName(), maxTAPClass), c.Status == Skipped
 		}
+		if depth == 0 && !place.hasSubtests && c.Status == Failed && isScript(c.Name) && !c.unloaded() {
+			c.Message = shorten(fileCrashed+"\n"+c.Message, maxMessage) // Vitest names only the file
+		}
 		if depth == 0 {
 			top.count(*c)
 		}
@@ -177,5 +179,6 @@ func (r *tapReport) report() *File {
 		}
 	}
 	r.file.Cases, r.file.topLevel = slices.DeleteFunc(cases, func(c Case) bool { return c.Name == "" }), &top
+	r.file.noteUnloaded()
 	return &r.file
 }

@@ -65,6 +65,11 @@ func TestTAPRuns(t *testing.T) {
 		"a failure out of line":     {tap("1..1;ok 1;  not ok 2"), "1/0/0/0 unresolved", "Line 3"},
 		"stopped in a block":        {tap("1..1;ok 1;  ---;  a: b"), "1/0/0/0 unresolved", "YAML block"},
 		"a file that crashed":       {tap("ok 1;not ok 2 - a.js;  ---;  exitCode: 1;  ...;1..2"), "1/1/0/0 violates", "exited"},
+		"subtests in braces":        {tap("1..1;ok 1 - a.js # time=3ms {;    1..1;    ok 1 - cart {;        1..1;        ok 1;    };}"), "1/0/0/0 satisfies", ""},
+		"a failure in braces":       {tap("1..1;not ok 1 - a.js {;    1..1;    not ok 1;}"), "0/1/0/0 violates", ""},
+		"a brace left open":         {tap("1..1;ok 1 - a.js {;    1..1;    ok 1"), "1/0/0/0 unresolved", "not closed"},
+		"stopped at a brace":        {tap("1..1;ok 1 - a.js # time=3ms {"), "1/0/0/0 unresolved", "not closed"},
+		"a name ends in a brace":    {tap("ok 1 - reads {;  ---;  a: b;  ...;ok 2 - skips {;1..2"), "2/0/0/0 satisfies", ""},
 	})
 }
 
@@ -76,6 +81,9 @@ func TestTAPSubtestsAreCases(t *testing.T) {
 		evidence.Case{Class: "cart", Name: "rounds", Status: evidence.Failed, Message: "error: |-\n  got 3\n  ok 3 - inside a message"},
 		evidence.Case{Name: "cart", Status: evidence.Failed, Message: "one subtest failed"},
 		evidence.Case{Class: "till", Name: "test 1", Status: evidence.Passed})
+	checkCases(t, tap("1..1;ok 1 - a.js # time=3ms {;    1..1;    ok 1 - adds # time=1ms;}"),
+		evidence.Case{Class: "a.js", Name: "adds", Status: evidence.Passed},
+		evidence.Case{Name: "a.js", Status: evidence.Passed})
 	checkCases(t, tap("    not ok 1 - a;    1..1;not ok 1 - later # TODO;1..1"),
 		evidence.Case{Class: "later", Name: "a", Status: evidence.Skipped},
 		evidence.Case{Name: "later", Status: evidence.Skipped})

@@ -1,22 +1,70 @@
 package evidence
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+
+	"assent/internal/lazy"
 )
 
 // fileCrashed starts the message of a TAP point that stands for a whole file.
 const fileCrashed = "The file exited with an error of its own."
 
-// Runners report code that did not build or load as a failed case, with one of these names or messages.
+// Runners report code that did not build or load as a failed case, with one of these names, classes or messages.
 var (
-	unloadedNames    = []string{"TestMain", "[build failed]", "[setup failed]", "Test suite failed to run"}
-	unloadedMessages = []string{fileCrashed, "collection failure", "● Test suite failed to run"}
+	unloadedNames = []string{
+		"TestMain", "[build failed]", "[setup failed]", // gotestsum and go-junit-report
+		"initializationError", // JUnit
+	}
+	unloadedClasses  = []string{jestUnloaded, "unittest.loader._FailedTest"}
+	unloadedMessages = []string{
+		fileCrashed, "● " + jestUnloaded,
+		"collection failure",                // pytest
+		"test failed\n[Error: test failed]", // node's JUnit
+	}
 )
 
+const jestUnloaded = "Test suite failed to run"
+
+var (
+	testScript = lazy.Regexp(`\.(test|spec)\.[cm]?[jt]sx?$`)
+	anyScript  = lazy.Regexp(`^\S+\.[cm]?[jt]sx?$`)
+	// goPanic ends a Go package's run, which gotestsum's JUnit shows as one failed test.
+	goPanic = lazy.Regexp(`(?m)^(panic|fatal error): (?s:.*)^goroutine \d+ `)
+)
+
+// isScript reports whether a case is named after a file of JavaScript, as Vitest names one that did not load.
+func isScript(name string) bool {
+	return anyScript().MatchString(name) || testScript().MatchString(name) && !strings.Contains(name, " > ")
+}
+
 func (c Case) unloaded() bool {
-	return c.Status == Failed && (slices.Contains(unloadedNames, c.Name) ||
-		slices.ContainsFunc(unloadedMessages, func(start string) bool { return strings.HasPrefix(c.Message, start) }))
+	switch {
+	case c.Status != Failed:
+		return false
+	case c.Name == jestUnloaded, slices.Contains(unloadedNames, c.Name), slices.Contains(unloadedClasses, c.Class):
+		return true
+	case c.Class == c.Name && isScript(c.Name):
+		return true
+	default:
+		return slices.ContainsFunc(unloadedMessages, func(start string) bool { return strings.HasPrefix(c.Message, start) })
+	}
+}
+
+// noteUnloaded cuts the run short if a failed case stands for tests that never ran. No check could
+// match those by name, so only a run that is cut short keeps their checks from passing on the rest.
+func (f *File) noteUnloaded() {
+	for _, c := range f.Cases {
+		switch {
+		case len(f.Broken) == maxNotes:
+			return
+		case c.unloaded():
+			f.cutShort(fmt.Sprintf("The failure of %s stands for tests that did not load or that exited early, so some may not have run.", quote(c.Name)))
+		case strings.Contains(c.Message, "\ngoroutine ") && goPanic().MatchString(c.Message):
+			f.cutShort(fmt.Sprintf("The test %s panicked, so later ones did not run.", quote(c.Name)))
+		}
+	}
 }
 
 // TestsThatRan returns the file without the failures that no test need have noticed. A control is

@@ -67,6 +67,10 @@ func readXML(text *bufio.Reader) (*File, error) {
 				line += lineAt(token, len(token)-len(bytes.TrimLeft(token, " \t\n"))) - 1
 				return nil, unreadable(line, "The text %s is outside the report. Have the tool write its report to a file of its own.", quote(stray))
 			}
+		case xml.Comment:
+			if junit, ok := report.(*junitReport); ok {
+				junit.comment(token)
+			}
 		case xml.Directive:
 			if report != nil {
 				return nil, unreadable(line, "The XML is not well formed: a <! declaration follows the start of the report.")

@@ -1,0 +1,38 @@
+package evidence_test
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestTestsThatNeverRanCutTheRunShort(t *testing.T) {
+	t.Parallel()
+	failed := func(class, name, message string) string {
+		return suite(good + fmt.Sprintf(`<testcase classname=%q name=%q><failure>%s</failure></testcase>`, class, name, message))
+	}
+	for name, row := range map[string]struct {
+		report            string
+		cutShort, control bool
+	}{
+		"Vitest":               {failed("my app/b.test.ts", "my app/b.test.ts", "Cannot find module"), true, false},
+		"Vitest's TAP":         {tap("1..2;ok 1 - a.test.js > adds;not ok 2 - b.test.js"), true, false},
+		"Jest":                 {failed("Test suite failed to run", "b.test.js", "{}"), true, false},
+		"node":                 {failed("test", "/ci/b.js", "test failed\n[Error: test failed] { exitCode: 1 }"), true, false},
+		"pytest":               {failed("", "test_b", "collection failure\nImportError"), true, false},
+		"gotestsum":            {failed("", "TestMain", "FAIL shop [build failed]"), true, false},
+		"go-junit-report":      {failed("shop", "[build failed]", "undefined: gone"), true, false},
+		"CTRF":                 {ctrf(`{"name": "test_b", "status": "failed", "message": "collection failure"}`), true, false},
+		"a panic":              {failed("shop", "TestSum", "--- FAIL: TestSum\npanic: nil map\n\ngoroutine 3 [running]:"), true, true},
+		"a test about a file":  {failed("bundles index.js", "bundles index.js", "got 3"), false, true},
+		"a test for each file": {failed("lint.test.js", "index.js", "got 3"), false, true},
+		"the same in TAP":      {tap("1..1;not ok 1 - a.test.js > reads b.test.js"), false, true},
+	} {
+		file := mustRead(t, row.report)
+		if cutShort := len(file.Broken) > 0; cutShort != row.cutShort {
+			t.Errorf("%s: broken %q", name, file.Broken)
+		}
+		if control := len(file.TestsThatRan().Cases) == len(file.Cases); control != row.control {
+			t.Errorf("%s: it counts as a control: %v", name, control)
+		}
+	}
+}
