@@ -133,8 +133,11 @@ func TestAReceiptNamesItsExceptions(t *testing.T) {
 	wantTrue(t, "the override is named, with both reasons", override != nil && override.By == "Oncall" && len(override.Reasons) == 2)
 	wantText(t, "the refusal", d.run(2, d.verifying(forced.Revision)+" --strict"), "Oncall overrode")
 	wantTrue(t, "the first is marked superseded", d.release(waived).Superseded)
+	d.fetch(0, "--release "+forced.Release)
+	d.run(0, d.verifying(forced.Revision))
 	p.ci.upload(c, failing("totals")).ok()
-	wantEqual(t, "the risk", theOnly(t, d.release(forced).Risks).Code, reason.EvidenceViolated)
+	d.fetch(0, "--release "+forced.Release)
+	wantText(t, "the refusal", d.run(2, d.verifying(forced.Revision)), "It is at risk", "failed")
 }
 
 func TestAWithdrawnReleaseGetsNoReceipt(t *testing.T) {

@@ -66,12 +66,12 @@ type receiptVerifyCommand struct {
 	Revision    string            `required:"" type:"once" placeholder:"REV" help:"What you are about to deploy, in full."`
 	Artifact    []string          `sep:"none" placeholder:"NAME=DIGEST" help:"An artifact that you are about to deploy. May be repeated. Required if the release has any."`
 	MaxAge      duration.Duration `placeholder:"15m" help:"Refuse a receipt that was issued longer ago, since its release may have been withdrawn."`
-	Strict      bool              `help:"Refuse a release with a waiver or an override, or that was at risk or superseded when the receipt was issued."`
+	Strict      bool              `help:"Refuse a release with a waiver or an override, or that was superseded when the receipt was issued."`
 	JSON        bool              `help:"Print the statement, if it verifies."`
 }
 
 func (receiptVerifyCommand) Help() string {
-	return `Exits 0 if the key signed the receipt and it is for just this, 2 if not, and 1 for a wrong call.
+	return `Exits 0 if the key signed the receipt and it is for just this, 2 if not or if the release was at risk, and 1 for a wrong call.
 
 Example:
 
@@ -114,8 +114,15 @@ func (c *receiptVerifyCommand) Run(console *Console) error {
 
 func (c *receiptVerifyCommand) accept(release receipt.Release, artifacts map[string]string) error {
 	err := release.Covers(receipt.Expected{Project: c.Project, Environment: c.Environment, Revision: c.Revision, Artifacts: artifacts, MaxAge: c.MaxAge}, time.Now())
-	if caveats := release.Caveats(); err == nil && c.Strict && len(caveats) > 0 {
+	if err != nil {
+		return err
+	}
+	caveats := release.Caveats()
+	switch {
+	case len(release.Risks) > 0:
+		return errors.New(strings.Join(caveats, " ") + " Clear that on the release's page and get a new receipt, or release another revision.")
+	case c.Strict && len(caveats) > 0:
 		return errors.New("--strict allows no exception. " + strings.Join(caveats, " "))
 	}
-	return err
+	return nil
 }

@@ -121,6 +121,7 @@ func (d *declaration) unseen(work *checkout.Work) (sentences []string) {
 	list("Files that a sparse checkout leaves out", work.Sparse)
 	say(work.NoModes, "Unstaged changes of mode, since core.fileMode is off.")
 	say(d.Task != nil, fmt.Sprintf("Whether %s and %s were rewritten together.", scope.TaskPath, scope.StatePath))
+	say(len(d.included) > 0, fmt.Sprintf("Whether the checkout has the versions that are included, of %s.", some(d.included)))
 	say(len(d.Contracts) > 0, "Whether anyone accepted this scope: only the gate knows.")
 	return append(sentences, "Anything written outside the working tree, or in .git.")
 }

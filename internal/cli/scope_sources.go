@@ -23,6 +23,7 @@ var errTaskEdited = errors.New(scope.TaskPath + " was changed or removed after i
 type declaration struct {
 	scope.Limits
 	sources    []string
+	included   []string // the keys of the contracts that others include
 	repo       *checkout.Checkout
 	base, head checkout.Commit
 	moving     string // the base's name, if that is the branch itself
@@ -49,11 +50,14 @@ func (c *scopeCommand) declared(ctx context.Context, console *Console) (*declara
 		return nil, err
 	}
 	drafts, err := d.contracts(ctx, console, c.Contract)
+	if err != nil {
+		return nil, err
+	}
 	for _, file := range drafts {
 		d.Contracts, d.sources = append(d.Contracts, file.Scope), append(d.sources, label(file.name))
 	}
 	d.warnOfLoose(ctx, console, drafts)
-	return d, err
+	return d, d.protectIncluded(ctx, drafts)
 }
 
 // warnOfLoose points out a contract that limits nothing, or less than it did before the work began.
@@ -61,7 +65,7 @@ func (d *declaration) warnOfLoose(ctx context.Context, console *Console, drafts 
 	before, _ := d.repo.Contracts(ctx, d.base) // no verdict rests on them
 	for _, file := range drafts {
 		if file.Scope == nil {
-			console.warn("%s has no scope, so it lets any file change", label(file.name))
+			console.warn("%s has no scope, so it lets any file change that no other contract protects", label(file.name))
 		}
 		key, _ := checkout.KeyOf(file.name)
 		i := slices.IndexFunc(before, func(old checkout.File) bool { return old.Key == key })
