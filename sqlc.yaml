@@ -48,6 +48,7 @@ sql:
           - {column: steps.record, go_type: "*assent/internal/record.Step"}
           - {column: effects.record, go_type: "*assent/internal/record.Effect"}
           - {column: comments.record, go_type: "*assent/internal/record.Comment"}
+          - {column: erasures.record, go_type: "*assent/internal/record.Erasure"}
           - {column: channels.record, go_type: "*assent/internal/record.Channel"}
           - {column: known_people.identity, go_type: assent/internal/access.Identity}
           - {column: announcements.event, go_type: assent/internal/notify.Event}

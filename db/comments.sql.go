@@ -11,23 +11,46 @@ import (
 	"assent/internal/record"
 )
 
-const listComments = `-- name: ListComments :many
-SELECT record FROM comments WHERE project = $1 AND subject = $2 ORDER BY entry
+const getComment = `-- name: GetComment :one
+SELECT c.record, f.position AS erased_at FROM comments c
+LEFT JOIN erasures x ON x.subject = c.id LEFT JOIN leaves f ON f.entry = x.entry WHERE c.entry = $1
 `
 
-func (q *Queries) ListComments(ctx context.Context, project string, subject string) ([]*record.Comment, error) {
+type GetCommentRow struct {
+	Record   *record.Comment
+	ErasedAt *int64
+}
+
+func (q *Queries) GetComment(ctx context.Context, entry int64) (GetCommentRow, error) {
+	row := q.db.QueryRow(ctx, getComment, entry)
+	var i GetCommentRow
+	err := row.Scan(&i.Record, &i.ErasedAt)
+	return i, err
+}
+
+const listComments = `-- name: ListComments :many
+SELECT c.record, x.record AS erasure FROM comments c LEFT JOIN erasures x ON x.subject = c.id
+WHERE c.project = $1 AND c.subject = $2 ORDER BY c.entry
+`
+
+type ListCommentsRow struct {
+	Record  *record.Comment
+	Erasure *record.Erasure
+}
+
+func (q *Queries) ListComments(ctx context.Context, project string, subject string) ([]ListCommentsRow, error) {
 	rows, err := q.db.Query(ctx, listComments, project, subject)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []*record.Comment
+	var items []ListCommentsRow
 	for rows.Next() {
-		var record *record.Comment
-		if err := rows.Scan(&record); err != nil {
+		var i ListCommentsRow
+		if err := rows.Scan(&i.Record, &i.Erasure); err != nil {
 			return nil, err
 		}
-		items = append(items, record)
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -58,6 +58,11 @@ func (tx *Tx) GetReplyAhead(rows *[]GetReplyRow, key string) {
 	ahead(tx, rows, pgx.RowToStructByPos[GetReplyRow], getReply, key)
 }
 
+// FileErasedAhead has FileErased give its one row with the next round trip.
+func (tx *Tx) FileErasedAhead(erased *[]bool, project, digest string) {
+	ahead(tx, erased, pgx.RowTo[bool], fileErased, project, digest)
+}
+
 // TryWithinAhead has TryWithin give its one row with the next round trip.
 func (tx *Tx) TryWithinAhead(locked *[]bool, project string, subjects []string) {
 	ahead(tx, locked, pgx.RowTo[bool], tryWithin, project, subjects)

@@ -36,7 +36,7 @@ func (q *Queries) GetEvidence(ctx context.Context, project string, iD string) (*
 const insertChunk = `-- name: InsertChunk :execrows
 INSERT INTO evidence_chunks (project, digest, number, data)
 SELECT $1::text, $2::text, $3::integer, $4::bytea
-WHERE NOT EXISTS (
+WHERE NOT file_erased($1::text, $2::text) AND NOT EXISTS (
     SELECT FROM evidence_chunks c
     WHERE c.project = $1 AND c.digest = $2 AND c.number = $3 AND c.uploaded_at > now() - interval '1 minute'
 )
@@ -52,7 +52,7 @@ type InsertChunkParams struct {
 
 // A file's first chunk stands for it, and must be stored first: its lock keeps ExpireFiles away. No row is
 // affected if the file was uploaded in the last minute, so uploads of the same file seldom wait for each other, nor by a
-// later chunk that is there already.
+// later chunk that is there already, nor if the file was erased.
 func (q *Queries) InsertChunk(ctx context.Context, arg InsertChunkParams) (int64, error) {
 	result, err := q.db.Exec(ctx, insertChunk,
 		arg.Project,
@@ -127,16 +127,19 @@ func (q *Queries) ListEvidence(ctx context.Context, arg ListEvidenceParams) ([]L
 }
 
 const listRemarks = `-- name: ListRemarks :many
-SELECT e.id AS evidence, m.remarks, EXISTS (
+SELECT e.id AS evidence, m.remarks, erased.record AS erasure, EXISTS (
     SELECT FROM expired_files x WHERE x.project = e.project AND x.digest = e.record ->> 'file'
         AND NOT EXISTS (SELECT FROM evidence_chunks c WHERE c.project = x.project AND c.digest = x.digest AND c.number = 0)
 )::boolean AS file_expired
-FROM evidence e LEFT JOIN evidence_remarks m ON m.evidence = e.id WHERE e.id = ANY($1::text[])
+FROM evidence e LEFT JOIN evidence_remarks m ON m.evidence = e.id
+LEFT JOIN erasures erased ON erased.project = e.project AND erased.file = e.record ->> 'file'
+WHERE e.id = ANY($1::text[])
 `
 
 type ListRemarksRow struct {
 	Evidence    string
 	Remarks     *record.Remarks
+	Erasure     *record.Erasure
 	FileExpired bool
 }
 
@@ -149,7 +152,12 @@ func (q *Queries) ListRemarks(ctx context.Context, ids []string) ([]ListRemarksR
 	var items []ListRemarksRow
 	for rows.Next() {
 		var i ListRemarksRow
-		if err := rows.Scan(&i.Evidence, &i.Remarks, &i.FileExpired); err != nil {
+		if err := rows.Scan(
+			&i.Evidence,
+			&i.Remarks,
+			&i.Erasure,
+			&i.FileExpired,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

@@ -11,7 +11,7 @@ import (
 )
 
 const getEntry = `-- name: GetEntry :one
-SELECT body FROM ledger WHERE project = $1 AND record_id = $2
+SELECT body FROM readable_entries WHERE project = $1 AND record_id = $2
 `
 
 func (q *Queries) GetEntry(ctx context.Context, project string, recordID string) ([]byte, error) {
@@ -24,7 +24,7 @@ func (q *Queries) GetEntry(ctx context.Context, project string, recordID string)
 const listEntries = `-- name: ListEntries :many
 SELECT found.id, (CASE WHEN row_number() OVER so_far = 1 OR sum(octet_length(found.body)) OVER so_far <= $1::bigint THEN found.body END)::bytea AS body
 FROM (
-    SELECT l.id, l.body FROM ledger l
+    SELECT l.id, l.body FROM readable_entries l
     WHERE l.project = $2 AND l.id < $3 AND l.id > $4 AND (cardinality($5::text[]) = 0 OR l.kind = ANY($5::text[]))
         AND CASE WHEN $6::text = '' THEN true ELSE has_words((
             SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words

@@ -19,6 +19,10 @@ func projectRoutes(ops admin.Ops) []Route {
 			return goTo(p.URL, "The project is made, with the default policy. Next, give its people their roles.")
 		}),
 
+		post(projectPath+"/ledger/{id}/erasure", "Erase a comment, or an evidence file with its messages", ops.Erase, func(in api.NewErasure, _ api.Note) receipt {
+			return goTo(api.ProjectPath(in.Project, "ledger", in.ID), "It is erased, and your reason is in the ledger.")
+		}),
+
 		get(projectPath+"/access", "Read who can do what, and where nobody can", ops.Access, web.AccessPage),
 		get(grants, "List the grants", ops.Grants, web.GrantsPage),
 		post(grants, "Grant a role", ops.Grant, func(in api.NewGrant, _ api.Grant) receipt {

@@ -16,10 +16,10 @@ SELECT data FROM evidence_chunks WHERE project = @project AND digest = @digest A
 -- name: InsertChunk :execrows
 -- A file's first chunk stands for it, and must be stored first: its lock keeps ExpireFiles away. No row is
 -- affected if the file was uploaded in the last minute, so uploads of the same file seldom wait for each other, nor by a
--- later chunk that is there already.
+-- later chunk that is there already, nor if the file was erased.
 INSERT INTO evidence_chunks (project, digest, number, data)
 SELECT @project::text, @digest::text, @number::integer, @data::bytea
-WHERE NOT EXISTS (
+WHERE NOT file_erased(@project::text, @digest::text) AND NOT EXISTS (
     SELECT FROM evidence_chunks c
     WHERE c.project = @project AND c.digest = @digest AND c.number = @number AND c.uploaded_at > now() - interval '1 minute'
 )
@@ -29,8 +29,10 @@ ON CONFLICT (project, digest, number) DO UPDATE SET uploaded_at = greatest(evide
 INSERT INTO evidence_remarks (evidence, remarks) VALUES (@evidence, @remarks);
 
 -- name: ListRemarks :many
-SELECT e.id AS evidence, m.remarks, EXISTS (
+SELECT e.id AS evidence, m.remarks, erased.record AS erasure, EXISTS (
     SELECT FROM expired_files x WHERE x.project = e.project AND x.digest = e.record ->> 'file'
         AND NOT EXISTS (SELECT FROM evidence_chunks c WHERE c.project = x.project AND c.digest = x.digest AND c.number = 0)
 )::boolean AS file_expired
-FROM evidence e LEFT JOIN evidence_remarks m ON m.evidence = e.id WHERE e.id = ANY(@ids::text[]);
+FROM evidence e LEFT JOIN evidence_remarks m ON m.evidence = e.id
+LEFT JOIN erasures erased ON erased.project = e.project AND erased.file = e.record ->> 'file'
+WHERE e.id = ANY(@ids::text[]);

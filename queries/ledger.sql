@@ -3,7 +3,7 @@
 -- without their bodies, but the first always has its own.
 SELECT found.id, (CASE WHEN row_number() OVER so_far = 1 OR sum(octet_length(found.body)) OVER so_far <= @most_bytes::bigint THEN found.body END)::bytea AS body
 FROM (
-    SELECT l.id, l.body FROM ledger l
+    SELECT l.id, l.body FROM readable_entries l
     WHERE l.project = @project AND l.id < @before AND l.id > @after AND (cardinality(@kinds::text[]) = 0 OR l.kind = ANY(@kinds::text[]))
         AND CASE WHEN @search::text = '' THEN true ELSE has_words((
             SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
@@ -23,4 +23,4 @@ FROM (
 WINDOW so_far AS (ORDER BY found.id DESC) ORDER BY found.id DESC;
 
 -- name: GetEntry :one
-SELECT body FROM ledger WHERE project = @project AND record_id = @record_id;
+SELECT body FROM readable_entries WHERE project = @project AND record_id = @record_id;

@@ -17,7 +17,8 @@ type Remark struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
 	// Unsure is set when a requester said that they cannot answer the question yet.
-	Unsure bool `json:"unsure,omitempty"`
+	Unsure bool  `json:"unsure,omitempty"`
+	Erased *Note `json:"erased,omitempty" doc:"Who erased its text, when and why."`
 	Act
 }
 

@@ -18,6 +18,12 @@ type ExportEntries struct {
 	EntryFilter
 }
 
+// NewErasure erases a comment's text, or an upload's file with its messages.
+type NewErasure struct {
+	ByID
+	Reason string `json:"reason" doc:"It stays in the ledger for good."`
+}
+
 // LedgerKey is the public key that signs checkpoints, bundles and receipts.
 type LedgerKey struct {
 	Key       string   `json:"key" doc:"A note verifier key (Ed25519)."`
@@ -40,8 +46,9 @@ type AskInclusion struct {
 
 // Inclusion proves that a record is in the tree of some size.
 type Inclusion struct {
-	Index int64  `json:"index" doc:"The leaf's position, from 0."`
-	Leaf  string `json:"leaf" doc:"The text that was hashed, which holds the record."`
+	Index    int64  `json:"index" doc:"The leaf's position, from 0."`
+	Leaf     string `json:"leaf" doc:"The text that was hashed, which holds the record. Empty for an erased comment of which only the hash is left."`
+	LeafHash string `json:"leaf_hash" doc:"In base64."`
 	Proof
 }
 

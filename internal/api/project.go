@@ -166,6 +166,7 @@ type Entry struct {
 	Kind   string          `json:"kind"`
 	Gist   string          `json:"gist,omitempty" doc:"A few of the record's own words."`
 	Record json.RawMessage `json:"record"`
+	Erased *Note           `json:"erased,omitempty" doc:"Who erased a comment's text or an upload's file, when and why. Left out of lists."`
 	Act
 }
 

@@ -1,6 +1,6 @@
 // Package bundle writes and reads a project's export, one line at a time. A bundle is JSON Lines: a
-// Header, an Entry for each leaf of the ledger's tree, and a Seal. If it has files, the Parts of
-// each follow the evidence that names it. docs/audit.md describes the format.
+// Header, an Entry for each leaf of the ledger's tree, and a Seal. Its Text follows a comment and,
+// if the bundle has files, their Parts follow the evidence. docs/audit.md describes the format.
 package bundle
 
 import (
@@ -26,7 +26,7 @@ type Header struct {
 	Project string `json:"project"`
 	// Server is the address that the instance gives as its own.
 	Server string `json:"server"`
-	// Files is set if every upload's file is in the bundle, but for those imported without theirs and those that expired.
+	// Files is set if every upload's file is in the bundle, but for those imported without theirs and those that are no longer kept.
 	Files bool `json:"files"`
 	// Checkpoint is the signed note of the tree whose leaves follow.
 	Checkpoint string `json:"checkpoint"`
@@ -43,6 +43,14 @@ type Entry struct {
 	Summed
 }
 
+// Text is that of the comment before it. Once that is erased, it has only the comment's id.
+type Text struct {
+	Comment string `json:"comment"`
+	Text    string `json:"text,omitempty"`
+	Salt    string `json:"salt,omitempty"`
+	Summed
+}
+
 // Part is the next piece of an evidence file.
 type Part struct {
 	File string `json:"file"` // digest
@@ -50,7 +58,7 @@ type Part struct {
 	Summed
 }
 
-// Expired stands for the parts of a file that the server no longer keeps, or for the rest of them.
+// Expired stands for the parts of a file that has expired or was erased, or for the rest of them.
 type Expired struct {
 	Expired string `json:"expired"` // digest
 	Summed

@@ -40,6 +40,9 @@ type Summary struct {
 	// Since is the checkpoint that Trust gave, if any.
 	Since                     *checkpoint.Checkpoint
 	Decisions, Files, Expired int
+	Erasures                  []*record.Erasure
+	// Opaque lists the entries of which only a hash is left.
+	Opaque []int64
 }
 
 type reader struct {
@@ -47,13 +50,15 @@ type reader struct {
 	Summary
 	ring checkpoint.Ring
 	tree checkpoint.Tree
+	// textless holds the line of each comment that came without its text, until its erasure comes.
+	textless map[string]int64
 }
 
 // Read checks a bundle, and gives each record to visit in the tree's order. Nothing that visit saw
 // can be trusted unless Read returns no error, since the seal comes last. What is wrong with the
 // bundle is an *Error. An error of visit ends the reading, and is returned as it is.
 func Read(in io.Reader, trust Trust, visit func(Item) error) (Summary, error) {
-	r := &reader{lines: lines{in: bufio.NewReaderSize(in, 64<<10), chain: newChain()}}
+	r := &reader{lines: lines{in: bufio.NewReaderSize(in, 64<<10), chain: newChain()}, textless: map[string]int64{}}
 	err := r.header()
 	if err == nil {
 		err = r.open(trust)
@@ -66,6 +71,9 @@ func Read(in io.Reader, trust Trust, visit func(Item) error) (Summary, error) {
 	}
 	if err == nil {
 		err = r.seal()
+	}
+	if err == nil {
+		err = r.allErased()
 	}
 	if err != nil {
 		return Summary{}, err
@@ -157,19 +165,32 @@ func (r *reader) item() (Item, error) {
 	if strictly(bare, &entry) != nil || entry.Entry < 1 || !bytes.Equal(bare, checkpoint.Leaf(entry.Entry, string(entry.Kind), entry.Record)) {
 		return Item{}, r.wrong("this is no well-formed entry, and only %d of the checkpoint's %d came before it", r.tree.Size(), r.Checkpoint.Size)
 	}
-	r.tree.Add(bare)
-	if err := r.roots(); err != nil {
-		return Item{}, err
-	}
 	item := Item{Line: r.number}
 	if item.Record, err = r.record(entry); err != nil {
 		return Item{}, err
 	}
-	if _, ok := item.Record.(*record.Decision); ok {
-		r.Decisions++
+	hash, err := r.leafHash(bare, item.Record)
+	if err != nil {
+		return Item{}, err
 	}
-	if upload, ok := item.Record.(*record.Evidence); ok && r.Header.Files && upload.HasFile() {
-		item.File, item.Expired, err = r.file(upload)
+	r.tree.AddHash(hash)
+	if err := r.roots(); err != nil {
+		return Item{}, err
+	}
+	switch rec := item.Record.(type) {
+	case *record.Decision:
+		r.Decisions++
+	case *record.Evidence:
+		if r.Header.Files && rec.HasFile() {
+			item.File, item.Expired, err = r.file(rec)
+		}
+	case *record.Comment:
+		if rec.Digest != "" {
+			err = r.text(rec)
+		}
+	case *record.Erasure:
+		r.Erasures = append(r.Erasures, rec)
+		delete(r.textless, rec.Subject)
 	}
 	return item, err
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"assent/internal/checkpoint"
+	"assent/internal/record"
 )
 
 // Writer writes a bundle, and keeps nothing of it but a hash. It does not check what it is given.
@@ -24,6 +25,11 @@ func NewWriter(out io.Writer, header Header) (*Writer, error) {
 // Entry writes the tree's next leaf, given the record's canonical body.
 func (w *Writer) Entry(entry int64, kind string, body []byte) error {
 	return w.line(checkpoint.Leaf(entry, kind, body))
+}
+
+// Text writes that of the comment in the last entry.
+func (w *Writer) Text(comment *record.Comment) error {
+	return encode(w, Text{Comment: comment.ID, Text: comment.Text, Salt: comment.Salt})
 }
 
 // Part writes the next piece of the file that the last entry names.
@@ -46,7 +52,7 @@ func (w *Writer) Seal(sign func(text string) (string, error)) error {
 	return w.out.Flush()
 }
 
-func encode[T Header | Part | Expired | Seal](w *Writer, value T) error {
+func encode[T Header | Text | Part | Expired | Seal](w *Writer, value T) error {
 	bare, err := json.Marshal(value)
 	if err != nil {
 		return err

@@ -26,8 +26,10 @@ type Tree struct {
 }
 
 // Add appends a leaf.
-func (t *Tree) Add(leaf []byte) {
-	hash := tlog.RecordHash(leaf)
+func (t *Tree) Add(leaf []byte) { t.AddHash(tlog.RecordHash(leaf)) }
+
+// AddHash appends a leaf by its hash.
+func (t *Tree) AddHash(hash tlog.Hash) {
 	for n := t.size; n&1 == 1; n >>= 1 {
 		last := len(t.edge) - 1
 		hash, t.edge = tlog.NodeHash(t.edge[last], hash), t.edge[:last]

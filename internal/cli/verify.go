@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"time"
 
 	"assent/internal/bundle"
 	"assent/internal/checkpoint"
@@ -29,15 +30,17 @@ Example:
 
 // verified is what a bundle was found to be.
 type verified struct {
-	Verified   bool   `json:"verified"`
-	Line       int64  `json:"line,omitempty"`
-	Cause      string `json:"cause,omitempty"`
-	Project    string `json:"project,omitempty"`
-	Entries    int64  `json:"entries"`
-	Decisions  int    `json:"decisions"`
-	Files      int    `json:"files"`
-	Expired    int    `json:"expired_files,omitempty"`
-	Checkpoint string `json:"checkpoint,omitempty"`
+	Verified   bool    `json:"verified"`
+	Line       int64   `json:"line,omitempty"`
+	Cause      string  `json:"cause,omitempty"`
+	Project    string  `json:"project,omitempty"`
+	Entries    int64   `json:"entries"`
+	Decisions  int     `json:"decisions"`
+	Files      int     `json:"files"`
+	Expired    int     `json:"expired_files,omitempty"`
+	Erasures   int     `json:"erasures,omitempty"`
+	Opaque     []int64 `json:"opaque_entries,omitempty"`
+	Checkpoint string  `json:"checkpoint,omitempty"`
 }
 
 func (c *verifyCommand) Run(console *Console) error {
@@ -61,19 +64,32 @@ func (c *verifyCommand) Run(console *Console) error {
 	}
 	if c.JSON {
 		return Reply(console, verified{Verified: true, Project: found.Header.Project, Entries: found.Checkpoint.Size,
-			Decisions: found.Decisions, Files: found.Files, Expired: found.Expired, Checkpoint: found.Header.Checkpoint})
+			Decisions: found.Decisions, Files: found.Files, Expired: found.Expired, Erasures: len(found.Erasures), Opaque: found.Opaque, Checkpoint: found.Header.Checkpoint})
 	}
 	console.say("Verified %s of the project %s, and replayed %s.", count(int(found.Checkpoint.Size), "record"), found.Header.Project, count(found.Decisions, "decision"))
 	if found.Header.Files {
 		console.say("Checked %s against the records.", count(found.Files, "evidence file"))
 	}
 	if found.Expired > 0 {
-		console.say("Not checked: %s that had expired on the server. The digests and results are in the records.", count(found.Expired, "evidence file"))
+		console.say("Not checked: %s that had expired on the server, or been erased. The digests and results are in the records.", count(found.Expired, "evidence file"))
 	}
+	sayErasures(console, found)
 	if found.Since != nil {
 		console.say("The kept checkpoint's history is unchanged, with %s added since.", count(int(found.Checkpoint.Size-found.Since.Size), "record"))
 	}
 	return nil
+}
+
+func sayErasures(console *Console, found bundle.Summary) {
+	if len(found.Erasures) > 0 {
+		console.say("It records %s:", count(len(found.Erasures), "erasure"))
+	}
+	for _, e := range found.Erasures {
+		console.say("  %s, by %s on %s: %.200q", e.Subject, e.By.Name, e.At.UTC().Format(time.DateOnly), e.Reason)
+	}
+	for _, entry := range found.Opaque {
+		console.say("Not checked: that entry %d was a comment, since only its hash is left. A bundle from before its erasure shows what it was.", entry)
+	}
 }
 
 func (c *verifyCommand) trust() (trust bundle.Trust, err error) {

@@ -5,6 +5,7 @@ package ledger
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 
@@ -19,13 +20,7 @@ func Append(ctx context.Context, tx *db.Tx, project string, records ...record.Re
 	entries := make([]db.Entry, len(records))
 	for i, rec := range records {
 		head := rec.Head()
-		body, err := digest.Canonical(rec)
-		row := body
-		if reading, ok := rec.(*record.Reading); ok && err == nil {
-			keys := *reading
-			keys.Results = nil // they are the bulk of a store, so the ledger alone has them
-			row, err = json.Marshal(keys)
-		}
+		body, row, err := encode(rec)
 		if err != nil {
 			return fmt.Errorf("encoding a %s: %w", head.Kind, err)
 		}
@@ -42,6 +37,31 @@ func Append(ctx context.Context, tx *db.Tx, project string, records ...record.Re
 		}
 	}
 	return nil
+}
+
+// encode returns a record's entry in the ledger, and its row in the table of its kind.
+func encode(rec record.Record) (body, row []byte, err error) {
+	inLedger, inTable := rec, rec
+	switch rec := rec.(type) {
+	case *record.Reading:
+		keys := *rec
+		keys.Results = nil // they are the bulk of a store, so the ledger alone has them
+		inTable = &keys
+	case *record.Comment:
+		if rec.Text != "" {
+			rec.Salt = rand.Text()
+			rec.Digest = record.TextDigest(rec.Salt, rec.Text)
+		}
+		textless := *rec
+		textless.Text, textless.Salt = "", ""
+		inLedger = &textless
+	}
+	body, err = digest.Canonical(inLedger)
+	if err != nil || inLedger == inTable {
+		return body, body, err
+	}
+	row, err = json.Marshal(inTable)
+	return body, row, err
 }
 
 // derive brings the tables that are derived from records up to date.

@@ -11,6 +11,8 @@ import (
 type Project struct {
 	Header
 	Name string `json:"name"`
+	// CommentDigests is set if the project never had a comment's text in its tree.
+	CommentDigests bool `json:"comment_digests,omitempty"`
 }
 
 // Policy is one version of a project's policy.

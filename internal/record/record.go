@@ -84,6 +84,7 @@ var types = map[Kind]reflect.Type{
 	"dispatch":       reflect.TypeFor[Dispatch](),
 	"observation":    reflect.TypeFor[Observation](),
 	"comment":        reflect.TypeFor[Comment](),
+	"erasure":        reflect.TypeFor[Erasure](),
 	"residual":       reflect.TypeFor[Residual](),
 	"resolution":     reflect.TypeFor[Resolution](),
 }

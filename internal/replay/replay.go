@@ -32,6 +32,10 @@ type Replay struct {
 	revoked         map[string]bool
 	owed            []debt
 	failure         error
+	// digests is set once the server is known to keep comments' text out of the tree, and opaque holds
+	// the entries from before that of which only a hash is left.
+	digests bool
+	opaque  map[int64]bool
 }
 
 // New returns the replay of a ledger that is still empty.
@@ -39,6 +43,7 @@ func New() *Replay {
 	return &Replay{
 		all: record.NewSet(), shown: &facts.Project{Definitions: map[string]*contract.Definition{}}, index: newIndex(),
 		ids: map[string]record.Record{}, entries: map[int64]bool{}, turns: map[turns]int64{}, revoked: map[string]bool{},
+		opaque: map[int64]bool{},
 	}
 }
 
@@ -67,7 +72,7 @@ func (r *Replay) add(rec record.Record) (err error) {
 			err = fmt.Errorf("the records up to it do not fit together (%v)", cause)
 		}
 	}()
-	for _, check := range []func(record.Record) error{r.placed, r.refers, r.entitled} {
+	for _, check := range []func(record.Record) error{r.placed, r.refers, r.entitled, r.erasures} {
 		if err := check(rec); err != nil {
 			return err
 		}

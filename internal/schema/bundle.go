@@ -16,9 +16,12 @@ func bundleLine() *jsonschema.Schema {
 	header, entry := stored.of(reflect.TypeFor[bundle.Header]()), stored.of(reflect.TypeFor[bundle.Entry]())
 	header.Properties["format"].Const, header.Properties["version"].Const = constant(bundle.Format), constant(bundle.Version)
 	line := &jsonschema.Schema{
-		Description: "One line of a bundle: its header, an entry, a part of a file, or its seal.",
-		OneOf:       []*jsonschema.Schema{header, entry, stored.of(reflect.TypeFor[bundle.Part]()), stored.of(reflect.TypeFor[bundle.Expired]()), stored.of(reflect.TypeFor[bundle.Seal]())},
-		Defs:        map[string]*jsonschema.Schema{},
+		Description: "One line of a bundle: its header, an entry, a comment's text, a part of a file, or its seal.",
+		OneOf: []*jsonschema.Schema{
+			header, entry, stored.of(reflect.TypeFor[bundle.Part]()), stored.of(reflect.TypeFor[bundle.Expired]()),
+			stored.of(reflect.TypeFor[bundle.Seal]()), stored.of(reflect.TypeFor[bundle.Text]()),
+		},
+		Defs: map[string]*jsonschema.Schema{},
 	}
 	types := record.Types()
 	kinds := slices.Sorted(maps.Keys(types))

@@ -28,6 +28,14 @@ func Note(rec record.Record, comment string) *api.Note {
 	return &api.Note{Act: Act(rec), Comment: comment}
 }
 
+// Erased says who erased something, when and why. It is nil if nobody did.
+func Erased(erasure *record.Erasure) *api.Note {
+	if erasure == nil {
+		return nil
+	}
+	return Note(erasure, erasure.Reason)
+}
+
 // Permit turns the check that an operation would make into what a page can say beforehand.
 func Permit(refusal error) api.Permit {
 	if refusal == nil {

@@ -81,6 +81,8 @@ func replayed[T any](tx *Tx, r *replay) (out T, _ error) {
 		return out, problem.Field("Idempotency-Key", "this key was already used for a different request; use a new one")
 	case r.secret:
 		return out, problem.New(problem.Conflict, "This form was already sent, and its secret cannot be shown again. If you did not copy it, remove what it made and make another.")
+	case len(stored.Reply) == 0:
+		return out, problem.New(problem.Gone, "This request was already carried out. Its reply held text that an admin has erased since, so it cannot be given again.")
 	default:
 		tx.made = stored.Made
 		err := json.Unmarshal(stored.Reply, &out)

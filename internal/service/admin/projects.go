@@ -30,7 +30,7 @@ func (o Ops) CreateProject(ctx context.Context, caller service.Caller, in api.Ne
 	if !projectKey().MatchString(in.Key) {
 		return api.Project{}, problem.Field("key", "this must be up to 63 small letters, digits and . _ -, such as service-reports")
 	}
-	project := &record.Project{Header: record.Header{ID: in.Key}, Name: cmp.Or(strings.TrimSpace(in.Name), in.Key)}
+	project := &record.Project{Header: record.Header{ID: in.Key}, Name: cmp.Or(strings.TrimSpace(in.Name), in.Key), CommentDigests: true}
 	text := policy.Default
 	if o.Local != nil {
 		text = policy.Alone

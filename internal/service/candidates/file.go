@@ -54,11 +54,18 @@ func (o Ops) File(ctx context.Context, caller service.Caller, in api.ByID) (api.
 	}}, err
 }
 
-// Chunk returns a piece of an upload's file. The refusal is Gone if the file has expired.
+// Chunk returns a piece of an upload's file. The refusal is Gone if the file has expired or was erased.
 func Chunk(ctx context.Context, q *db.Queries, upload *record.Evidence, number int) ([]byte, error) {
 	chunk, err := q.GetChunk(ctx, upload.Project, upload.File, number)
 	if !errors.Is(err, pgx.ErrNoRows) {
 		return chunk, err
+	}
+	erasure, err := q.GetErasure(ctx, upload.Project, upload.ID)
+	if err == nil {
+		return nil, problem.New(problem.Gone, "%s erased this file on %s: “%s” Its digest and results stay.", erasure.By.Name, erasure.At.UTC().Format(time.DateOnly), erasure.Reason)
+	}
+	if !errors.Is(err, pgx.ErrNoRows) {
+		return nil, err
 	}
 	// Without a note of its expiry the file is lost, which is a fault.
 	at, err := q.GetFileExpiry(ctx, upload.Project, upload.File)

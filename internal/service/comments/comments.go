@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"assent/db"
 	"assent/internal/access"
 	"assent/internal/api"
 	"assent/internal/record"
@@ -81,7 +82,7 @@ func (o Ops) add(ctx context.Context, caller service.Caller, project string, fin
 		}
 		comment := &record.Comment{Subject: subject, Text: strings.TrimSpace(text)}
 		err = tx.Make(ctx, comment)
-		return view(comment), err
+		return view(db.ListCommentsRow{Record: comment}), err
 	})
 }
 
@@ -102,6 +103,7 @@ func Of(ctx context.Context, tx *service.Tx, subject string) (api.Discussion, er
 	return api.Discussion{Comments: service.Map(stored, view), CanComment: service.Permit(mayComment(tx))}, err
 }
 
-func view(c *record.Comment) api.Remark {
-	return api.Remark{ID: c.ID, Text: c.Text, Unsure: c.Unsure, Act: service.Act(c)}
+func view(row db.ListCommentsRow) api.Remark {
+	c := row.Record
+	return api.Remark{ID: c.ID, Text: c.Text, Unsure: c.Unsure, Erased: service.Erased(row.Erasure), Act: service.Act(c)}
 }

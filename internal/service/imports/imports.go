@@ -67,7 +67,7 @@ func foreign(ctx context.Context, tx *service.Tx, source *exchange.Source) error
 func store(ctx context.Context, tx *service.Tx, source *exchange.Source) (api.Import, error) {
 	out := api.Import{From: source.Name, Contracts: []string{}, Warnings: []string{}, URL: tx.URL("contracts")}
 	if len(source.Expired) > 0 {
-		out.Warnings = append(out.Warnings, fmt.Sprintf("Evidence whose file had expired there comes with its results and without the file: %d in all.", len(source.Expired)))
+		out.Warnings = append(out.Warnings, fmt.Sprintf("Evidence whose file had expired there, or been erased, comes with its results and without the file: %d in all.", len(source.Expired)))
 	}
 	for _, history := range source.Contracts() {
 		if history.Retired() {

@@ -18,8 +18,8 @@ import (
 // exportStep is how many entries an export reads at once, if they fit in mostPageBytes.
 const exportStep = 1000
 
-// Export gives the bundle of all that the project has acknowledged. What a checkpoint covers never
-// changes, so a slow reader holds no transaction and no connection.
+// Export gives the bundle of all that the project has acknowledged. Only an erasure changes what a
+// checkpoint covers, so a slow reader holds no transaction and no connection.
 func (o Ops) Export(ctx context.Context, caller service.Caller, in api.Export) (api.File, error) {
 	signed, err := o.Checkpoint(ctx, caller, in.Project)
 	if err != nil {
@@ -28,7 +28,7 @@ func (o Ops) Export(ctx context.Context, caller service.Caller, in api.Export) (
 	return api.File{Name: fmt.Sprintf("%s-%d.jsonl", in.Project, signed.Size), Size: api.UnknownSize, Send: func(out io.Writer) error {
 		w, err := bundle.NewWriter(out, bundle.Header{Project: in.Project, Server: o.BaseURL, Files: in.Files, Checkpoint: signed.Note, Rotations: signed.Rotations})
 		for done := int64(0); err == nil && done < signed.Size; {
-			done, err = exportFrom(ctx, o.Queries(), w, in, done, min(done+exportStep, signed.Size))
+			done, err = exportFrom(ctx, o.Queries(), w, in, done, signed.Size)
 		}
 		if err != nil {
 			return err
@@ -37,9 +37,9 @@ func (o Ops) Export(ctx context.Context, caller service.Caller, in api.Export) (
 	}}, nil
 }
 
-// exportFrom writes some of the entries between two positions, and returns the position after them.
-func exportFrom(ctx context.Context, q *db.Queries, w *bundle.Writer, in api.Export, first, past int64) (int64, error) {
-	rows, err := q.ListLeaves(ctx, db.ListLeavesParams{Project: in.Project, First: first, Past: past, MostBytes: mostPageBytes})
+// exportFrom writes some of the entries from a position on, and returns the position after them.
+func exportFrom(ctx context.Context, q *db.Queries, w *bundle.Writer, in api.Export, first, size int64) (int64, error) {
+	rows, err := q.ListLeaves(ctx, db.ListLeavesParams{Project: in.Project, First: first, Past: min(first+exportStep, size), MostBytes: mostPageBytes})
 	if err == nil && len(rows) == 0 {
 		err = fmt.Errorf("the ledger has no entry for position %d of the tree", first)
 	}
@@ -48,8 +48,29 @@ func exportFrom(ctx context.Context, q *db.Queries, w *bundle.Writer, in api.Exp
 		if err == nil && in.Files && rows[i].Kind == "evidence" {
 			err = exportFile(ctx, q, w, rows[i].Body)
 		}
+		if err == nil && rows[i].Kind == "comment" {
+			err = exportText(ctx, q, w, rows[i].ID, size)
+		}
 	}
 	return first + int64(len(rows)), err
+}
+
+// exportText breaks the export off if the text is gone and the erasure is not in the bundle, which
+// would then not verify.
+func exportText(ctx context.Context, q *db.Queries, w *bundle.Writer, entry, size int64) error {
+	row, err := q.GetComment(ctx, entry)
+	if err != nil {
+		return err
+	}
+	comment := row.Record
+	erased := comment.Text == "" && comment.Digest+comment.Leaf != ""
+	if erased && (row.ErasedAt == nil || *row.ErasedAt >= size) {
+		return problem.New(problem.Conflict, "A comment was erased during the export. Export again.")
+	}
+	if comment.Digest == "" {
+		return nil
+	}
+	return w.Text(comment)
 }
 
 func exportFile(ctx context.Context, q *db.Queries, w *bundle.Writer, body []byte) error {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"assent/db"
 	"assent/internal/api"
 	"assent/internal/problem"
@@ -65,7 +67,16 @@ func (o Ops) Entry(ctx context.Context, caller service.Caller, in api.ByID) (api
 		if err != nil {
 			return api.Entry{}, service.Found(err, "record", in.ID)
 		}
-		return entryView(body)
+		entry, err := entryView(body)
+		if err != nil {
+			return entry, err
+		}
+		erasure, err := tx.Q.GetErasure(ctx, tx.Key, in.ID)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return entry, nil
+		}
+		entry.Erased = service.Erased(erasure)
+		return entry, err
 	})
 }
 

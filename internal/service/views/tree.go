@@ -2,6 +2,7 @@ package views
 
 import (
 	"context"
+	"encoding/json"
 
 	"golang.org/x/mod/sumdb/tlog"
 
@@ -9,6 +10,7 @@ import (
 	"assent/internal/checkpoint"
 	"assent/internal/ledger"
 	"assent/internal/problem"
+	"assent/internal/record"
 	"assent/internal/service"
 )
 
@@ -42,7 +44,13 @@ func (o Ops) Inclusion(ctx context.Context, caller service.Caller, in api.AskInc
 	}
 	hashes, err := tlog.ProveRecord(proof.Size, leaf.Position, ledger.Hashes(ctx, o.Queries(), in.Project))
 	proof.Hashes = service.Map(hashes, tlog.Hash.String)
-	return api.Inclusion{Index: leaf.Position, Leaf: string(checkpoint.Leaf(leaf.ID, leaf.Kind, leaf.Body)), Proof: proof}, err
+	text := checkpoint.Leaf(leaf.ID, leaf.Kind, leaf.Body)
+	out := api.Inclusion{Index: leaf.Position, Leaf: string(text), LeafHash: tlog.RecordHash(text).String(), Proof: proof}
+	var comment record.Comment
+	if leaf.Kind == "comment" && json.Unmarshal(leaf.Body, &comment) == nil && comment.Leaf != "" {
+		out.Leaf, out.LeafHash = "", comment.Leaf
+	}
+	return out, err
 }
 
 // Consistency proves that the tree was only appended to since it had some size.
