@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/mod/sumdb/tlog"
+
 	"assent/internal/api"
 	"assent/internal/bundle"
 	"assent/internal/checkpoint"
@@ -74,25 +76,44 @@ func (p *project) exportedRecords() (records []record.Record) {
 	return records
 }
 
-// signedByOperator writes any records as a bundle, as whoever runs the test's server could.
-func (p *project) signedByOperator(records []record.Record) []byte {
+// signedByOperator writes any records as a bundle, as whoever runs the test's server could. Files
+// are those of the uploads, in their order.
+func (p *project) signedByOperator(records []record.Record, files ...[]byte) []byte {
 	p.t.Helper()
 	key, err := checkpoint.ParseKey(theOnly(p.t, columnOf[string](p.t, p.server.sql(p.t), "SELECT secret FROM signing_secrets")))
 	noError(p.t, err)
 	var tree checkpoint.Tree
 	bodies := pluck(records, func(r record.Record) []byte {
+		comment, _ := r.(*record.Comment)
+		if comment != nil {
+			textless := *comment
+			textless.Text, textless.Salt = "", ""
+			r = &textless
+		}
 		body, err := digest.Canonical(r)
 		noError(p.t, err)
-		tree.Add(checkpoint.Leaf(r.Head().Entry, string(r.Head().Kind), body))
+		hash := tlog.RecordHash(checkpoint.Leaf(r.Head().Entry, string(r.Head().Kind), body))
+		if comment != nil && comment.Leaf != "" {
+			hash, err = tlog.ParseHash(comment.Leaf)
+			noError(p.t, err)
+		}
+		tree.AddHash(hash)
 		return body
 	})
 	note, err := key.SignNote(checkpoint.Checkpoint{Project: p.key, Size: tree.Size(), Root: tree.Root()}.Text())
 	noError(p.t, err)
 	var out bytes.Buffer
-	w, err := bundle.NewWriter(&out, bundle.Header{Project: p.key, Checkpoint: note})
+	w, err := bundle.NewWriter(&out, bundle.Header{Project: p.key, Checkpoint: note, Files: len(files) > 0})
 	noError(p.t, err)
 	for i, r := range records {
 		noError(p.t, w.Entry(r.Head().Entry, string(r.Head().Kind), bodies[i]))
+		if comment, ok := r.(*record.Comment); ok && comment.Digest != "" {
+			noError(p.t, w.Text(comment))
+		}
+		if upload, ok := r.(*record.Evidence); ok && len(files) > 0 {
+			noError(p.t, w.Part(upload.File, files[0]))
+			files = files[1:]
+		}
 	}
 	noError(p.t, w.Seal(key.SignNote))
 	return out.Bytes()

@@ -97,6 +97,7 @@ var conformanceCases = []struct {
 	{"spliced-parameter", splicedParameter, []string{"a-field", "a-command", "a-parameter", "a-wildcard"}},
 	{"edited-history", editedHistory, []string{"changed", "dropped", "moved", "added"}},
 	{"forged-admission", forgedAdmission, []string{"unsupported", "omits-a-failure"}},
+	{"disguised-erasure", disguisedErasure, []string{"unrecorded", "by-no-admin", "a-failure", "a-failure-before-the-upgrade"}},
 	{"unmapped-requirement", unmappedRequirement, []string{"stray", "added-later", "withdrawn-since"}},
 	{"rolled-back-store", rolledBackStore, nil},
 }

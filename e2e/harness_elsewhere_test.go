@@ -36,6 +36,7 @@ var needsControl = map[string]string{
 	"lost-notification":  "starts a server without background jobs",
 	"immaterial-reading": "reads the queue of jobs in the database",
 	"model-overreach":    "starts a server with a drafting model",
+	"disguised-erasure":  "signs with the key in the database",
 	"forged-admission":   "signs with the key in the database",
 	"rolled-back-store":  "restores a server's database",
 }

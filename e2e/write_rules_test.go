@@ -26,6 +26,9 @@ var writeRules = map[string]writeRule{
 	"POST P/grants": {"admin", func(p *project, _ *caller) routeCall {
 		return callWith("", api.NewGrant{Role: access.Viewer, Claims: p.emailClaim("guest")})
 	}},
+	"POST P/ledger/{id}/erasure": {"admin", func(p *project, _ *caller) routeCall {
+		return callWith(p.ci.upload(p.built(promising("totals")), failing("totals")).ok().ID, api.NewErasure{Reason: erasureReason})
+	}},
 	"POST P/tokens": {"admin", func(*project, *caller) routeCall {
 		return callWith("", api.NewToken{Name: "board", Roles: []access.Role{access.Viewer}})
 	}},

@@ -9,6 +9,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"assent/internal/problem"
+	"assent/internal/redact"
 	"assent/internal/service"
 	"assent/internal/valid"
 )
@@ -66,7 +67,7 @@ func (s *server) remembered(r *http.Request) (service.Caller, bool) {
 }
 
 func operationName(route Route, r *http.Request) string {
-	return route.Method + " " + r.URL.EscapedPath()
+	return route.Method + " " + redact.TokensInText(r.URL.EscapedPath())
 }
 
 func bearerToken(r *http.Request) string {

@@ -78,7 +78,7 @@ func parseTime(text string) (t time.Time, err error) {
 	return t, err
 }
 
-func bind[In any](from input, in *In) error {
+func decode[In any](from input, in *In) error {
 	if len(bytes.TrimSpace(from.json)) > 0 {
 		if err := decodeBody(from.json, in); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/document"
+	"assent/internal/redact"
 	"assent/internal/service"
 )
 
@@ -30,7 +31,7 @@ func (s *server) loginRouter() http.Handler {
 		var in api.NewLogin
 		body, err := readAtMost(document.MaxBytes, r.Body, r.ContentLength)
 		if err == nil {
-			err = document.DecodeJSON(body, &in)
+			err = document.DecodeJSON(redact.Tokens(body), &in)
 		}
 		if err != nil {
 			return api.Login{}, err

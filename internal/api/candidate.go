@@ -196,7 +196,8 @@ type Evidence struct {
 	Untested    []record.Remark `json:"untested,omitempty"`
 	Attestation *Attestation    `json:"attestation,omitempty"`
 	// FileExpired is set once the file is no longer kept. Its digest and results stay.
-	FileExpired bool `json:"file_expired,omitempty"`
+	FileExpired bool  `json:"file_expired,omitempty"`
+	Erased      *Note `json:"erased,omitempty" doc:"Who erased the file and its messages, when and why. Its digest and results stay."`
 	// Imported says where it came from, if that is another project.
 	Imported *record.Origin `json:"imported,omitempty"`
 	// Void is set once its producer's token or key was revoked as compromised.
@@ -204,7 +205,7 @@ type Evidence struct {
 	Warnings    []string `json:"warnings"`
 	CanClassify Permit   `json:"can_classify"`
 	URL         string   `json:"url"`
-	// FileURL is where someone who is signed in downloads the original. It is empty if that was not imported, or has expired.
+	// FileURL is where someone who is signed in downloads the original. It is empty if that was not imported, has expired or was erased.
 	FileURL string `json:"file_url"`
 	Act
 }

@@ -53,6 +53,6 @@ func (l *Local) Use(secret string) bool {
 }
 
 func (l *Local) renew() {
-	l.next = rand.Text() + rand.Text()
+	l.next = "assent_" + rand.Text() + rand.Text() // the shape of a token, so that it is redacted as one
 	l.show(l.next)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"assent/internal/problem"
+	"assent/internal/redact"
 )
 
 // The limits of one zip of runs.
@@ -152,7 +153,8 @@ func ReadRuns(file io.ReaderAt, size int64) ([]Run, error) {
 			if err := withinRunLimits(len(reports)+1, unpacked); err != nil {
 				return nil, err
 			}
-			reports = append(reports, RunFile{Name: entry.Name, Entry: entry.Name, Size: int64(entry.UncompressedSize64), Open: opener(entry)})
+			name := redact.TokensInText(entry.Name)
+			reports = append(reports, RunFile{Name: name, Entry: name, Size: int64(entry.UncompressedSize64), Open: opener(entry)})
 		}
 	}
 	if listing == nil {
@@ -179,7 +181,7 @@ func readManifest(entry *zip.File) ([]Run, error) {
 		return nil, err
 	}
 	var listed manifest
-	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder := json.NewDecoder(bytes.NewReader(redact.Tokens(data)))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&listed); err != nil || listed.Version != manifestVersion || len(listed.Runs) == 0 {
 		return nil, problem.New(problem.Invalid, "The zip's %s is not one that this release of Assent writes. Make it again with assent test --output.", manifestName)

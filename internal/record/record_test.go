@@ -14,7 +14,7 @@ import (
 
 // The ledger keeps these names for good. Each is its type's name in lower case.
 const storedKinds = `agreement alert answer assessment availability candidate channel classification closure comment commitment
-	confirmation decision decline deployment dispatch effect ending endorsement evidence grant impact lapse observation
+	confirmation decision decline deployment dispatch effect ending endorsement erasure evidence grant impact lapse observation
 	override paths policy project promise question reading refusal release report request residual resolution
 	restoration retirement retraction review revocation ruling run signer step strike submission template token transition
 	version withdrawal`

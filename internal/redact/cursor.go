@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"bytes"
+	"strings"
+)
 
 // cursor reads ASCII characters, however they are escaped, from UTF-8 or UTF-16.
 type cursor struct {
@@ -20,6 +23,7 @@ func (c *cursor) skip(text string) bool {
 
 // character reads A, %41, \u0041, &#65; or &#x41;. It returns 0 at the end, and for a broken escape.
 func (c *cursor) character() byte {
+	c.skipSeam()
 	switch b := c.next(); b {
 	case '%':
 		return c.number(16, 2)
@@ -38,6 +42,22 @@ func (c *cursor) character() byte {
 		return c.reference()
 	default:
 		return b
+	}
+}
+
+// skipSeam goes from the end of one event's output to the start of the next one's. go test -json
+// starts a new event after each 1,024 bytes of a line, also in the middle of a secret.
+func (c *cursor) skipSeam() {
+	const output, longest = `"Output":"`, 1024
+	if c.at == len(c.data) || c.data[c.at] != '"' {
+		return
+	}
+	seam := c.data[c.at:min(c.at+longest, len(c.data))]
+	if !bytes.HasPrefix(seam, []byte(`"}`)) && !bytes.HasPrefix(seam, []byte(`","OutputType"`)) {
+		return
+	}
+	if end := bytes.Index(seam, []byte(output)); end >= 0 {
+		c.at += end + len(output)
 	}
 }
 

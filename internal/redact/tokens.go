@@ -10,7 +10,7 @@ const (
 	base32Letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 	base64Letters = base32Letters + "abcdefghijklmnopqrstuvwxyz0189+/"
 
-	// longestToken bounds the bytes of a token whose every character is escaped, in UTF-16.
+	// longestToken bounds the bytes of a token whose every character is escaped, in UTF-16, or that spans a seam.
 	longestToken = 2048
 )
 
@@ -36,12 +36,18 @@ var mayStart = [256]bool{'a': true, 'w': true, 'P': true, '\\': true, '%': true,
 // UTF-16. So the length stays the same, and what was well formed still is. Data that holds no secret
 // is returned as it is, and data is never changed.
 func Tokens(data []byte) []byte {
-	if _, _, found := findToken(data); !found {
+	if !HasToken(data) {
 		return data
 	}
 	data = bytes.Clone(data)
 	maskTokens(data)
 	return data
+}
+
+// HasToken reports whether Tokens would change data.
+func HasToken(data []byte) bool {
+	_, s := findToken(data, 0)
+	return s != nil
 }
 
 // TokensInText is Tokens for a string.
@@ -60,7 +66,7 @@ type TokenReader struct {
 
 // NewTokenReader returns a reader of what from holds, without the secrets.
 func NewTokenReader(from io.Reader) *TokenReader {
-	return &TokenReader{from: from, buffer: make([]byte, 16*longestToken)}
+	return &TokenReader{from: from, buffer: make([]byte, 8*longestToken)}
 }
 
 func (r *TokenReader) Read(p []byte) (int, error) {
@@ -93,54 +99,49 @@ func (r *TokenReader) fill() {
 }
 
 func maskTokens(data []byte) (masked bool) {
-	for {
-		start, end, found := findToken(data)
-		if !found {
-			return masked
-		}
-		for i := start; i < end; i++ {
-			if data[i] != 0 {
-				data[i] = 'x'
+	for text, s := findToken(data, 0); s != nil; text, s = findToken(data, text.at) {
+		for range s.length {
+			text.skipSeam()
+			start := text.at
+			text.character()
+			for i := start; i < text.at; i++ {
+				if data[i] != 0 {
+					data[i] = 'x'
+				}
 			}
 		}
-		data, masked = data[end:], true
+		masked = true
 	}
+	return masked
 }
 
-// findToken returns where the random part of the first secret lies.
-func findToken(data []byte) (start, end int, found bool) {
-	for at, b := range data {
-		if !mayStart[b] {
+// findToken returns where the random part of the next secret starts, and its shape. That is nil if there is none.
+func findToken(data []byte, from int) (cursor, *shape) {
+	for at := from; at < len(data); at++ {
+		if !mayStart[data[at]] {
 			continue
 		}
-		text := cursor{data, at}
-		first := text.character()
+		rest := cursor{data, at}
+		first := rest.character()
 		for i := range shapes {
-			if shapes[i].prefix[0] != first {
-				continue
-			}
-			if start, end, found := shapes[i].match(text); found {
-				return start, end, true
+			s, text := &shapes[i], rest
+			if s.prefix[0] == first && text.skip(s.prefix[1:]) && s.fits(text) {
+				return text, s
 			}
 		}
 	}
-	return 0, 0, false
+	return cursor{}, nil
 }
 
-// match reads on from the prefix's first character. What is already masked is no secret.
-func (s *shape) match(text cursor) (start, end int, found bool) {
-	if !text.skip(s.prefix[1:]) {
-		return 0, 0, false
-	}
-	start = text.at
+// fits reports whether a text starts with the rest of a secret. What is already masked is none.
+func (s *shape) fits(text cursor) bool {
 	masked := true
 	for range s.length {
 		letter := text.character()
 		if strings.IndexByte(s.letters, letter) < 0 {
-			return 0, 0, false
+			return false
 		}
 		masked = masked && letter == 'x'
 	}
-	end = text.at
-	return start, end, !masked && text.skip(s.suffix)
+	return !masked && text.skip(s.suffix)
 }

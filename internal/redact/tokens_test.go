@@ -72,3 +72,13 @@ func TestTokenReaderFindsWhatLiesAcrossReads(t *testing.T) {
 		t.Errorf("in what was masked, found: %v, error: %v", again.Found, err)
 	}
 }
+
+func TestTokensAcrossTheEventsOfGoTest(t *testing.T) {
+	const seam = `"}` + "\n" + `{"Action":"output","Package":"shop","Test":"TestTotals","Output":"`
+	masked := "assent_" + xs(52)
+	for cut := 1; cut < len(token); cut++ {
+		if got, want := redact.TokensInText(token[:cut]+seam+token[cut:]), masked[:cut]+seam+masked[cut:]; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -74,17 +74,23 @@ func EvidenceViews(ctx context.Context, tx *service.Tx, revision *facts.Revision
 	if err != nil {
 		return nil, err
 	}
-	remarks, expired := map[string]record.Remarks{}, map[string]bool{}
+	kept := map[string]db.ListRemarksRow{}
 	for _, row := range rows {
-		remarks[row.Evidence], expired[row.Evidence] = *cmp.Or(row.Remarks, &record.Remarks{}), row.FileExpired
+		kept[row.Evidence] = row
 	}
 	statements := statementsOf(tx, revision)
-	views := service.Map(uploads, func(e *record.Evidence) api.Evidence { return describe(tx, revision, e, remarks[e.ID], statements) })
-	for i, view := range views {
-		if expired[view.ID] {
-			views[i].FileExpired, views[i].FileURL = true, ""
+	views := service.Map(uploads, func(e *record.Evidence) api.Evidence {
+		row := kept[e.ID]
+		if row.Erasure != nil {
+			row.Remarks = new(failuresIn(revision.ResultsOf(e)))
 		}
-	}
+		view := describe(tx, revision, e, *cmp.Or(row.Remarks, &record.Remarks{}), statements)
+		view.Erased, view.FileExpired = service.Erased(row.Erasure), row.FileExpired && row.Erasure == nil
+		if view.FileExpired || view.Erased != nil {
+			view.FileURL = ""
+		}
+		return view
+	})
 	slices.Reverse(views)
 	return views, nil
 }

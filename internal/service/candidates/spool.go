@@ -26,10 +26,16 @@ type spool struct {
 	open   func() (io.ReadCloser, error)
 	digest string
 	size   int64
+	// erased is filled in with the round trip after store.
+	erased []bool
 }
 
-// readSpool reads a file, once the caller has set aside the memory that memoryFor gives.
+// readSpool reads a file without the server's tokens, once the caller has set aside the memory that memoryFor gives.
 func readSpool(from evidence.RunFile) (*spool, error) {
+	from, heldToken, err := evidence.WithoutTokens(from)
+	if err != nil {
+		return nil, err
+	}
 	content, err := from.Open()
 	if err != nil {
 		return nil, err
@@ -40,6 +46,12 @@ func readSpool(from evidence.RunFile) (*spool, error) {
 	file, err := evidence.ReadSized(io.TeeReader(content, sum), from.Size)
 	if err != nil {
 		return nil, err
+	}
+	if err := file.RefuseSignedToken(heldToken); err != nil {
+		return nil, err
+	}
+	if heldToken {
+		file.Warnings = append(file.Warnings, "The file held an Assent token or secret, which was removed before it was stored. Revoke that secret: other copies of the file still hold it.")
 	}
 	return &spool{File: file, open: from.Open, digest: digest.OfSum(sum.Sum(nil)), size: from.Size}, nil
 }
@@ -83,8 +95,9 @@ func memoryFor(runs []evidence.Run) (memory int64, _ error) {
 	return memory, nil
 }
 
-// store copies the file into the database, unless the project has it already.
+// store copies the file into the database, unless the project has it already or has erased it.
 func (s *spool) store(ctx context.Context, conn *db.Tx, project string) error {
+	conn.FileErasedAhead(&s.erased, project, s.digest)
 	content, err := s.open()
 	if err != nil {
 		return err

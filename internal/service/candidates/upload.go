@@ -163,9 +163,12 @@ func store(ctx context.Context, tx *service.Tx, revision *facts.Revision, r repo
 
 	var view api.Evidence
 	if first, results := revision.Repeated(findings, tx.Now); first == nil {
-		view, err = storeFirst(ctx, tx, revision, upload, file, findings)
+		view, err = storeFirst(ctx, tx, revision, upload, file, findings, r.erased[0])
 	} else {
 		view, err = storeRepeat(ctx, tx, first, readingOf(tx, first, findings, results, nil))
+	}
+	if view.Erased != nil {
+		warnings = append(warnings, "An admin has erased this very file, so neither it nor its messages were stored. Its results count.")
 	}
 	view.Warnings = append(view.Warnings, slices.Concat(file.Warnings, findings.Warnings, warnings)...)
 	return view, err
@@ -181,7 +184,7 @@ func storeRepeat(ctx context.Context, tx *service.Tx, first *record.Evidence, re
 }
 
 // storeFirst stores an upload that repeats no other.
-func storeFirst(ctx context.Context, tx *service.Tx, revision *facts.Revision, upload *record.Evidence, file *evidence.File, findings *facts.Findings) (api.Evidence, error) {
+func storeFirst(ctx context.Context, tx *service.Tx, revision *facts.Revision, upload *record.Evidence, file *evidence.File, findings *facts.Findings, erased bool) (api.Evidence, error) {
 	impacts, immaterial := revision.Compare(findings, tx.Now)
 	if !immaterial {
 		tx.Stirs(service.IfItBears)
@@ -190,6 +193,12 @@ func storeFirst(ctx context.Context, tx *service.Tx, revision *facts.Revision, u
 	if err := tx.MakeEach(ctx, append([]record.Record{upload}, readingOf(tx, upload, findings, findings.Results, findings.Failing)...)...); err != nil {
 		return api.Evidence{}, err
 	}
+	if err := raise(ctx, tx, upload, impacts); err != nil {
+		return api.Evidence{}, err
+	}
+	if erased {
+		return evidenceView(ctx, tx, upload)
+	}
 	kept := remarks(file, findings.Results)
 	kept.Untested = findings.Untested
 	revision.RemarkOnScans(&kept, upload, file, findings.Results)
@@ -197,9 +206,6 @@ func storeFirst(ctx context.Context, tx *service.Tx, revision *facts.Revision, u
 		if err := tx.Later().InsertRemarks(ctx, upload.ID, &kept); err != nil {
 			return api.Evidence{}, err
 		}
-	}
-	if err := raise(ctx, tx, upload, impacts); err != nil {
-		return api.Evidence{}, err
 	}
 	return describe(tx, revision, upload, kept, statementsOf(tx, revision)), nil
 }

@@ -52,7 +52,11 @@ func (o Ops) Import(ctx context.Context, caller service.Caller, in api.NewImport
 		if err := valid.First(mayImport(tx), foreign(ctx, tx, bundle.Source), bundle.Supported(tx.Policy)); err != nil {
 			return api.Import{}, err
 		}
-		return store(ctx, tx, bundle.Source)
+		out, err := store(ctx, tx, bundle.Source)
+		if bundle.heldTokens {
+			out.Warnings = append(out.Warnings, "The bundle held an Assent token or secret, which was not imported. Revoke that secret: the bundle still holds it.")
+		}
+		return out, err
 	})
 }
 

@@ -1,9 +1,12 @@
 package imports
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -13,8 +16,11 @@ import (
 	"assent/internal/api"
 	"assent/internal/bundle"
 	"assent/internal/digest"
+	"assent/internal/evidence"
 	"assent/internal/exchange"
 	"assent/internal/problem"
+	"assent/internal/record"
+	"assent/internal/redact"
 	"assent/internal/service/candidates"
 	"assent/internal/valid"
 )
@@ -24,6 +30,8 @@ type verified struct {
 	*exchange.Source
 	digest string
 	files  map[string][]byte // by digest
+	// heldTokens is set if the server's tokens were removed from a record or a file.
+	heldTokens bool
 }
 
 func read(in api.NewImport) (*verified, error) {
@@ -37,14 +45,11 @@ func read(in api.NewImport) (*verified, error) {
 	// What a record says is refused only once the file is known to be whole, since damage explains more.
 	var refusal error
 	summary, err := bundle.Read(io.TeeReader(body, sum), bundle.Trust{Key: key}, func(item bundle.Item) error {
-		if item.File != nil {
-			out.files[digest.OfBytes(item.File)] = item.File
-		}
 		if item.Expired {
 			out.Expired[item.Record.Head().ID] = true
 		}
 		if refusal == nil {
-			if err := out.Add(item.Record); err != nil {
+			if err := out.take(item); err != nil {
 				refusal = problem.Line(int(item.Line), "Nothing was imported, because %.1000s", err.Error())
 			}
 		}
@@ -60,6 +65,49 @@ func read(in api.NewImport) (*verified, error) {
 	}
 	out.digest, out.HasFiles = digest.OfSum(sum.Sum(nil)), summary.Header.Files
 	return out, valid.First(err, refusal)
+}
+
+// take keeps a record and its file, without the server's tokens.
+func (v *verified) take(item bundle.Item) error {
+	body, err := json.Marshal(item.Record)
+	if err == nil && redact.HasToken(body) {
+		head := item.Record.Head()
+		item.Record, err = record.Decode(head.Kind, head.Entry, redact.Tokens(body))
+		v.heldTokens = true
+	}
+	if upload, ok := item.Record.(*record.Evidence); ok && item.File != nil {
+		err = v.takeFile(upload, item.File)
+	}
+	if err != nil {
+		return err
+	}
+	return v.Add(item.Record)
+}
+
+// takeFile gives an upload the digest of the file that is stored, which differs if a token was removed.
+func (v *verified) takeFile(upload *record.Evidence, file []byte) error {
+	clean, heldToken, err := evidence.WithoutTokens(evidence.InMemory("", file))
+	if err != nil {
+		return err
+	}
+	if upload.Summary.Format == evidence.InToto {
+		read, err := evidence.ReadSized(bytes.NewReader(file), upload.Size)
+		if err == nil && read.RefuseSignedToken(heldToken) != nil {
+			return fmt.Errorf("the signed file of %s holds an Assent token or secret. Erase that file there, or export without files", upload.ID)
+		}
+	}
+	if heldToken {
+		content, err := clean.Open()
+		if err == nil {
+			file, err = io.ReadAll(content)
+		}
+		if err != nil {
+			return err
+		}
+		upload.File, upload.Size, v.heldTokens = digest.OfBytes(file), clean.Size, true
+	}
+	v.files[upload.File] = file
+	return nil
 }
 
 // storeFiles goes by digest, and before the project's lock as an upload does, so that none waits in a circle.
