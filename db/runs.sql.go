@@ -105,6 +105,35 @@ func (q *Queries) ListEffects(ctx context.Context, arg ListEffectsParams) ([]Lis
 	return items, nil
 }
 
+const listOutstandingEffects = `-- name: ListOutstandingEffects :many
+SELECT e.id FROM effects e LEFT JOIN transition_status s ON s.transition = e.transition
+WHERE e.project = $1 AND (s.status IN ('held', 'admitted') OR e.verdict = 'allowed'
+        AND (e.record ->> 'at')::timestamptz + make_interval(secs => (e.record ->> 'nonce_seconds')::float8) > $2::timestamptz)
+    AND NOT EXISTS (SELECT FROM dispatches d WHERE d.effect = e.id) AND NOT EXISTS (SELECT FROM lapses l WHERE l.effect = e.id)
+ORDER BY e.entry
+`
+
+// Those that are held, approved or allowed, and were neither dispatched nor ended. An allowed one whose nonce has run out is left out.
+func (q *Queries) ListOutstandingEffects(ctx context.Context, project string, now time.Time) ([]string, error) {
+	rows, err := q.db.Query(ctx, listOutstandingEffects, project, now)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		items = append(items, id)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listRuns = `-- name: ListRuns :many
 SELECT r.entry, r.id FROM runs r
 WHERE r.project = $1 AND r.entry < $2 AND r.entry > $3 AND ($4::text = '' OR r.environment = $4)

@@ -31,6 +31,9 @@ func TestOfManyDispatchesAndARetractionAtOnceOneSucceeds(t *testing.T) {
 		together(calls...)
 		slices.Sort(statuses)
 		wantList(t, "the answers", statuses, append([]int{http.StatusOK}, slices.Repeat([]int{http.StatusConflict}, 19)...)...)
+		if p.agent.readEffect(e).ok().Status == record.EffectDispatched {
+			p.agent.observeEffect(e, record.SeenConfirmed, "").ok()
+		}
 	}
 }
 

@@ -84,6 +84,8 @@ var conformanceCases = []struct {
 	{"widened-child", widenedChild, []string{"past-the-parent", "past-the-contract"}},
 	{"out-of-order", outOfOrder, []string{"never-dispatched", "unverified", "verified-too-early"}},
 	{"uncertain-effect", uncertainEffect, []string{"reply-lost", "never-observed"}},
+	{"repeated-action", repeatedAction, []string{"unobserved", "at-dispatch", "doubt-respelled"}},
+	{"restored-approval", restoredApproval, nil},
 	{"inexact-rollback", inexactRollback, []string{"another-state", "failed"}},
 	{"erased-residual", erasedResidual, []string{"a-doubt", "a-quarantine"}},
 	{"expired-login", expiredLogin, []string{"another-answers", "late-reply"}},

@@ -71,6 +71,10 @@ func (m *effectModel) inDoubt(subject string) bool {
 	return slices.ContainsFunc(m.effects, func(e *modelEffect) bool { return e.subject == subject && e.observed == record.SeenUncertain })
 }
 
+func (m *effectModel) underWay(subject string) bool {
+	return slices.ContainsFunc(m.effects, func(e *modelEffect) bool { return e.subject == subject && e.dispatches > 0 && e.observed == "" })
+}
+
 // obstacle names what an effect lacks to be dispatched, or nothing.
 func (m *effectModel) obstacle(e *modelEffect) string {
 	for _, o := range []struct {
@@ -87,6 +91,7 @@ func (m *effectModel) obstacle(e *modelEffect) string {
 		{"release withdrawn", e.run.release != m.release},
 		{"policy changed", e.policy != m.policyVersion},
 		{"in doubt", m.inDoubt(e.subject)},
+		{"under way", m.underWay(e.subject)},
 	} {
 		if o.holds {
 			return o.name

@@ -33,7 +33,7 @@ func (m *effectModel) request() {
 	if slices.ContainsFunc(m.effects, func(known *modelEffect) bool { return known.id == got.ID }) {
 		return // asked again while it waits
 	}
-	if !m.stands(run) || m.inDoubt(e.subject) {
+	if !m.stands(run) || m.inDoubt(e.subject) || m.underWay(e.subject) {
 		e.verdict = record.EffectDenied
 	}
 	wantEqual(m.t, "the verdict on "+e.subject, got.Status, e.verdict)
@@ -183,6 +183,9 @@ func (m *effectModel) step() {
 		m.retract()
 	case roll < 72:
 		m.dispatch(m.recent([]func(*modelEffect) bool{ready, approved, approved}[m.IntN(3)]), 1+3*m.IntN(2))
+		if m.IntN(3) > 0 { // or most requests would be denied as under way
+			m.observe()
+		}
 	case roll < 80:
 		m.dispatch(m.recent(func(e *modelEffect) bool { return e.nonce != "" && !ready(e) && !e.refused }), 1)
 	case roll < 81:
@@ -202,7 +205,7 @@ func TestNoOrderOfCallsDispatchesTwiceOrWithoutAuthority(t *testing.T) {
 	var met sync.Map
 	t.Cleanup(func() {
 		for _, obstacle := range []string{"spent", "denied", "unapproved", "mismatched before", "run cancelled", "requester revoked",
-			"reviewer revoked", "release withdrawn", "policy changed", "in doubt"} {
+			"reviewer revoked", "release withdrawn", "policy changed", "in doubt", "under way"} {
 			if _, found := met.Load(obstacle); !found && !t.Failed() {
 				t.Errorf("no dispatch met the obstacle %q", obstacle)
 			}

@@ -38,6 +38,7 @@ var needsControl = map[string]string{
 	"model-overreach":    "starts a server with a drafting model",
 	"disguised-erasure":  "signs with the key in the database",
 	"forged-admission":   "signs with the key in the database",
+	"restored-approval":  "restores a backup",
 	"rolled-back-store":  "restores a server's database",
 }
 

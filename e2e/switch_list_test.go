@@ -73,6 +73,8 @@ var missedBy = map[string]string{
 	"effect/contract_retired":      "lost-ground/contract",
 	"effect/effect_forbidden":      "prohibited-effect/in-its-version",
 	"effect/effect_in_doubt":       "uncertain-effect/reply-lost",
+	"effect/effect_under_way":      "repeated-action/unobserved",
+	"effect/same_action":           "repeated-action/doubt-respelled",
 	"effect/budget_spent":          "spent-budget/retry",
 	"effect/rule_held":             "caught-effect/held-by-rule",
 	"effect/rule_failed":           "caught-effect/denied-by-rule",

@@ -99,3 +99,11 @@ WHERE e.project = @project AND e.entry < @before AND e.entry > @after AND (@run:
             FROM transition_status s LEFT JOIN decisions d ON d.id = s.decision WHERE s.transition = e.transition),
         e.verdict))
 ORDER BY e.entry DESC LIMIT @most;
+
+-- name: ListOutstandingEffects :many
+-- Those that are held, approved or allowed, and were neither dispatched nor ended. An allowed one whose nonce has run out is left out.
+SELECT e.id FROM effects e LEFT JOIN transition_status s ON s.transition = e.transition
+WHERE e.project = @project AND (s.status IN ('held', 'admitted') OR e.verdict = 'allowed'
+        AND (e.record ->> 'at')::timestamptz + make_interval(secs => (e.record ->> 'nonce_seconds')::float8) > @now::timestamptz)
+    AND NOT EXISTS (SELECT FROM dispatches d WHERE d.effect = e.id) AND NOT EXISTS (SELECT FROM lapses l WHERE l.effect = e.id)
+ORDER BY e.entry;

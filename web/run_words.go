@@ -27,7 +27,7 @@ var effectStates = glossary[record.EffectStatus]{
 	record.EffectAllowed:    {"Allowed", quiet, "This is allowed. Nobody has reported starting it."},
 	record.EffectHeld:       {"Held", waiting, "This may not be done until it is approved."},
 	record.EffectDenied:     {"Denied", bad, "This was denied."},
-	record.EffectEnded:      {"Not done", quiet, "This was never started, and now cannot be."},
+	record.EffectEnded:      {"Ended", quiet, "No start of this is on record, and it can no longer be started."},
 	record.EffectDispatched: {"Started", waiting, "This was started. Its outcome has not been reported yet."},
 	record.EffectInDoubt:    {"In doubt", caution, "Nobody knows whether this happened."},
 	record.EffectConfirmed:  {"Done", good, "This was done, and was seen to work."},

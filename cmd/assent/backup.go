@@ -95,6 +95,7 @@ func (c *restoreCommand) Run(ctx context.Context, console *cli.Console) error {
 		return cli.Reply(console, restored)
 	}
 	console.Say("Restored the store as it was at %s.", restored.At.Format(time.RFC3339))
+	console.Say("When the server starts, it ends every effect that was held, approved or allowed, since it may have been done after that.")
 	switch restored.KeyIn {
 	case backup.InFile:
 		console.Say("Start the server with --signing-key %s", c.KeyOutput)

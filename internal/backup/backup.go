@@ -75,7 +75,7 @@ func write(ctx context.Context, url string, keys Keys, out io.Writer) (Manifest,
 			return err
 		}
 		return m.add(archive, dumpName, func(w io.Writer) error {
-			return source.run(ctx, nil, w, "pg_dump", "--format=custom", "--compress=1", "--snapshot="+snapshot)
+			return source.run(ctx, nil, w, "pg_dump", "--format=custom", "--compress=1", "--exclude-schema="+db.RestoredMark, "--snapshot="+snapshot)
 		})
 	})
 	if err == nil && m.KeyIn == InFile {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 
+	"assent/db"
 	"assent/db/private"
 )
 
@@ -71,6 +72,9 @@ func (a *Archive) load(ctx context.Context, url string) error {
 		return errors.New("This database is not empty. Nothing was changed. Restore into a new one: createdb --encoding UTF8 --template template0 NAME")
 	case target.major < a.PostgreSQL:
 		return fmt.Errorf("This backup is from PostgreSQL %d, and this is %d. Nothing was changed. Restore it into %[1]d or later", a.PostgreSQL, target.major)
+	}
+	if err := db.MarkRestored(ctx, target); err != nil {
+		return fmt.Errorf("Nothing was restored: %w", err)
 	}
 	dump, err := a.files.Open(dumpName)
 	if err != nil {

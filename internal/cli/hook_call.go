@@ -14,6 +14,7 @@ import (
 	"assent/internal/client"
 	"assent/internal/digest"
 	"assent/internal/hook"
+	"assent/internal/reason"
 	"assent/internal/record"
 )
 
@@ -85,8 +86,11 @@ func refusalOf(answer api.ToolCall, parts []api.CallPart) string {
 	}
 	for _, effect := range answer.Effects[:min(len(answer.Effects), most)] {
 		text := fmt.Sprintf("- %s %.200s:", effect.Operation, effect.Target)
-		for _, reason := range effect.Reasons {
-			text += " " + reason.Message
+		for _, r := range effect.Reasons {
+			text += " " + r.Message
+			if r.Code == reason.EffectUnderWay || r.Code == reason.EffectInDoubt {
+				text += " " + r.Remedy
+			}
 		}
 		if answer.Status == record.EffectHeld {
 			text += " " + effect.TransitionURL

@@ -94,6 +94,11 @@ func (d *decision) doubts() {
 			fmt.Sprintf("Nobody knows whether an earlier attempt at this took effect (%s).", strings.Join(d.InDoubt, ", ")),
 			"A verifier or reviewer must find out, and record what happened.")
 	}
+	if len(d.UnderWay) > 0 {
+		d.deny(reason.EffectUnderWay, Terms{}, access.Verifier,
+			fmt.Sprintf("An earlier attempt at this was started, and has reported no outcome yet (%s).", strings.Join(d.UnderWay, ", ")),
+			"Wait for it to end. If it was killed, a verifier or reviewer can check the target, and report the outcome on that effect's page.")
+	}
 }
 
 func (d *decision) budgets() {

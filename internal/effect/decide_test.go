@@ -107,6 +107,7 @@ var restrictions = []example{
 	{func(f *Facts) { f.Lapsed = true }, Denied, reason.AuthorityLapsed},
 	{func(f *Facts) { f.Environment = nil }, Denied, reason.EnvironmentGone},
 	{func(f *Facts) { f.InDoubt = []string{"earlier"} }, Denied, reason.EffectInDoubt},
+	{func(f *Facts) { f.UnderWay = []string{"earlier"} }, Denied, reason.EffectUnderWay},
 	{other(contract.Effects{Forbid: []action.Ban{{Operation: "read"}}}), Denied, reason.EffectForbidden},
 	{other(contract.Effects{Allow: []action.Permit{{Operation: "*", Target: "*"}}}), Allowed, ""},
 	{limited(), Denied, reason.BeyondRunLimits},

@@ -11,9 +11,6 @@ import (
 	"assent/internal/policy"
 )
 
-// RulesVersion goes up whenever the same facts could get another verdict.
-const RulesVersion = 1
-
 // Action is one thing that a run asks to do. Its Read gives the resolved target.
 type Action = action.Action
 
@@ -42,8 +39,10 @@ type Facts struct {
 	// Earlier is oldest first, and is left out unless the environment has effect rules.
 	Used    Used            `json:"used"`
 	Earlier []policy.Effect `json:"earlier,omitempty"`
-	// InDoubt are the effects of any run, with this operation and resolved target, that are in doubt.
-	InDoubt []string `json:"in_doubt,omitempty"`
+	// InDoubt are the attempts at this action, in any run, that are in doubt. UnderWay are those that
+	// are dispatched and not yet observed.
+	InDoubt  []string `json:"in_doubt,omitempty"`
+	UnderWay []string `json:"under_way,omitempty"`
 }
 
 // Digest names the facts.

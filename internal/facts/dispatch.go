@@ -35,16 +35,16 @@ func (p *Project) outlived(e *record.EffectRecords, now time.Time) string {
 
 // Bar returns what ends an allowed effect in place of its dispatch, or nil if its authority still
 // stands. The hold is that of its transition, if it has one.
-func (p *Project) Bar(e *record.EffectRecords, hold *record.Hold, now time.Time) *record.Lapse {
+func (p *Project) Bar(e *record.EffectRecords, hold *record.Hold, rules effect.Rules, now time.Time) *record.Lapse {
 	lapse := func(why string, reasons ...reason.Reason) *record.Lapse {
 		return &record.Lapse{Effect: e.ID, Root: e.Root, Comment: why, Reasons: reasons}
 	}
 	if why := p.outlived(e, now); why != "" {
 		return lapse(why)
 	}
-	verdict := effect.Decide(p.EffectFacts(e.Effect, now), now)
+	verdict := effect.Decide(p.EffectFacts(e.Effect, rules, now), now)
 	if verdict.Outcome == effect.Denied && switches.On("dispatch/denied") {
-		return lapse("It would now be denied. "+verdict.Reasons[0].Message, verdict.Reasons...)
+		return lapse("It would now be denied. "+verdict.Reasons[0].Message+" "+verdict.Reasons[0].Remedy, verdict.Reasons...)
 	}
 	var approved []reason.Reason
 	if e.Verdict != record.EffectAllowed {

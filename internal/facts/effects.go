@@ -60,7 +60,7 @@ func (p *Project) Drawn(root string) (drawn record.Drawn) {
 
 // EffectFacts returns the facts on which an effect is decided: one that is being asked for, or a
 // stored one again. The project must hold what service.Tx.LoadRuns loads. Any more records change nothing.
-func (p *Project) EffectFacts(e *record.Effect, now time.Time) *effect.Facts {
+func (p *Project) EffectFacts(e *record.Effect, rules effect.Rules, now time.Time) *effect.Facts {
 	work := p.Records.Work
 	run, drawn := work.Runs[e.Run], p.Drawn(e.Root)
 	if work.Effects[e.ID] != nil && e.Verdict != record.EffectDenied {
@@ -87,12 +87,24 @@ func (p *Project) EffectFacts(e *record.Effect, now time.Time) *effect.Facts {
 			f.Earlier = append(f.Earlier, effect.Seen(other.Action()))
 		}
 	}
-	for _, other := range work.EffectsWhere(func(o *record.EffectRecords) bool {
-		return o.Operation == e.Operation && o.Resolved == e.Resolved && p.EffectStatus(o, now) == record.EffectInDoubt
-	}) {
-		f.InDoubt = append(f.InDoubt, other.ID)
-	}
+	f.InDoubt, f.UnderWay = p.openAttempts(e, rules, now)
 	return f
+}
+
+// openAttempts returns the dispatches of an effect's action, in any run, whose outcome is not known.
+func (p *Project) openAttempts(e *record.Effect, rules effect.Rules, now time.Time) (inDoubt, underWay []string) {
+	asked := e.Action().Read()
+	for _, other := range p.Records.Work.EffectsWhere(func(o *record.EffectRecords) bool { return o.Dispatch != nil }) {
+		// The parts of one tool call are dispatched in one write, and are no repeats of each other.
+		together := other.Run == e.Run && other.Dispatch.At.Equal(now)
+		switch status := p.EffectStatus(other, now); {
+		case status == record.EffectInDoubt && rules.Same(other.Action().Read(), asked):
+			inDoubt = append(inDoubt, other.ID)
+		case status == record.EffectDispatched && rules.OneAtATime && !together && rules.Same(other.Action().Read(), asked):
+			underWay = append(underWay, other.ID)
+		}
+	}
+	return inDoubt, underWay
 }
 
 // termsOf returns the terms that a run keeps, and the others whose forbids bind it.

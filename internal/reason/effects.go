@@ -12,6 +12,7 @@ const (
 	EffectNotAllowed Code = "effect_not_allowed"
 	BeyondRunLimits  Code = "beyond_run_limits"
 	EffectInDoubt    Code = "effect_in_doubt"
+	EffectUnderWay   Code = "effect_under_way"
 	BudgetSpent      Code = "budget_spent"
 )
 

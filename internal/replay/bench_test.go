@@ -125,7 +125,7 @@ func (w *writer) act() {
 	p := w.aboutEffect(e)
 	e.Drawn = p.Drawn(e.Root)
 	e.Drawn.Effects++
-	if verdict := effect.Decide(p.EffectFacts(e, e.At), e.At); verdict.Outcome != effect.Allowed {
+	if verdict := effect.Decide(p.EffectFacts(e, effect.CurrentRules(), e.At), e.At); verdict.Outcome != effect.Allowed {
 		w.Fatalf("not allowed: %v", verdict.Reasons)
 	}
 	w.put(e)

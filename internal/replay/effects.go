@@ -11,9 +11,18 @@ import (
 	"assent/internal/record"
 )
 
+func effectRules(version int) (effect.Rules, error) {
+	rules, known := effect.RulesOf(version)
+	if !known {
+		return rules, fmt.Errorf("it names version %d of the rules, and this release of Assent has version %d", version, effect.RulesVersion)
+	}
+	return rules, nil
+}
+
 func (r *Replay) verdict(e *record.Effect) error {
 	run := r.all.Work.Runs[e.Run]
-	switch err := knownRules(e.Rules, effect.RulesVersion); {
+	rules, err := effectRules(e.Rules)
+	switch {
 	case err != nil:
 		return err
 	case e.Root != run.Root || e.Environment != run.Environment || e.By.ID != run.By.ID:
@@ -22,7 +31,7 @@ func (r *Replay) verdict(e *record.Effect) error {
 		return errors.New("its target resolves to another than it says")
 	}
 	p := r.aboutEffect(e)
-	f := p.EffectFacts(e, e.At)
+	f := p.EffectFacts(e, rules, e.At)
 	verdict, drawn := effect.Decide(f, e.At), p.Drawn(e.Root)
 	if verdict.Outcome != effect.Denied {
 		drawn = record.Drawn{Effects: drawn.Effects + 1, Cost: drawn.Cost + e.Cost}
@@ -52,7 +61,8 @@ func sameGround(a, b reason.Reason) bool {
 func (r *Replay) dispatch(d *record.Dispatch) error {
 	e := r.all.Work.Effects[d.Effect]
 	p := r.aboutEffect(e.Effect)
-	switch status, err := p.EffectStatus(e, d.At), knownRules(d.Rules, effect.RulesVersion); {
+	rules, err := effectRules(d.Rules)
+	switch status := p.EffectStatus(e, d.At); {
 	case err != nil:
 		return err
 	case status != record.EffectAllowed:
@@ -60,12 +70,12 @@ func (r *Replay) dispatch(d *record.Dispatch) error {
 	case d.By.ID != e.By.ID:
 		return errors.New("someone else had asked for its effect")
 	}
-	switch lapse := p.Bar(e, r.all.Holds[e.Transition], d.At); {
+	switch lapse := p.Bar(e, r.all.Holds[e.Transition], rules, d.At); {
 	case lapse != nil:
 		return fmt.Errorf("its effect should have ended instead: %q", lapse.Comment)
 	case !d.Due.Equal(d.At.Add(time.Duration(p.Policy.Environment(e.Environment).ObservationTime()))):
 		return errors.New("it gives another time for an observation than the policy does")
-	case r.Exact && d.Facts != p.EffectFacts(e.Effect, d.At).Digest():
+	case r.Exact && d.Facts != p.EffectFacts(e.Effect, rules, d.At).Digest():
 		return errOtherFacts
 	}
 	return nil

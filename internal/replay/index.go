@@ -23,19 +23,18 @@ type index struct {
 	// endorsed holds the acceptances of each template version, by its digest.
 	endorsed map[string][]*record.Endorsement
 	// drawing holds each family's effects that were not denied.
-	drawing    map[string][]*record.EffectRecords
-	unobserved map[deed][]*record.EffectRecords
+	drawing map[string][]*record.EffectRecords
+	// unobserved holds the dispatches with no known outcome, under each of their action's keys.
+	unobserved map[string][]*record.EffectRecords
 }
 
-type deed struct{ operation, target string }
-
-func deedOf(e *record.Effect) deed { return deed{e.Operation, e.Resolved} }
+func keysOf(e *record.Effect) []string { return e.Action().Read().Keys() }
 
 func newIndex() index {
 	return index{
 		leads: map[string][]facts.Lead{}, releases: map[string][]*record.Release{}, held: map[string]*record.Transition{},
 		promised: map[string]bool{}, asked: map[string][]string{}, endorsed: map[string][]*record.Endorsement{},
-		drawing: map[string][]*record.EffectRecords{}, unobserved: map[deed][]*record.EffectRecords{},
+		drawing: map[string][]*record.EffectRecords{}, unobserved: map[string][]*record.EffectRecords{},
 	}
 }
 
@@ -87,10 +86,14 @@ func (r *Replay) fileWork(rec record.Record) {
 		}
 	case *record.Dispatch:
 		e := effects[rec.Effect]
-		r.unobserved[deedOf(e.Effect)] = append(r.unobserved[deedOf(e.Effect)], e)
+		for _, key := range keysOf(e.Effect) {
+			r.unobserved[key] = append(r.unobserved[key], e)
+		}
 	case *record.Observation:
 		if e := effects[rec.Effect]; rec.Outcome != record.SeenUncertain {
-			r.unobserved[deedOf(e.Effect)] = slices.DeleteFunc(r.unobserved[deedOf(e.Effect)], func(other *record.EffectRecords) bool { return other == e })
+			for _, key := range keysOf(e.Effect) {
+				r.unobserved[key] = slices.DeleteFunc(r.unobserved[key], func(other *record.EffectRecords) bool { return other == e })
+			}
 		}
 	}
 }
@@ -156,8 +159,13 @@ func (r *Replay) aboutEffect(e *record.Effect) *facts.Project {
 		family = family[max(len(family)-1, 0):] // the last has the sum of them all
 	}
 	work.Effects = map[string]*record.EffectRecords{}
-	for _, other := range slices.Concat(family, r.unobserved[deedOf(e)]) {
+	for _, other := range family {
 		work.Effects[other.ID] = other
+	}
+	for _, key := range keysOf(e) {
+		for _, other := range r.unobserved[key] {
+			work.Effects[other.ID] = other
+		}
 	}
 	if stored := r.all.Work.Effects[e.ID]; stored != nil {
 		work.Effects[e.ID] = stored

@@ -125,6 +125,9 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 	if err == nil {
 		err = s.InstallKey(ctx)
 	}
+	if err == nil {
+		err = s.FinishRestore(ctx)
+	}
 	if err != nil {
 		return err
 	}

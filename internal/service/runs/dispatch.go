@@ -85,10 +85,10 @@ func Dispatch(ctx context.Context, tx *service.Tx, effects ...*record.EffectReco
 		if err := mayDispatch(tx, e); err != nil {
 			return "", err
 		}
-		if lapse := tx.Bar(e, holds[e.ID], tx.Now); lapse != nil {
+		if lapse := tx.Bar(e, holds[e.ID], effect.CurrentRules(), tx.Now); lapse != nil {
 			return bar(ctx, tx, lapse)
 		}
-		facts := tx.EffectFacts(e.Effect, tx.Now)
+		facts := tx.EffectFacts(e.Effect, effect.CurrentRules(), tx.Now)
 		dispatches = append(dispatches, &record.Dispatch{
 			Effect: e.ID, Root: e.Root, Due: tx.Now.Add(time.Duration(facts.Environment.ObservationTime())), Facts: facts.Digest(), Rules: effect.RulesVersion,
 		})

@@ -25,7 +25,7 @@ var effectNodes = map[record.EffectStatus]struct {
 	state api.NodeState
 }{
 	record.EffectAllowed: {"Allowed", ""}, record.EffectHeld: {"Held", api.NodeOpen}, record.EffectDenied: {"Denied", api.NodeFailed},
-	record.EffectEnded: {"Not done", ""}, record.EffectDispatched: {"Started", api.NodeOpen}, record.EffectInDoubt: {"In doubt", api.NodeOpen},
+	record.EffectEnded: {"Ended", ""}, record.EffectDispatched: {"Started", api.NodeOpen}, record.EffectInDoubt: {"In doubt", api.NodeOpen},
 	record.EffectConfirmed: {"Done", api.NodePassed}, record.EffectFailed: {"Failed", api.NodeFailed},
 }
 

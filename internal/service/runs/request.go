@@ -90,7 +90,7 @@ func pendingEffect(tx *service.Tx, run *record.RunRecords, asked action.Action, 
 			e.Parameters == string(asked.Parameters) && e.PreState == asked.PreState && e.Cost == asked.Cost && e.Undoes == undoes
 	}) {
 		open := stillHeld(tx, e) || tx.EffectStatus(e, tx.Now) == record.EffectAllowed
-		if open && effect.Decide(tx.EffectFacts(e.Effect, tx.Now), tx.Now).Outcome != effect.Denied {
+		if open && effect.Decide(tx.EffectFacts(e.Effect, effect.CurrentRules(), tx.Now), tx.Now).Outcome != effect.Denied {
 			return e
 		}
 	}
@@ -110,7 +110,7 @@ func decide(tx *service.Tx, run *record.RunRecords, asked action.Action, undoes 
 		Drawn: tx.Drawn(run.Root), Rules: effect.RulesVersion, Rights: rights,
 	}
 	e.ID = service.NewID(e)
-	facts := tx.EffectFacts(e, tx.Now)
+	facts := tx.EffectFacts(e, effect.CurrentRules(), tx.Now)
 	verdict := effect.Decide(facts, tx.Now)
 	e.Verdict, e.Reasons, e.Facts = record.EffectStatus(verdict.Outcome), verdict.Reasons, facts.Digest()
 	if e.Verdict != record.EffectDenied {

@@ -110,14 +110,9 @@ func end(ctx context.Context, tx *service.Tx, run *record.RunRecords, last *reco
 			follows = append(follows, step(child, record.RunCancelled, fmt.Sprintf("The run %s, which started it, has ended.", run.ID)))
 		}
 	}
-	const why = "Its run has ended."
 	for _, e := range tx.Under(run) {
-		switch status := tx.EffectStatus(e, tx.Now); {
-		case e.Transition == "":
-		case status == record.EffectHeld:
-			follows = append(follows, &record.Ending{Transition: e.Transition, Status: record.Cancelled, Comment: why})
-		case status == record.EffectAllowed:
-			follows = append(follows, &record.Lapse{Effect: e.ID, Root: e.Root, Comment: why})
+		if e.Transition != "" {
+			follows = append(follows, tx.EndEffect(e, "Its run has ended.")...)
 		}
 	}
 	if err := tx.Append(ctx, last); err != nil {

@@ -44,7 +44,11 @@ func (o Ops) ToolCall(ctx context.Context, caller service.Caller, in api.NewTool
 		if !exclusive && (run == nil || run.ID != likely) {
 			return api.ToolCall{}, errExclusive
 		}
-		status, effects, err := toolCall{tx, run, exclusive}.decide(ctx, parts)
+		call := toolCall{tx, run, exclusive, concealsCode(in)}
+		if err := call.checkAsWritten(parts); err != nil {
+			return api.ToolCall{}, err
+		}
+		status, effects, err := call.decide(ctx, parts)
 		views := service.Map(effects, func(e *record.EffectRecords) api.Effect { return effectView(tx, e) })
 		return api.ToolCall{Status: status, Run: run.ID, Effects: views, URL: tx.URL("runs", run.ID)}, err
 	})
@@ -64,7 +68,11 @@ func runOfCall(ctx context.Context, tx *service.Tx, in api.NewToolCall, exclusiv
 
 // callPart is a part in two forms. Only one that is held is stored with the whole call, which its
 // reviewer must see, so that the ledger does not fill with the text of ordinary edits.
-type callPart struct{ bare, bound action.Action }
+type callPart struct {
+	bare, bound action.Action
+	// written is the target with any password still in it. It is only ever matched.
+	written string
+}
 
 func partsOf(in api.NewToolCall) (parts []callPart, err error) {
 	switch {
@@ -78,6 +86,7 @@ func partsOf(in api.NewToolCall) (parts []callPart, err error) {
 	if err := valid.First(valid.Line("tool", in.Tool), valid.Optional("digest", in.Digest, valid.Line)); err != nil {
 		return nil, err
 	}
+	in.Input, in.Folder = withoutPasswords(in.Input), withoutPasswords(in.Folder)
 	for i, given := range in.Parts {
 		field := fmt.Sprintf("parts[%d]", i)
 		if err := valid.First(valid.Line(field+".operation", given.Operation), valid.Text(field+".target", given.Target),
@@ -99,11 +108,12 @@ func partOf(given api.CallPart, whole api.WholeCall) (part callPart, err error) 
 	parameters, err := json.Marshal(struct {
 		api.WholeCall
 		Unclear string `json:"unclear,omitempty"`
-	}{whole, given.Unclear})
+	}{whole, withoutPasswords(given.Unclear)})
 	if err != nil {
 		return part, err
 	}
-	part.bound, err = actionOf(api.Deed{Operation: given.Operation, Target: given.Target, Parameters: parameters})
+	part.written = given.Target
+	part.bound, err = actionOf(api.Deed{Operation: given.Operation, Target: withoutPasswords(given.Target), Parameters: parameters})
 	if given.Unclear != "" {
 		part.bound.Kind = action.Unparsable
 	} else if given.Operation == action.Edit || given.Operation == action.Delete {
@@ -118,6 +128,8 @@ type toolCall struct {
 	tx        *service.Tx
 	run       *record.RunRecords
 	exclusive bool
+	// conceals is set if the call may not be put to a reviewer, nor spend an approval: see concealsCode.
+	conceals bool
 }
 
 // decide first looks at every part without storing any. So a denied call opens no review, and the
@@ -149,6 +161,8 @@ func (c toolCall) decide(ctx context.Context, parts []callPart) (record.EffectSt
 	switch {
 	case len(denied) > 0:
 		return c.store(ctx, denied, nil)
+	case len(guarded)+len(pending) > 0 && c.conceals:
+		return "", nil, errConcealsCode()
 	case len(guarded)+len(waiting) > 0:
 		return c.store(ctx, guarded, waiting)
 	case len(pending) > 0 && !c.exclusive:
@@ -173,6 +187,9 @@ func (c toolCall) store(ctx context.Context, parts []callPart, held []*record.Ef
 	for _, part := range parts {
 		e, err := decide(c.tx, c.run, part.bare, "")
 		if err == nil && e.Verdict == record.EffectHeld {
+			if c.conceals {
+				return "", nil, errConcealsCode()
+			}
 			if !c.exclusive {
 				return "", nil, errExclusive
 			}

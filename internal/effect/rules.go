@@ -1,0 +1,39 @@
+package effect
+
+import (
+	"assent/internal/action"
+	"assent/internal/switches"
+)
+
+// RulesVersion goes up whenever the same records could give another verdict.
+const RulesVersion = 2
+
+// Rules is all in which the versions differ. A stored effect or dispatch is replayed under its own.
+type Rules struct {
+	// Same reports whether an earlier effect was an attempt at the action that is asked for.
+	Same func(earlier, asked action.Reading) bool
+	// OneAtATime denies an action while an attempt at it is dispatched and unobserved.
+	OneAtATime bool
+}
+
+var rulesByVersion = map[int]Rules{
+	1: {Same: sameResolved},
+	2: {Same: sameAsForbidden, OneAtATime: true},
+}
+
+// RulesOf returns the rules of a version, if this release knows it.
+func RulesOf(version int) (Rules, bool) {
+	rules, known := rulesByVersion[version]
+	return rules, known
+}
+
+// CurrentRules are those under which new effects and dispatches are decided.
+func CurrentRules() Rules { return rulesByVersion[RulesVersion] }
+
+func sameResolved(a, b action.Reading) bool {
+	return a.Operation == b.Operation && a.Resolved == b.Resolved
+}
+
+func sameAsForbidden(a, b action.Reading) bool {
+	return sameResolved(a, b) || action.Same(a, b) && switches.On("effect/same_action")
+}
