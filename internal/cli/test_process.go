@@ -17,11 +17,15 @@ import (
 // credentials are the variables with which the tests could post evidence on themselves, or ask for a release.
 var credentials = []string{tokenVariable, tokenFileVariable, idTokenVariable, actionsURLVariable, actionsSecretVariable}
 
+// fullReports are the settings without which a reporter hides something: Jest's a file that did not
+// load, and Playwright's a retry. The user's own values come later in the environment, and so win.
+var fullReports = []string{"JEST_JUNIT_REPORT_TEST_SUITE_ERRORS=true", "PLAYWRIGHT_JUNIT_INCLUDE_RETRIES=1"}
+
 // runTests runs a command to its end, passes signals on to it, and returns its exit code as a shell would.
 func runTests(path string, args []string, console *Console, stdout io.Writer) (int, error) {
 	command := exec.Command(path)
 	command.Args, command.Stdin, command.Stdout, command.Stderr = args, console.In, stdout, console.Err
-	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+	command.Env = slices.DeleteFunc(slices.Concat(fullReports, os.Environ()), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(credentials, name)
 	})
