@@ -139,7 +139,8 @@ type Upload struct {
 	ExitCode    int    `query:"exit_code" json:"-" doc:"That of the command which wrote the report. Unless it is 0, or a failed case explains it, the run is cut short."`
 	Grade       string `query:"grade" json:"-" doc:"Ignored, with a warning: a grade follows from the producer."`
 	// Roots say where, in the names of a report's files, the repository starts.
-	Roots []string `query:"root" json:"-" doc:"A folder or Go module path by which the report calls the repository's top. May be repeated."`
+	Roots   []string `query:"root" json:"-" doc:"A folder or Go module path by which the report calls the repository's top. May be repeated."`
+	Folders []string `query:"folder" json:"-" doc:"The folder of the repository in which the tool ran, from which relative names start. Repeat it if in doubt."`
 	// File is the request's body, or a form's part named file.
 	File io.Reader `json:"-"`
 }

@@ -54,6 +54,8 @@ type RunFile struct {
 	// Name is what people see, and Entry is where the zip has it. WriteRuns sets that.
 	Name  string `json:"name"`
 	Entry string `json:"entry"`
+	// Folders are those of the repository in which the report's tool may have run.
+	Folders []string `json:"folders,omitempty"`
 
 	Size int64                         `json:"-"`
 	Open func() (io.ReadCloser, error) `json:"-"`

@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"assent/internal/lazy"
@@ -173,6 +174,13 @@ func (r *sarifReader) invocation() error {
 			err := r.flag(&succeeded)
 			if !succeeded {
 				r.run.faults = addNote(r.run.faults, "did not succeed.")
+			}
+			return err
+		case "workingDirectory":
+			var folder sarifPlace
+			err := r.place(&folder)
+			if folder.uri != "" && len(r.run.workedIn) <= maxWorkedIn && !slices.Contains(r.run.workedIn, folder) {
+				r.run.workedIn = append(r.run.workedIn, folder)
 			}
 			return err
 		case "toolExecutionNotifications", "toolConfigurationNotifications":

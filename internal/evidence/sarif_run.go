@@ -10,6 +10,7 @@ import (
 const (
 	maxBases     = 1000 // named folders of a run
 	maxBaseSteps = 4    // named folders that a path may go through
+	maxWorkedIn  = 4    // working directories of a run; with more, its findings count as if they had no place
 )
 
 // sarifRun holds a run's results until its rules and files are known.
@@ -18,6 +19,7 @@ type sarifRun struct {
 	extensions  []*sarifComponent
 	artifacts   []sarifPlace
 	bases       map[string]sarifPlace
+	workedIn    []sarifPlace
 	invocations int
 	overrides   []sarifOverride
 
@@ -158,7 +160,8 @@ func (run *sarifRun) describe(use sarifUse) sarifRule {
 	return described
 }
 
-// paths returns a file as the tool names it and, if that is from a named folder, also with the folder.
+// paths returns a file as the tool names it and, if that is from a named folder or a working
+// directory, also with that. The working directory is SARIF's last resort, "other information" in 3.4.4.
 func (run *sarifRun) paths(place sarifPlace) []string {
 	if place.uri == "" && place.index < len(run.artifacts) {
 		place = run.artifacts[place.index]
@@ -166,15 +169,35 @@ func (run *sarifRun) paths(place sarifPlace) []string {
 	if place.uri == "" || len(place.uri) > maxPathBytes {
 		return nil
 	}
+	whole := run.resolve(place)
+	paths := []string{pathOfSARIF(place.uri), pathOfSARIF(whole)}
+	if isAbsoluteURI(whole) {
+		return slices.Compact(paths)
+	}
+	for i, folder := range run.workedIn {
+		if i == maxWorkedIn || len(folder.uri) > maxFindingText {
+			return nil
+		}
+		paths = append(paths, pathOfSARIF(strings.TrimSuffix(run.resolve(folder), "/")+"/"+whole))
+	}
+	return slices.Compact(paths)
+}
+
+// resolve puts a place's named folders before its URI, as far as the run says what they are.
+func (run *sarifRun) resolve(place sarifPlace) string {
 	whole, base := place.uri, place.base
 	for range maxBaseSteps {
 		folder := run.bases[base]
-		if folder.uri == "" || strings.HasPrefix(whole, "/") || strings.Contains(whole, ":/") {
+		if folder.uri == "" || isAbsoluteURI(whole) {
 			break
 		}
 		whole, base = strings.TrimSuffix(folder.uri, "/")+"/"+whole, folder.base
 	}
-	return slices.Compact([]string{pathOfSARIF(place.uri), pathOfSARIF(whole)})
+	return whole
+}
+
+func isAbsoluteURI(uri string) bool {
+	return strings.HasPrefix(uri, "/") || strings.Contains(uri, ":/")
 }
 
 // maxPathBytes is longer than any file's name. A finding with a longer one counts as if it had no place.

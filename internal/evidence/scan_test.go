@@ -2,6 +2,7 @@ package evidence_test
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 
 	"assent/internal/evidence"
@@ -119,4 +120,16 @@ func TestOnlyACleanCompleteRevmuxRunSatisfies(t *testing.T) {
 		"no sources":        {`{"findings": [], "sources": {}}`, unresolved, "0 of"},
 		"no list":           {`{"sources": {"expected": 1, "reported": 1}, "findings": null}`, unresolved, "no list"},
 	})
+}
+
+func TestSARIFNamesStartFromTheWorkingDirectory(t *testing.T) {
+	t.Parallel()
+	const ranInAPI = `"invocations": [{"executionSuccessful": true, "workingDirectory": {"uri": "api/", "uriBaseId": "TOP"}}],
+		"originalUriBaseIds": {"TOP": {"uri": "file:///ci/"}}`
+	for uri, want := range map[string]string{"handler.py": "handler.py /ci/api/handler.py", "file:///ci/web/a.js": "/ci/web/a.js"} {
+		file := mustRead(t, sarif(`{`+at(uri)+`}`, ranInAPI))
+		if got := strings.Join(file.Scans[0].Findings[0].Paths, " "); got != want {
+			t.Errorf("%s is read as %s", uri, got)
+		}
+	}
 }

@@ -4,63 +4,57 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"assent/internal/evidence"
 	"assent/internal/measure"
 	"assent/internal/record"
 )
 
-// place is where a report's file may be: under each of the report's folders, if its name is relative.
+// place is where a report's file may be, and the name under which it merges with other uploads.
 type place struct {
-	candidates []string
-	name       string
-	rooted     bool
+	location
+	candidates []location
 }
 
-func placeOf(reported string, folders, roots []string) place {
-	p := place{candidates: []string{reported}}
-	if len(folders) > 0 && !absolute(slashed(reported)) {
-		p.candidates = nil
-		for _, folder := range folders {
-			p.candidates = append(p.candidates, cmp.Or(folder, ".")+"/"+reported)
-		}
+// placeOf reads a relative name from each of the report's own folders.
+func placeOf(reported string, folders []string, l layout) place {
+	if len(folders) == 0 || absolute(slashed(reported)) {
+		folders = []string{""}
 	}
-	if len(p.candidates) == 1 {
-		p.name, p.rooted = fromRoot(roots, p.candidates[0])
-	}
-	if !p.rooted { // such as a Go import path, which starts from no folder
-		if name, rooted := fromRoot(roots, reported); rooted || len(p.candidates) > 1 {
-			p.name, p.rooted = name, rooted
+	var candidates []location
+	for _, folder := range folders {
+		if folder != "" {
+			folder += "/"
 		}
-		if p.rooted {
-			p.candidates = []string{reported}
-		}
+		candidates = append(candidates, l.locate(folder+reported)...)
 	}
-	return p
+	var own location
+	own.name, own.rooted = fromRoot(l.roots, reported)
+	switch {
+	case len(candidates) == 1 && (candidates[0].rooted || !own.rooted):
+		return place{candidates[0], candidates}
+	case own.rooted: // such as a Go import path, which starts from no folder
+		return place{own, []location{own}}
+	default:
+		return place{own, candidates}
+	}
 }
 
-func absolute(name string) bool {
-	return strings.HasPrefix(name, "/") || len(name) > 1 && name[1] == ':'
-}
-
-func (p place) within(check Check, roots []string) bool {
-	return slices.ContainsFunc(p.candidates, func(name string) bool { return within(check.Paths, roots, name) })
-}
+func (p place) within(check Check) bool { return anyWithin(check.Paths, p.candidates) }
 
 // minimum is a check's percentage, or 0.
 func (c Check) minimum() float64 { return *cmp.Or(c.Minimum, new(0.0)) }
 
 // readCoverage gives each check the files in its paths. They are judged only when merged with others.
-func readCoverage(file *evidence.File, roots []string) reader {
+func readCoverage(file *evidence.File, l layout) reader {
 	places := make([]place, len(file.Measures.Covered))
 	for i, covered := range file.Measures.Covered {
-		places[i] = placeOf(covered.Name, file.Measures.Folders, roots)
+		places[i] = placeOf(covered.Name, file.Measures.Folders, l)
 	}
 	return func(check Check) (record.Result, bool) {
 		byName := map[string][]measure.File{}
 		for i, covered := range file.Measures.Covered {
-			if p := places[i]; len(covered.Packed) > 0 && p.within(check, roots) {
+			if p := places[i]; len(covered.Packed) > 0 && p.within(check) {
 				covered.Name, covered.Rooted = p.name, p.rooted
 				byName[p.name] = append(byName[p.name], covered)
 			}
@@ -76,11 +70,11 @@ func readCoverage(file *evidence.File, roots []string) reader {
 }
 
 // readMutation judges a report by itself. With pending mutants, it fails only if catching them all would not do.
-func readMutation(file *evidence.File, roots []string) reader {
+func readMutation(file *evidence.File, l layout) reader {
 	return func(check Check) (record.Result, bool) {
 		figure, pending := measure.Figure{Unit: measure.Mutants}, 0
 		for _, mutated := range file.Measures.Mutated {
-			if placeOf(mutated.Name, file.Measures.Folders, roots).within(check, roots) {
+			if placeOf(mutated.Name, file.Measures.Folders, l).within(check) {
 				figure.Reached, figure.Missed, pending = figure.Reached+mutated.Caught, figure.Missed+mutated.Missed, pending+mutated.Pending
 			}
 		}

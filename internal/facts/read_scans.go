@@ -17,9 +17,9 @@ const mostFindings = 100
 
 // readScans gives an analysis check a case for each tool, and not for each finding, so that a failure, its
 // cause and a clean run add up as a test's do.
-func readScans(file *evidence.File, roots []string) reader {
+func readScans(file *evidence.File, l layout) reader {
 	return func(check Check) (result record.Result, spoke bool) {
-		fails := failsCheck(check, roots)
+		fails := failsCheck(check, l)
 		for _, scan := range file.Scans {
 			if scan.NeverStarted() {
 				spoke, result.CutShort = true, true
@@ -43,12 +43,12 @@ func byTool(check Check, scan evidence.Scan) bool {
 }
 
 // failsCheck counts a finding that names no file under any paths.
-func failsCheck(check Check, roots []string) func(*evidence.Finding) bool {
+func failsCheck(check Check, l layout) func(*evidence.Finding) bool {
 	level, known := cmp.Or(check.Level, evidence.Error), map[string]bool{}
 	counts := func(path string) bool {
 		inside, seen := known[path]
 		if !seen {
-			inside = within(check.Paths, roots, path)
+			inside = l.mayBeWithin(check.Paths, path)
 			known[path] = inside
 		}
 		return inside
@@ -75,7 +75,7 @@ func (r *Revision) RemarkOnScans(kept *record.Remarks, upload *record.Evidence, 
 				rank = len(ranks) - 1
 			}
 			if len(ranks[rank]) < mostFindings {
-				ranks[rank] = append(ranks[rank], shownFinding(scan.Tool, f, upload.Roots, failing[f]))
+				ranks[rank] = append(ranks[rank], shownFinding(scan.Tool, f, layoutOf(upload), failing[f]))
 			}
 			if rank <= 1 && !listed[scan.Tool] && len(listed) < mostFindings {
 				kept.Failures, listed[scan.Tool] = append(kept.Failures, record.Remark{Name: scan.Tool, Text: f.Message}), true
@@ -92,7 +92,7 @@ func (r *Revision) failingFindings(upload *record.Evidence, file *evidence.File,
 		if !slices.ContainsFunc(results, func(r record.Result) bool { return r.Digest == check.Digest && len(r.Failed) > 0 }) {
 			continue
 		}
-		fails := failsCheck(check, upload.Roots)
+		fails := failsCheck(check, layoutOf(upload))
 		for _, scan := range file.Scans {
 			if !byTool(check, scan) {
 				continue
@@ -107,10 +107,10 @@ func (r *Revision) failingFindings(upload *record.Evidence, file *evidence.File,
 	return failing
 }
 
-func shownFinding(tool string, f *evidence.Finding, roots []string, fails bool) record.Finding {
+func shownFinding(tool string, f *evidence.Finding, l layout, fails bool) record.Finding {
 	shown := record.Finding{Tool: tool, Rule: f.Rule, Level: f.Level, Line: int(f.Line), Message: f.Message, Fails: fails, Suppressed: f.Suppressed}
 	if len(f.Paths) > 0 {
-		name, _ := fromRoot(roots, f.Paths[0])
+		name := placeOf(f.Paths[0], nil, l).name
 		shown.Path = fmt.Sprintf("%.500s", strings.ToValidUTF8(strings.ReplaceAll(name, "\x00", ""), ""))
 	}
 	return shown

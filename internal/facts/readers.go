@@ -18,14 +18,14 @@ func readerOf(file *evidence.File, upload *record.Evidence) (contract.Method, re
 	case evidence.NoReport:
 		return contract.Test, func(Check) (record.Result, bool) { return record.Result{}, true }
 	case evidence.SARIF, evidence.Revmux:
-		return contract.Analysis, readScans(file, upload.Roots)
+		return contract.Analysis, readScans(file, layoutOf(upload))
 
 	case evidence.OutcomeCertificate:
 		return contract.State, readCertificate(file)
 	case evidence.Cobertura, evidence.LCOV, evidence.GoCover:
-		return contract.Coverage, readCoverage(file, upload.Roots)
+		return contract.Coverage, readCoverage(file, layoutOf(upload))
 	case evidence.Mutation:
-		return contract.Mutation, readMutation(file, upload.Roots)
+		return contract.Mutation, readMutation(file, layoutOf(upload))
 
 	case evidence.InToto:
 		return readAttestations(file)

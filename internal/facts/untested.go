@@ -15,14 +15,14 @@ const mostUntested = 50
 
 // untested tells people where to add tests: a report's least covered files, or its surviving mutants.
 // It keeps to the paths of the checks that the report speaks to, if there are any.
-func untested(file *evidence.File, roots []string, checks []Check, method contract.Method) []record.Remark {
+func untested(file *evidence.File, l layout, checks []Check, method contract.Method) []record.Remark {
 	if file.Measures == nil {
 		return nil
 	}
 	checks = slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Method != method })
 	counts := func(reported string) (string, bool) {
-		p := placeOf(reported, file.Measures.Folders, roots)
-		return p.name, len(checks) == 0 || slices.ContainsFunc(checks, func(c Check) bool { return p.within(c, roots) })
+		p := placeOf(reported, file.Measures.Folders, l)
+		return p.name, len(checks) == 0 || slices.ContainsFunc(checks, func(c Check) bool { return p.within(c) })
 	}
 	return append(leastCovered(file.Measures.Covered, counts), survivors(file.Measures.Mutated, counts)...)
 }

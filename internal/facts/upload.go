@@ -93,7 +93,7 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 		return f, f.asControl(methods)
 	}
 	f.Failing = failingCases(file)
-	f.Untested = untested(file, upload.Roots, checks, method)
+	f.Untested = untested(file, layoutOf(upload), checks, method)
 	if upload.Check != "" && upload.Summary.Failed > 0 && file.Format != evidence.Assent && file.Measures == nil {
 		f.Warnings = append(f.Warnings, "This upload names the check "+upload.Check+", so its failures count against no other.")
 	}

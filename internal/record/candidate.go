@@ -65,6 +65,8 @@ type Evidence struct {
 	Shard       Shard            `json:"shard,omitzero"`
 	// Roots are what the file calls the top of the repository.
 	Roots []string `json:"roots,omitempty"`
+	// Folders are those of the repository from which the file's relative names may start.
+	Folders []string `json:"folders,omitempty"`
 	// Control marks a run against a build that was broken on purpose. It says nothing of the revision itself.
 	Control bool `json:"control,omitempty"`
 	// ExitCode is that of the command which wrote the file. CutShort is set if nothing in the run explains it,

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"slices"
 	"strconv"
@@ -24,8 +25,9 @@ import (
 )
 
 const (
-	maxShards = 1000
-	maxRoots  = 10
+	maxShards  = 1000
+	maxRoots   = 10
+	maxFolders = 20
 )
 
 var shardSyntax = lazy.Regexp(`^(\d{1,4})/(\d{1,4})$`)
@@ -64,6 +66,9 @@ func withParameters(run evidence.Run, in api.Upload) (evidence.Run, error) {
 	run.ExitCode = cmp.Or(run.ExitCode, in.ExitCode)
 	run.Control = run.Control || in.Control
 	run.Roots = valid.Set(slices.Concat(run.Roots, in.Roots))
+	for i, file := range run.Files {
+		run.Files[i].Folders = valid.Set(slices.Concat(file.Folders, in.Folders))
+	}
 	return run, err
 }
 
@@ -104,17 +109,17 @@ func newEvidence(candidate *record.Candidate, run evidence.Run) (*record.Evidenc
 // readRun reads a run's reports, and cuts short those that its exit code puts in doubt.
 func readRun(run evidence.Run, common *record.Evidence) (reports []report, _ error) {
 	for _, file := range run.Files {
-		if err := valid.Optional("name", file.Name, valid.Line); err != nil {
+		if err := valid.First(valid.Optional("name", file.Name, valid.Line), validFolders(file.Folders)); err != nil {
 			return nil, err
 		}
 		read, err := readSpool(file)
 		if err != nil {
 			return nil, inFile(file.Entry != "", file.Name, err)
 		}
-		reports = append(reports, newReportOf(read, file.Name, common))
+		reports = append(reports, newReportOf(read, file, common))
 	}
 	if len(reports) == 0 {
-		reports = append(reports, newReportOf(noReport(run), "", common))
+		reports = append(reports, newReportOf(noReport(run), evidence.RunFile{}, common))
 	}
 	files := service.Map(reports, func(r report) *evidence.File { return r.File })
 	evidence.ApplyExitCode(run.ExitCode, files...)
@@ -124,10 +129,24 @@ func readRun(run evidence.Run, common *record.Evidence) (reports []report, _ err
 	return reports, nil
 }
 
-func newReportOf(file *spool, name string, common *record.Evidence) report {
+func validFolders(folders []string) error {
+	if len(folders) > maxFolders {
+		return problem.Field("folder", "a report's names may start from at most %d folders; post it from the one in which its tool ran", maxFolders)
+	}
+	return valid.Each("folder", folders, func(field, folder string) error {
+		if !fs.ValidPath(folder) {
+			return problem.Field(field, "this must name a folder from the repository's top, like services/api, or be . for the top")
+		}
+		return valid.Line(field, folder)
+	})
+}
+
+func newReportOf(file *spool, listed evidence.RunFile, common *record.Evidence) report {
 	upload := *common
-	upload.Name, upload.File, upload.Size = name, file.digest, file.size
-	if !file.Format.NamesFiles() {
+	upload.Name, upload.File, upload.Size = listed.Name, file.digest, file.size
+	if file.Format.NamesFiles() {
+		upload.Folders = listed.Folders
+	} else {
 		upload.Roots = nil
 	}
 	return report{spool: file, upload: &upload}
@@ -158,6 +177,9 @@ func fingerprint(upload *record.Evidence, producer string) string {
 	sum := digest.Of(append([]string{
 		upload.File, producer, upload.Revision, upload.Assumptions, upload.Environment, upload.Check, upload.Variant, upload.Shard.String(),
 	}, upload.Roots...))
+	if len(upload.Folders) > 0 {
+		sum = digest.Of(append([]string{"folders", sum}, upload.Folders...))
+	}
 	if upload.Control {
 		sum = digest.Of([]string{"control", sum})
 	}
