@@ -29,6 +29,7 @@ func (q *Queries) GetReply(ctx context.Context, key string) (GetReplyRow, error)
 
 const insertReply = `-- name: InsertReply :exec
 INSERT INTO replies (key, fingerprint, made, reply, at) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (key) DO UPDATE SET reply = excluded.reply
 `
 
 type InsertReplyParams struct {
@@ -39,6 +40,7 @@ type InsertReplyParams struct {
 	At          time.Time
 }
 
+// Only the retry of a write whose reply is a secret finds one there.
 func (q *Queries) InsertReply(ctx context.Context, arg InsertReplyParams) error {
 	_, err := q.db.Exec(ctx, insertReply,
 		arg.Key,

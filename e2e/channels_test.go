@@ -38,9 +38,9 @@ func TestAChannelsSecretsAreShownOnceAndKeptNowhereElse(t *testing.T) {
 	p := parallelProject(t)
 	r, browser := startReceiver(t, http.StatusTemporaryRedirect), p.admin.signIn()
 	form := browser.open(p.path("notifications")).form("/channels").set("medium", "webhook").set("name", "Board").set("url", " "+r.url+" ")
+	form.submit().answers(http.StatusCreated) // a double click
 	_, secret, _ := strings.Cut(form.submit().answers(http.StatusCreated).text(), "whsec_")
 	secret = strings.Fields(secret)[0][:44]
-	form.submit().answers(http.StatusConflict)
 	post[api.Channel](p.admin.withKey("once"), "/notifications/channels", api.NewChannel{Medium: record.Slack, Name: "#releases", URL: r.url}).ok()
 
 	channels := get[api.Notifications](p.admin, "/notifications").ok().Channels

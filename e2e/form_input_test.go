@@ -5,6 +5,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -67,11 +68,15 @@ func TestAFormsLimitIsOnWhatWasTyped(t *testing.T) {
 	propose(1<<19 - 100).answers(http.StatusSeeOther)
 }
 
-func TestATokensFormSentTwiceMakesOneToken(t *testing.T) {
+func TestATokensFormSentTwiceLeavesOneLiveToken(t *testing.T) {
 	p := parallelProject(t)
-	before := len(listOf[api.Token](p.admin, "/tokens"))
 	form := p.admin.signIn().open(p.path("tokens")).form("/tokens").set("name", "nightly").set("roles", "viewer")
-	wantText(t, "the first reply", form.submit().answers(http.StatusCreated).text(), "assent_")
-	wantText(t, "the second", form.submit().answers(http.StatusConflict).text(), "cannot be shown again")
-	wantEqual(t, "the tokens", len(listOf[api.Token](p.admin, "/tokens")), before+1)
+	click := func() { form.submit().answers(http.StatusCreated) }
+	together(click, click)
+	last := form.submit().answers(http.StatusCreated).html
+	wantText(t, "the last reply", last, "The token that it made then is revoked")
+	get[api.Project](&caller{t: t, server: p.server, token: printedToken(t, last, "Copy this now")}, p.path()).ok()
+	wantEqual(t, "the live tokens", len(slices.DeleteFunc(listOf[api.Token](p.admin, "/tokens"), func(token api.Token) bool {
+		return token.Name != "nightly" || token.Status != api.Active
+	})), 1)
 }

@@ -18,7 +18,7 @@ func TestTheServerKeepsNoPasswordOfAHookedCall(t *testing.T) {
 	a := parallelProject(t).hooked(agents.Claude, permitting(databaseTerms))
 	a.shell("git clone https://ada:" + password + "@git.test/shop").passes()
 	a.use("WebFetch", "url", "https://ada:"+password+"@git.test/shop").passes()
-	a.shell("psql postgres://root:" + password + "@db/shop").objects("forbids", "root:***@db")
+	a.shell("psql postgres://root:"+password+"@db/shop").objects("forbids", "root:***@db")
 	a.shell("git push https://ada:" + password + "--force@git.test/shop").blocks("effect_forbidden")
 	a.shell("echo https://a:" + password + ";reboot;@b | sh").blocks("could be code")
 

@@ -11,7 +11,9 @@ SELECT pg_try_advisory_xact_lock(hashtextextended(@name::text, 0))::boolean;
 SELECT fingerprint, made, reply FROM replies WHERE key = @key;
 
 -- name: InsertReply :exec
-INSERT INTO replies (key, fingerprint, made, reply, at) VALUES (@key, @fingerprint, @made, @reply, @at);
+-- Only the retry of a write whose reply is a secret finds one there.
+INSERT INTO replies (key, fingerprint, made, reply, at) VALUES (@key, @fingerprint, @made, @reply, @at)
+ON CONFLICT (key) DO UPDATE SET reply = excluded.reply;
 
 -- name: PruneReplies :exec
 DELETE FROM replies WHERE at < now() - interval '24 hours';

@@ -79,7 +79,7 @@ type NewToken struct {
 	Roles        []access.Role `json:"roles"`
 	Grade        access.Grade  `json:"grade,omitempty"`
 	Environments Names         `json:"environments,omitempty"`
-	Owner        string        `json:"owner,omitempty"`
+	Owner        string        `json:"owner,omitempty" doc:"The email of whoever answers for it. For an implementer's token, its maker's unless given."`
 	ExpiresAt    *time.Time    `json:"expires_at,omitempty"`
 }
 
@@ -87,8 +87,9 @@ type NewToken struct {
 type Token struct {
 	ID string `json:"id"`
 	NewToken
-	Token  string `json:"token,omitempty" doc:"The secret, shown only when the token is made."`
-	Status Tenure `json:"status"`
+	Token    string `json:"token,omitempty" doc:"The secret, shown only when the token is made."`
+	Replaces string `json:"replaces,omitempty" doc:"In the reply to a retry, the token that the earlier try made, which is now revoked."`
+	Status   Tenure `json:"status"`
 	Act
 }
 

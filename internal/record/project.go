@@ -2,6 +2,7 @@ package record
 
 import (
 	"encoding/json"
+	"slices"
 	"time"
 
 	"assent/internal/access"
@@ -74,9 +75,17 @@ func (r *Grant) Right() access.Right {
 	return access.Right{Grant: r.ID, Role: r.Role, Grade: r.Grade, Environments: r.Environments, Areas: r.Areas, ExpiresAt: r.ExpiresAt}
 }
 
+// OwnerOrMaker returns the email of whoever answers for the token. An implementer's token that names no owner is its maker's.
+func (r *Token) OwnerOrMaker() string {
+	if r.Owner == "" && slices.Contains(r.Roles, access.Implementer) {
+		return r.By.Email
+	}
+	return r.Owner
+}
+
 // Member returns the machine that the token stands for.
 func (r *Token) Member() access.Member {
-	member := access.Member{Actor: access.Actor{ID: r.ID, Kind: access.Machine, Name: r.Name, Owner: r.Owner}}
+	member := access.Member{Actor: access.Actor{ID: r.ID, Kind: access.Machine, Name: r.Name, Owner: r.OwnerOrMaker()}}
 	for _, role := range r.Roles {
 		right := access.Right{Grant: r.ID, Role: role, Environments: r.Environments, ExpiresAt: r.ExpiresAt}
 		if role == access.Verifier {

@@ -26,6 +26,8 @@ type index struct {
 	drawing map[string][]*record.EffectRecords
 	// unobserved holds the dispatches with no known outcome, under each of their action's keys.
 	unobserved map[string][]*record.EffectRecords
+	// makersOwn is set once a token that names no owner has acted as its maker's.
+	makersOwn bool
 }
 
 func keysOf(e *record.Effect) []string { return e.Action().Read().Keys() }
@@ -41,6 +43,10 @@ func newIndex() index {
 // file adds a record that has been checked.
 func (r *Replay) file(rec record.Record) (err error) {
 	r.all.Add(rec)
+	by := rec.Head().By
+	if token, ok := r.ids[by.ID].(*record.Token); ok && token.Owner == "" && by.Owner != "" {
+		r.makersOwn = true
+	}
 	for _, lead := range r.everything().Offers(rec) {
 		if i, known := slices.BinarySearchFunc(r.leads[lead.Key], lead.Place, byPlace); !known {
 			r.leads[lead.Key] = slices.Insert(r.leads[lead.Key], i, lead)

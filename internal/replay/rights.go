@@ -117,7 +117,7 @@ func (r *Replay) given(id string, actor access.Actor, at time.Time) (rights acce
 	case *record.Grant:
 		rights, theirs = access.Rights{source.Right()}, couldMatch(source, actor)
 	case *record.Token:
-		rights, theirs = source.Member().Rights, actor.ID == id && actor.Kind == access.Machine && actor.Owner == source.Owner
+		rights, theirs = source.Member().Rights, actor.ID == id && actor.Kind == access.Machine && r.ownerFits(source, actor)
 	case *record.Signer:
 		rights, theirs = source.Member().Rights, actor.ID == id && actor.Kind == access.Machine
 	default:
@@ -140,6 +140,12 @@ func (r *Replay) given(id string, actor access.Actor, at time.Time) (rights acce
 		return nil, fmt.Errorf("it cites %.120q, which had expired", id)
 	}
 	return rights, nil
+}
+
+// ownerFits allows for release 1.0.0, under which an implementer's token that names no owner had none.
+// That ends with the ledger's first record in which such a token is its maker's.
+func (r *Replay) ownerFits(token *record.Token, actor access.Actor) bool {
+	return actor.Owner == token.OwnerOrMaker() || actor.Owner == token.Owner && !r.makersOwn
 }
 
 // couldMatch compares what a record keeps of an identity with a grant. Its other claims are not kept.

@@ -26,13 +26,13 @@ type Attempt struct {
 // transaction, so that there is never one without the other. A nil replay does nothing.
 type replay struct {
 	key, payload string
-	wait, secret bool
+	wait         bool
 	stored       []db.GetReplyRow
 }
 
 func newReplay(caller Caller, options Options) *replay {
 	attempt := caller.Attempt
-	if attempt == nil || attempt.Key == "" || options.Secret && !attempt.Form {
+	if attempt == nil || attempt.Key == "" || options.Once {
 		return nil
 	}
 	payload := digest.Of([]string{attempt.Operation, attempt.Payload, options.Subject, options.Content})
@@ -40,7 +40,7 @@ func newReplay(caller Caller, options Options) *replay {
 	if attempt.Form {
 		scope = append(scope, payload)
 	}
-	return &replay{key: digest.Of(scope), payload: payload, wait: attempt.Form, secret: options.Secret}
+	return &replay{key: digest.Of(scope), payload: payload, wait: attempt.Form}
 }
 
 func (r *replay) lockName() string { return "reply " + r.key }
@@ -79,8 +79,6 @@ func replayed[T any](tx *Tx, r *replay) (out T, _ error) {
 	switch stored := r.stored[0]; {
 	case stored.Fingerprint != r.payload:
 		return out, problem.Field("Idempotency-Key", "this key was already used for a different request; use a new one")
-	case r.secret:
-		return out, problem.New(problem.Conflict, "This form was already sent, and its secret cannot be shown again. If you did not copy it, remove what it made and make another.")
 	case len(stored.Reply) == 0:
 		return out, problem.New(problem.Gone, "This request was already carried out. Its reply held text that an admin has erased since, so it cannot be given again.")
 	default:
@@ -93,10 +91,6 @@ func replayed[T any](tx *Tx, r *replay) (out T, _ error) {
 func keep[T any](ctx context.Context, tx *Tx, r *replay, out T) error {
 	if r == nil {
 		return nil
-	}
-	if r.secret {
-		var none T
-		out = none
 	}
 	reply, err := json.Marshal(out)
 	if err != nil {

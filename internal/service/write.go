@@ -28,9 +28,10 @@ type Options struct {
 	SmallFile string
 	// Founding is for the write that creates the project.
 	Founding bool
-	// Secret keeps the reply from being stored, so a repeat cannot be given it: the API ignores
-	// the idempotency key, and a form that is sent twice is refused.
-	Secret bool
+	// Once is for a write whose success must be answered only once: it ignores the idempotency key.
+	Once bool
+	// earlier is set by WriteSecret. A retry puts the stored reply there, and runs the operation again.
+	earlier *string
 }
 
 // usualRecords is how many records most writes on a revision add.
@@ -117,9 +118,15 @@ func attempt[T any](ctx context.Context, s *Service, caller Caller, project stri
 		if done = tx; options.Shared {
 			tx.only, tx.ahead = new(record.Topic(options.Subject)), w.ahead
 		}
-		if w.keyed.answered() {
+		switch {
+		case !w.keyed.answered():
+		case options.earlier == nil:
 			out, err = replayed[T](tx, w.keyed)
 			return err
+		default:
+			if *options.earlier, err = replayed[string](tx, w.keyed); err != nil {
+				return err
+			}
 		}
 		if err := tx.withdrawLapsed(ctx, options); err != nil {
 			return err

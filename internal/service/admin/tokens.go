@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,23 +15,38 @@ import (
 	"assent/internal/valid"
 )
 
-// CreateToken makes a machine, and returns its secret this once.
+// CreateToken makes a machine, and returns its secret this once. A retry replaces it.
 func (o Ops) CreateToken(ctx context.Context, caller service.Caller, in api.NewToken) (api.Token, error) {
-	return service.WriteWith(ctx, o.Service, caller, in.Project, service.Options{Secret: true}, func(tx *service.Tx) (api.Token, error) {
-		if err := valid.First(tx.Require("make a token", access.Admin), validToken(in, tx.Now)); err != nil {
-			return api.Token{}, err
+	return service.WriteSecret(ctx, o.Service, caller, in.Project, func(tx *service.Tx, earlier string) (api.Token, string, error) {
+		view, err := createToken(ctx, tx, in)
+		if err == nil && earlier != "" {
+			view.Replaces = earlier
+			err = revoke(ctx, tx, earlier, false)
 		}
-		token := &record.Token{
-			Name: strings.TrimSpace(in.Name), Roles: valid.Set(in.Roles), Grade: verifierGrade(in.Grade, in.Roles...),
-			Environments: in.Environments, Owner: access.FoldEmail(in.Owner), ExpiresAt: utc(in.ExpiresAt),
-		}
-		err := tx.Make(ctx, token)
-		view := tokenView(tx, token)
-		if err == nil {
-			view.Token, err = tx.NewTokenSecret(ctx, token)
-		}
-		return view, err
+		return view, view.ID, err
 	})
+}
+
+func createToken(ctx context.Context, tx *service.Tx, in api.NewToken) (api.Token, error) {
+	if err := valid.First(tx.Require("make a token", access.Admin), validToken(in, tx.Now)); err != nil {
+		return api.Token{}, err
+	}
+	token := &record.Token{
+		Name: strings.TrimSpace(in.Name), Roles: valid.Set(in.Roles), Grade: verifierGrade(in.Grade, in.Roles...),
+		Environments: in.Environments, Owner: access.FoldEmail(in.Owner), ExpiresAt: utc(in.ExpiresAt),
+	}
+	if token.Owner == "" && slices.Contains(token.Roles, access.Implementer) {
+		if tx.Member.Email == "" {
+			return api.Token{}, problem.Field("owner", "an implementer's token needs an owner, and your sign-in gave no email; name one")
+		}
+		token.Owner = tx.Member.Email
+	}
+	err := tx.Make(ctx, token)
+	view := tokenView(tx, token)
+	if err == nil {
+		view.Token, err = tx.NewTokenSecret(ctx, token)
+	}
+	return view, err
 }
 
 func validToken(in api.NewToken, now time.Time) error {
@@ -88,6 +104,6 @@ func (o Ops) Tokens(ctx context.Context, caller service.Caller, in api.ListIn) (
 func tokenView(tx *service.Tx, t *record.Token) api.Token {
 	return api.Token{
 		ID: t.ID, Status: tenure(tx, access.Right{Grant: t.ID, ExpiresAt: t.ExpiresAt}), Act: service.Act(t),
-		NewToken: api.NewToken{Name: t.Name, Roles: t.Roles, Grade: t.Grade, Environments: t.Environments, Owner: t.Owner, ExpiresAt: t.ExpiresAt},
+		NewToken: api.NewToken{Name: t.Name, Roles: t.Roles, Grade: t.Grade, Environments: t.Environments, Owner: t.OwnerOrMaker(), ExpiresAt: t.ExpiresAt},
 	}
 }

@@ -22,24 +22,39 @@ const (
 	mostURL      = 2000
 )
 
-// AddChannel adds a channel, and returns a webhook's signing key this once.
+// AddChannel adds a channel, and returns a webhook's signing key this once. A retry replaces the webhook.
 func (o Ops) AddChannel(ctx context.Context, caller service.Caller, in api.NewChannel) (api.Channel, error) {
 	in.Name, in.URL = strings.TrimSpace(in.Name), strings.TrimSpace(in.URL)
-	return service.WriteWith(ctx, o.Service, caller, in.Project, service.Options{Secret: in.Medium == record.Webhook}, func(tx *service.Tx) (api.Channel, error) {
-		channels, err := tx.Q.ListChannels(ctx, tx.Key)
-		if err = valid.First(err, tx.Require("add a channel", access.Admin), o.validChannel(in, len(channels))); err != nil {
-			return api.Channel{}, err
-		}
-		channel := &record.Channel{Medium: in.Medium, Name: in.Name, Checkpoints: in.Checkpoints}
-		if err := tx.Make(ctx, channel); err != nil {
-			return api.Channel{}, err
-		}
-		view := channelView(db.ListChannelsRow{Record: channel})
-		if in.Medium == record.Webhook {
-			view.Secret = notify.NewSecret()
-		}
-		return view, tx.Q.InsertChannelSecret(ctx, channel.ID, in.URL, view.Secret)
+	if in.Medium != record.Webhook {
+		return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Channel, error) { return o.addChannel(ctx, tx, in, "") })
+	}
+	return service.WriteSecret(ctx, o.Service, caller, in.Project, func(tx *service.Tx, earlier string) (api.Channel, string, error) {
+		view, err := o.addChannel(ctx, tx, in, earlier)
+		return view, view.ID, err
 	})
+}
+
+// addChannel removes the channel that the new one replaces, if that is still there.
+func (o Ops) addChannel(ctx context.Context, tx *service.Tx, in api.NewChannel, replaces string) (api.Channel, error) {
+	channels, err := tx.Q.ListChannels(ctx, tx.Key)
+	others := slices.DeleteFunc(slices.Clone(channels), func(c db.ListChannelsRow) bool { return c.Record.ID == replaces })
+	if err = valid.First(err, tx.Require("add a channel", access.Admin), o.validChannel(in, len(others))); err != nil {
+		return api.Channel{}, err
+	}
+	if len(others) < len(channels) {
+		if err := removeChannel(ctx, tx, replaces); err != nil {
+			return api.Channel{}, err
+		}
+	}
+	channel := &record.Channel{Medium: in.Medium, Name: in.Name, Checkpoints: in.Checkpoints}
+	if err := tx.Make(ctx, channel); err != nil {
+		return api.Channel{}, err
+	}
+	view := channelView(db.ListChannelsRow{Record: channel})
+	if in.Medium == record.Webhook {
+		view.Secret, view.Replaces = notify.NewSecret(), replaces
+	}
+	return view, tx.Q.InsertChannelSecret(ctx, channel.ID, in.URL, view.Secret)
 }
 
 // validChannel never quotes the address.
@@ -69,11 +84,15 @@ func (o Ops) RemoveChannel(ctx context.Context, caller service.Caller, in api.By
 		if _, err := openChannel(ctx, tx, "remove a channel", in.ID); err != nil {
 			return api.None{}, err
 		}
-		if err := tx.Q.DeleteChannelSecret(ctx, in.ID); err != nil {
-			return api.None{}, err
-		}
-		return api.None{}, tx.Append(ctx, &record.Revocation{Subject: in.ID})
+		return api.None{}, removeChannel(ctx, tx, in.ID)
 	})
+}
+
+func removeChannel(ctx context.Context, tx *service.Tx, id string) error {
+	if err := tx.Q.DeleteChannelSecret(ctx, id); err != nil {
+		return err
+	}
+	return tx.Append(ctx, &record.Revocation{Subject: id})
 }
 
 // TestChannel queues a message that is tried once. The delivery log says how that went.

@@ -20,7 +20,7 @@ import (
 func (o Ops) Dispatch(ctx context.Context, caller service.Caller, in api.NewDispatch) (api.Effect, error) {
 	var refusal string
 	// A stored reply would let one approval be answered with success twice.
-	out, err := service.WriteWith(ctx, o.Service, caller, in.Project, service.Options{Secret: true}, func(tx *service.Tx) (api.Effect, error) {
+	out, err := service.WriteWith(ctx, o.Service, caller, in.Project, service.Options{Once: true}, func(tx *service.Tx) (api.Effect, error) {
 		e, err := tx.OpenEffect(ctx, in.ID)
 		if err == nil {
 			refusal, err = present(ctx, tx, e, in)
