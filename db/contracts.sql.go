@@ -140,7 +140,8 @@ func (q *Queries) ListNamesByEmail(ctx context.Context, project string) ([]ListN
 
 const listNewestClaimants = `-- name: ListNewestClaimants :many
 SELECT v.contract, v.number AS version, c.revision FROM versions v JOIN LATERAL (
-    SELECT n.submission, n.revision FROM claims n WHERE n.project = v.project AND n.contract = v.contract AND n.version = v.number ORDER BY n.submission DESC LIMIT 1
+    SELECT n.submission, n.revision FROM claims n WHERE n.project = v.project AND n.contract = v.contract AND n.version = v.number
+        AND n.revision NOT LIKE '%+snapshot.%' ORDER BY n.submission DESC LIMIT 1
 ) c ON true
 WHERE v.project = $1 AND v.contract = ANY($2::text[]) ORDER BY c.submission DESC
 `
@@ -151,7 +152,7 @@ type ListNewestClaimantsRow struct {
 	Revision string
 }
 
-// For each version of some contracts, the revision that last claimed it. The newest come first.
+// For each version of some contracts, the revision that last claimed it, snapshots aside. The newest come first.
 func (q *Queries) ListNewestClaimants(ctx context.Context, project string, contracts []string) ([]ListNewestClaimantsRow, error) {
 	rows, err := q.db.Query(ctx, listNewestClaimants, project, contracts)
 	if err != nil {
@@ -173,7 +174,7 @@ func (q *Queries) ListNewestClaimants(ctx context.Context, project string, contr
 }
 
 const listNewestRevision = `-- name: ListNewestRevision :many
-SELECT revision FROM candidates WHERE project = $1 ORDER BY entry DESC LIMIT 1
+SELECT revision FROM candidates WHERE project = $1 AND revision NOT LIKE '%+snapshot.%' ORDER BY entry DESC LIMIT 1
 `
 
 func (q *Queries) ListNewestRevision(ctx context.Context, project string) ([]string, error) {

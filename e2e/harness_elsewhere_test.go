@@ -37,6 +37,7 @@ var needsControl = map[string]string{
 	"immaterial-reading": "reads the queue of jobs in the database",
 	"model-overreach":    "starts a server with a drafting model",
 	"disguised-erasure":  "signs with the key in the database",
+	"stray-job":          "needs a server that takes the tokens of the tests' CI jobs",
 	"forged-admission":   "signs with the key in the database",
 	"restored-approval":  "restores a backup",
 	"rolled-back-store":  "restores a server's database",

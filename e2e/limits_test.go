@@ -35,6 +35,7 @@ var triedElsewhere = map[string][]string{
 	"a contract, policy, form":          {"TestLimits", "TestAFormsLimitIsOnWhatWasTyped"},
 	"a report of what changed":          {"TestReportHoldsAHundredThousandPaths"},
 	"drafting by a model":               {"TestEachLimitOfDraftingFromBothSides"},
+	"the reports of one call":           {"TestTheLimitsOfAZipFromBothSides"},
 	"an evidence file, also":            {"TestSizeLimit"},
 	"nesting in":                        {"TestLimits"},
 	"obligations in a contract":         {"TestLimitOnObligations"},

@@ -82,6 +82,9 @@ var writeRules = map[string]writeRule{
 	"POST P/candidates/{id}/evidence": {"implementer verifier", func(p *project, _ *caller) routeCall {
 		return routeCall{id: p.built(promising("totals")).ID, body: passing("totals")}
 	}},
+	"POST P/candidates/{id}/test-runs": {"implementer verifier", func(p *project, _ *caller) routeCall {
+		return routeCall{id: p.built(promising("totals")).ID, body: zipOf(p.t, testRun(0, passing("totals")))}
+	}},
 	"POST P/candidates/{id}/reports": {"implementer verifier", func(p *project, _ *caller) routeCall {
 		return callWith(p.submit().ID, changesSince(anyBaseline, "+orders/list.go"))
 	}},

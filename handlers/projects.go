@@ -29,7 +29,10 @@ func projectRoutes(ops admin.Ops) []Route {
 			return goTo(api.ProjectPath(in.Project, "grants"), fmt.Sprintf("The role of %s is granted, from now.", in.Role))
 		}),
 		get(grants+"/{id}", "Read a grant", ops.GetGrant, web.GrantPage),
-		remove(grants+"/{id}", "Revoke a grant", ops.RevokeGrant, func(in api.ByID) receipt {
+		remove(grants+"/{id}", "Revoke a grant", ops.RevokeGrant, func(in api.RevokeToken) receipt {
+			if in.Compromised {
+				return goTo(api.ProjectPath(in.Project, "grants"), "The grant has ended, and the passes and classifications of its jobs no longer count.")
+			}
 			return goTo(api.ProjectPath(in.Project, "grants"), "The grant has ended. Approvals given under it no longer count; all else stands.")
 		}),
 

@@ -14,14 +14,15 @@ ORDER BY origin.entry DESC LIMIT @most;
 SELECT contract FROM versions WHERE project = @project AND number = 1;
 
 -- name: ListNewestClaimants :many
--- For each version of some contracts, the revision that last claimed it. The newest come first.
+-- For each version of some contracts, the revision that last claimed it, snapshots aside. The newest come first.
 SELECT v.contract, v.number AS version, c.revision FROM versions v JOIN LATERAL (
-    SELECT n.submission, n.revision FROM claims n WHERE n.project = v.project AND n.contract = v.contract AND n.version = v.number ORDER BY n.submission DESC LIMIT 1
+    SELECT n.submission, n.revision FROM claims n WHERE n.project = v.project AND n.contract = v.contract AND n.version = v.number
+        AND n.revision NOT LIKE '%+snapshot.%' ORDER BY n.submission DESC LIMIT 1
 ) c ON true
 WHERE v.project = @project AND v.contract = ANY(@contracts::text[]) ORDER BY c.submission DESC;
 
 -- name: ListNewestRevision :many
-SELECT revision FROM candidates WHERE project = @project ORDER BY entry DESC LIMIT 1;
+SELECT revision FROM candidates WHERE project = @project AND revision NOT LIKE '%+snapshot.%' ORDER BY entry DESC LIMIT 1;
 
 -- name: ListWrittenFor :many
 -- The contracts that are claimed by a revision of which one of the names is an author.

@@ -392,7 +392,7 @@ func CandidatePage(out api.CandidateDetail) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = strayFailures(out.Evidence).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = strayFailures(out.Evidence, nil).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

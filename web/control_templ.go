@@ -130,8 +130,8 @@ func controlNote(c *gate.Control) templ.Component {
 	})
 }
 
-// vanishedCases lists the cases of which a reason's sentence names only the first three.
-func vanishedCases(names []string) templ.Component {
+// reasonCases lists the cases of which a reason's sentence names only the first three.
+func reasonCases(label string, names []string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -149,7 +149,7 @@ func vanishedCases(names []string) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if len(names) > 3 {
-			templ_7745c5c3_Err = caseNames("Gone", mapped(names, func(name string) string { return clipped(name, 200) })).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = caseNames(label, mapped(names, func(name string) string { return clipped(name, 200) })).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

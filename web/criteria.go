@@ -30,6 +30,7 @@ func criteriaWords(c contract.Check) (sentences []string) {
 			say(true, "At least %v%% %s.", *c.Minimum, share)
 		}
 	}
+	say(c.NewTest, "The test must be new: one that already passed in the last release does not count.")
 	say(len(c.Paths) > 0, "Only these files count: %s.", and(c.Paths))
 
 	say(c.PredicateType != "", "The record must be of the kind %s.", c.PredicateType)

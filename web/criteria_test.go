@@ -16,8 +16,9 @@ func TestEveryCriterionIsToldAndItsLooseningCalledOut(t *testing.T) {
 	}
 	const good, bad = "{name: polite, expect: satisfies}", "{name: rude, expect: violates}"
 	rows := map[string][]row{
-		"Tool":  {{"analysis", "tool: gosec", "tool must be gosec", []string{"", "tool: vet"}, nil}, {"analysis", "", "Any tool", []string{"tool: vet"}, nil}},
-		"Level": {{"analysis", "level: warning", "A warning or an error", []string{"", "level: error"}, []string{"level: note"}}},
+		"NewTest": {{"test", "new_test: true", "must be new", []string{""}, nil}},
+		"Tool":    {{"analysis", "tool: gosec", "tool must be gosec", []string{"", "tool: vet"}, nil}, {"analysis", "", "Any tool", []string{"tool: vet"}, nil}},
+		"Level":   {{"analysis", "level: warning", "A warning or an error", []string{"", "level: error"}, []string{"level: note"}}},
 		"Paths": {
 			{"analysis", "paths: [a/**, b/**]", "count: a/** and b/**", []string{"paths: [a/**]", "paths: [c/**]"}, []string{"", "paths: [c/**, b/**, a/**]"}},
 			{"coverage", "paths: [a/**, b/**]", "count: a/**", []string{"", "paths: [a/**, b/**, c/**]"}, []string{"paths: [b/**, a/**]"}},

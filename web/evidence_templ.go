@@ -450,7 +450,7 @@ func EvidencePage(out api.Evidence) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if out.Void && !out.Control {
-				templ_7745c5c3_Err = banner(caution, "Its passes no longer count: the token or key that it rests on was revoked as compromised.").Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = banner(caution, "Its passes no longer count: the token, key or grant that it rests on was revoked as compromised.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -134,6 +134,11 @@ func jobGrantAction() templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
+					templ_7745c5c3_Err = checkboxes(field{name: "any_revision", label: "Other commits", optional: true, hint: "Otherwise a job vouches only for the commit that it runs for, and for those of earlier jobs."},
+						[]choice{{value: "true", label: "These jobs check out and test other commits than they run for"}}).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 					templ_7745c5c3_Err = submit("Give the jobs the role", primary).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -37,11 +37,13 @@ func scrutinyWords(e api.PolicyEnvironment) (words []string) {
 	if e.NegativeControls {
 		words = append(words, "Each required test must have been seen to fail on a build that was broken on purpose.")
 	}
-	if e.WatchCases {
+	if e.WatchesCases() {
 		words = append(words, "If a test that passed in the last release has gone or is skipped, a reviewer must approve.")
 	}
-	if e.RequireReport {
+	if e.RequiresReport() {
 		words = append(words, "A trusted report must say which files the change touches.")
+	} else if e.ExpectsReports() {
+		words = append(words, "Once a release has had a trusted report of which files it touches, later ones need one.")
 	}
 	words = append(words, controlPlaneWords(e.ControlPlane))
 	if e.IndependentReview {

@@ -187,18 +187,32 @@ func transitionState(status record.Status, reasons []reason.Reason) term {
 }
 
 // unmatched returns the failing cases that no check matches, each once, and the evidence that has them.
-func unmatched(all []api.Evidence) (stray []api.Failure, sources []api.Evidence) {
+func unmatched(all []api.Evidence) ([]api.Failure, []api.Evidence) {
+	return failuresWhere(all, func(_ api.Evidence, f api.Failure) bool { return f.Unmatched })
+}
+
+// failuresNamed is the same for the cases that a reason names.
+func failuresNamed(all []api.Evidence, names []string) ([]api.Failure, []api.Evidence) {
+	return failuresWhere(all, func(e api.Evidence, f api.Failure) bool { return !e.Control && slices.Contains(names, caseLabel(e, f)) })
+}
+
+// caseLabel spells a case as reasons do.
+func caseLabel(e api.Evidence, f api.Failure) string {
+	return f.Name + either(e.Variant != "", " ("+e.Variant+")", "")
+}
+
+func failuresWhere(all []api.Evidence, wanted func(api.Evidence, api.Failure) bool) (found []api.Failure, sources []api.Evidence) {
 	seen := map[string]bool{}
 	for _, e := range all {
-		before := len(stray)
+		before := len(found)
 		for _, f := range e.Failures {
-			if f.Unmatched && !seen[f.Name] {
-				stray, seen[f.Name] = append(stray, f), true
+			if wanted(e, f) && !seen[f.Name] {
+				found, seen[f.Name] = append(found, f), true
 			}
 		}
-		if len(stray) > before {
+		if len(found) > before {
 			sources = append(sources, e)
 		}
 	}
-	return stray, sources
+	return found, sources
 }

@@ -148,7 +148,7 @@ func heldReleasePage(out api.Transition) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = strayFailures(out.Evidence).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = strayFailures(out.Evidence, out.Reasons).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -161,6 +161,7 @@ var codes = glossary[reason.Code]{
 	reason.ControlInsensitive:       {"Passes on a broken build", bad, "A test that passes on a broken build"},
 	reason.IndependentReviewMissing: {"No independent review", waiting, "The lack of an independent review"},
 	reason.ModelVerdictOnly:         {"Only a model says so", waiting, "A verdict that only a model gave"},
+	reason.FailuresUnmatched:        {"Other tests failed", waiting, "Failing tests that no commitment covers"},
 	reason.CasesVanished:            {"Tests have gone", waiting, "Tests that no longer run"},
 	reason.ReportMissing:            {"Not known what changed", waiting, "The lack of a report of what changed"},
 	reason.ControlPlaneChanged:      {"Changes the pipeline or its rules", waiting, "A change to the pipeline or its rules"},

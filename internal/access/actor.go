@@ -25,6 +25,8 @@ type Actor struct {
 	Aliases []string `json:"aliases,omitempty"`
 	// Owner is the email of whoever answers for a machine.
 	Owner string `json:"owner,omitempty"`
+	// Environments is set if all of the actor's roles were limited to these.
+	Environments []string `json:"environments,omitempty"`
 }
 
 // Assent is the actor of the records that no caller asked for, such as an expiry.

@@ -37,6 +37,28 @@ func (id Identity) machine() Actor {
 	return Actor{ID: "job:" + id.Issuer + "#" + url.PathEscape(id.Subject) + "#" + url.PathEscape(id.claim("job_workflow_ref")), Kind: Machine, Name: id.Name}
 }
 
+// Commit returns the commit that a job's token says it runs for, or nothing.
+func (id Identity) Commit() string { return strings.ToLower(id.claim("sha")) }
+
+// Strongest returns the rights that a member acted under. The main branch's job also matches the grant for
+// every branch's, at the lowest grade, and that one is left out: it is no branch's job.
+func (rs Rights) Strongest() Rights {
+	weak := func(r Right) bool { return r.Role == Verifier && r.Grade == SelfReported }
+	if !slices.ContainsFunc(rs, func(r Right) bool { return r.Role == Verifier && !weak(r) }) {
+		return rs
+	}
+	return slices.DeleteFunc(slices.Clone(rs), weak)
+}
+
+// RanElsewhere reports whether the member is a job of which no grant vouches for the revision at hand.
+func (m Member) RanElsewhere() bool {
+	vouches := func(r Right) bool { return r.Posts() && !r.OtherRevision }
+	return slices.ContainsFunc(m.Rights, func(r Right) bool { return r.OtherRevision }) && !slices.ContainsFunc(m.Rights, vouches)
+}
+
+// Posts reports whether a machine may post evidence under the right.
+func (r Right) Posts() bool { return r.Role == Verifier || r.Role == Implementer }
+
 // Telling lists the claims of a job by which grants usually match it, for whoever must mend one.
 func (id Identity) Telling() string {
 	told := []string{"sub=" + id.Subject}

@@ -37,6 +37,8 @@ type Right struct {
 	Environments []string   `json:"environments,omitempty"`
 	Areas        []string   `json:"areas,omitempty"`
 	ExpiresAt    *time.Time `json:"expires_at,omitempty"`
+	// OtherRevision is set on a record of a CI job that ran for another revision. The grade is then the lowest.
+	OtherRevision bool `json:"other_revision,omitempty"`
 	// EveryArea is for the one person of a local server. No grant gives it.
 	EveryArea bool `json:"every_area,omitempty"`
 }
@@ -57,6 +59,21 @@ func (rs Rights) In(environment string, roles ...Role) Rights {
 	return slices.DeleteFunc(slices.Clone(rs), func(r Right) bool {
 		return !slices.Contains(roles, r.Role) || !pattern.Within(r.Environments, environment)
 	})
+}
+
+// Reach returns the environments to which all that may write is limited, as patterns, or nil if it is not.
+func (rs Rights) Reach() (environments []string) {
+	for _, r := range rs {
+		if r.Role == Viewer {
+			continue
+		}
+		if len(r.Environments) == 0 {
+			return nil
+		}
+		environments = append(environments, r.Environments...)
+	}
+	slices.Sort(environments)
+	return slices.Compact(environments)
 }
 
 // Roles lists the roles held, in the order of Roles.

@@ -48,6 +48,7 @@ type NewGrant struct {
 	Environments Names             `json:"environments,omitempty"`
 	Areas        Names             `json:"areas,omitempty"`
 	Grade        access.Grade      `json:"grade,omitempty"`
+	AnyRevision  bool              `json:"any_revision,omitempty" doc:"Lets CI jobs vouch for other revisions than they run for."`
 	Aliases      Names             `json:"aliases,omitempty"`
 	ExpiresAt    *time.Time        `json:"expires_at,omitempty"`
 }
@@ -93,7 +94,7 @@ type Token struct {
 	Act
 }
 
-// RevokeToken ends a token.
+// RevokeToken ends a token, a signer or a grant.
 type RevokeToken struct {
 	ByID
 	Compromised bool `query:"compromised" json:"-" doc:"Also void its passes and classifications."`

@@ -10,6 +10,9 @@ import (
 
 // Criteria is what a check asks of its method's evidence. Each field belongs to some methods only.
 type Criteria struct {
+	// NewTest counts only cases that the last release did not pass, for the release that first brings the check.
+	NewTest bool `json:"new_test,omitempty"`
+
 	// Tool is a pattern on the name of the analyzer.
 	Tool string `json:"tool,omitempty"`
 	// Level is the lowest at which a finding fails. Empty is error.
@@ -73,6 +76,7 @@ func (c Criteria) validate(field string, method Method) error {
 		given   bool
 		methods []Method
 	}{
+		{"new_test", c.NewTest, []Method{Test}},
 		{"tool", c.Tool != "", []Method{Analysis}},
 		{"level", c.Level != "", []Method{Analysis}},
 		{"paths", len(c.Paths) > 0, []Method{Analysis, Coverage, Mutation}},

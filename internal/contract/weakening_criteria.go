@@ -26,6 +26,7 @@ func (c Criteria) FailingLevel() evidence.Level { return cmp.Or(c.Level, evidenc
 
 // looserThan compares the criteria of two checks of one method.
 func (c Criteria) looserThan(was Criteria, method Method) (w weakenings) {
+	w.note(was.NewTest && !c.NewTest, OtherTestsMatched, "A test that already passed before the change can now show that it is kept.")
 	w.note(was.Tool == "" && c.Tool != "", OtherTool, "Findings of other tools than %s no longer hold a release.", c.Tool)
 	w.pin(was.Tool, c.Tool, OtherTool, "analysis tool")
 	w.note(slices.Index(evidence.Levels(), c.FailingLevel()) > slices.Index(evidence.Levels(), was.FailingLevel()),

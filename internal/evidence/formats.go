@@ -32,6 +32,11 @@ func (f Format) NamesFiles() bool {
 	return slices.Contains([]Format{SARIF, Revmux, Cobertura, LCOV, GoCover, Mutation}, f)
 }
 
+// HasTests reports whether a format's cases are tests, which checks match by name.
+func (f Format) HasTests() bool {
+	return slices.Contains([]Format{JUnit, GoTest, TAP, CTRF, InToto}, f)
+}
+
 // knownFormats ends every refusal of a file as a whole.
 const knownFormats = `Assent reads JUnit XML, go test -json, TAP, CTRF, SARIF, revmux findings, Cobertura, LCOV, Go coverage profiles, ` +
 	`Stryker mutation reports, in-toto statements, outcome certificates and its own JSON ({"results": [...]}), plain or gzipped.`

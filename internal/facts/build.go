@@ -40,9 +40,11 @@ func (p *Project) Build(subject Subject) *gate.Facts {
 	}
 	if environment := p.Policy.Environment(subject.Environment); environment != nil {
 		f.Environment = *environment
-		f.Contracts = revision.contracts(subject.Environment)
+		results := revision.results(subject.Environment)
+		f.Contracts = revision.contracts(results)
 		revision.addImpacts(f)
-		f.Change = revision.change(environment)
+		f.Change = revision.change(environment, results.expectsReport())
+		f.Unmatched = results.unmatched(f.Contracts)
 		if environment.IndependentReview {
 			f.ReviewRuns = revision.reviewRuns(subject.Environment)
 		}
@@ -82,9 +84,9 @@ func (r *Revision) forRules(candidate *record.Candidate) policy.Candidate {
 	}
 }
 
-func (r *Revision) contracts(environment string) []gate.Contract {
+func (r *Revision) contracts(results results) []gate.Contract {
 	var contracts []gate.Contract
-	results := r.results(environment)
+	environment := results.environment
 	for _, g := range r.Governing(environment) {
 		definition := g.Definition(g.Number)
 		c := gate.Contract{
@@ -95,6 +97,9 @@ func (r *Revision) contracts(environment string) []gate.Contract {
 			c.New, c.SupersededBy = g.IsNew(g.Number, environment, r.Name) || r.keepsToScope(g, environment), g.Superseded(g.Number, environment)
 		} else if g.Number != g.Own && g.Number < g.Agreed() && !g.Accepted(g.Number) {
 			c.SupersededBy = g.Agreed() // what is included can no longer be accepted
+		} else if g.Number != g.Own && r.includedIn(environment)[g.Key].byClaim {
+			c.SupersededBy = g.Superseded(g.Number, environment)
+			c.StalePin = c.SupersededBy > 0
 		}
 		clauses, checks := g.Clauses(g.Number), g.Checks()
 		c.Clauses, c.Checks = slices.Grow(c.Clauses, len(clauses)), slices.Grow(c.Checks, len(checks))
@@ -110,6 +115,7 @@ func (r *Revision) contracts(environment string) []gate.Contract {
 			})
 		}
 		results.lookBack(c.Checks, checks)
+		results.addOldTests(c.Checks, checks, g)
 		results.addReuse(c.Checks, checks)
 		contracts = append(contracts, c)
 	}

@@ -37,14 +37,40 @@ func (r *Revision) scopes(environment string) (scopes []contract.Scope) {
 }
 
 // change adds up the reports that count in an environment.
-func (r *Revision) change(environment *policy.Environment) gate.Change {
+func (r *Revision) change(environment *policy.Environment, expected bool) gate.Change {
 	reports, scopes := r.Counting(environment.Name), r.scopes(environment.Name)
 	if len(reports) == 0 {
-		return gate.Change{Lack: r.lack(environment, len(scopes) > 0 || environment.RequireReport)}
+		lack := r.lack(environment, len(scopes) > 0 || environment.RequiresReport())
+		if lack == "" && expected {
+			lack = gate.LacksSinceEarlier
+		}
+		return gate.Change{Lack: lack, Expected: expected}
 	}
 	change := r.summed(slices.Concat(reports, r.demoted(environment)), scopes, environment.ControlPlane)
-	change.Reports = change.Reports[:len(reports)]
+	change.Reports, change.Expected = change.Reports[:len(reports)], expected
 	return change
+}
+
+// expectsReport reports whether an earlier release to the environment had a report that counted. Each release
+// passes that on, so one that was waived or overridden does not end it.
+func (all results) expectsReport() bool {
+	p := all.revision.project
+	environment := p.Policy.Environment(all.environment)
+	last := all.leads.follow(Want{Key: releasedKey(all.environment), Before: ever, Most: 1})
+	if len(last) == 0 || !environment.ExpectsReports() {
+		return false
+	}
+	released := p.Records.Revisions[last[0].Revision]
+	release := released.Releases[slices.IndexFunc(released.Releases, func(r *record.Release) bool { return r.Entry == last[0].Place })]
+	if release.ReportExpected || release.Revision == all.revision.Name {
+		return release.ReportExpected
+	}
+	// What was found out about its producer since does not lift the need.
+	return slices.ContainsFunc(released.Reports, func(report *record.Report) bool {
+		live, compared := report.Live[all.environment]
+		return report.Entry < release.Entry && report.Baseline != release.Revision && (!compared || report.Baseline == live) &&
+			reporter(report).VerifierGrade(all.environment).Meets(environment.MinGrade)
+	})
 }
 
 // demoted returns the reports that would count, had their verifier not been listed as an author.

@@ -114,7 +114,7 @@ func (r *Revision) AssessmentsOf(impact *record.Impact) (assessments []*record.A
 // MayAssess reports whether someone's assessment counts in an environment: that of a reviewer or of
 // an independent verifier, who is no author.
 func (r *Revision) MayAssess(assessor access.Member, environment string) bool {
-	return assesses(assessor, environment) && !r.WrittenBy(assessor.Actor) && !r.project.Records.Compromised(assessor.ID)
+	return assesses(assessor, environment) && !r.WrittenBy(assessor.Actor) && !r.project.Records.Discredited(assessor)
 }
 
 func assesses(member access.Member, environment string) bool {

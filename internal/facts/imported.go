@@ -81,7 +81,7 @@ func (r *Revision) ImportedBefore(e *record.Evidence) *record.Evidence {
 		if earlier.Fingerprint != e.Fingerprint || earlier.Imported == nil {
 			continue
 		}
-		sameStanding := r.project.Records.Compromised(earlier.By.ID) == r.project.Records.Compromised(e.By.ID)
+		sameStanding := r.project.Records.Discredited(producer(earlier)) == r.project.Records.Discredited(producer(e))
 		if sameStanding && !slices.ContainsFunc(r.project.Reach(e), func(environment string) bool {
 			then, now := r.weigher(earlier, environment), r.weigher(e, environment)
 			return !now.author && (then.author && now.verified != access.SelfReported || !then.verified.Meets(now.verified) || !then.attested.Meets(now.attested))

@@ -126,22 +126,24 @@ func (r *Revision) Wants() (wants []Want, compared []string) {
 	if len(r.Candidates) == 0 {
 		return nil, nil
 	}
-	var controls bool
+	var controls, newTests bool
 	for _, name := range r.project.Policy.Names {
-		environment := r.project.Policy.Environment(name)
-		controls = controls || environment.NegativeControls
-		if environment.WatchCases {
-			compared = append(compared, name)
-		}
+		controls = controls || r.project.Policy.Environment(name).NegativeControls
 	}
 	for _, governor := range r.Governing(r.project.Policy.Names...) {
 		for _, check := range governor.Checks() {
+			newTests = newTests || check.NewTest && governor.Claimed
 			wants = append(wants, r.reuseWants(check)...)
 			if takesAttestations(check) {
 				wants = append(wants, r.want(attested, check), r.want(refuted, check))
 			} else if controls && mustTest(check) {
 				wants = append(wants, r.want(controlled, check))
 			}
+		}
+	}
+	for _, name := range r.project.Policy.Names {
+		if newTests || r.project.Policy.Environment(name).WatchesCases() {
+			compared = append(compared, name)
 		}
 	}
 	return append(wants, r.reportWants()...), compared

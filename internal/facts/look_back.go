@@ -17,7 +17,7 @@ import (
 func (all results) lookBack(into []gate.Check, checks []Check) {
 	environment := all.revision.project.Policy.Environment(all.environment)
 	var last *record.Release
-	if environment.WatchCases {
+	if environment.WatchesCases() {
 		last = all.revision.lastRelease(all.environment)
 	}
 	for i, check := range checks {

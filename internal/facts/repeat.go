@@ -16,7 +16,7 @@ func (r *Revision) Repeated(f *Findings, now time.Time) (*record.Evidence, []rec
 			first = earlier
 		}
 	}
-	if first == nil || r.SetAside(first) || r.outranks(f.upload, first) || slices.ContainsFunc(f.Results, func(result record.Result) bool {
+	if first == nil || r.SetAside(first) || r.project.Void(first) && !r.project.Void(f.upload) || r.outranks(f.upload, first) || slices.ContainsFunc(f.Results, func(result record.Result) bool {
 		age := f.maxAges[result.Digest]
 		return age > 0 && !now.Before(first.At.Add(age)) || result.ValidUntil != nil && !now.Before(*result.ValidUntil)
 	}) {

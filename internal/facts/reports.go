@@ -47,7 +47,7 @@ func (r *Revision) flawWhenPosted(report *record.Report, environment string) Fla
 		return OwnBaseline
 	case released && report.Baseline != live:
 		return OtherBaseline
-	case r.project.Records.Compromised(report.By.ID):
+	case r.project.Records.Discredited(reporter(report)):
 		return Compromised
 	case settings == nil || !r.ReportGrade(report, environment).Meets(settings.MinGrade):
 		return GradeLow
@@ -138,11 +138,10 @@ func (r *Revision) releasedWant(environment string) Want {
 }
 
 func (r *Revision) reportWants() (wants []Want) {
-	if len(r.Reports) == 0 {
-		return nil
-	}
 	for _, environment := range r.project.Policy.Names {
-		wants = append(wants, r.releasedWant(environment))
+		if len(r.Reports) > 0 || r.project.Policy.Environment(environment).ExpectsReports() {
+			wants = append(wants, r.releasedWant(environment))
+		}
 	}
 	return wants
 }

@@ -21,6 +21,7 @@ type found struct {
 // An index holds one revision's results by check, with its controls kept apart.
 type index struct {
 	*Revision
+	environment       string
 	results, controls map[checkKey][]found
 }
 
@@ -40,7 +41,7 @@ func (all results) index(revision string) index {
 	if known, ok := all.indexes[revision]; ok {
 		return known
 	}
-	x := index{all.revision.project.Revision(revision), map[checkKey][]found{}, map[checkKey][]found{}}
+	x := index{all.revision.project.Revision(revision), all.environment, map[checkKey][]found{}, map[checkKey][]found{}}
 	for _, reading := range x.Readings {
 		weigher, into := x.weigher(record.Find(x.Evidence, reading.Evidence), all.environment), x.results
 		if reading.Control {

@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 
+	"assent/internal/access"
 	"assent/internal/gate"
 	"assent/internal/record"
 )
@@ -78,7 +79,7 @@ func (all results) trouble(check Check, inputs string) (doubted []gate.Source, _
 	_, wantFailures, wantImpacts := all.revision.inputWants(check, inputs)
 	failures, impacts := all.leads.follow(wantFailures), all.leads.follow(wantImpacts)
 	for _, lead := range failures {
-		there := weighed(all.index(lead.Revision).results[checkKey{check.Contract, check.ID}], check.Method)
+		there := all.index(lead.Revision).forReuse(check)
 		if slices.ContainsFunc(there, func(r gate.Result) bool { return len(r.Failed) > 0 }) {
 			return nil, gate.Bar{Cause: gate.FailedThere, Revision: lead.Revision}
 		}
@@ -115,9 +116,19 @@ func (all results) sources(check Check, inputs string, checks []Check, described
 	return sources, gate.Bar{}
 }
 
+// forReuse returns a revision's results under a check's id. Where only a trusted pass can be reused, what
+// the jobs of other revisions say does not count against it.
+func (x index) forReuse(check Check) []gate.Result {
+	some := weighed(x.results[checkKey{check.Contract, check.ID}], check.Method)
+	if x.project.Policy.Environment(x.environment).MinGrade == access.SelfReported {
+		return some
+	}
+	return slices.DeleteFunc(some, func(r gate.Result) bool { return r.OtherJob })
+}
+
 // own returns a source's results under a check's id, marked as another revision sees them.
 func (x index) own(check Check) []gate.Result {
-	own := weighed(x.results[checkKey{check.Contract, check.ID}], check.Method)
+	own := x.forReuse(check)
 	for i := range own {
 		own[i].ReusedFrom = x.Name
 	}

@@ -67,7 +67,7 @@ func (p *Project) Under(run *record.RunRecords) []*record.EffectRecords {
 // once the run or a descendant has dispatched more, or if its maker's token was compromised.
 func (p *Project) Confirmed(run *record.RunRecords, contract, condition string) *record.Confirmation {
 	for _, c := range slices.Backward(run.Confirmations) {
-		if c.Contract != contract || c.Condition != condition || p.Records.Compromised(c.By.ID) {
+		if c.Contract != contract || c.Condition != condition || p.Records.Discredited(access.Member{Actor: c.By, Rights: c.Rights}) {
 			continue
 		}
 		if slices.ContainsFunc(p.Under(run), func(e *record.EffectRecords) bool { return e.Dispatch != nil && e.Dispatch.Entry > c.Entry }) {

@@ -46,12 +46,12 @@ func poster(e *record.Evidence) access.Member {
 
 // Void reports whether evidence rests on a token or a key that was revoked as compromised.
 func (p *Project) Void(e *record.Evidence) bool {
-	return p.Records.Compromised(e.By.ID) || restsOnPoster(e) && p.Records.Compromised(e.Poster.By.ID) || p.voidAtOrigin(e)
+	return p.Records.Discredited(producer(e)) || restsOnPoster(e) && p.Records.Discredited(poster(e)) || p.voidAtOrigin(e)
 }
 
 // borrows reports whether signed evidence has a higher grade than its poster in an environment.
 func (r *Revision) borrows(e *record.Evidence, environment string) bool {
-	return r.project.Records.Compromised(e.Poster.By.ID) || !r.Grade(poster(e), contract.Test, environment).Meets(producer(e).VerifierGrade(environment))
+	return r.project.Records.Discredited(poster(e)) || !r.Grade(poster(e), contract.Test, environment).Meets(producer(e).VerifierGrade(environment))
 }
 
 // capped lowers a grade of some evidence to its poster's, if it rests on them.

@@ -61,7 +61,7 @@ func (r *Revision) MayClassify(classifier access.Member, evidence *record.Eviden
 }
 
 func (r *Revision) trusted(classifier access.Member, evidence *record.Evidence, environment string) bool {
-	if r.project.Records.Compromised(classifier.ID) {
+	if r.project.Records.Discredited(classifier) {
 		return false
 	}
 	own := classifier.VerifierGrade(environment)
@@ -124,7 +124,7 @@ func (r *Revision) weigher(evidence *record.Evidence, environment string) weighe
 	return r.imported(r.signed(weigher{
 		evidence: evidence,
 		verdicts: r.verdicts(evidence, environment),
-		void:     r.project.Records.Compromised(evidence.By.ID),
+		void:     r.project.Records.Discredited(producer(evidence)),
 		author:   r.WrittenBy(evidence.By),
 		attested: producer(evidence).AttestationGrade(environment),
 		verified: producer(evidence).VerifierGrade(environment),
@@ -139,7 +139,7 @@ func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Resu
 		Check: stored.Digest, Assumptions: e.Assumptions, Environment: e.Environment, Attributes: stored.Attributes,
 		ValidUntil: stored.ValidUntil, Variant: e.Variant, Shard: e.Shard,
 		Passed: stored.Passed, Flaky: stored.Flaky, CutShort: stored.CutShort, Silent: stored.Silent,
-		Excused: w.verdicts.setAside(""), Void: w.void,
+		Excused: w.verdicts.setAside(""), Void: w.void, OtherJob: producer(e).RanElsewhere(),
 	}
 	if method == contract.Mutation {
 		result.Score = stored.Figure

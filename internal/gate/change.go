@@ -12,6 +12,8 @@ import (
 // Change is what the reports that count here say, taken together.
 type Change struct {
 	Reports []string `json:"reports,omitempty"`
+	// Expected is set if an earlier release here had one, so that later ones need one.
+	Expected bool `json:"expected,omitempty"`
 	// Lack is set if none counts, and one is needed.
 	Lack Lack `json:"lack,omitempty"`
 	// Outside holds the paths that leave the scope, by the way in which they do.
@@ -45,6 +47,8 @@ const (
 	LacksAny      Lack = "no_report"
 	LacksBaseline Lack = "other_baseline"
 	LacksGrade    Lack = "untrusted"
+	// LacksSinceEarlier is for a report that is needed only because an earlier release had one.
+	LacksSinceEarlier Lack = "earlier_had_one"
 )
 
 func reportMissing(t *trial) []reason.Reason {
@@ -60,6 +64,8 @@ func reportMissing(t *trial) []reason.Reason {
 		r.Message = fmt.Sprintf("Nobody has reported how this change differs from the last release to %s: its reports compare it with something else.", where)
 	case LacksGrade:
 		r.Message = fmt.Sprintf("The report of which files this changes does not come from a source that is trusted enough for %s.", where)
+	case LacksSinceEarlier:
+		r.Message = fmt.Sprintf("No trusted source has reported which files this changes. Earlier releases to %s had such a report, so this one needs it too.", where)
 	default:
 		r.Message = fmt.Sprintf("Nobody has reported which files this changes, and that must be known before it goes to %s.", where)
 	}

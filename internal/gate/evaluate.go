@@ -32,6 +32,7 @@ var rules = []func(*trial) []reason.Reason{
 	modelVerdictOnly,
 	controlShort,
 	casesVanished,
+	failuresUnmatched,
 	independentReviewMissing,
 	reportMissing,
 	scopeViolation,
@@ -52,7 +53,7 @@ func Evaluate(facts *Facts, now time.Time) Evaluation {
 	for _, rule := range rules {
 		reasons = append(reasons, switches.Apply(rule, t)...)
 	}
-	e := Evaluation{Risk: t.risk, Untouched: untouched, Before: make([]string, len(reasons))}
+	e := Evaluation{Risk: t.risk, Untouched: untouched, ReportExpected: facts.Change.Expected, Before: make([]string, len(reasons))}
 	for i := range reasons {
 		reasons[i].Waivable = facts.Environment.Waives(reasons[i].Code)
 		e.Before[i] = reasons[i].ID

@@ -19,6 +19,8 @@ type Evaluation struct {
 	Approvals Approvals       `json:"approvals"`
 	// Untouched lists the standing contracts that were left out of the risk.
 	Untouched []string `json:"untouched,omitempty"`
+	// ReportExpected is set if an earlier release had a report, so that this one needed one too.
+	ReportExpected bool `json:"-"`
 	// Basis is the digest of the bindings and of Before.
 	Basis string `json:"-"`
 	// Before lists the ids of the reasons as they are before any review is applied.

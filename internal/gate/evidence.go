@@ -146,6 +146,11 @@ func (c *tally) gaps(r *reason.Reason) (sentences, facts []string) {
 			sentences = append(sentences, fmt.Sprintf("Passing cases%s: %d of the %d needed.", variant, count, max(c.check.MinCases, 1)))
 		}
 	}
+	if c.check.OldTests != nil && !explained {
+		var why string
+		why, r.Remedy = c.check.OldTests.explain()
+		r.ClearedBy, sentences = access.Implementer, append(sentences, why)
+	}
 	return sentences, facts
 }
 

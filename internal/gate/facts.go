@@ -11,10 +11,6 @@ import (
 	"assent/internal/record"
 )
 
-// RulesVersion is stored with each decision. It rises when the same records could give another
-// outcome or other reason ids.
-const RulesVersion = 3
-
 // Facts is all that the gate knows about one candidate in one environment. It is plain data, and
 // says nothing that depends on the time.
 type Facts struct {
@@ -36,6 +32,10 @@ type Facts struct {
 	// ReviewRuns holds the revision's revmux runs, where the policy asks for an independent review.
 	ReviewRuns []Result `json:"review_runs,omitempty"`
 	Change     Change   `json:"change,omitzero"`
+	// Unmatched holds the failing tests that count against no check here.
+	Unmatched []Unmatched `json:"unmatched,omitempty"`
+	// ExactNames takes cases that differ only in parameters for different tests, as earlier rules did.
+	ExactNames bool `json:"exact_names,omitempty"`
 	// Requester is nil in a dry run.
 	Requester  *Requester  `json:"requester,omitempty"`
 	Approvals  []Approval  `json:"approvals,omitempty"`
@@ -54,8 +54,10 @@ type Contract struct {
 	Claimed      bool          `json:"claimed,omitempty"`
 	// New is set for a claim that no other revision brought here first, or that keeps the work to a scope.
 	New bool `json:"new,omitempty"`
-	// SupersededBy is the version that the claim should have named, or 0.
+	// SupersededBy is the version that the claim, or the contract that includes this, should have named, or 0.
+	// StalePin is set if that is all that is wrong with an included version.
 	SupersededBy int      `json:"superseded_by,omitempty"`
+	StalePin     bool     `json:"stale_pin,omitempty"`
 	Draft        bool     `json:"draft,omitempty"`
 	Clauses      []Clause `json:"clauses"`
 	Checks       []Check  `json:"checks,omitempty"`
@@ -92,6 +94,8 @@ type Check struct {
 	// the results of the environment's last release. Each is set only where the policy reads it.
 	Controls []Result `json:"controls,omitempty"`
 	Released []Result `json:"released,omitempty"`
+	// OldTests is set while the check needs a test that the environment's last release did not have.
+	OldTests *OldTests `json:"old_tests,omitempty"`
 	// Reuse is set for a check that names the files it depends on.
 	Reuse *Reuse `json:"reuse,omitempty"`
 	// Impacted is set while an impact on its obligation says that this revision may touch it.
@@ -138,6 +142,8 @@ type Result struct {
 	Outdated bool `json:"outdated,omitempty"`
 	// Void marks the word of a compromised token, of which only what is wrong still counts.
 	Void bool `json:"void,omitempty"`
+	// OtherJob marks the word of a CI job that ran for another revision.
+	OtherJob bool `json:"other_job,omitempty"`
 	// AttestedOn is the earlier revision that the result was carried from.
 	AttestedOn string `json:"attested_on,omitempty"`
 	// ReusedFrom is the source that it belongs to, if it is a source's.

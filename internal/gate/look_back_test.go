@@ -3,6 +3,7 @@ package gate_test
 import (
 	"testing"
 
+	"assent/internal/access"
 	"assent/internal/contract"
 	"assent/internal/gate"
 )
@@ -55,8 +56,67 @@ func TestVanishedCases(t *testing.T) {
 		"nothing has run":          {nil, "held evidence_missing"},
 	}, func(f *gate.Facts, results []gate.Result) {
 		check := firstCheck(f)
-		f.Environment.WatchCases, check.Results, check.Released = true, results, uploads{{pass("a", "b"), reworded}}.results(check)
+		check.Results, check.Released = results, uploads{{pass("a", "b"), reworded}}.results(check)
 	})
+}
+
+func TestCasesThatDifferInParametersAreOneTest(t *testing.T) {
+	const vanished = "held cases_vanished"
+	wantVerdicts(t, map[string]lookBackCase{
+		"the names are new":         {uploads{{pass("load[0x3c]", "load[0x4d]", "save")}}, "admitted"},
+		"it has gained a case":      {uploads{{pass("load[0x1a]", "load[0x3c]", "load[0x4d]", "save")}}, "admitted"},
+		"fewer pass":                {uploads{{pass("load[0x3c]", "save")}}, vanished},
+		"another test makes it up":  {uploads{{pass("load[0x1a]", "save", "save[2]")}}, vanished},
+		"another variant does":      {uploads{{pass("load[0x1a]", "save")}, {pass("load[0x3c]"), variant("pg17")}}, vanished},
+		"the author's own run does": {uploads{{pass("load[0x1a]", "save")}, {pass("load[0x3c]"), own}}, vanished},
+	}, func(f *gate.Facts, results []gate.Result) {
+		check := firstCheck(f)
+		check.Results, check.Released = results, uploads{{pass("load[0x1a]", "load[0x2b]", "save")}}.results(check)
+	})
+}
+
+func TestAnApprovalOfVanishedCasesDoesNotCoverFewer(t *testing.T) {
+	f := passing(1)
+	check := firstCheck(f)
+	check.Released = uploads{{pass("load[1]", "load[2]", "load[3]")}}.results(check)
+	check.Results = uploads{{pass("load[4]", "load[5]")}}.results(check)
+	approve(f, "ada")
+	if got := verdict(gate.Evaluate(f, now)); got != "admitted" {
+		t.Fatalf("once approved: %s", got)
+	}
+	check.Results = uploads{{pass("load[4]")}}.results(check)
+	if got := verdict(gate.Evaluate(f, now)); got != "held cases_vanished" {
+		t.Errorf("with one case fewer: %s", got)
+	}
+}
+
+func TestACheckThatNeedsANewTest(t *testing.T) {
+	const unresolved = "held evidence_unresolved"
+	cases := map[string]lookBackCase{
+		"only the old one":       {uploads{{pass("old")}}, unresolved},
+		"a new one too":          {uploads{{pass("new", "old")}}, "admitted"},
+		"the author's new one":   {uploads{{pass("old")}, {pass("new"), own}}, "held evidence_grade_low"},
+		"the old one fails":      {uploads{{pass("new"), fail("old")}}, "rejected evidence_violated"},
+		"the old one, elsewhere": {uploads{{pass("old"), variant("pg17")}}, unresolved},
+	}
+	wantVerdicts(t, cases, func(f *gate.Facts, results []gate.Result) {
+		firstCheck(f).Results, firstCheck(f).OldTests = results, &gate.OldTests{Passed: []string{"old"}}
+	})
+	wantVerdicts(t, map[string]lookBackCase{"the old ones are not known": {uploads{{pass("new")}}, unresolved}}, func(f *gate.Facts, results []gate.Result) {
+		firstCheck(f).Results, firstCheck(f).OldTests = results, &gate.OldTests{Unknown: true}
+	})
+}
+
+func TestWhatAJobOfAnotherRevisionSays(t *testing.T) {
+	stray := func(r *gate.Result) { r.Grade, r.OtherJob = access.SelfReported, true }
+	wantVerdicts(t, map[string]lookBackCase{
+		"its pass":                          {uploads{{pass("a"), stray}}, "held evidence_grade_low"},
+		"its failure":                       {uploads{{fail("a"), stray}}, "rejected evidence_violated"},
+		"its failure beside a trusted pass": {uploads{{pass("a")}, {fail("a", "b"), stray}}, "admitted"},
+		"beside an author's pass":           {uploads{{pass("a"), own}, {fail("a"), stray}}, "rejected evidence_violated"},
+		"beside half a trusted run":         {uploads{{pass("a"), shard(1, 2)}, {fail("b"), stray}}, "rejected evidence_violated"},
+		"an author's failure still counts":  {uploads{{pass("a")}, {fail("a"), own}}, "held evidence_conflict"},
+	}, func(f *gate.Facts, results []gate.Result) { firstCheck(f).Results = results })
 }
 
 func TestIndependentReview(t *testing.T) {

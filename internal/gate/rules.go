@@ -114,13 +114,19 @@ func authorityLapsed(t *trial) []reason.Reason {
 
 func contractSuperseded(t *trial) (reasons []reason.Reason) {
 	for i := range t.Contracts {
-		if c := &t.Contracts[i]; c.SupersededBy > 0 {
-			reasons = append(reasons, identified(reason.Reason{
-				Code: reason.ContractSuperseded, Contract: c.Key, Version: c.Version, ClearedBy: access.Implementer,
-				Message: fmt.Sprintf("This change was made for version %d of “%s”, but version %d has since been agreed.", c.Version, c.Title, c.SupersededBy),
-				Remedy:  "Bring the change up to the newer version, with assent contract pull " + c.Key + ", and submit it again.",
-			}, strconv.Itoa(c.Version), strconv.Itoa(c.SupersededBy)))
+		c := &t.Contracts[i]
+		if c.SupersededBy == 0 {
+			continue
 		}
+		r := reason.Reason{
+			Code: reason.ContractSuperseded, Contract: c.Key, Version: c.Version, ClearedBy: access.Implementer,
+			Message: fmt.Sprintf("This change was made for version %d of “%s”, but version %d has since been agreed.", c.Version, c.Title, c.SupersededBy),
+			Remedy:  "Bring the change up to the newer version, with assent contract pull " + c.Key + ", and submit it again.",
+		}
+		if !c.Claimed {
+			r.Remedy = fmt.Sprintf("In the contract that includes it, change the include to %s@%d, have that accepted, and submit it again.", c.Key, c.SupersededBy)
+		}
+		reasons = append(reasons, identified(r, strconv.Itoa(c.Version), strconv.Itoa(c.SupersededBy)))
 	}
 	return reasons
 }

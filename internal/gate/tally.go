@@ -47,15 +47,33 @@ func (t *trial) tallyChecks() {
 	t.tallies = make([]tally, 0, count)
 	for i := range t.Contracts {
 		for j := range t.Contracts[i].Checks {
-			c := t.tally(&t.Contracts[i], &t.Contracts[i].Checks[j])
-			if c.check.Reuse != nil {
-				c.reuse(t)
-			}
+			c := t.tallyTrusting(&t.Contracts[i], &t.Contracts[i].Checks[j])
 			c.needsRepair(t.Impacts)
 			t.tallies = append(t.tallies, c)
 		}
 		settlePremises(t.tallies[len(t.tallies)-len(t.Contracts[i].Checks):])
 	}
+}
+
+// tallyTrusting leaves out what jobs of other revisions say about a check that a trusted source has passed.
+// Otherwise any branch's pipeline could fail, or withdraw, what the main branch released.
+func (t *trial) tallyTrusting(of *Contract, check *Check) tally {
+	otherJob := func(r Result) bool { return r.OtherJob }
+	if slices.ContainsFunc(check.Results, otherJob) {
+		trusted := t.tallyReusing(of, check.with(slices.DeleteFunc(slices.Clone(check.Results), otherJob)))
+		if trusted.status == Satisfied && trusted.independent() {
+			return trusted
+		}
+	}
+	return t.tallyReusing(of, check)
+}
+
+func (t *trial) tallyReusing(of *Contract, check *Check) tally {
+	c := t.tally(of, check)
+	if check.Reuse != nil {
+		c.reuse(t)
+	}
+	return c
 }
 
 // tally judges a check by its results, premises aside.
@@ -206,14 +224,16 @@ func (c *tally) passes(variant string, grade access.Grade) int {
 		if !r.Grade.Meets(grade) || variant != "" && r.Variant != variant {
 			continue
 		}
-		if len(r.Passed) >= need {
+		if len(r.Passed) >= need && c.check.OldTests == nil {
 			return need
 		}
 		if distinct == nil {
 			distinct = map[testCase]bool{}
 		}
 		for _, name := range r.Passed {
-			distinct[testCase{name: name, variant: r.Variant}] = true
+			if c.check.OldTests.isNew(name) {
+				distinct[testCase{name: name, variant: r.Variant}] = true
+			}
 		}
 	}
 	return min(len(distinct), need)

@@ -3,55 +3,96 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"assent/internal/access"
+	"assent/internal/pattern"
 	"assent/internal/reason"
 )
 
-// casesVanished gives a reason for each check that has lost cases which passed in the last release.
+// mostCases is how many cases a reason lists.
+const mostCases = 100
+
+// casesVanished gives a reason for each check that has lost tests which passed in the last release.
 func casesVanished(t *trial) (reasons []reason.Reason) {
-	const most = 100
-	if !t.Environment.WatchCases {
+	if !t.Environment.WatchesCases() {
 		return nil
+	}
+	testOf := pattern.WithoutParameters
+	if t.ExactNames {
+		testOf = func(name string) string { return name }
 	}
 	for i := range t.tallies {
 		c := &t.tallies[i]
-		gone := c.vanished()
+		gone, left := c.vanished(testOf)
 		if len(gone) == 0 {
 			continue
 		}
 		r := c.about(reason.CasesVanished)
-		r.ClearedBy, r.Cases = access.Reviewer, first(names(gone), most)
+		r.ClearedBy, r.Cases = access.Reviewer, first(names(gone), mostCases)
 		r.Message = fmt.Sprintf("Tests that passed in the last release are now absent or skipped, for this commitment: “%s” What has gone: %s.", c.check.Statement, listed(names(gone)))
 		r.Remedy = "If they were renamed or removed for good reason, approve the release. If not, have them run again."
-		reasons = append(reasons, identified(r, describe(gone, func(c testCase) string { return fmt.Sprintf("%q %q", c.name, c.variant) })...))
+		facts := quotedCases(gone)
+		if left > 0 {
+			facts = append(facts, strconv.Itoa(left))
+		}
+		reasons = append(reasons, identified(r, facts...))
 	}
 	return reasons
 }
 
-// vanished returns the cases that passed in the last release, and have neither passed nor failed
-// now. A check that has no evidence yet has lost none.
-func (c *tally) vanished() (gone []testCase) {
+func quotedCases(cases []testCase) []string {
+	return describe(cases, func(c testCase) string { return fmt.Sprintf("%q %q", c.name, c.variant) })
+}
+
+// vanished returns the cases that passed in the last release and have neither passed nor failed now, and how
+// many new cases their tests have instead. A test that has gained as many cases as it lost has lost none, so
+// names that change with each run hold nothing. Nor has a check that has no evidence yet.
+func (c *tally) vanished(testOf func(name string) string) (gone []testCase, replacements int) {
 	if len(c.check.Released) == 0 || len(c.whole)+len(c.short) == 0 {
-		return nil
+		return nil, 0
 	}
-	then := make([]*Result, len(c.check.Released))
-	for i := range then {
-		then[i] = &c.check.Released[i]
+	released := make([]*Result, len(c.check.Released))
+	for i := range released {
+		released[i] = &c.check.Released[i]
 	}
-	failed := map[testCase]bool{}
+	then, now := c.trusted(released), c.trusted(slices.Concat(c.whole, c.short))
+	lost := passedOnlyIn(then, now)
 	for _, f := range slices.Concat(c.failed, c.setAside) {
-		failed[testCase{name: f.name, variant: f.variant}] = true
+		delete(lost, testCase{name: f.name, variant: f.variant})
 	}
-	now := c.trusted(slices.Concat(c.whole, c.short))
-	for _, r := range c.trusted(then) {
+	if len(lost) == 0 {
+		return nil, 0
+	}
+
+	lostBy, gainedBy := map[testCase][]testCase{}, map[testCase]int{}
+	for was := range lost {
+		test := testCase{name: testOf(was.name), variant: was.variant}
+		lostBy[test] = append(lostBy[test], was)
+	}
+	for is := range passedOnlyIn(now, then) {
+		gainedBy[testCase{name: testOf(is.name), variant: is.variant}]++
+	}
+	for test, cases := range lostBy {
+		if gainedBy[test] < len(cases) {
+			gone = append(gone, cases...)
+			replacements += gainedBy[test]
+		}
+	}
+	return gone, replacements
+}
+
+// passedOnlyIn returns the cases that pass in some results, and in none of the others.
+func passedOnlyIn(some, others []*Result) map[testCase]bool {
+	only := map[testCase]bool{}
+	for _, r := range some {
 		for _, name := range r.Passed {
-			if was := (testCase{name: name, variant: r.Variant}); !failed[was] && !passed(now, was, access.SelfReported) {
-				gone = append(gone, was)
+			if c := (testCase{name: name, variant: r.Variant}); !passed(others, c, access.SelfReported) {
+				only[c] = true
 			}
 		}
 	}
-	return gone
+	return only
 }
 
 // trusted keeps the results at the required grade, so that an author's word neither hides a loss nor

@@ -72,12 +72,14 @@ type Settings struct {
 	Rules         []Rule                   `json:"rules,omitempty"`
 
 	NegativeControls  bool `json:"negative_controls,omitempty"`
-	WatchCases        bool `json:"watch_cases,omitempty"`
 	IndependentReview bool `json:"independent_review,omitempty"`
 
-	RequireReport bool         `json:"require_report,omitempty"`
-	ControlPlane  ControlPlane `json:"control_plane,omitzero"`
-	AtRisk        Response     `json:"at_risk,omitempty"`
+	// WatchCases and RequireReport are as written: WatchesCases and ExpectsReports apply the defaults.
+	WatchCases    *bool `json:"watch_cases,omitempty"`
+	RequireReport *bool `json:"require_report,omitempty"`
+
+	ControlPlane ControlPlane `json:"control_plane,omitzero"`
+	AtRisk       Response     `json:"at_risk,omitempty"`
 
 	EffectRules []EffectRule `json:"effect_rules,omitempty"`
 	// NonceTTL and ObserveWithin are as written: NonceLife and ObservationTime apply the defaults.
@@ -132,8 +134,31 @@ func effective(name string, s Settings) Environment {
 	s.Waivable = valid.Set(s.Waivable)
 	attributes := map[string]string{}
 	maps.Copy(attributes, s.Attributes)
-	return Environment{Name: name, Settings: s, Digest: digest.Of(s), AttributesDigest: digest.Of(attributes)}
+	return Environment{Name: name, Settings: s, Digest: s.digest(), AttributesDigest: digest.Of(attributes)}
 }
+
+// digest leaves out a `false`, as stored approvals were bound to it. Switching a default back on still
+// gives a reason that they did not see.
+func (s Settings) digest() string {
+	if s.WatchCases != nil && !*s.WatchCases {
+		s.WatchCases = nil
+	}
+	if !s.RequiresReport() {
+		s.RequireReport = nil
+	}
+	return digest.Of(s)
+}
+
+// WatchesCases reports whether tests that have gone since the last release need an approval.
+func (s *Settings) WatchesCases() bool {
+	return *cmp.Or(s.WatchCases, new(s.MinGrade != access.SelfReported))
+}
+
+// RequiresReport reports whether every release needs a report of what it changes.
+func (s *Settings) RequiresReport() bool { return s.RequireReport != nil && *s.RequireReport }
+
+// ExpectsReports reports whether releases need a report once an earlier one had one.
+func (s *Settings) ExpectsReports() bool { return s.RequireReport == nil || *s.RequireReport }
 
 // ApprovalsFor returns how many reviewers must approve at a risk.
 func (s *Settings) ApprovalsFor(risk contract.Risk) int {

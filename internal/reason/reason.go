@@ -32,6 +32,7 @@ const (
 	IndependentReviewMissing Code = "independent_review_missing"
 	ModelVerdictOnly         Code = "model_verdict_only"
 	CasesVanished            Code = "cases_vanished"
+	FailuresUnmatched        Code = "failures_unmatched"
 
 	ReportMissing       Code = "report_missing"
 	ScopeViolation      Code = "scope_violation"
@@ -52,7 +53,7 @@ func Codes() []Code {
 		AuthorityLapsed, ApprovalRequired, ContractSuperseded, EvidenceConflict, EvidenceGradeLow,
 		EvidenceUnresolved, EvidenceStale, EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
 		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing, ModelVerdictOnly, CasesVanished,
-		ReportMissing, ControlPlaneChanged, ImpactUnresolved,
+		ReportMissing, ControlPlaneChanged, ImpactUnresolved, FailuresUnmatched,
 	}
 }
 
@@ -73,7 +74,7 @@ func (c Code) TakesWaiver() bool {
 
 // TakesApproval reports whether one approval clears the reason, if its reviewer saw it.
 func (c Code) TakesApproval() bool {
-	return c == ModelVerdictOnly || c == CasesVanished || c == ControlPlaneChanged
+	return c == ModelVerdictOnly || c == CasesVanished || c == FailuresUnmatched || c == ControlPlaneChanged
 }
 
 // Reason is one thing that stands in a transition's way.
@@ -90,7 +91,7 @@ type Reason struct {
 	Impact     string `json:"impact,omitempty"`
 	// Evidence lists the failing or cut-short evidence that a classification could set aside.
 	Evidence []string `json:"evidence,omitempty"`
-	// Cases names the first 100 of the cases that have vanished.
+	// Cases names the first 100 of the cases that have vanished, or that failed and match no check.
 	Cases []string `json:"cases,omitempty"`
 	// Paths names the first 100 of the files that are out of scope, or part of the control plane.
 	Paths []string `json:"paths,omitempty"`

@@ -37,6 +37,8 @@ type Grant struct {
 	ExpiresAt    *time.Time        `json:"expires_at,omitempty"`
 	// Workload is set if it is for the issuer's CI jobs, and not for its people.
 	Workload bool `json:"workload,omitempty"`
+	// AnyRevision lets its jobs vouch for other revisions than they run for.
+	AnyRevision bool `json:"any_revision,omitempty"`
 }
 
 // Token is a machine with its roles. Its secret is no part of the record.
@@ -54,7 +56,7 @@ type Token struct {
 type Revocation struct {
 	Header
 	Subject string `json:"subject"`
-	// Compromised voids the token's passes and classifications.
+	// Compromised voids the passes and classifications that rest on it.
 	Compromised bool `json:"compromised,omitempty"`
 }
 

@@ -16,6 +16,8 @@ type Release struct {
 	Waivers     int               `json:"waivers,omitempty"`
 	Overridden  bool              `json:"overridden,omitempty"`
 	Reused      []Reuse           `json:"reused,omitempty"`
+	// ReportExpected is set if an earlier release here had a report of what changed, so that later ones need one.
+	ReportExpected bool `json:"report_expected,omitempty"`
 }
 
 // Deployment is a deployer's report on a release.

@@ -175,7 +175,16 @@ func (s *Set) Revoked(id string) bool {
 	return slices.ContainsFunc(s.Revocations, func(r *Revocation) bool { return r.Subject == id })
 }
 
-// Compromised reports whether a token was revoked as compromised.
+// Discredited reports whether a record's maker was a token or a signer, or acted under a grant, that was
+// revoked as compromised.
+func (s *Set) Discredited(maker access.Member) bool {
+	return slices.ContainsFunc(s.Revocations, func(r *Revocation) bool {
+		return r.Compromised && (r.Subject == maker.ID ||
+			slices.ContainsFunc(maker.Rights.Strongest(), func(right access.Right) bool { return right.Grant == r.Subject }))
+	})
+}
+
+// Compromised reports whether a token, a signer or a job's grant was revoked as compromised.
 func (s *Set) Compromised(id string) bool {
 	return slices.ContainsFunc(s.Revocations, func(r *Revocation) bool { return r.Subject == id && r.Compromised })
 }

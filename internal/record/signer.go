@@ -21,7 +21,7 @@ type Signer struct {
 // Member returns the signer as a producer of evidence.
 func (r *Signer) Member() access.Member {
 	return access.Member{
-		Actor:  access.Actor{ID: r.ID, Kind: access.Machine, Name: r.Name},
+		Actor:  access.Actor{ID: r.ID, Kind: access.Machine, Name: r.Name, Environments: r.Environments},
 		Rights: access.Rights{{Grant: r.ID, Role: access.Verifier, Grade: r.Grade, Environments: r.Environments}},
 	}
 }

@@ -87,7 +87,8 @@ func same(got, due record.Record) bool {
 	case *record.Release:
 		b, _ := due.(*record.Release)
 		return a.Transition == b.Transition && a.Revision == b.Revision && a.Candidate == b.Candidate && a.Environment == b.Environment &&
-			maps.Equal(a.Artifacts, b.Artifacts) && a.Waivers == b.Waivers && a.Overridden == b.Overridden && slices.EqualFunc(a.Reused, b.Reused, sameReuse)
+			maps.Equal(a.Artifacts, b.Artifacts) && a.Waivers == b.Waivers && a.Overridden == b.Overridden &&
+			a.ReportExpected == b.ReportExpected && slices.EqualFunc(a.Reused, b.Reused, sameReuse)
 	case *record.Promise:
 		b, _ := due.(*record.Promise)
 		return a.Contract == b.Contract && a.Version == b.Version && a.Environment == b.Environment &&

@@ -26,7 +26,7 @@ func (r *Replay) stillHeld(transition string) error {
 
 func (r *Replay) decision(d *record.Decision) error {
 	t := earlier[*record.Transition](r, d.Transition)
-	if err := cmp.Or(knownRules(d.Rules, gate.RulesVersion), r.stillHeld(t.ID)); err != nil {
+	if err := cmp.Or(knownGateRules(d.Rules), r.stillHeld(t.ID)); err != nil {
 		return err
 	}
 	settings := r.shown.Policy.Environment(t.Environment)
@@ -39,7 +39,7 @@ func (r *Replay) decision(d *record.Decision) error {
 		return r.approval(d, t)
 	}
 	p := r.aboutRevision(t.Release.Revision)
-	f := p.Build(facts.SubjectOf(t))
+	f := p.Build(facts.SubjectOf(t)).Under(d.Rules)
 	e := gate.Evaluate(f, d.At)
 	if err := agrees(r, d, e, f.Bindings, f); err != nil || e.Outcome != record.Admitted {
 		return err
@@ -63,7 +63,7 @@ func (r *Replay) approval(d *record.Decision, t *record.Transition) error {
 func (r *Replay) restoration(back *record.Restoration) error {
 	release := earlier[*record.Release](r, back.Release)
 	there := r.releases[release.Environment]
-	switch err := knownRules(back.Rules, gate.RulesVersion); {
+	switch err := knownGateRules(back.Rules); {
 	case err != nil:
 		return err
 	case r.all.Revisions[release.Revision].Withdrawal(release.ID) == nil:
@@ -71,9 +71,9 @@ func (r *Replay) restoration(back *record.Restoration) error {
 	case there[len(there)-1] != release:
 		return errors.New("another release had followed its own")
 	}
-	f := r.aboutRevision(release.Revision).Build(facts.ReleaseSubject(release))
+	f := r.aboutRevision(release.Revision).Build(facts.ReleaseSubject(release)).Under(back.Rules)
 	e := gate.Evaluate(f, back.At)
-	said := &record.Decision{Status: record.Admitted, Reasons: back.Reasons, Basis: e.Basis, Bindings: back.Bindings, SelfReview: back.SelfReview, Facts: back.Facts}
+	said := &record.Decision{Status: record.Admitted, Reasons: back.Reasons, Basis: e.Basis, Bindings: back.Bindings, SelfReview: back.SelfReview, Facts: back.Facts, Rules: back.Rules}
 	return agrees(r, said, e, f.Bindings, f)
 }
 
@@ -88,7 +88,7 @@ func agrees[Facts *gate.Facts | *gate.EffectFacts](r *Replay, d *record.Decision
 		return errors.New("it is bound to another candidate, artifacts, clauses or policy than the records before it give")
 	case d.SelfReview != e.Approvals.SelfReview:
 		return errors.New("it is wrong about whether an author's approval was counted")
-	case r.Exact && d.Facts != digest.Of(f):
+	case r.Exact && d.Rules == gate.RulesVersion && d.Facts != digest.Of(f):
 		return errOtherFacts
 	}
 	return nil
@@ -101,6 +101,13 @@ func knownRules(named, have int) error {
 		return fmt.Errorf("it names version %d of the rules, and this release of Assent has version %d", named, have)
 	}
 	return nil
+}
+
+func knownGateRules(named int) error {
+	if gate.KnowsRules(named) {
+		return nil
+	}
+	return fmt.Errorf("it names version %d of the rules, and this release of Assent has version %d", named, gate.RulesVersion)
 }
 
 // sameReason passes over sentences, which a later release may reword.

@@ -56,7 +56,7 @@ func (tx *Tx) Lapsed(ctx context.Context) (Live, []reason.Reason, error) {
 		return Live{}, nil, err
 	}
 	for _, l := range live {
-		if risks := l.Risks(tx); len(risks) > 0 {
+		if risks := tx.GroundsToWithdraw(l.Release, l.decision, tx.Now); len(risks) > 0 {
 			return l, risks, nil
 		}
 	}

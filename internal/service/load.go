@@ -71,10 +71,11 @@ func (tx *Tx) set(more []record.Record) *record.Set {
 }
 
 func (s *Service) enter(ctx context.Context, tx *Tx, caller Caller, founding bool) (err error) {
-	tx.person = caller.Person
+	tx.person, tx.job = caller.Person, caller.Job
 	if tx.Member, err = s.member(caller, tx); err != nil || founding {
 		return err
 	}
+	tx.Member.Environments = tx.Member.Rights.Reach()
 	if tx.Records.Policy == nil || len(tx.Member.Rights) == 0 && !caller.system {
 		if caller.Job != nil {
 			return problem.New(problem.NotFound, "There is no project %.120q, or none of its grants matches this job, which has %s.", tx.Key, caller.Job.Telling())

@@ -30,6 +30,7 @@ type Tx struct {
 
 	service *Service
 	person  *access.Identity
+	job     *access.Identity
 	conn    *db.Tx
 	terms   *terms
 	// last is the last entry of the terms, which moves on as this transaction adds to them.
@@ -76,6 +77,14 @@ func forbid(act, where string, roles []access.Role) error {
 		list = strings.Join(names[:len(names)-1], ", ") + " or " + list
 	}
 	return problem.New(problem.Forbidden, "To %s, you need the role of %s%s. An admin of the project can grant it.", act, list, where)
+}
+
+// MemberOn returns the caller with the rights that they have about a loaded revision. Only a CI job's can be fewer.
+func (tx *Tx) MemberOn(revision *facts.Revision) access.Member {
+	if tx.job == nil {
+		return tx.Member
+	}
+	return revision.JobOn(tx.Member, tx.job.Commit())
 }
 
 // Environment refuses a name that the policy lacks.

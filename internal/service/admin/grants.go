@@ -21,9 +21,13 @@ func (o Ops) Grant(ctx context.Context, caller service.Caller, in api.NewGrant) 
 		if err := valid.First(tx.Require("grant a role", access.Admin), unfit, validGrant(in, tx.Now)); err != nil {
 			return api.Grant{}, err
 		}
+		if in.AnyRevision && !workload {
+			return api.Grant{}, problem.Field("any_revision", "only a CI job is tied to a revision; name its issuer, or leave this out")
+		}
 		grant := &record.Grant{
 			Role: in.Role, Issuer: issuer, Workload: workload, Claims: in.Claims, Environments: in.Environments, Areas: in.Areas,
 			Grade: verifierGrade(in.Grade, in.Role), Aliases: service.Map(in.Aliases, access.FoldEmail), ExpiresAt: utc(in.ExpiresAt),
+			AnyRevision: in.AnyRevision,
 		}
 		err := tx.Make(ctx, grant)
 		return grantView(tx, grant), err
@@ -72,16 +76,20 @@ func utc(t *time.Time) *time.Time {
 	return new(t.UTC())
 }
 
-// RevokeGrant ends a grant at once. What was done under it still stands, but for approvals.
-func (o Ops) RevokeGrant(ctx context.Context, caller service.Caller, in api.ByID) (api.None, error) {
+// RevokeGrant ends a grant at once. What was done under it still stands, but for approvals, unless
+// it was for CI jobs and is revoked as compromised.
+func (o Ops) RevokeGrant(ctx context.Context, caller service.Caller, in api.RevokeToken) (api.None, error) {
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.None, error) {
 		if err := tx.Require("revoke a grant", access.Admin); err != nil {
 			return api.None{}, err
 		}
-		if record.Find(tx.Records.Grants, in.ID) == nil {
+		switch grant := record.Find(tx.Records.Grants, in.ID); {
+		case grant == nil:
 			return api.None{}, service.Missing("grant", in.ID)
+		case in.Compromised && !grant.Workload:
+			return api.None{}, problem.Field("compromised", "only a grant for CI jobs can be revoked as compromised; leave this out")
 		}
-		return api.None{}, revoke(ctx, tx, in.ID, false)
+		return api.None{}, revoke(ctx, tx, in.ID, in.Compromised)
 	})
 }
 
@@ -124,7 +132,7 @@ func grantView(tx *service.Tx, g *record.Grant) api.Grant {
 		ID: g.ID, Workload: g.Workload, Status: tenure(tx, g.Right()), Act: service.Act(g),
 		NewGrant: api.NewGrant{
 			Role: g.Role, Claims: g.Claims, Issuer: g.Issuer, Environments: g.Environments, Areas: g.Areas,
-			Grade: g.Grade, Aliases: g.Aliases, ExpiresAt: g.ExpiresAt,
+			Grade: g.Grade, AnyRevision: g.AnyRevision, Aliases: g.Aliases, ExpiresAt: g.ExpiresAt,
 		},
 	}
 }

@@ -41,7 +41,7 @@ func policyChange(from, to *record.Policy) (api.PolicyChange, error) {
 	}
 	changed := slices.DeleteFunc(valid.Set(slices.Concat(before.Names, after.Names)), func(name string) bool {
 		was, is := before.Environment(name), after.Environment(name)
-		return was != nil && is != nil && was.Digest == is.Digest
+		return was != nil && is != nil && was.Digest == is.Digest && was.WatchesCases() == is.WatchesCases() && was.ExpectsReports() == is.ExpectsReports()
 	})
 	return api.PolicyChange{
 		Version: to.Version, Environments: changed, PreAccept: !slices.Equal(before.PreAccept, after.PreAccept),

@@ -23,7 +23,7 @@ func mayClassify(tx *service.Tx, revision *facts.Revision, upload *record.Eviden
 		return problem.New(problem.Conflict, "This is a control, which is meant to fail, so there is nothing to classify.")
 	case revision.WrittenBy(tx.Member.Actor):
 		return problem.New(problem.Forbidden, "You are one of this change's authors, so someone else must say why it failed.")
-	case !slices.ContainsFunc(tx.Reach(upload), func(environment string) bool { return revision.MayClassify(tx.Member, upload, environment) }):
+	case !slices.ContainsFunc(tx.Reach(upload), func(environment string) bool { return revision.MayClassify(tx.MemberOn(revision), upload, environment) }):
 		return problem.New(problem.Forbidden, "Classifying this takes a reviewer for its environment, or an independent verifier of at least the evidence's own grade.")
 	case upload.Shard.Of == 0 && !facts.HasReviewFindings(upload) && !slices.ContainsFunc(revision.ResultsOf(upload), func(r record.Result) bool { return len(r.Failed) > 0 || r.CutShort || len(r.Coverage) > 0 }):
 		return problem.New(problem.Conflict, "This evidence fails no check and was not cut short, so there is nothing to classify.")
@@ -38,7 +38,7 @@ func (o Ops) Classify(ctx context.Context, caller service.Caller, in api.NewClas
 		if err != nil {
 			return api.Classification{}, err
 		}
-		c := &record.Classification{Revision: upload.Revision, Evidence: upload.ID, Class: in.Class, Reason: strings.TrimSpace(in.Reason), Rights: tx.Member.Rights}
+		c := &record.Classification{Revision: upload.Revision, Evidence: upload.ID, Class: in.Class, Reason: strings.TrimSpace(in.Reason), Rights: tx.MemberOn(revision).Rights}
 		failed := failedCases(revision.ResultsOf(upload))
 		err = valid.First(
 			mayClassify(tx, revision, upload),

@@ -110,7 +110,7 @@ func (im Importer) evidence(ctx context.Context, theirs *facts.Revision, e *reco
 		return problem.New(problem.Invalid, "Nothing was imported, because the evidence %.120q is shard %d of %d.", e.ID, e.Shard.Index, e.Shard.Of)
 	}
 	upload := &record.Evidence{
-		Header: record.Header{By: tx.Member.Actor, At: tx.Now}, Rights: tx.Member.Rights,
+		Header: record.Header{By: tx.Member.Actor, At: tx.Now}, Rights: tx.MemberOn(ours).Rights,
 		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: digest.OfPairs(candidate.Assumptions),
 		Name: e.Name, File: e.File, Size: e.Size, Summary: e.Summary, Environment: e.Environment, Check: e.Check,
 		Variant: e.Variant, Shard: e.Shard, Roots: e.Roots, Control: e.Control, Payloads: valid.Set(e.Payloads),

@@ -123,7 +123,7 @@ func storeReport(ctx context.Context, tx *service.Tx, report *record.Report, pat
 	if report.Live, err = lastReleased(ctx, tx); err != nil {
 		return nil, err
 	}
-	report.By, report.Rights = tx.Member.Actor, tx.Member.Rights
+	report.By, report.Rights = tx.Member.Actor, tx.MemberOn(revision).Rights
 	report.Fingerprint = digest.Of([]string{
 		report.Fingerprint, report.By.ID, report.Baseline, digest.OfPairs(report.Inputs), digest.Of(report.Patterns), digest.Of(report.Unresolved),
 	})

@@ -3,6 +3,7 @@ package candidates
 import (
 	"context"
 	"crypto/sha256"
+	"slices"
 	"strings"
 
 	"assent/internal/api"
@@ -66,7 +67,8 @@ func signedAll(ctx context.Context, signer *record.Signer, attestations []eviden
 
 // credit sets an upload's producer: the signer of the highest grade who is still registered, or else the caller.
 func credit(tx *service.Tx, revision *facts.Revision, upload *record.Evidence, signers []*record.Signer) (warnings []string, _ error) {
-	upload.By, upload.Rights = tx.Member.Actor, tx.Member.Rights
+	poster := tx.MemberOn(revision)
+	upload.By, upload.Rights = poster.Actor, poster.Rights
 	var best *record.Signer
 	for _, signer := range signers {
 		if !tx.Records.Revoked(signer.ID) && (best == nil || !best.Grade.Meets(signer.Grade)) {
@@ -79,6 +81,10 @@ func credit(tx *service.Tx, revision *facts.Revision, upload *record.Evidence, s
 	}
 	if len(upload.Payloads) > 0 {
 		warnings = []string{"The signature was not checked, and adds nothing: no one signer of this project signed all of the file. It has the grade of whoever posted it."}
+	}
+	if slices.ContainsFunc(tx.Policy.Names, func(name string) bool { return poster.VerifierGrade(name) != tx.Member.VerifierGrade(name) }) {
+		warnings = append(warnings, "This job runs for another commit, so what it posts about this revision is self-reported. "+
+			"Test the job's own commit, or have an admin give it a grant with any_revision.")
 	}
 	return warnings, nil
 }

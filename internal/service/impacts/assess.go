@@ -19,7 +19,7 @@ func assessable(tx *service.Tx, revision *facts.Revision, bearings []facts.Beari
 	if err := tx.Require("assess an impact", access.Reviewer, access.Verifier); err != nil {
 		return nil, err
 	}
-	reached := slices.DeleteFunc(slices.Clone(bearings), func(b facts.Bearing) bool { return !revision.MayAssess(tx.Member, b.Environment) })
+	reached := slices.DeleteFunc(slices.Clone(bearings), func(b facts.Bearing) bool { return !revision.MayAssess(tx.MemberOn(revision), b.Environment) })
 	free := slices.DeleteFunc(slices.Clone(reached), func(b facts.Bearing) bool { return !b.YieldsTo(tx.Member.Actor) })
 	switch {
 	case revision.WrittenBy(tx.Member.Actor):
@@ -51,7 +51,7 @@ func (o Ops) Assess(ctx context.Context, caller service.Caller, in api.NewAssess
 			return api.Impact{}, err
 		}
 		a := &record.Assessment{
-			Revision: impact.Revision, Impact: impact.ID, Outcome: in.Outcome, Reason: plain(in.Reason), Rights: tx.Member.Rights,
+			Revision: impact.Revision, Impact: impact.ID, Outcome: in.Outcome, Reason: plain(in.Reason), Rights: tx.MemberOn(revision).Rights,
 			Clauses: valid.Set(service.Map(bearings, func(b facts.Bearing) string { return b.Wording.Digest })),
 		}
 		if !slices.ContainsFunc(bearings, func(b facts.Bearing) bool {

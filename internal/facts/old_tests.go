@@ -1,0 +1,65 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/evidence"
+	"assent/internal/gate"
+	"assent/internal/record"
+	"assent/internal/valid"
+)
+
+// addOldTests gives each check that still needs a new test those of the environment's last release. It needs
+// one only until a release has brought it there: from then on, that test is in every last release.
+func (all results) addOldTests(into []gate.Check, checks []Check, g Governor) {
+	for i, check := range checks {
+		if !check.NewTest || !g.Claimed || all.brought(g, check) {
+			continue
+		}
+		if last := all.revision.lastRelease(all.environment); last != nil {
+			into[i].OldTests = all.testsOf(last)
+		}
+	}
+}
+
+func (all results) brought(g Governor, check Check) bool {
+	return slices.ContainsFunc(g.Promises, func(promise *record.Promise) bool {
+		return promise.Environment == all.environment && slices.ContainsFunc(Governor{History: g.History, Number: promise.Version}.Checks(),
+			func(then Check) bool { return then.ID == check.ID && then.NewTest })
+	})
+}
+
+// testsOf returns the cases that passed for a release, also those that it reused. Records name only the
+// cases that some check matched.
+func (all results) testsOf(release *record.Release) *gate.OldTests {
+	takesAll := map[checkKey]bool{}
+	for _, g := range all.revision.Governing(all.environment) {
+		for _, check := range g.Checks() {
+			takesAll[checkKey{check.Contract, check.ID}] = check.TakesEveryCase() || slices.Equal(check.Match, []string{"*"})
+		}
+	}
+	revisions := []string{release.Revision}
+	for _, reuse := range release.Reused {
+		revisions = append(revisions, reuse.Revision)
+	}
+	old := &gate.OldTests{}
+	for _, name := range valid.Set(revisions) {
+		there := all.index(name)
+		for _, upload := range there.Evidence {
+			if upload.Control || !upload.Summary.Format.HasTests() {
+				continue
+			}
+			var passed []string
+			whole := false
+			for _, result := range there.ResultsOf(upload) {
+				passed = append(passed, result.Passed...)
+				whole = whole || takesAll[checkKey{result.Contract, result.Check}]
+			}
+			passed = valid.Set(passed)
+			old.Passed = append(old.Passed, passed...)
+			old.Unknown = old.Unknown || !whole && len(passed) < upload.Summary.Passed && upload.Summary.Format != evidence.InToto
+		}
+	}
+	old.Passed = valid.Set(old.Passed)
+	return old
+}

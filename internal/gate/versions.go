@@ -1,0 +1,41 @@
+package gate
+
+import "slices"
+
+// RulesVersion is stored with each decision. It rises when the same records could give another
+// outcome or other reason ids, and the version before it then gets a row in earlierRules.
+const RulesVersion = 4
+
+// earlierRules says how each released version differs from the next. The rules themselves only know today's.
+// To replay an old decision, today's facts are passed back through these rows, the newest first, and each
+// takes out what its version did not look at.
+var earlierRules = map[int]func(*Facts){
+	3: func(f *Facts) {
+		f.Unmatched = nil
+		f.ExactNames = true
+		f.Environment.WatchCases = new(f.Environment.WatchCases != nil && *f.Environment.WatchCases)
+		if f.Change.Lack == LacksSinceEarlier {
+			f.Change.Lack = ""
+		}
+		f.Change.Expected = false
+		for i, c := range f.Contracts {
+			if c.StalePin {
+				f.Contracts[i].SupersededBy = 0
+			}
+		}
+	},
+}
+
+// KnowsRules reports whether decisions under a version of the rules can be replayed.
+func KnowsRules(version int) bool { return version == RulesVersion || earlierRules[version] != nil }
+
+// Under returns the facts as a known version of the rules saw them.
+func (f *Facts) Under(version int) *Facts {
+	then := *f
+	then.Contracts = slices.Clone(f.Contracts)
+	for then.Version > version {
+		then.Version--
+		earlierRules[then.Version](&then)
+	}
+	return &then
+}
