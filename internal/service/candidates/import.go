@@ -113,7 +113,7 @@ func (im Importer) evidence(ctx context.Context, theirs *facts.Revision, e *reco
 		Header: record.Header{By: tx.Member.Actor, At: tx.Now}, Rights: tx.MemberOn(ours).Rights,
 		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: digest.OfPairs(candidate.Assumptions),
 		Name: e.Name, File: e.File, Size: e.Size, Summary: e.Summary, Environment: e.Environment, Check: e.Check,
-		Variant: e.Variant, Shard: e.Shard, Roots: e.Roots, Control: e.Control, Payloads: valid.Set(e.Payloads),
+		Variant: e.Variant, Shard: e.Shard, Roots: e.Roots, Folders: e.Folders, Control: e.Control, Payloads: valid.Set(e.Payloads),
 		ExitCode: e.ExitCode, CutShort: e.CutShort, Rewritten: e.Rewritten,
 		Imported: theirs.Carry(e, origin, tx.Policy.Names),
 	}
