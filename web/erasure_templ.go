@@ -157,7 +157,7 @@ func eraseForm(entry api.Entry) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p>Its text is erased. Who wrote it, and when, stays.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p>Its text will be erased. Who wrote it, and when, stays.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -175,7 +175,7 @@ func eraseForm(entry api.Entry) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "\">this upload</a> is erased, with the messages that were read from it. So are those of every upload of the same file in this project, also later ones.</p><p>The upload's name, its results and the names of its tests stay, so no verdict changes.</p>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "\">this upload</a> will be erased, with the messages that were read from it. So will those of every upload of the same file in this project, also later ones.</p><p>The upload's name and results stay, with the test names in them, so no verdict changes.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -90,6 +90,7 @@ func required(t reflect.Type) []string {
 		reflect.TypeFor[scope.Change]():        {"path", "change"},
 		reflect.TypeFor[bundle.Header]():       {"format", "version", "project", "checkpoint", "sum"},
 		reflect.TypeFor[bundle.Entry]():        {"entry", "kind", "record", "sum"},
+		reflect.TypeFor[bundle.Text]():         {"comment", "sum"},
 		reflect.TypeFor[bundle.Part]():         {"file", "data", "sum"},
 		reflect.TypeFor[bundle.Expired]():      {"expired", "sum"},
 		reflect.TypeFor[bundle.Seal]():         {"seal", "sum"},

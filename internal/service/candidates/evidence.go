@@ -82,7 +82,7 @@ func EvidenceViews(ctx context.Context, tx *service.Tx, revision *facts.Revision
 	views := service.Map(uploads, func(e *record.Evidence) api.Evidence {
 		row := kept[e.ID]
 		if row.Erasure != nil {
-			row.Remarks = new(failuresIn(revision.ResultsOf(e)))
+			row.Remarks = new(failuresIn(slices.Concat(revision.ResultsOf(e), []record.Result{{Failed: revision.Failing(e)}})))
 		}
 		view := describe(tx, revision, e, *cmp.Or(row.Remarks, &record.Remarks{}), statements)
 		view.Erased, view.FileExpired = service.Erased(row.Erasure), row.FileExpired && row.Erasure == nil
