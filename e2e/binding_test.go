@@ -86,7 +86,7 @@ func TestFailureBeforeAClaimCountsWhenItsFileIsRepeated(t *testing.T) {
 	p.agree(orders, promising("totals"))
 	c, report := p.submit(), failing("totals")
 	p.ci.upload(c, report).ok()
-	p.gate(p.resubmit(c, orders), staging).held(reason.EvidenceMissing)
+	p.gate(p.resubmit(c, orders), staging).held(reason.EvidenceMissing, reason.FailuresUnmatched)
 
 	p.ci.upload(c, report).ok()
 	p.gate(c, staging).rejected(reason.EvidenceViolated)

@@ -35,7 +35,7 @@ func TestControlIsNeitherAPassNorAFailure(t *testing.T) {
 	wantText(t, "its page", p.reviewer.signIn().open(control.URL).answers(200).text(), "This is a control", "Caught the fault")
 
 	wantTrue(t, "the same bytes as a real run are no repeat", p.ci.upload(c, report).ok().ID != control.ID)
-	p.gate(c, staging).held(reason.EvidenceConflict)
+	p.gate(c, staging).held(reason.EvidenceConflict, reason.FailuresUnmatched)
 }
 
 func TestControlStandsForLaterRevisions(t *testing.T) {

@@ -23,7 +23,7 @@ func TestAnUnacceptedVersionShedsNoEarlierClaim(t *testing.T) {
 	p.resubmit(c, orders)
 	p.gate(c, staging).rejected(reason.EvidenceViolated, reason.ClauseUnaccepted)
 	p.requester.accept(narrower).ok()
-	p.gate(c, staging).held(reason.NoContract)
+	p.gate(c, staging).held(reason.NoContract, reason.FailuresUnmatched)
 }
 
 func TestAcceptingAnOlderVersionTakesTheAreaOfALaterAcceptance(t *testing.T) {

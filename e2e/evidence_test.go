@@ -139,8 +139,8 @@ func TestEvidenceOfNoCheckIsKeptAndItsFailuresShown(t *testing.T) {
 	wantTrue(t, "it warns, and has no result", len(stray.Warnings) > 0 && len(stray.Results) == 0)
 	wantTrue(t, "its failure is marked", theOnly(t, get[api.Evidence](p.reviewer, "/evidence/"+stray.ID).ok().Failures).Unmatched)
 
-	asked := p.ci.request(c, production).held(reason.ApprovalRequired)
-	wantText(t, "the reviewer's page", p.reviewer.signIn().open(asked.URL).answers(200).text(), "checkout survives a reload")
+	asked := p.ci.request(c, production).held(reason.FailuresUnmatched, reason.ApprovalRequired)
+	wantText(t, "the reviewer's page", p.reviewer.signIn().open(asked.URL).answers(200).text(), "checkout survives a reload", "got 3, want 4")
 }
 
 func TestEvidenceInAssentsFormat(t *testing.T) {

@@ -117,7 +117,7 @@ func TestMCPResourcesNameAnExactVersion(t *testing.T) {
 		eventually(t, "news of "+uri, func() bool { return len(a.updated) > 0 && <-a.updated == uri })
 	}
 	p.ship(p.passed(candidate, "totals"))
-	p.ship(p.passed(p.submit(), "totals"))
+	p.ship(p.passed(p.having(p.submit()), "totals"))
 	told(reportURI)
 
 	p.propose(orders, promising("totals", "delivery-dates"))

@@ -66,7 +66,7 @@ func TestNoServerAnswersFromWhatItRemembers(t *testing.T) {
 		p.ci.request(p.having(p.submit(orders), "totals=1"), staging).held(reason.EvidenceMissing)
 		atReader(p.ci).gate(c, staging).admitted()
 		p.passed(source, "totals")
-		atReader(p.ci).gate(c, staging).held(reason.EvidenceMissing)
+		atReader(p.ci).gate(c, staging).held(reason.EvidenceMissing, reason.ReportMissing)
 	})
 	t.Run("a question about the revision", func(t *testing.T) {
 		p, c, ask := warm(t)

@@ -28,7 +28,7 @@ func (p *project) eventful() {
 	p.ci.upload(broken, failing("totals")).ok()
 	p.ci.request(broken, production).hasStatus(record.Rejected)
 	p.ci.request(p.submit(), production).hasStatus(record.Held)
-	p.reviewer.waive(p.ci.request(p.passed(p.submit(), "totals"), production).ok(), reason.EvidenceMissing, reason.CasesVanished).admitted()
+	p.reviewer.waive(p.ci.request(p.passed(p.having(p.submit()), "totals"), production).ok(), reason.EvidenceMissing, reason.CasesVanished).admitted()
 
 	p.agree("other", promising("rounding"))
 	p.requester.answer(p.agent.ask("other", yesOrNo()).ok(), "no").ok()

@@ -18,6 +18,7 @@ func (p *project) worth(query string) api.Worth { return get[api.Worth](p.admin,
 
 // knownHistory asks for eight releases, of which one is to staging.
 func knownHistory(p *project) {
+	p.setProduction("require_report: false")
 	p.propose(orders, inFolders("totals", "dates"))
 	p.agent.withdrawQuestion(p.agent.ask(orders, yesOrNo()).ok()).ok()
 	p.requester.answer(p.agent.ask(orders, yesOrNo("dates")).ok(), "yes").ok()

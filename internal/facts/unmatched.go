@@ -68,8 +68,9 @@ func digestsOf(contracts []gate.Contract) map[checkKey]string {
 	return digests
 }
 
-// countedFailures returns the failing cases that the governing checks match. If the upload was never read
-// under a check's present wording, what it matched under an earlier one is all that is known.
+// countedFailures returns the failing cases that the governing checks match, and their parents, which fail with
+// them. If the upload was never read under a check's present wording, what it matched under an earlier one
+// is all that is known.
 func countedFailures(results []record.Result, digests map[checkKey]string) map[string]bool {
 	readAgain := map[checkKey]bool{}
 	for _, result := range results {
@@ -82,6 +83,11 @@ func countedFailures(results []record.Result, digests map[checkKey]string) map[s
 		if digest, governs := digests[key]; governs && (result.Digest == digest || !readAgain[key]) {
 			for _, name := range result.Failed {
 				counted[name] = true
+				for i, r := range name {
+					if r == '/' || r == '.' {
+						counted[name[:i]] = true
+					}
+				}
 			}
 		}
 	}

@@ -82,7 +82,11 @@ func (s *Service) performAll(ctx context.Context, conn *db.Tx, batch []*batched)
 		if err := w.Before(conn); err != nil {
 			return err
 		}
-		if locks = append(locks, w.subjectLock()); w.keyed != nil {
+		locks = append(locks, w.subjectLock())
+		if w.keyed != nil {
+			if slices.Contains(locks, w.keyed.lockName()) {
+				return errAlone // neither would see the other's reply
+			}
 			locks = append(locks, w.keyed.lockName())
 		}
 	}
