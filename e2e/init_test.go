@@ -56,7 +56,7 @@ func TestInitSetsUpATeamsProjectAndLosesNothing(t *testing.T) {
 	wantList(t, "the tokens' owners", pluck(tokens, func(token api.Token) string { return token.Owner }), "", operatorEmail)
 
 	term.run(0, "echo '# Mine.' | tee -a .assent/config.yaml .assent/contracts/tests.yaml && git add . && git commit --quiet --message Second")
-	wantText(t, "the second run", term.run(0, asOperator+"assent init"), "already there", "--new-tokens", "assent evidence add")
+	wantText(t, "the second run", term.run(0, asOperator+"assent init"), "already there", "--new-tokens", "assent test --")
 	wantEqual(t, "the tokens", listOf[api.Token](operator, "/tokens"), tokens)
 	renewed := term.run(0, asOperator+"assent init --new-tokens")
 	wantEqual(t, "the changes to the checkout", term.run(0, "git status --porcelain"), "")

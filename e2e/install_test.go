@@ -67,7 +67,7 @@ func (term *terminal) gateANewCheckout() {
 	term.run(0, "git init --quiet shop && cd shop && git commit --quiet --allow-empty --message First && echo "+quoted(passingReport)+" > junit.xml")
 	term.dir += "/shop"
 	var serving *job
-	followReadmeOn(term, func(flags []string) (*server, string) {
+	followReadmeOn(term, "touch junit.xml", func(flags []string) (*server, string) {
 		address, err := unusedAddress()
 		noError(t, err)
 		serving = term.start("exec assent serve --listen " + address + " " + strings.Join(flags, " "))

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -33,15 +34,20 @@ func newGoCheckout(t *testing.T) pipeline {
 	p := pipeline{project: parallelProject(t), term: newCheckout(t, "cart", "author@example.test")}
 	p.term.write(".gitignore", "report.*\n")
 	p.term.write("go.mod", "module example.test/cart\n\ngo 1.24\n")
+	p.term.env = goVariables(t)
+	p.env = "export ASSENT_URL=" + p.server.url + " ASSENT_PROJECT=" + p.key + " ASSENT_TOKEN=" + p.ci.token + "; "
+	return p
+}
 
-	// The terminal has a home of its own, and would otherwise compile the standard library again.
+// goVariables lets a terminal run go. It has a home of its own, and would otherwise compile the standard library again.
+func goVariables(t *testing.T) []string {
+	t.Helper()
 	said, err := exec.CommandContext(t.Context(), "go", "env", "GOROOT", "GOCACHE", "GOFLAGS").Output()
 	noError(t, err)
 	settings := strings.Split(string(said), "\n")
 	root, cache, flags := settings[0], settings[1], settings[2]
-	p.env = "export GOPROXY=off GOCACHE=" + quoted(cache) + " GOFLAGS=" + quoted(flags) + " PATH=" + quoted(filepath.Join(root, "bin")) + `:"$PATH"` +
-		" ASSENT_URL=" + p.server.url + " ASSENT_PROJECT=" + p.key + " ASSENT_TOKEN=" + p.ci.token + "; "
-	return p
+	path := strings.Join([]string{filepath.Join(root, "bin"), filepath.Dir(binary), os.Getenv("PATH")}, string(os.PathListSeparator))
+	return []string{"GOPROXY=off", "GOCACHE=" + cache, "GOFLAGS=" + flags, "PATH=" + path}
 }
 
 // posts commits the checkout, runs a tool, and posts its reports. It returns the candidate and what assent said.

@@ -19,7 +19,7 @@ func manualExamples() map[string][]example {
 			{starts: "make demo", notRun: "One serves until it is stopped, and the other runs this test."},
 			{starts: "make install", notRun: installed},
 			{starts: "assent init", notRun: walkedThrough},
-			{starts: "ASSENT_TOKEN=the-ci-token assent evidence add", notRun: walkedThrough},
+			{starts: "ASSENT_TOKEN=the-ci-token assent test", notRun: walkedThrough},
 		},
 		"docs/agents.md": {
 			{starts: "assent exec", given: aCleanupContract, leaves: "test ! -e old"},
@@ -49,6 +49,7 @@ func manualExamples() map[string][]example {
 		"docs/notifications.md": {{starts: "ASSENT_SMTP_PASSWORD=", given: func(r *reader) { r.fill("smtp.example.com:587", r.quietAddress()) }}},
 		"docs/operating.md":     {{starts: "assent backup", given: aReachableFolder, says: []string{"Wrote assent.backup", "Restored the store"}}},
 		"docs/pipelines.md": {
+			{starts: "assent test --output", given: aShardedSuite, leaves: "assent gate --environment production --dry-run"},
 			{starts: "assent report", given: anAttestedBuild},
 			{starts: "assent evidence add", says: []string{"orders/built: satisfies", "Admitted:"}},
 		},
@@ -100,6 +101,12 @@ func aTestedCommit(r *reader) {
 	r.claiming(orders, testedBy("totals"))
 	r.write("junit.xml", string(passing("totals")))
 	r.program("deploy", "touch deployed")
+	r.write("Makefile", "test:\n\ttouch junit.xml\n")
+}
+
+func aShardedSuite(r *reader) {
+	aTestedCommit(r)
+	r.program("run-tests", "touch junit.xml")
 }
 
 func aCleanupContract(r *reader) {

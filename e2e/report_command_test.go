@@ -135,7 +135,7 @@ func TestAShallowGateNeedsEvenAWithdrawnReleaseForItsReport(t *testing.T) {
 func TestTheGateGoesOnWhereItCannotReport(t *testing.T) {
 	c := newReportingCheckout(t)
 	deployer := c.p.machine(api.NewToken{Name: "deploy", Roles: []access.Role{access.Deployer}})
-	c.ci(0, "assent evidence add junit.xml")
+	c.ci(0, "assent test -- touch junit.xml")
 	wantText(t, "a deployer's gate", c.as(deployer, 0, "assent gate --environment production"), "warning: No report", "assent report --revision")
 	wantText(t, "a deployer's report", c.as(deployer, 1, "assent report"), "verifier")
 	wantText(t, "a misspelt environment", c.ci(1, "assent report --environment prod"), `no environment "prod"`)

@@ -21,8 +21,8 @@ type walkthrough struct {
 	*terminal
 	server          *server
 	person          *visitor
-	setup, evidence string // what init and evidence add printed
-	gate            string // the last command
+	setup, evidence string // what init and test printed
+	test, gate      string // the last two commands
 }
 
 // readmeCommands returns the lines of the shell blocks in a section of the README.
@@ -43,15 +43,15 @@ func commandsIn(t *testing.T, page, heading string) (commands []string) {
 
 // followReadme departs from the text only in that the binary is already built, and that the server
 // has a port and a data folder of its own, which init is told.
-func followReadme(term *terminal, serveFlags ...string) walkthrough {
+func followReadme(term *terminal, tests string, serveFlags ...string) walkthrough {
 	term.t.Helper()
-	return followReadmeOn(term, func(flags []string) (*server, string) {
+	return followReadmeOn(term, tests, func(flags []string) (*server, string) {
 		s := startServerWith(term.t, nil, append(flags, serveFlags...)...)
 		return s, s.signInLink(term.t)
 	})
 }
 
-func followReadmeOn(term *terminal, serve func(flags []string) (s *server, signInLink string)) walkthrough {
+func followReadmeOn(term *terminal, tests string, serve func(flags []string) (s *server, signInLink string)) walkthrough {
 	t := term.t
 	t.Helper()
 	commands := readmeCommands(t, "## Gate a checkout")
@@ -67,7 +67,8 @@ func followReadmeOn(term *terminal, serve func(flags []string) (s *server, signI
 	withToken := strings.NewReplacer("the-ci-token", printedToken(t, w.setup, "For CI"))
 	w.gate = withToken.Replace(commands[4])
 	wantText(t, "what init says to do next", w.setup, withToken.Replace(commands[3]), w.gate)
-	w.evidence = term.run(0, withToken.Replace(commands[3]))
+	w.test = strings.Replace(withToken.Replace(commands[3]), "your-test-command", tests, 1)
+	w.evidence = term.run(0, w.test)
 	return w
 }
 
@@ -107,7 +108,7 @@ func TestTheReadmeGatesANewCheckout(t *testing.T) {
 	const author = "ada@example.test"
 	term := newCheckout(t, "My Shop", author)
 	term.write("junit.xml", passingReport)
-	w := followReadme(term, "--admin", author)
+	w := followReadme(term, "touch junit.xml", "--admin", author)
 	w.admit()
 	ci := &caller{t: t, server: w.server, prefix: "/projects/my-shop", token: printedToken(t, w.setup, "For CI")}
 	wantTrue(t, "the decision shows the self-review", theOnly(t, listOf[api.TransitionSummary](ci, "/transitions")).SelfReview)
@@ -117,14 +118,14 @@ func TestTheReadmeGatesANewCheckout(t *testing.T) {
 
 	asAgent := "export ASSENT_TOKEN=" + printedToken(t, w.setup, "coding agent's environment") + "; "
 	term.run(0, "git add .assent && git commit --quiet --message Second")
-	wantText(t, "the agent's evidence", term.run(0, asAgent+"assent evidence add junit.xml"), "self reported")
+	wantText(t, "the agent's evidence", term.run(0, asAgent+"assent test -- touch junit.xml"), "self reported")
 	term.run(3, asAgent+"assent gate --environment production --dry-run")
 	wantText(t, "the refusal", term.run(1, asAgent+"assent gate --environment staging"), "role of deployer")
 	term.start("assent login").confirmedIn(w.person).exits(0)
 	wantText(t, "the person's evidence", term.run(0, "assent evidence add junit.xml"), "Acting as you", "self reported")
 
 	term.write("junit.xml", failingReport)
-	term.run(0, "ASSENT_TOKEN="+ci.token+" assent evidence add junit.xml")
+	term.run(0, w.test)
 	term.run(2, w.gate)
 
 	t.Log("The same store goes on under a provider.")

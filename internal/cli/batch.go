@@ -89,7 +89,7 @@ func (b *batch) check(label, name string, data []byte) (checkedReport, error) {
 		b.console.warn("%s holds secrets of the environment. They are replaced by their names in what is sent.", label)
 	}
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(clean)), nil }
-	return checkedReport{label, evidence.RunFile{Name: b.secrets.Text(asLine(name)), Size: int64(len(clean)), Open: open}, file.Summary().Verdict}, nil
+	return checkedReport{label, evidence.RunFile{Name: b.secrets.Except("", name).Text(asLine(name)), Size: int64(len(clean)), Open: open}, file.Summary().Verdict}, nil
 }
 
 // take adds a report, or a zip of them. Info is nil for what was read from no file.
@@ -192,7 +192,7 @@ func (b *batch) label(run *labelledRun, here *local, labels Labels) error {
 	if run.Control {
 		run.Tree, run.Changed = "", nil
 	}
-	run.Roots, run.Rewritten = b.secrets.Texts(run.Roots), b.secrets.Texts(run.Rewritten)
+	run.Roots = b.secrets.Except(strings.Join(run.Roots, "\n"), "").Texts(run.Roots)
 	for i, path := range run.Rewritten {
 		run.Rewritten[i] = asLine(path)
 	}

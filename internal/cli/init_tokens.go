@@ -13,9 +13,9 @@ import (
 // In these, ADDRESS stands for the variables that name the server and project, SECRET for the token, and
 // TARGET for the strictest environment.
 const (
-	linesForCI = `For CI, in a clone with the whole history, after the tests, also when they fail. Keep this token from your coding agent:
+	linesForCI = `For CI, in a clone with the whole history, with your own test command. Keep this token from your coding agent:
   export ADDRESS ASSENT_TOKEN=SECRET
-  assent evidence add junit.xml
+  assent test -- your-test-command
   assent gate --environment TARGET --wait 30m
 On GitHub Actions or GitLab, a job needs no stored token: see docs/pipelines.md in Assent's manual.`
 	linesForAgent = `For your coding agent's environment:
@@ -23,11 +23,11 @@ On GitHub Actions or GitLab, a job needs no stored token: see docs/pipelines.md 
 and for its instructions, such as AGENTS.md:
   Releases are gated by Assent, on the contracts in .assent/contracts/.
   Before you build what was asked for, write it there as KEY.yaml and run "assent contract push FILE".
-  After you commit, run the tests, then "assent evidence add junit.xml".
+  Run the tests with "assent test -- your-test-command", and again after you commit.
   "assent gate --environment TARGET --dry-run" says what still holds the release.
   Use only the ASSENT_TOKEN that you were given. Accepting and approving are for people.`
-	linesToTry = `To gate this commit now, in CI's place, run your tests so that they write junit.xml, and then:
-  ASSENT_TOKEN=SECRET assent evidence add junit.xml
+	linesToTry = `To gate this commit now, in CI's place, with a test command that writes a report, such as "go test -json ./..." or "pytest --junitxml=junit.xml":
+  ASSENT_TOKEN=SECRET assent test -- your-test-command
   ASSENT_TOKEN=SECRET assent gate --environment TARGET --wait 30m`
 )
 

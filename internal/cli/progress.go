@@ -46,14 +46,11 @@ func (c *Console) Progress(doing string, total int64) *Progress {
 	return p
 }
 
-// fileProgress counts towards a file's size, and shows nothing for one that is known to be under least.
-func (c *Console) fileProgress(doing, name string, least int64) *Progress {
+// fileProgress counts towards a file's size, if that is known.
+func (c *Console) fileProgress(doing, name string) *Progress {
 	var size int64
 	if info, err := os.Stat(name); name != standardInput && err == nil && info.Mode().IsRegular() {
 		size = info.Size()
-	}
-	if size < least {
-		return &Progress{}
 	}
 	return c.Progress(doing, size)
 }

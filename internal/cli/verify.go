@@ -48,7 +48,7 @@ func (c *verifyCommand) Run(console *Console) error {
 	if err != nil {
 		return err
 	}
-	progress := console.fileProgress("Verifying", c.File, 0)
+	progress := console.fileProgress("Verifying", c.File)
 	found, err := reading(console, c.File, func(in io.Reader) (bundle.Summary, error) { return bundle.Verify(io.TeeReader(in, progress), trust) })
 	progress.End()
 	if wrong, ok := errors.AsType[*bundle.Error](err); ok {

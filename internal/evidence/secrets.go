@@ -18,6 +18,8 @@ import (
 // back as it is, and any other as UTF-8, gzipped if it was. It refuses a signed file that holds a
 // secret, and a file that would count differently without it.
 func Redact(data []byte, file *File, secrets redact.Secrets) ([]byte, error) {
+	paths, tests := file.names()
+	secrets = secrets.Except(paths, tests)
 	signed, leaks := false, false
 	for _, attestation := range file.Attestations {
 		if envelope := attestation.Envelope; envelope != nil {
@@ -40,7 +42,7 @@ func Redact(data []byte, file *File, secrets redact.Secrets) ([]byte, error) {
 		clean = clean[:at[2]] + "UTF-8" + clean[at[3]:]
 	}
 	after, err := Read(strings.NewReader(clean))
-	if err != nil || after.Summary() != file.Summary() || len(after.Broken) > len(file.Broken) {
+	if err != nil || secrets.In(paths) || after.Summary() != file.Summary() || len(after.Broken) > len(file.Broken) {
 		return nil, problem.New(problem.Invalid, "A secret of the environment is also one of this report's own words or numbers, so taking it out would change the results. Give that variable a longer, random value.")
 	}
 	if !packed {
@@ -51,6 +53,30 @@ func Redact(data []byte, file *File, secrets redact.Secrets) ([]byte, error) {
 	_, err = io.WriteString(writer, clean)
 	err = errors.Join(err, writer.Close())
 	return again.Bytes(), err
+}
+
+// names returns what checks are matched against, one to a line: the source files, and the tests.
+func (f *File) names() (paths, tests string) {
+	var files []string
+	for _, scan := range f.Scans {
+		for _, finding := range scan.Findings {
+			files = append(files, finding.Paths...)
+		}
+	}
+	if f.Measures != nil {
+		files = append(files, f.Measures.Folders...)
+		for _, file := range f.Measures.Covered {
+			files = append(files, file.Name)
+		}
+		for _, file := range f.Measures.Mutated {
+			files = append(files, file.Name)
+		}
+	}
+	var cases strings.Builder
+	for _, c := range f.Cases {
+		cases.WriteString(c.FullName() + "\n")
+	}
+	return strings.Join(files, "\n"), cases.String()
 }
 
 // textOf unpacks and decodes a file as Read does.

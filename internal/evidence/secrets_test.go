@@ -71,6 +71,23 @@ func TestRedactedReportsStayReadable(t *testing.T) {
 	}
 }
 
+func TestRedactionHidesNoFailureFromItsCheck(t *testing.T) {
+	secrets := redact.From([]string{"DATABASE_URL=postgres://app:postgres@db/shop", "SONAR_PROJECT_KEY=shop-api2", "API_TOKEN=Made-up-1234"})
+	const coverage = "SF:shop-api2/a.js\nDA:1,0\nend_of_record\n"
+	for text, want := range map[string]string{
+		"not ok 1 - postgres takes Made-up-1234\n1..1\n": "not ok 1 - postgres takes ${API_TOKEN}\n1..1\n",
+		"not ok 1 - a\n# postgres\n1..1\n":               "not ok 1 - a\n# ${DATABASE_URL:password}\n1..1\n",
+		coverage:                                         coverage,
+	} {
+		if got, err := redacted(t, text, secrets); string(got) != want {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
+	}
+	if _, err := redacted(t, coverage, redact.From([]string{"ASSENT_SECRETS=A", "A=shop-api2"})); err == nil {
+		t.Error("a named secret was taken out of a path, or left in it")
+	}
+}
+
 func TestAFileThatRedactionWouldSpoilIsRefused(t *testing.T) {
 	envelope := func(note, keyID string) string {
 		statement := `{"_type": "https://in-toto.io/Statement/v1", "subject": [{"digest": {"sha256": "` + strings.Repeat("a", 64) + `"}}], "predicateType": "https://example.com/x", "predicate": {"note": "` + note + `"}}`

@@ -13,7 +13,11 @@ const Variable = "ASSENT_SECRETS"
 // "1" wherever it stands would hide what a reviewer must read.
 const shortest = 8
 
-type secret struct{ name, value string }
+type secret struct {
+	name, value string
+	// guessed is set unless the user named it.
+	guessed bool
+}
 
 // find returns the secrets in the order of their names.
 func find(environ []string) []secret {
@@ -30,10 +34,10 @@ func find(environ []string) []secret {
 			continue
 		}
 		if slices.Contains(named, name) || len(value) >= shortest && looksSecret(name) {
-			found = append(found, secret{name, value})
+			found = append(found, secret{name, value, !slices.Contains(named, name)})
 		}
 		if password := passwordIn(value); len(password) >= shortest {
-			found = append(found, secret{name + ":password", password})
+			found = append(found, secret{name + ":password", password, true})
 		}
 	}
 	return found

@@ -15,12 +15,17 @@ import (
 )
 
 // Secrets replaces each secret's value by ${NAME}. Its zero value knows none.
-type Secrets struct{ replacer *strings.Replacer }
+type Secrets struct {
+	all      []secret
+	replacer *strings.Replacer
+}
 
 // From finds the secrets among variables that are written NAME=VALUE, as os.Environ gives them.
-func From(environ []string) Secrets {
+func From(environ []string) Secrets { return of(find(environ)) }
+
+func of(all []secret) Secrets {
 	names := map[string]string{} // by each way to write a value
-	for _, found := range find(environ) {
+	for _, found := range all {
 		for _, form := range forms(found.value) {
 			names[form] = cmp.Or(names[form], found.name)
 		}
@@ -34,7 +39,7 @@ func From(environ []string) Secrets {
 	for _, form := range slices.SortedFunc(maps.Keys(names), longestFirst) {
 		pairs = append(pairs, form, "${"+names[form]+"}")
 	}
-	return Secrets{strings.NewReplacer(pairs...)}
+	return Secrets{all, strings.NewReplacer(pairs...)}
 }
 
 // forms returns a value as it is, and as an address, a JSON string and XML would hold it. Logs indent

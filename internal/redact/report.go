@@ -3,6 +3,7 @@ package redact
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"assent/internal/lazy"
@@ -13,6 +14,16 @@ var (
 	xmlPart      = lazy.Regexp(`(?s)<!\[CDATA\[.*?\]\]>|<!--.*?-->|<(?:[^>"']|"[^"]*"|'[^']*')*>|[^<]+`)
 	xmlAttribute = lazy.Regexp(`"[^"]*"|'[^']*'`)
 )
+
+// Except leaves out the values that only look secret, and that the code itself spells out: in a source
+// file's path or, if they are plain words, in a test's name. To replace the password postgres there
+// would hide a failure from the check that names it.
+func (s Secrets) Except(paths, tests string) Secrets {
+	return of(slices.DeleteFunc(slices.Clone(s.all), func(found secret) bool {
+		plain := strings.Trim(found.value, "abcdefghijklmnopqrstuvwxyz_-") == ""
+		return found.guessed && (strings.Contains(paths, found.value) || plain && strings.Contains(tests, found.value))
+	}))
+}
 
 // XML returns a document without the secrets in its texts and its attributes' values, however they are escaped there.
 func (s Secrets) XML(text string) string {

@@ -121,7 +121,7 @@ func (w *Watch) walk(base string, globs []string, guessing bool, take func(name 
 	return fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist), guessing && err != nil:
-			return nil
+			return fs.SkipDir
 		case err != nil:
 			return problem.Field("--report", "the folder %s cannot be searched: %v", path.Join(base, name), errors.Unwrap(err))
 		case name == ".":
