@@ -73,6 +73,7 @@ var fileBounds = []bound{
 		return fmt.Sprintf(`{"payloadType": "application/vnd.in-toto+json", "payload": %s, "signatures": [%s]}`, mustJSON([]byte(statement(1))), joined(n, `{"keyid": "k#", "sig": "AAAA"}`, ","))
 	})},
 	{"shards of a run", "1,000", "", 1000, uploadingWith(func(n int) string { return fmt.Sprintf("shard=%d/%[1]d", n) })},
+	{"folders of an upload", "20", "", 20, uploadingWith(func(n int) string { return joined(n, "folder=f#", "&") })},
 	{"roots of an upload", "10", "", 10, uploadingWith(func(n int) string { return joined(n, "root=/r#", "&") })},
 	{"in a coverage or mutation", "4,096 bytes", "", 4096, uploading(func(n int) string { return lineCovered(letters(n), 1) })},
 	{"in a coverage or mutation", "4,096 bytes", "", 4096, uploading(func(n int) string {

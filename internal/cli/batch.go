@@ -35,6 +35,8 @@ type labelledRun struct {
 	evidence.Run
 	label  string
 	labels []string
+	// sources has the relative names in each file, unless their folders are known.
+	sources [][]string
 }
 
 type savedFile struct {
@@ -47,10 +49,12 @@ type checkedReport struct {
 	label   string
 	file    evidence.RunFile
 	verdict evidence.Verdict
+	sources []string
 }
 
 func (r *labelledRun) add(report checkedReport) {
 	r.Files, r.labels = append(r.Files, report.file), append(r.labels, report.label)
+	r.sources = append(r.sources, report.sources)
 }
 
 func newBatch(console *Console) *batch {
@@ -89,7 +93,7 @@ func (b *batch) check(label, name string, data []byte) (checkedReport, error) {
 		b.console.warn("%s holds secrets of the environment. They are replaced by their names in what is sent.", label)
 	}
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(clean)), nil }
-	return checkedReport{label, evidence.RunFile{Name: b.secrets.Except("", name).Text(asLine(name)), Size: int64(len(clean)), Open: open}, file.Summary().Verdict}, nil
+	return checkedReport{label, evidence.RunFile{Name: b.secrets.Except("", name).Text(asLine(name)), Size: int64(len(clean)), Open: open}, file.Summary().Verdict, file.RelativeNames()}, nil
 }
 
 // take adds a report, or a zip of them. Info is nil for what was read from no file.
@@ -139,7 +143,11 @@ func (b *batch) unzip(label string, data []byte) (runs []labelledRun, _ error) {
 			if err != nil {
 				return nil, err
 			}
+			report.file.Folders = file.Folders
 			run.add(report)
+		}
+		if run.Commit != "" {
+			run.sources = nil // assent test looked for them where the tools ran
 		}
 		runs = append(runs, run)
 	}
@@ -166,6 +174,9 @@ func (b *batch) settle(ctx context.Context, here *local, labels Labels, exitCode
 		run := &b.runs[i]
 		run.ExitCode = cmp.Or(run.ExitCode, exitCode)
 		if err := b.label(run, here, labels); err != nil {
+			return nil, err
+		}
+		if err := run.findFolders(ctx, here); err != nil {
 			return nil, err
 		}
 		// A job without a token made the zip, so it must not choose which commit this job vouches for.
@@ -199,6 +210,21 @@ func (b *batch) label(run *labelledRun, here *local, labels Labels) error {
 	return nil
 }
 
+// findFolders gives each report the folders from which its relative names start.
+func (r *labelledRun) findFolders(ctx context.Context, here *local) error {
+	if here.repo == nil {
+		return nil
+	}
+	for i, names := range r.sources {
+		folders, err := here.repo.ToolFolders(ctx, r.labels[i], names)
+		if err != nil {
+			return err
+		}
+		r.Files[i].Folders = append(r.Files[i].Folders, folders...)
+	}
+	return nil
+}
+
 // placeLoose takes the files that do not say what they examined to be about the checkout as it is.
 // Plain reports become one run, so that a failed case in one explains the exit code for all.
 func (b *batch) placeLoose(ctx context.Context, here *local, control bool) error {
@@ -214,6 +240,7 @@ func (b *batch) placeLoose(ctx context.Context, here *local, control bool) error
 		if run.isPlain() && plain >= 0 {
 			joined := &b.runs[plain]
 			joined.Files, joined.labels = append(joined.Files, run.Files...), append(joined.labels, run.labels...)
+			joined.sources = append(joined.sources, run.sources...)
 			continue
 		}
 		if run.isPlain() {

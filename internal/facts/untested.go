@@ -22,7 +22,7 @@ func untested(file *evidence.File, l layout, checks []Check, method contract.Met
 	checks = slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Method != method })
 	counts := func(reported string) (string, bool) {
 		p := placeOf(reported, file.Measures.Folders, l)
-		return p.name, len(checks) == 0 || slices.ContainsFunc(checks, func(c Check) bool { return p.within(c) })
+		return p.name, len(checks) == 0 || slices.ContainsFunc(checks, p.within)
 	}
 	return append(leastCovered(file.Measures.Covered, counts), survivors(file.Measures.Mutated, counts)...)
 }
