@@ -110,6 +110,7 @@ func TestLocalSignsInOnlyByItsLink(t *testing.T) {
 	terminal := &caller{t: t, server: s, token: login.Token}
 	wantEqual(t, "who the command line is", get[api.Me](terminal, "/me").ok().Email, "ada@example.test")
 	newVisitor(t, s).open(link).follow().answers(http.StatusUnauthorized)
+	v.open(link).follow().answers(http.StatusOK)
 	wantEqual(t, "how often the secret was printed", strings.Count(s.log(), secret), 1)
 
 	wantText(t, "the page after signing out", v.open("/me").form("/auth/logout").submit().follow().text(), "last link that it printed")

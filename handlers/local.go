@@ -18,18 +18,19 @@ const (
 // LocalLink returns the address that signs a browser in to a local server.
 func LocalLink(baseURL, secret string) string { return baseURL + localSignInPath + "?secret=" + secret }
 
-// localSignIn takes the link that a local server prints. It always redirects, so that the secret
+// localSignIn takes the link that a local server prints. It redirects, so that the secret
 // stays in no address bar and is in no page's Referer.
 func (s *server) localSignIn(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Referrer-Policy", "no-referrer")
 	going, err := s.useLink(w, r)
 	if err != nil {
-		s.cookies.setNotice(w, r, s.problem(r, err).Detail)
+		s.failPage(w, r, err)
+		return
 	}
 	http.Redirect(w, r, going, http.StatusSeeOther)
 }
 
-// useLink starts a session, and returns the page that the browser was refused before, or else the inbox.
+// useLink starts a session if the link is good, and returns where the browser goes next.
 func (s *server) useLink(w http.ResponseWriter, r *http.Request) (going string, err error) {
 	if err := s.limit(w, r, service.Caller{}, nil); err != nil {
 		return "/", err
@@ -38,7 +39,10 @@ func (s *server) useLink(w http.ResponseWriter, r *http.Request) (going string, 
 		return "/", nil // a prefetch must not use the link up
 	}
 	if !s.Local.Use(r.URL.Query().Get("secret")) {
-		return "/", problem.New(problem.Unauthenticated, "That link signs nobody in: it was used already, is from an earlier start, or was not copied whole.")
+		if caller, _ := s.identify(r, s.session); caller.Person != nil {
+			return "/", nil // they opened their own link again
+		}
+		return "/auth/login?link=refused", nil
 	}
 	if err := s.startSession(w, r, *s.Service.Local); err != nil {
 		return "/", err

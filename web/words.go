@@ -177,6 +177,7 @@ var codes = glossary[reason.Code]{
 	reason.EffectNotAllowed:    {"Not among what was agreed", bad, ""},
 	reason.BeyondRunLimits:     {"Beyond this run's limits", bad, ""},
 	reason.EffectInDoubt:       {"An earlier attempt is in doubt", bad, ""},
+	reason.EffectUnderWay:      {"An earlier attempt is under way", bad, ""},
 	reason.BudgetSpent:         {"Over budget", bad, ""},
 	reason.EffectNeedsApproval: {"Allowed only with approval", waiting, ""},
 	reason.RuleHeld:            {"A rule asks for approval", waiting, ""},

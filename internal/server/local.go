@@ -11,7 +11,6 @@ import (
 
 	"assent/handlers"
 	"assent/internal/access"
-	"assent/internal/api"
 	"assent/internal/auth"
 	"assent/internal/lazy"
 	"assent/internal/service"
@@ -71,6 +70,5 @@ func openLocalStore(ctx context.Context, s *service.Service) error {
 		return errors.New("This store has projects or grants that were made without --local, and --local would give you every role in them. " +
 			"Leave out --local, or give it a store of its own with --data-dir")
 	}
-	_, err = s.EndOtherSignIns(ctx, service.Caller{Person: s.Local}, api.None{})
-	return err
+	return s.Queries().DeleteOtherSignIns(ctx, "", s.Local.Subject, s.Local.Issuer)
 }
