@@ -61,7 +61,7 @@ func TestTheNewerOfTwoIncludedVersionsGoverns(t *testing.T) {
 	both := p.passed(p.submit(orders, "team"), "totals", "style", "new")
 	p.gate(both, production).held(reason.ClauseUnaccepted, reason.ApprovalRequired)
 	p.requester.accept(second).ok()
-	p.gate(alone, production).held(reason.ApprovalRequired)
+	p.gate(alone, production).held(reason.ContractSuperseded, reason.ApprovalRequired)
 	p.ship(both)
 	p.gate(alone, production).held(reason.EvidenceMissing, reason.ApprovalRequired)
 

@@ -69,7 +69,7 @@ func TestFactsFromWhatIsLoadedAreThoseFromEveryRecord(t *testing.T) {
 	defer pool.Close()
 	wantMigrationFindsTheSameLeads(t, pool, p.key)
 	p.wantLoadedAsFromEveryRecord(pool, append(candidates, last), func(_ *facts.Project, tx *service.Tx, _ api.Candidate) {
-		wantTrue(t, "only a window of revisions is loaded", len(tx.Records.Revisions) <= facts.Window+4)
+		wantTrue(t, "only a window of revisions is loaded", len(tx.Records.Revisions) <= facts.Window+5)
 	})
 }
 

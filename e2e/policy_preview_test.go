@@ -33,7 +33,7 @@ func TestAPolicyThatAsksTheSameChangesNoDecision(t *testing.T) {
 	p := parallelProject(t)
 	knownHistory(p)
 	p.revoke(p.reviewer)
-	entries, preview := len(p.ledger()), p.try(policyWith("hold_ttl: 29d"))
+	entries, preview := len(p.ledger()), p.try(policyWith("require_report: false", "hold_ttl: 29d"))
 	wantEqual(t, "the decisions tried", preview.Outcomes.Of, 12)
 	wantEqual(t, "those changed, though the digest is another and the reviewer has left", len(preview.Decisions), 0)
 	wantEqual(t, "the ledger's entries", len(p.ledger()), entries)
