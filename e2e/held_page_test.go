@@ -37,16 +37,16 @@ func TestAFailureIsReadAndClassifiedOnTheHeldPage(t *testing.T) {
 	failure := p.ci.upload(c, junitReport(failedCase("totals"), failedCase("taxes"), caseElement("stray", `<failure message="&lt;b&gt;lost&lt;/b&gt;"/>`))).ok()
 	held := p.ci.request(c, production).hasStatus(record.Held)
 
-	page := p.reviewer.signIn().open(held.URL).says("Held: 4 things", "Both failed and passed", "For a reviewer to clear", "got 3, want 4",
-		"Say what caused this", "Not checked yet", "Needs approval", "no commitment covers", "<b>lost</b>")
+	page := p.reviewer.signIn().open(held.URL).says("Held: 5 things", "Both failed and passed", "For a reviewer to clear", "got 3, want 4",
+		"Say what caused this", "Not checked yet", "no commitment covers", "<b>lost</b>", "Needs approval")
 	wantEqual(t, "the forms for one upload that fails two checks", strings.Count(page.html, failure.ID+`/classifications"`), 1)
-	wantTrue(t, "a case that holds nothing is not offered", !strings.Contains(page.html, `value="stray"`))
+	wantTrue(t, "a case that fails no check is not offered", !strings.Contains(page.html, `value="stray"`))
 
 	refused := page.form("/classifications").set("reason", "The runner's disk was full.").submit().answers(http.StatusUnprocessableEntity)
-	refused.says("Go to “What was the cause?”", "Held: 4 things")
+	refused.says("Go to “What was the cause?”", "Held: 5 things")
 	done := refused.form("/classifications").set("class", string(record.EnvironmentDrift)).submit().answers(http.StatusSeeOther)
 	wantEqual(t, "where classifying leads", done.location(), held.URL)
-	done.follow().says("The failure is set aside", "Held: 2 things", "What passed", "Set aside")
+	done.follow().says("The failure is set aside", "Held: 3 things", "What passed", "Set aside")
 	wantEqual(t, "what was typed before the refusal", theOnly(t, listOf[api.Classification](p.ci, "/evidence/"+failure.ID+"/classifications")).Reason, "The runner's disk was full.")
 
 	elsewhere := page.form("/classifications").set("class", string(record.TestDefect)).set("reason", "Or this.").set("_page", "//elsewhere.example.test/")

@@ -20,8 +20,8 @@ func TestATemplateIsShadowedComparedAndRolledBack(t *testing.T) {
 	wantEqual(t, "an equal document's version", p.admin.publishTemplate("bug-fix", 1, "\ufeff"+strings.ReplaceAll(copyTemplate, "\n", "\r\n")).ok().Ref, "project-1")
 	second := p.admin.publishTemplate("bug-fix", 1, riskyCopyTemplate).ok()
 	wantList(t, "the templates", pluck(listOf[api.TemplateSummary](p.agent, "/templates"), func(s api.TemplateSummary) string { return s.Name + " " + s.Ref + " " + s.Shadows }),
-		"bug-fix project-2 instance-1", "dependency-update instance-1 ", "migration instance-1 ", "read-only-integration instance-1 ")
-	wantEqual(t, "another project's", get[api.Template](newProject(t).admin, "/templates/bug-fix").ok().Ref, "instance-1")
+		"bug-fix project-2 instance-2", "dependency-update instance-1 ", "migration instance-1 ", "read-only-integration instance-1 ")
+	wantEqual(t, "another project's", get[api.Template](newProject(t).admin, "/templates/bug-fix").ok().Ref, "instance-2")
 	wantList(t, "what the last version changed", get[api.TemplateComparison](p.agent, "/templates/bug-fix/comparison").ok().Parts, "the risk")
 	get[api.TemplateComparison](p.agent, "/templates/bug-fix/comparison?from=project-3").refused(problem.NotFound)
 	get[api.TemplateComparison](p.agent, "/templates/bug-fix/comparison?from=last").invalid("from")
@@ -30,13 +30,13 @@ func TestATemplateIsShadowedComparedAndRolledBack(t *testing.T) {
 	wantEqual(t, "what the version records", fmt.Sprintln(used.Name, used.Layer, used.Version, used.Digest == second.Digest, used.Arguments, used.Defaulted),
 		"bug-fix project 2 true map[test:totals words:Hello] [test]\n")
 
-	back := post[api.Template](p.admin, "/templates/bug-fix/rollback", api.Rollback{Ref: "instance-1", Base: 2}).ok()
-	wantEqual(t, "the rollback", fmt.Sprintln(back.Ref, back.Restores, back.Digest == shipped.Digest), "project-3 instance-1 true\n")
+	back := post[api.Template](p.admin, "/templates/bug-fix/rollback", api.Rollback{Ref: "instance-2", Base: 2}).ok()
+	wantEqual(t, "the rollback", fmt.Sprintln(back.Ref, back.Restores, back.Digest == shipped.Digest), "project-3 instance-2 true\n")
 	stale := saying("Hello")
 	stale.Digest = second.Digest
 	p.agent.fillTemplate("bug-fix", stale).refused(problem.Stale)
 	wantList(t, "the versions", pluck(listOf[api.TemplateVersion](p.agent, "/templates/bug-fix/versions"), func(v api.TemplateVersion) string { return v.Ref }),
-		"project-3", "project-2", "project-1", "instance-1")
+		"project-3", "project-2", "project-1", "instance-2", "instance-1")
 	scene{project: p}.wantAudited()
 }
 

@@ -49,8 +49,8 @@ func (all results) unmatched(contracts []gate.Contract) (found []gate.Unmatched)
 		if digests == nil {
 			digests = digestsOf(contracts)
 		}
-		verdicts, counted := r.verdicts(upload, all.environment), countedFailures(r.ResultsOf(upload), digests)
-		cases := slices.DeleteFunc(r.allFailing(upload), func(name string) bool { return counted[name] || verdicts.setAside(name) })
+		counted := countedFailures(r.ResultsOf(upload), digests)
+		cases := slices.DeleteFunc(r.allFailing(upload), func(name string) bool { return counted[name] })
 		if len(cases) > 0 {
 			found = append(found, gate.Unmatched{Variant: upload.Variant, Cases: cases})
 		}

@@ -26,7 +26,14 @@ type search struct {
 // A comparison asks for an environment's last release of another revision.
 type comparison struct{ environment, revision string }
 
+// SkipOthers leaves out of later loads what the gate reads about other revisions. It is for a write that
+// will not ask the gate.
+func (tx *Tx) SkipOthers() { tx.skipOthers = true }
+
 func (tx *Tx) search() (s search) {
+	if tx.skipOthers {
+		return s
+	}
 	for _, revision := range tx.loaded.revisions {
 		wants, compared := tx.Revision(revision).Wants()
 		s.wants = append(s.wants, wants...)

@@ -36,14 +36,15 @@ type Tx struct {
 	// last is the last entry of the terms, which moves on as this transaction adds to them.
 	last *mark
 	// only is set under the shared lock, to the one topic that is this transaction's to add to.
-	only   *record.Topic
-	loaded wanted
-	sought sought
-	stored []record.Record
-	wrote  bool
-	made   bool
-	woken  bool
-	stir   Stir
+	only       *record.Topic
+	loaded     wanted
+	sought     sought
+	skipOthers bool
+	stored     []record.Record
+	wrote      bool
+	made       bool
+	woken      bool
+	stir       Stir
 	// ahead holds until this transaction adds a record.
 	ahead *lookAhead
 	// stirred names the last write that woke the job.

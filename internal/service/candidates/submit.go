@@ -42,6 +42,7 @@ func (o Ops) Submit(ctx context.Context, caller service.Caller, in api.NewCandid
 			return api.Candidate{}, err
 		}
 		keys := service.Map(in.Contracts, func(name string) string { key, _, _ := strings.Cut(name, "@"); return key })
+		tx.SkipOthers()
 		if err := tx.Load(ctx, keys, []string{in.Revision}); err != nil {
 			return api.Candidate{}, err
 		}

@@ -125,6 +125,7 @@ func storeAll(ctx context.Context, tx *service.Tx, in api.Upload, reports []repo
 	if err := mayUpload(tx); err != nil {
 		return nil, err
 	}
+	tx.SkipOthers()
 	_, revision, err := tx.OpenCandidate(ctx, in.ID)
 	if err != nil {
 		return nil, err
