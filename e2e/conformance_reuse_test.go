@@ -36,7 +36,7 @@ func unmentionedDetail(s scene) api.Candidate {
 	first, c := s.shippedWithInputs(), s.submit(orders)
 	either(s, s.ci, s.agent).report(c, s.sinceLive("totals=1", "dates=1")).ok()
 
-	verdict := s.attempt(c, reason.EvidenceMissing)
+	verdict := s.attempt(c, reason.EvidenceMissing, reason.ReportMissing)
 	if s.faulty() {
 		wantText(s.t, "the reason", verdict.Reasons[0].Message, "not reused, because no report")
 		return c

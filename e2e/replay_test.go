@@ -107,8 +107,18 @@ var forgeries = map[string]struct {
 	"a rejection called a hold":  {`give "rejected"`, changing(func(d *record.Decision) { d.Status = record.Held }, isDecided(record.Rejected))},
 	"a reason left out":          {`leaves out "approval_required"`, changing(func(d *record.Decision) { d.Reasons = nil })},
 	"another policy bound":       {"is bound to another", changing(func(d *record.Decision) { d.Bindings.Policy = d.Bindings.Clauses })},
-	"unknown rules":              {"version 99 of the rules", changing(func(d *record.Decision) { d.Rules = 99 })},
-	"a decision out of time":     {"longer than the policy allows", changing(func(d *record.Decision) { d.At = d.At.AddDate(1, 0, 0) })},
+	"earlier rules": {"was already in use", func(f *forgery) record.Record {
+		var last *record.Decision
+		for _, rec := range f.records {
+			if d, ok := rec.(*record.Decision); ok {
+				last = d
+			}
+		}
+		last.Rules = 3
+		return last
+	}},
+	"unknown rules":          {"version 99 of the rules", changing(func(d *record.Decision) { d.Rules = 99 })},
+	"a decision out of time": {"longer than the policy allows", changing(func(d *record.Decision) { d.At = d.At.AddDate(1, 0, 0) })},
 	"a failure that the decision did not read": {`give "held", with "evidence_conflict"`, func(f *forgery) record.Record {
 		failure := *firstIn[*record.Reading](f)
 		failure.Results = slices.Clone(failure.Results[:1])

@@ -21,11 +21,11 @@ var rulesByVersion = map[int]Rules{
 	2: {Same: sameAsForbidden, OneAtATime: true},
 }
 
-// RulesOf returns the rules of a version, if this release knows it.
-func RulesOf(version int) (Rules, bool) {
-	rules, known := rulesByVersion[version]
-	return rules, known
-}
+// KnowsRules reports whether effects under a version of the rules can be replayed.
+func KnowsRules(version int) bool { return rulesByVersion[version].Same != nil }
+
+// RulesOf returns the rules of a known version.
+func RulesOf(version int) Rules { return rulesByVersion[version] }
 
 // CurrentRules are those under which new effects and dispatches are decided.
 func CurrentRules() Rules { return rulesByVersion[RulesVersion] }

@@ -26,7 +26,7 @@ func TestWhichActionsEachVersionTakesForTheSame(t *testing.T) {
 	} {
 		a, b := Action{Operation: c.a[0], Target: c.a[1]}.Read(), Action{Operation: c.b[0], Target: c.b[1]}.Read()
 		for version := 1; version <= RulesVersion; version++ {
-			rules, _ := RulesOf(version)
+			rules := RulesOf(version)
 			want := c.since > 0 && version >= c.since
 			if rules.Same(a, b) != want || rules.Same(b, a) != want {
 				t.Errorf("version %d, %q and %q: want the same to be %t, in either order", version, c.a, c.b, want)

@@ -26,7 +26,7 @@ func (r *Replay) stillHeld(transition string) error {
 
 func (r *Replay) decision(d *record.Decision) error {
 	t := earlier[*record.Transition](r, d.Transition)
-	if err := cmp.Or(knownGateRules(d.Rules), r.stillHeld(t.ID)); err != nil {
+	if err := cmp.Or(r.gateRules.use(d.Rules), r.stillHeld(t.ID)); err != nil {
 		return err
 	}
 	settings := r.shown.Policy.Environment(t.Environment)
@@ -63,7 +63,7 @@ func (r *Replay) approval(d *record.Decision, t *record.Transition) error {
 func (r *Replay) restoration(back *record.Restoration) error {
 	release := earlier[*record.Release](r, back.Release)
 	there := r.releases[release.Environment]
-	switch err := knownGateRules(back.Rules); {
+	switch err := r.gateRules.use(back.Rules); {
 	case err != nil:
 		return err
 	case r.all.Revisions[release.Revision].Withdrawal(release.ID) == nil:
@@ -95,20 +95,6 @@ func agrees[Facts *gate.Facts | *gate.EffectFacts](r *Replay, d *record.Decision
 }
 
 var errOtherFacts = errors.New("it was decided on other facts than the records before it give")
-
-func knownRules(named, have int) error {
-	if named != have {
-		return fmt.Errorf("it names version %d of the rules, and this release of Assent has version %d", named, have)
-	}
-	return nil
-}
-
-func knownGateRules(named int) error {
-	if gate.KnowsRules(named) {
-		return nil
-	}
-	return fmt.Errorf("it names version %d of the rules, and this release of Assent has version %d", named, gate.RulesVersion)
-}
 
 // sameReason passes over sentences, which a later release may reword.
 func sameReason(a, b reason.Reason) bool {

@@ -11,17 +11,9 @@ import (
 	"assent/internal/record"
 )
 
-func effectRules(version int) (effect.Rules, error) {
-	rules, known := effect.RulesOf(version)
-	if !known {
-		return rules, fmt.Errorf("it names version %d of the rules, and this release of Assent has version %d", version, effect.RulesVersion)
-	}
-	return rules, nil
-}
-
 func (r *Replay) verdict(e *record.Effect) error {
 	run := r.all.Work.Runs[e.Run]
-	rules, err := effectRules(e.Rules)
+	rules, err := effect.RulesOf(e.Rules), r.effectRules.use(e.Rules)
 	switch {
 	case err != nil:
 		return err
@@ -61,7 +53,7 @@ func sameGround(a, b reason.Reason) bool {
 func (r *Replay) dispatch(d *record.Dispatch) error {
 	e := r.all.Work.Effects[d.Effect]
 	p := r.aboutEffect(e.Effect)
-	rules, err := effectRules(d.Rules)
+	rules, err := effect.RulesOf(d.Rules), r.effectRules.use(d.Rules)
 	switch status := p.EffectStatus(e, d.At); {
 	case err != nil:
 		return err

@@ -8,7 +8,9 @@ import (
 	"fmt"
 
 	"assent/internal/contract"
+	"assent/internal/effect"
 	"assent/internal/facts"
+	"assent/internal/gate"
 	"assent/internal/record"
 )
 
@@ -27,11 +29,12 @@ type Replay struct {
 	ids     map[string]record.Record
 	entries map[int64]bool
 	// newest is the highest entry so far, and decided that of the last decision under the exclusive lock.
-	newest, decided int64
-	turns           map[turns]int64 // the last entry of each
-	revoked         map[string]bool
-	owed            []debt
-	failure         error
+	newest, decided        int64
+	turns                  map[turns]int64 // the last entry of each
+	revoked                map[string]bool
+	gateRules, effectRules versions
+	owed                   []debt
+	failure                error
 	// digests is set once the server is known to keep comments' text out of the tree, and opaque holds
 	// the entries from before that of which only a hash is left.
 	digests bool
@@ -42,7 +45,9 @@ type Replay struct {
 func New() *Replay {
 	return &Replay{
 		all: record.NewSet(), shown: &facts.Project{Definitions: map[string]*contract.Definition{}}, index: newIndex(),
-		ids: map[string]record.Record{}, entries: map[int64]bool{}, turns: map[turns]int64{}, revoked: map[string]bool{},
+		gateRules:   versions{today: gate.RulesVersion, known: gate.KnowsRules},
+		effectRules: versions{today: effect.RulesVersion, known: effect.KnowsRules},
+		ids:         map[string]record.Record{}, entries: map[int64]bool{}, turns: map[turns]int64{}, revoked: map[string]bool{},
 		opaque: map[int64]bool{},
 	}
 }
