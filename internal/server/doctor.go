@@ -13,7 +13,7 @@ import (
 
 // Examine checks what Run would depend on, and changes nothing. A server may be running meanwhile.
 func Examine(ctx context.Context, config Config) (report doctor.Report) {
-	if setup, err := config.setup(ctx); err != nil {
+	if setup, err := config.setup(); err != nil {
 		report = doctor.Refused(err)
 	} else {
 		report = doctor.Examine(ctx, setup)
@@ -26,7 +26,7 @@ func Examine(ctx context.Context, config Config) (report doctor.Report) {
 	return report
 }
 
-func (c Config) setup(ctx context.Context) (s doctor.Setup, err error) {
+func (c Config) setup() (s doctor.Setup, err error) {
 	if err := c.validate(); err != nil {
 		return s, err
 	}
@@ -46,7 +46,7 @@ func (c Config) setup(ctx context.Context) (s doctor.Setup, err error) {
 		return s, err
 	}
 	if c.OIDCIssuer != "" {
-		signIn, err := newSignIn(ctx, c, s.BaseURL)
+		signIn, err := newSignIn(c, s.BaseURL)
 		if err != nil {
 			return s, err
 		}

@@ -71,7 +71,7 @@ func Run(ctx context.Context, config Config, stdout, stderr io.Writer) error {
 	}
 	if config.Local {
 		r.signIn = localSignIn(ctx, config, r.url, stdout)
-	} else if r.signIn, err = newSignIn(ctx, config, r.url); err != nil {
+	} else if r.signIn, err = newSignIn(config, r.url); err != nil {
 		return err
 	}
 	if r.workloads, err = config.newWorkloads(r.url); err != nil {

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ type signIn struct {
 	admins      []string
 }
 
-func newSignIn(ctx context.Context, c Config, baseURL string) (s signIn, err error) {
+func newSignIn(c Config, baseURL string) (s signIn, err error) {
 	s.admins = slices.Clone(c.Admin)
 	client := auth.Config{
 		Issuer: c.OIDCIssuer, ClientID: c.OIDCClientID, ClientSecret: c.OIDCClientSecret,
