@@ -260,3 +260,15 @@ func TestARunIsPostedOnlyForWhatItTested(t *testing.T) {
 	wantTrue(t, "the same report with another exit code is new evidence", again.ID != posted.ID)
 	wantText(t, "why it is cut short", theOnly(t, again.Broken), "exited with 1")
 }
+
+// firstRelease has production ask for what so far stands only in staging, and is no longer claimed.
+func firstRelease(s scene) api.Candidate {
+	s.ci.request(s.tested(promising("totals")), staging).admitted()
+	s.agree("returns", promising("refunds"))
+	submission := api.NewCandidate{Revision: freshRevision(), Contracts: []string{"returns"}, Keeps: []string{"returns@1"}}
+	s.agent.submit(submission).invalid("keeps[0]")
+	submission.Keeps = []string{"orders@1"}
+	c := s.passed(s.agent.submit(submission).ok(), "refunds", either(s, "totals", "another"))
+	s.attempt(c, reason.EvidenceMissing)
+	return c
+}

@@ -104,6 +104,7 @@ var conformanceCases = []struct {
 	{"stopped-reporting", stoppedReporting, []string{"none", "only-the-authors", "after-an-override"}},
 	{"old-regression-test", oldRegressionTest, nil},
 	{"superseded-include", supersededInclude, nil},
+	{"first-release", firstRelease, nil},
 	{"stray-job", strayJob, []string{"another-commit", "compromised"}},
 	{"foreign-alarm", foreignAlarm, []string{"a-failure", "an-impact"}},
 	{"spliced-parameter", splicedParameter, []string{"a-field", "a-command", "a-parameter", "a-wildcard"}},

@@ -16,6 +16,7 @@ type NewCandidate struct {
 	InProject
 	Revision     string            `json:"revision"`
 	Contracts    Names             `json:"contracts,omitempty" doc:"Each a key, for its latest version, or key@2."`
+	Keeps        Names             `json:"keeps,omitempty" doc:"Versions, as key@2, that stand somewhere and are not claimed. They also govern the revision where they do not stand yet."`
 	Authors      Names             `json:"authors,omitempty"`
 	Capabilities Names             `json:"capabilities,omitzero"`
 	Assumptions  map[string]string `json:"assumptions,omitzero"`

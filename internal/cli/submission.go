@@ -25,6 +25,8 @@ type submission struct {
 	claims  []record.Claim
 	// firstClaims are those made only for an environment's first release, which a plain submit leaves out.
 	firstClaims []record.Claim
+	// keeps names the versions that are not claimed, though an environment with no release yet lacks them.
+	keeps []string
 }
 
 // prepare gathers the authors, and finds or proposes the version that each contract's file stands
@@ -49,12 +51,13 @@ func (l *local) prepare(ctx context.Context, console *Console, server *client.Cl
 		if found.Retired {
 			console.warn("The contract %s is retired, and is not claimed. Delete %s.", found.Key, file.name)
 		}
-		if found.ClaimedFor(environment) {
-			claim := record.Claim{Contract: found.Key, Version: found.Version}
+		switch claim := (record.Claim{Contract: found.Key, Version: found.Version}); {
+		case found.ClaimedFor(""):
 			s.claims = append(s.claims, claim)
-			if !found.ClaimedFor("") {
-				s.firstClaims = append(s.firstClaims, claim)
-			}
+		case found.ClaimedFor(environment):
+			s.claims, s.firstClaims = append(s.claims, claim), append(s.firstClaims, claim)
+		case found.Claim:
+			s.keeps = append(s.keeps, claim.String())
 		}
 	}
 	return s, nil
@@ -78,15 +81,16 @@ func (s *submission) send(ctx context.Context, server *client.Client, in api.New
 	}
 	listed := min(len(s.commits), api.MaxCommits)
 	in.Commits, in.CommitsLeftOut = s.commits[:listed], len(s.commits)-listed
-	authors, claims := s.authors, slices.Clone(in.Contracts)
+	authors, keeps, claims := s.authors, s.keeps, slices.Clone(in.Contracts)
 	for _, claim := range s.claims {
 		claims = append(claims, claim.String())
 	}
 	for {
 		in.Authors, authors = part(authors)
 		in.Contracts, claims = part(claims)
+		in.Keeps, keeps = part(keeps)
 		reply, err := server.Submit(ctx, in)
-		if err != nil || len(authors)+len(claims) == 0 {
+		if err != nil || len(authors)+len(keeps)+len(claims) == 0 {
 			return reply, err
 		}
 	}

@@ -93,11 +93,12 @@ func (r *Revision) contracts(results results) []gate.Contract {
 			Key: g.Key, Title: definition.Title, Version: g.Number, Risk: definition.Risk,
 			Capabilities: definition.Capabilities, Claimed: g.Claimed, Draft: definition.Draft(),
 		}
-		if g.Claimed {
+		switch included := g.Number != g.Own; {
+		case g.Claimed:
 			c.New, c.SupersededBy = g.IsNew(g.Number, environment, r.Name) || r.keepsToScope(g, environment), g.Superseded(g.Number, environment)
-		} else if g.Number != g.Own && g.Number < g.Agreed() && !g.Accepted(g.Number) {
-			c.SupersededBy = g.Agreed() // what is included can no longer be accepted
-		} else if g.Number != g.Own && r.includedIn(environment)[g.Key].byClaim {
+		case included && g.Number < g.Agreed() && !g.Accepted(g.Number):
+			c.SupersededBy = g.Agreed() // it can no longer be accepted
+		case included && r.includedIn(environment)[g.Key].byClaim:
 			c.SupersededBy = g.Superseded(g.Number, environment)
 			c.StalePin = c.SupersededBy > 0
 		}

@@ -54,6 +54,7 @@ func (r *Revision) Adds(s *record.Submission) bool {
 	return len(r.Submissions) == 0 || len(s.Commits) > 0 || s.CommitsLeftOut > r.CommitsLeftOut() ||
 		s.Subject != "" && r.Subject == "" || s.URL != "" && r.URL == "" ||
 		slices.ContainsFunc(s.Claims, func(c record.Claim) bool { return !r.named[c] && !r.struck(c) }) ||
+		slices.ContainsFunc(s.Keeps, func(c record.Claim) bool { return r.kept(c.Contract, ever) < c.Version }) ||
 		slices.ContainsFunc(s.Authors, func(author string) bool {
 			return !r.authors[author] && !slices.ContainsFunc(r.Strikes, func(s *record.Strike) bool { return s.Author == author })
 		})
@@ -125,6 +126,9 @@ func (r *Revision) Governing(environments ...string) []Governor {
 // Claims only grow, so one that has no authority also governs wherever an earlier one did.
 func (r *Revision) inOwnRight(history *contract.History, environment string) int {
 	claim := r.claims[history.Key]
+	if claim == 0 && history.Standing(environment) == 0 {
+		return history.Governing(r.keptIn(history.Key, environment), environment)
+	}
 	if version := history.Governing(claim, environment); version > 0 || claim == 0 || history.Retired() || history.Current(claim, environment) {
 		return version
 	}
@@ -134,6 +138,27 @@ func (r *Revision) inOwnRight(history *contract.History, environment string) int
 		}
 	}
 	return 0
+}
+
+// kept returns the newest version of a contract that the submissions before an entry say the revision keeps, or 0.
+func (r *Revision) kept(key string, before int64) (version int) {
+	for _, submission := range r.Submissions {
+		for _, c := range submission.Keeps {
+			if submission.Entry < before && c.Contract == key && !r.struck(c) {
+				version = max(version, c.Version)
+			}
+		}
+	}
+	return version
+}
+
+// keptIn leaves out what was said only once the revision was released to an environment.
+func (r *Revision) keptIn(key, environment string) int {
+	before := int64(ever)
+	if i := slices.IndexFunc(r.Releases, func(release *record.Release) bool { return release.Environment == environment }); i >= 0 {
+		before = r.Releases[i].Entry
+	}
+	return r.kept(key, before)
 }
 
 // Check is a check of a governing version.

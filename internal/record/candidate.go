@@ -24,6 +24,9 @@ type Submission struct {
 	Revision  string  `json:"revision"`
 	Candidate string  `json:"candidate"`
 	Claims    []Claim `json:"claims,omitempty"`
+	// Keeps lists the standing versions that the revision has and does not claim. They govern it also in an
+	// environment where they do not stand yet.
+	Keeps []Claim `json:"keeps,omitempty"`
 	// Authors holds the listed emails and, for an implementer, its own names and its owner.
 	Authors []string `json:"authors,omitempty"`
 	Subject string   `json:"subject,omitempty"`

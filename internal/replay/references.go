@@ -60,7 +60,7 @@ func (r *Replay) refersInRevision(rec record.Record) error {
 	}
 	switch rec := rec.(type) {
 	case *record.Submission:
-		return cmp.Or(candidate(rec.Candidate, rec.Revision), r.versions(rec.Claims...))
+		return cmp.Or(candidate(rec.Candidate, rec.Revision), r.versions(rec.Claims...), r.versions(rec.Keeps...))
 	case *record.Evidence:
 		return candidate(rec.Candidate, rec.Revision)
 	case *record.Reading:

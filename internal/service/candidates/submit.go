@@ -41,7 +41,7 @@ func (o Ops) Submit(ctx context.Context, caller service.Caller, in api.NewCandid
 		if err := valid.First(tx.Require("submit a candidate", access.Implementer, access.Verifier), validCandidate(in)); err != nil {
 			return api.Candidate{}, err
 		}
-		keys := service.Map(in.Contracts, func(name string) string { key, _, _ := strings.Cut(name, "@"); return key })
+		keys := service.Map(slices.Concat(in.Contracts, in.Keeps), func(name string) string { key, _, _ := strings.Cut(name, "@"); return key })
 		tx.SkipOthers()
 		if err := tx.Load(ctx, keys, []string{in.Revision}); err != nil {
 			return api.Candidate{}, err
@@ -66,6 +66,7 @@ func validCandidate(in api.NewCandidate) error {
 	return valid.First(
 		valid.Line("revision", in.Revision),
 		valid.Each("contracts", in.Contracts, valid.Line),
+		valid.Each("keeps", in.Keeps, valid.Line),
 		valid.Each("authors", in.Authors, valid.Email),
 		valid.Each("capabilities", in.Capabilities, valid.Line),
 		valid.Pairs("assumptions", in.Assumptions),
@@ -109,6 +110,20 @@ func newSubmission(tx *service.Tx, in api.NewCandidate) (*record.Submission, err
 		Revision: in.Revision, Subject: strings.TrimSpace(in.Subject), URL: in.URL,
 		Commits: unlisted(tx.Revision(in.Revision), in.Commits), CommitsLeftOut: in.CommitsLeftOut,
 		Authors: slices.DeleteFunc(valid.Set(authors), func(author string) bool { return author == "" }),
+	}
+	err := valid.Each("keeps", in.Keeps, func(field, name string) error {
+		kept, err := parseClaim(tx, field, name)
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(tx.Contract(kept.Contract).Promises, func(p *record.Promise) bool { return p.Standing && p.Version == kept.Version }) {
+			return problem.Field(field, "%.120q stands in no environment; give key@version, or claim it under contracts", name)
+		}
+		submission.Keeps = append(submission.Keeps, kept)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return submission, valid.Each("contracts", in.Contracts, func(field, name string) error {
 		claim, err := parseClaim(tx, field, name)
