@@ -26,7 +26,7 @@ func (r *reader) leafHash(line []byte, rec record.Record) (tlog.Hash, error) {
 	return hash, nil
 }
 
-// text checks the line that follows a comment with a digest.
+// text checks the line that follows a comment with a digest, and gives the comment its text.
 func (r *reader) text(comment *record.Comment) error {
 	bare, err := r.next()
 	if err != nil {
@@ -41,6 +41,7 @@ func (r *reader) text(comment *record.Comment) error {
 	case record.TextDigest(line.Salt, line.Text) != comment.Digest:
 		return r.wrong("this is not the text that %.120s names", comment.ID)
 	}
+	comment.Text, comment.Salt = line.Text, line.Salt
 	return nil
 }
 
