@@ -23,6 +23,8 @@ func failedRun(s scene) api.Candidate {
 		s.ci.upload(c, passing("totals"), "exit_code=1").ok()
 	case "one-leg":
 		s.ci.uploadRuns(c, testRun(0, passing("totals")), testRun(2, passing("totals on arm"))).ok()
+	case "only-coverage":
+		s.ci.uploadRuns(c, testRun(0, passing("totals")), testRun(139, []byte(lineCovered("a.js", 1)))).ok()
 	case "no-report":
 		s.ci.uploadRuns(c, testRun(0)).ok()
 		s.passed(c, "totals")
@@ -240,6 +242,18 @@ func TestWhichFailuresAreUnmatched(t *testing.T) {
 	p.ci.upload(c, junitReport(passedCase("banner"), failedCase("totals")), "check=preview/banner", "variant=arm").ok()
 	held := p.ci.request(c, production).held(reason.FailuresUnmatched, reason.ApprovalRequired)
 	wantList(t, "the cases", reasonWith(t, held.Reasons, reason.FailuresUnmatched).Cases, "banner", "totals (arm)")
+}
+
+func TestNarrowingACheckDoesNotHideItsFailure(t *testing.T) {
+	p := parallelProject(t)
+	matching := func(patterns ...string) contractDoc {
+		return contractOf(inWords("totals").checked(checkDoc{Match: patterns}))
+	}
+	c := p.built(matching("*"))
+	p.ci.upload(c, junitReport(passedCase("totals"), failedCase("payments"))).ok()
+	p.agree(orders, matching("totals"))
+	held := p.gate(p.passed(p.resubmit(c, orders), "totals"), staging).held(reason.FailuresUnmatched)
+	wantList(t, "the cases", held.Reasons[0].Cases, "payments")
 }
 
 func TestARunIsPostedOnlyForWhatItTested(t *testing.T) {

@@ -96,7 +96,7 @@ var conformanceCases = []struct {
 	{"revoked", revokedApproval, []string{"taken-back", "reviewers-grant", "run", "release", "forbidden-since"}},
 	{"replayed", replayedApproval, []string{"again", "with-its-key", "on-the-next"}},
 	{"missing-arm", missingArm, []string{"replaced", "skipped", "in-one-variant"}},
-	{"failed-run", failedRun, []string{"exit-code", "one-leg", "no-report"}},
+	{"failed-run", failedRun, []string{"exit-code", "one-leg", "only-coverage", "no-report"}},
 	{"part-of-a-run", partOfARun, []string{"failing", "unreadable"}},
 	{"uncommitted-work", uncommittedWork, nil},
 	{"unmatched-failure", unmatchedFailure, []string{"unseen", "while-reading"}},

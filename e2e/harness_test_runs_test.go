@@ -3,7 +3,6 @@ package e2e
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"net/http"
 	"testing"
 
@@ -15,9 +14,7 @@ import (
 func testRun(exitCode int, reports ...[]byte) evidence.Run {
 	run := evidence.Run{ExitCode: exitCode}
 	for i, report := range reports {
-		run.Files = append(run.Files, evidence.RunFile{
-			Name: fmt.Sprintf("report-%d.xml", i+1), Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(report)), nil },
-		})
+		run.Files = append(run.Files, evidence.InMemory(fmt.Sprintf("report-%d.xml", i+1), report))
 	}
 	return run
 }

@@ -92,8 +92,7 @@ func (b *batch) check(label, name string, data []byte) (checkedReport, error) {
 	if !bytes.Equal(clean, data) {
 		b.console.warn("%s holds secrets of the environment. They are replaced by their names in what is sent.", label)
 	}
-	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(clean)), nil }
-	return checkedReport{label, evidence.RunFile{Name: b.secrets.Except("", name).Text(asLine(name)), Size: int64(len(clean)), Open: open}, file.Summary().Verdict, file.RelativeNames()}, nil
+	return checkedReport{label, evidence.InMemory(b.secrets.Except("", name).Text(asLine(name)), clean), file.Summary().Verdict, file.RelativeNames()}, nil
 }
 
 // take adds a report, or a zip of them. Info is nil for what was read from no file.

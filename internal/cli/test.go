@@ -92,6 +92,9 @@ func (t *testRun) prepare(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	if t.here.commit != "" && !t.here.checkedOut {
+		return problem.Field("--revision", "the tests would run on the files that are checked out, which are not those of %s. Check it out first", t.here.short())
+	}
 	if t.examined, err = t.here.onDisk(ctx, t.Control); err != nil {
 		return err
 	}
@@ -141,7 +144,8 @@ func (t *testRun) finish(ctx context.Context, reports *watchedReports, code int)
 		t.console.explain(fault)
 	}
 	if len(found)+len(faults) == 0 {
-		t.console.warn("The command wrote no report, so the run is cut short. Have it write one, as docs/formats.md in Assent's manual shows, or say where it is with --report.")
+		t.console.warn("The command wrote no report, so the run is cut short. Have it write one, as docs/formats.md in Assent's manual shows, or say where it is with --report. " +
+			"Then test a new commit, or have a reviewer classify this run: a rerun alone does not clear it.")
 	}
 	err := t.deliver(ctx)
 	if err == nil && len(faults) > 0 {

@@ -15,7 +15,7 @@ import (
 )
 
 // credentials are the variables with which the tests could post evidence on themselves, or ask for a release.
-var credentials = []string{tokenVariable, tokenFileVariable, idTokenVariable, actionsURLVariable, actionsSecretVariable}
+var credentials = []string{tokenVariable, tokenFileVariable, idTokenVariable, actionsURLVariable, actionsSecretVariable, "ASSENT_LOCAL_SECRET"}
 
 // fullReports are the settings without which a reporter hides something: Jest's a file that did not
 // load, and Playwright's a retry. The user's own values come later in the environment, and so win.

@@ -31,6 +31,7 @@ func (w *watchedReports) collect(b *batch) (found []checkedReport, faults []erro
 	var (
 		names, unmatched []string
 		printed          [][]byte
+		partCovered      bool
 		err              error
 	)
 	if w.files != nil {
@@ -46,10 +47,14 @@ func (w *watchedReports) collect(b *batch) (found []checkedReport, faults []erro
 	}
 	check := func(name string, data []byte) {
 		report, err := b.check(name, name, data)
-		if err != nil {
-			faults = append(faults, err)
-		} else {
+		switch {
+		case err == nil:
 			found = append(found, report)
+		case !w.named && testrun.IsCoverage(name):
+			b.console.warn("%v", err)
+			partCovered = true
+		default:
+			faults = append(faults, err)
 		}
 	}
 	for _, name := range names {
@@ -63,6 +68,11 @@ func (w *watchedReports) collect(b *batch) (found []checkedReport, faults []erro
 	}
 	for _, text := range printed {
 		check("stdout", text)
+	}
+	if partCovered {
+		// Nobody asked for that file, so it does not spoil the tests. But a total of the others could be too high.
+		b.console.warn("No coverage is posted, since not all of it could be read. Name the reports to post with --report.")
+		found = slices.DeleteFunc(found, func(report checkedReport) bool { return testrun.IsCoverage(report.label) })
 	}
 	if len(unmatched) > 0 && len(found)+len(faults) > 0 {
 		faults = append(faults, problem.Field("--report", "the command wrote nothing that matches %s", some(unmatched)))

@@ -86,6 +86,8 @@ type File struct {
 	Broken []string
 	// RunCutShort is set if that is for how its command ended. Then no result of the file is whole, in any format.
 	RunCutShort bool
+	// TestsUnreported is set on one file of such a run if it left no test report. The tests may be what crashed.
+	TestsUnreported bool
 	// Statements are the results of Assent's own format.
 	Statements []Statement
 	Warnings   []string

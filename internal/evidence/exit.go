@@ -1,6 +1,9 @@
 package evidence
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // NoReport is the format of the evidence that stands for a run which wrote no report.
 const NoReport Format = "none"
@@ -39,6 +42,11 @@ func ApplyExitCode(code int, files ...*File) {
 			file.cutRunShort(fmt.Sprintf("The command was killed or crashed, with the exit code %d.", code))
 		case failed == 0 && !ownFault:
 			file.cutRunShort(fmt.Sprintf("The command exited with %d, and no failed case explains that.", code))
+		}
+	}
+	if !slices.ContainsFunc(files, func(f *File) bool { return f.Format.HasTests() }) {
+		if i := slices.IndexFunc(files, func(f *File) bool { return f.RunCutShort }); i >= 0 {
+			files[i].TestsUnreported = true
 		}
 	}
 }

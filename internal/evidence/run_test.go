@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"io"
 	"reflect"
-	"strings"
 	"testing"
 
 	"assent/internal/evidence"
@@ -37,7 +36,7 @@ func runsIn(data []byte) ([]evidence.Run, error) {
 }
 
 func reportOf(name, text string) evidence.RunFile {
-	return evidence.RunFile{Name: name, Open: func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }}
+	return evidence.InMemory(name, []byte(text))
 }
 
 func TestRunsComeBackAsTheyWereWritten(t *testing.T) {

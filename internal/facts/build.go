@@ -44,7 +44,7 @@ func (p *Project) Build(subject Subject) *gate.Facts {
 		f.Contracts = revision.contracts(results)
 		revision.addImpacts(f)
 		f.Change = revision.change(environment, results.expectsReport())
-		f.Unmatched = results.unmatched(f.Contracts)
+		f.Unmatched = results.unmatched()
 		if environment.IndependentReview {
 			f.ReviewRuns = revision.reviewRuns(subject.Environment)
 		}

@@ -18,6 +18,7 @@ func (all results) addOldTests(into []gate.Check, checks []Check, g Governor) {
 		}
 		if last := all.revision.lastRelease(all.environment); last != nil {
 			into[i].OldTests = all.testsOf(last)
+			into[i].OldTests.Passed = slices.DeleteFunc(into[i].OldTests.Passed, func(name string) bool { return !check.mayMatch(name) })
 		}
 	}
 }
@@ -32,12 +33,7 @@ func (all results) brought(g Governor, check Check) bool {
 // testsOf returns the cases that passed for a release, also those that it reused. Records name only the
 // cases that some check matched.
 func (all results) testsOf(release *record.Release) *gate.OldTests {
-	takesAll := map[checkKey]bool{}
-	for _, g := range all.revision.Governing(all.environment) {
-		for _, check := range g.Checks() {
-			takesAll[checkKey{check.Contract, check.ID}] = check.TakesEveryCase() || slices.Equal(check.Match, []string{"*"})
-		}
-	}
+	checks := all.governingChecks()
 	revisions := []string{release.Revision}
 	for _, reuse := range release.Reused {
 		revisions = append(revisions, reuse.Revision)
@@ -53,7 +49,8 @@ func (all results) testsOf(release *record.Release) *gate.OldTests {
 			whole := false
 			for _, result := range there.ResultsOf(upload) {
 				passed = append(passed, result.Passed...)
-				whole = whole || takesAll[checkKey{result.Contract, result.Check}]
+				check, governs := checks[checkKey{result.Contract, result.Check}]
+				whole = whole || governs && (check.TakesEveryCase() || slices.Equal(check.Match, []string{"*"}))
 			}
 			passed = valid.Set(passed)
 			old.Passed = append(old.Passed, passed...)

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"assent/internal/access"
+	"assent/internal/contract"
 	"assent/internal/evidence"
 	"assent/internal/gate"
+	"assent/internal/pattern"
 	"assent/internal/record"
 	"assent/internal/valid"
 )
@@ -36,9 +39,9 @@ func (r *Revision) Failing(upload *record.Evidence) []string {
 }
 
 // unmatched returns the revision's failing tests that count against none of the checks which govern it here.
-func (all results) unmatched(contracts []gate.Contract) (found []gate.Unmatched) {
+func (all results) unmatched() (found []gate.Unmatched) {
 	r := all.revision
-	var digests map[checkKey]string
+	var checks map[checkKey]Check
 	for _, upload := range r.Evidence {
 		if upload.Control || !upload.Summary.Format.HasTests() || cmp.Or(upload.Environment, all.environment) != all.environment {
 			continue
@@ -46,10 +49,10 @@ func (all results) unmatched(contracts []gate.Contract) (found []gate.Unmatched)
 		if upload.Summary.Failed == 0 && r.Failing(upload) == nil || producer(upload).RanElsewhere() && all.hasTrustedTests() {
 			continue
 		}
-		if digests == nil {
-			digests = digestsOf(contracts)
+		if checks == nil {
+			checks = all.governingChecks()
 		}
-		counted := countedFailures(r.ResultsOf(upload), digests)
+		counted := countedFailures(r.ResultsOf(upload), checks)
 		cases := slices.DeleteFunc(r.allFailing(upload), func(name string) bool { return counted[name] })
 		if len(cases) > 0 {
 			found = append(found, gate.Unmatched{Variant: upload.Variant, Cases: cases})
@@ -58,40 +61,49 @@ func (all results) unmatched(contracts []gate.Contract) (found []gate.Unmatched)
 	return found
 }
 
-func digestsOf(contracts []gate.Contract) map[checkKey]string {
-	digests := map[checkKey]string{}
-	for _, c := range contracts {
-		for i := range c.Checks {
-			digests[checkKey{c.Key, c.Checks[i].ID}] = c.Checks[i].Digest
+func (all results) governingChecks() map[checkKey]Check {
+	checks := map[checkKey]Check{}
+	for _, g := range all.revision.Governing(all.environment) {
+		for _, check := range g.Checks() {
+			checks[checkKey{check.Contract, check.ID}] = check
 		}
 	}
-	return digests
+	return checks
 }
 
 // countedFailures returns the failing cases that the governing checks match, and their parents, which fail with
-// them. If the upload was never read under a check's present wording, what it matched under an earlier one
-// is all that is known.
-func countedFailures(results []record.Result, digests map[checkKey]string) map[string]bool {
-	readAgain := map[checkKey]bool{}
-	for _, result := range results {
-		key := checkKey{result.Contract, result.Check}
-		readAgain[key] = readAgain[key] || result.Digest == digests[key]
-	}
+// them. A case that failed under a check's earlier wording counts only if the present one would still take it.
+func countedFailures(results []record.Result, checks map[checkKey]Check) map[string]bool {
 	counted := map[string]bool{}
 	for _, result := range results {
-		key := checkKey{result.Contract, result.Check}
-		if digest, governs := digests[key]; governs && (result.Digest == digest || !readAgain[key]) {
-			for _, name := range result.Failed {
-				counted[name] = true
-				for i, r := range name {
-					if r == '/' || r == '.' {
-						counted[name[:i]] = true
-					}
+		check, governs := checks[checkKey{result.Contract, result.Check}]
+		for _, name := range result.Failed {
+			if !governs || result.Digest != check.Digest && !check.mayMatch(name) {
+				continue
+			}
+			counted[name] = true
+			for i, r := range name {
+				if r == '/' || r == '.' {
+					counted[name[:i]] = true
 				}
 			}
 		}
 	}
 	return counted
+}
+
+// mayMatch reports whether a check takes a case of which only the full name is known. Its own name, which a
+// pattern may match too, starts after one of the dots.
+func (c Check) mayMatch(name string) bool {
+	if c.Method != contract.Test || len(c.Mentions) > 0 && !c.version.Mentioning(*c.Check)(pattern.WordsOf(name)) {
+		return false
+	}
+	for more := true; more; _, name, more = strings.Cut(name, ".") {
+		if len(c.Match) == 0 || pattern.Any(c.Match, name) {
+			return true
+		}
+	}
+	return false
 }
 
 // allFailing returns a test report's failing cases. Release 1.0.0 recorded only the names that a check

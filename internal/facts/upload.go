@@ -74,6 +74,8 @@ func (r *Revision) Interpret(upload *record.Evidence, file *evidence.File) (*Fin
 	}
 	for _, check := range checks {
 		switch {
+		case file.TestsUnreported && check.Method == contract.Test && len(statements[checkKey{check.Contract, check.ID}]) == 0:
+			f.add(check, record.Result{}, true)
 		case !methods[check.Method]:
 		case file.Format == evidence.Assent:
 			f.readStatements(check, statements[checkKey{check.Contract, check.ID}])

@@ -98,9 +98,11 @@ func TestACheckThatNeedsANewTest(t *testing.T) {
 		"the author's new one":   {uploads{{pass("old")}, {pass("new"), own}}, "held evidence_grade_low"},
 		"the old one fails":      {uploads{{pass("new"), fail("old")}}, "rejected evidence_violated"},
 		"the old one, elsewhere": {uploads{{pass("old"), variant("pg17")}}, unresolved},
+		"another seed":           {uploads{{pass("old", "seeded[2]")}}, unresolved},
+		"one more seed":          {uploads{{pass("old", "seeded[1]", "seeded[2]")}}, "admitted"},
 	}
 	wantVerdicts(t, cases, func(f *gate.Facts, results []gate.Result) {
-		firstCheck(f).Results, firstCheck(f).OldTests = results, &gate.OldTests{Passed: []string{"old"}}
+		firstCheck(f).Results, firstCheck(f).OldTests = results, &gate.OldTests{Passed: []string{"old", "seeded[1]"}}
 	})
 	wantVerdicts(t, map[string]lookBackCase{"the old ones are not known": {uploads{{pass("new")}}, unresolved}}, func(f *gate.Facts, results []gate.Result) {
 		firstCheck(f).Results, firstCheck(f).OldTests = results, &gate.OldTests{Unknown: true}

@@ -1,22 +1,35 @@
 package gate
 
-import "slices"
+import "assent/internal/pattern"
 
 // OldTests is what the environment's last release had, for a check that needs a new test.
 type OldTests struct {
-	// Passed lists the cases that passed there, sorted.
+	// Passed lists the cases that passed there and that the check may match, sorted.
 	Passed []string `json:"passed,omitempty"`
 	// Unknown is set if it had tests that no check matched, whose names are in no record.
 	Unknown bool `json:"unknown,omitempty"`
 }
 
-// isNew reports whether a passing case is known to be one that the last release did not pass.
-func (old *OldTests) isNew(name string) bool {
-	if old == nil {
-		return true
+// countNew returns how many of some passing cases the last release did not have. One that only takes the
+// place of another case of its test is not new, or a name that changes with each run always would be.
+func (old *OldTests) countNew(passing map[testCase]bool) (count int) {
+	if old.Unknown {
+		return 0
 	}
-	_, had := slices.BinarySearch(old.Passed, name)
-	return !had && !old.Unknown
+	names, gained := map[string]bool{}, map[string]int{}
+	for c := range passing {
+		names[c.name] = true
+	}
+	for name := range names {
+		gained[pattern.WithoutParameters(name)]++
+	}
+	for _, name := range old.Passed {
+		gained[pattern.WithoutParameters(name)]--
+	}
+	for _, more := range gained {
+		count += max(more, 0)
+	}
+	return count
 }
 
 // explain says why passing tests may not be enough.

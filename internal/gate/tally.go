@@ -231,10 +231,11 @@ func (c *tally) passes(variant string, grade access.Grade) int {
 			distinct = map[testCase]bool{}
 		}
 		for _, name := range r.Passed {
-			if c.check.OldTests.isNew(name) {
-				distinct[testCase{name: name, variant: r.Variant}] = true
-			}
+			distinct[testCase{name: name, variant: r.Variant}] = true
 		}
+	}
+	if c.check.OldTests != nil {
+		return min(c.check.OldTests.countNew(distinct), need)
 	}
 	return min(len(distinct), need)
 }

@@ -21,11 +21,16 @@ import (
 
 // usual is where the tools of docs/formats.md write, from the folder in which the command runs.
 // Names that other files often have count only at the top.
-var usual = []string{
+var usual = append([]string{
 	"**/junit.xml", "**/TEST-*.xml", "**/build/test-results/*/*.xml", "test.json", "**/*.tap",
 	"**/*.sarif", "review.json",
-	"**/cover.out", "**/coverage.xml", "**/lcov.info", "**/reports/mutation/mutation.json",
-}
+	"**/reports/mutation/mutation.json",
+}, usualCoverage...)
+
+var usualCoverage = []string{"**/cover.out", "**/coverage.xml", "**/lcov.info"}
+
+// IsCoverage reports whether a file that was found in a usual place is where coverage is written.
+func IsCoverage(name string) bool { return pattern.AnyPath(usualCoverage, name) }
 
 // Watch knows the reports that were there before a command started.
 type Watch struct {

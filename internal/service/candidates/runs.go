@@ -1,13 +1,11 @@
 package candidates
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"math"
 	"slices"
@@ -157,7 +155,7 @@ func noReport(run evidence.Run) *spool {
 	text, _ := json.Marshal(run) // a run always encodes
 	return &spool{
 		File: evidence.WithoutReport(), digest: digest.OfBytes(text), size: int64(len(text)),
-		open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil },
+		open: evidence.InMemory("", text).Open,
 	}
 }
 
