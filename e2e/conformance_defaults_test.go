@@ -267,7 +267,7 @@ func TestARunIsPostedOnlyForWhatItTested(t *testing.T) {
 	posted := theOnly(t, p.ci.uploadRuns(c, run).ok().Items)
 	wantEqual(t, "the verdict", posted.Summary.Verdict, evidence.Satisfies)
 	held := p.ci.request(c, production).held(reason.ApprovalRequired)
-	wantText(t, "the reviewer's page", p.reviewer.signIn().open(p.path("transitions", held.ID)).text(), "The pipeline changed 1 tracked file", "version.txt")
+	wantText(t, "the reviewer's page", p.reviewer.signIn().open(p.path("transitions", held.ID)).text(), "1 tracked file differed from the commit", "version.txt")
 
 	run.ExitCode = 1
 	again := theOnly(t, p.ci.uploadRuns(c, run).ok().Items)
@@ -285,4 +285,16 @@ func firstRelease(s scene) api.Candidate {
 	c := s.passed(s.agent.submit(submission).ok(), "refunds", either(s, "totals", "another"))
 	s.attempt(c, reason.EvidenceMissing)
 	return c
+}
+
+func TestOneNewTestDoesNotShowTwoBugsAsFixed(t *testing.T) {
+	p := parallelProject(t)
+	for _, key := range []string{"totals", "refunds"} {
+		arguments := map[string]string{"summary": key, "actual": "It is wrong.", "expected": "It is right."}
+		p.requester.accept(p.agent.fillTemplate("bug-fix", api.UseTemplate{Key: key, Arguments: arguments}).ok()).ok()
+	}
+	c := p.passed(p.submit("totals", "refunds"), "TestRegressionTotals")
+	held := p.gate(c, production).held(reason.EvidenceUnresolved)
+	wantText(t, "the reason", held.Reasons[0].Message+held.Reasons[0].Remedy, "Each needs its own", "*Regression*")
+	p.gate(p.passed(c, "TestRegressionRefunds"), production).admitted()
 }

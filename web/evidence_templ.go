@@ -634,7 +634,7 @@ func rewrittenFiles(all []api.Evidence) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = banner(caution, "The pipeline changed "+count(len(paths), "tracked file")+" before it ran the checks, as .assent/config.yaml allows.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = banner(caution, "When the checks ran, "+count(len(paths), "tracked file")+" differed from the commit, as .assent/config.yaml allows.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var23), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

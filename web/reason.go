@@ -159,6 +159,9 @@ func verdict(t api.Transition) (tone, string) {
 		return quiet, "Expired: this was held too long, and was not released" + to + "."
 	default:
 		if len(open) > 0 && !slices.ContainsFunc(open, func(r reason.Reason) bool { return r.Code != reason.ApprovalRequired && !r.Code.TakesApproval() }) {
+			if slices.ContainsFunc(open, func(r reason.Reason) bool { return r.Code == reason.FailuresUnmatched }) {
+				return caution, "Held: tests failed that no commitment covers. A reviewer decides whether this still goes" + to + "."
+			}
 			return waiting, "Held: this release" + to + " is waiting only for approval."
 		}
 		return waiting, "Held: " + count(len(open), "thing") + " must be settled before this goes" + to + "."

@@ -11,7 +11,7 @@ import (
 	"assent/internal/scope"
 )
 
-// Snapshot is how the tracked files on disk differ from a commit. Nothing in .assent/ counts.
+// Snapshot is how the files on disk differ from a commit. Nothing in .assent/ counts.
 type Snapshot struct {
 	// Tree is git's hash of the commit's files with those of Changed as they are on disk. It is empty if Changed is.
 	Tree    string
@@ -31,12 +31,20 @@ func (s *Snapshot) Close() {
 	}
 }
 
-// Snapshot compares the tracked files with a commit. It works in a temporary index and object
+// Snapshot compares the tracked files with a commit and, if asked, the source files that git neither tracks
+// nor ignores. It works in a temporary index and object
 // folder, so it changes nothing in the checkout, and .git may be read-only.
-func (c *Checkout) Snapshot(ctx context.Context, commit Commit) (*Snapshot, error) {
+func (c *Checkout) Snapshot(ctx context.Context, commit Commit, withNew bool) (*Snapshot, error) {
 	suspects, err := c.mayDiffer(ctx, commit)
 	if err != nil {
 		return nil, err
+	}
+	if withNew {
+		added, err := c.newSources(ctx)
+		if err != nil {
+			return nil, err
+		}
+		suspects = append(suspects, added...)
 	}
 	suspects = slices.DeleteFunc(suspects, isOwn)
 	if len(suspects) == 0 {
@@ -55,6 +63,22 @@ func (c *Checkout) Snapshot(ctx context.Context, commit Commit) (*Snapshot, erro
 		}
 	}
 	return c.snapshot(ctx, commit, changed, rewritten)
+}
+
+// sourceEndings are those of the files that a compiler or a test runner picks up by itself. Any other
+// untracked file is far more likely a report or a note, and makes no snapshot.
+const sourceEndings = ".c .cc .cjs .clj .cpp .cs .cts .dart .ex .exs .fs .go .h .hpp .hs .java .js .jsx .kt .m .mjs .mts .php .py .rb .rs .scala .svelte .swift .ts .tsx .vue .zig"
+
+// newSources lists the source files that git neither tracks nor ignores, such as one that was never added.
+func (c *Checkout) newSources(ctx context.Context) (paths []string, _ error) {
+	lines, err := c.status(ctx, "--untracked-files=all")
+	endings := strings.Fields(sourceEndings)
+	for _, line := range lines {
+		if line.code == "??" && slices.Contains(endings, filepath.Ext(line.path)) && !strings.Contains("/"+line.path, "/node_modules/") {
+			paths = append(paths, line.path)
+		}
+	}
+	return paths, err
 }
 
 func isOwn(path string) bool { return strings.HasPrefix(path, ".assent/") }

@@ -10,7 +10,7 @@ import (
 
 func (r repo) snapshot(commit checkout.Commit) *checkout.Snapshot {
 	r.t.Helper()
-	s, err := r.open().Snapshot(r.t.Context(), commit)
+	s, err := r.open().Snapshot(r.t.Context(), commit, true)
 	noError(r.t, err)
 	r.t.Cleanup(s.Close)
 	return s
@@ -28,6 +28,8 @@ func TestASnapshotHasTheTrackedFilesAsTheyAreOnDisk(t *testing.T) {
 	}{
 		"nothing":         {func(repo) {}, nil},
 		"untracked":       {func(r repo) { r.write("new", "1") }, nil},
+		"a new source":    {func(r repo) { r.write("tax/rate.go", "1"); r.write("node_modules/a.js", "1") }, []string{"tax/rate.go"}},
+		"an ignored one":  {func(r repo) { r.write(".gitignore", "gen/"); r.write("gen/a.go", "1") }, nil},
 		"Assent's own":    {func(r repo) { r.write(".assent/config.yaml", "project: other") }, nil},
 		"saved again":     {func(r repo) { r.write("a", "1") }, nil},
 		"staged, undone":  {func(r repo) { r.write("a", "2"); r.git("add", "a"); r.write("a", "1") }, nil},
@@ -115,6 +117,6 @@ func TestOnlyTheCommittedRewritesCount(t *testing.T) {
 	r.write(checkout.ConfigPath, `rewrites: ["[a"]`)
 	commit = r.commit("a@example.test", "Second")
 	r.write("a", "3")
-	_, err := r.open().Snapshot(t.Context(), commit)
+	_, err := r.open().Snapshot(t.Context(), commit, true)
 	wantError(t, err, "no pattern")
 }

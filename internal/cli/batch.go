@@ -181,8 +181,8 @@ func (b *batch) settle(ctx context.Context, here *local, labels Labels, exitCode
 		// A job without a token made the zip, so it must not choose which commit this job vouches for.
 		tested, first := revisionOf(run.Run), b.runs[0]
 		if !strings.EqualFold(run.Commit, here.revision) && tested != here.revision {
-			return nil, inFile(run.label, problem.New(problem.Invalid, "This run tested %s, not %s. Run the tests again, or give --revision %s to post it on that commit.",
-				api.ShortRevision(run.Commit), here.short(), shellWord(run.Commit)))
+			return nil, inFile(run.label, problem.New(problem.Invalid, "This run tested %s, not %s. Run the tests again, or give --revision %s to post it there.",
+				api.ShortRevision(tested), here.short(), shellWord(run.Commit)))
 		}
 		if tested != revisionOf(first.Run) {
 			return nil, problem.New(problem.Invalid, "%s is about %s, and %s about %s. One call posts on one revision, so post them apart.",

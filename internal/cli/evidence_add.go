@@ -112,6 +112,15 @@ func printEvidence(say func(string, ...any), verb, label string, posted api.Evid
 		}
 		say("  %s/%s: %s", result.Contract, result.Check, shown)
 	}
+	var unmatched []string
+	for _, failure := range posted.Failures {
+		if failure.Unmatched && posted.Format.HasTests() {
+			unmatched = append(unmatched, failure.Name)
+		}
+	}
+	if len(unmatched) > 0 {
+		say("  Failed, and no check matches: %s", some(unmatched))
+	}
 }
 
 var controlWords = map[evidence.Verdict]string{

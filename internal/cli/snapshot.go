@@ -23,12 +23,17 @@ func (l *local) onDisk(ctx context.Context, control bool) (evidence.Run, error) 
 	if !l.checkedOut || control {
 		return evidence.Run{Commit: l.revision}, nil
 	}
-	snapshot, err := l.repo.Snapshot(ctx, l.commit)
+	snapshot, err := l.snapshot(ctx)
 	if err != nil {
 		return evidence.Run{}, err
 	}
 	defer snapshot.Close()
 	return l.runOn(snapshot), nil
+}
+
+// snapshot leaves out untracked files in CI, where only the pipeline can have made them.
+func (l *local) snapshot(ctx context.Context) (*checkout.Snapshot, error) {
+	return l.repo.Snapshot(ctx, l.commit, !inCI())
 }
 
 func (l *local) runOn(s *checkout.Snapshot) evidence.Run {
@@ -45,6 +50,9 @@ func revisionOf(run evidence.Run) string {
 
 // examinedBy returns the revision that a run on this commit examined, and says so if that is a snapshot.
 func (l *local) examinedBy(console *Console, run evidence.Run) (*local, error) {
+	if len(run.Rewritten) > 0 {
+		console.note("These differ from the commit, as rewrites in %s allows: %s.", checkout.ConfigPath, some(run.Rewritten))
+	}
 	if run.Tree == "" {
 		return l, nil
 	}
@@ -53,7 +61,7 @@ func (l *local) examinedBy(console *Console, run evidence.Run) (*local, error) {
 	}
 	snapshot := *l
 	snapshot.revision = revisionOf(run)
-	console.note("Tracked files differ from the commit: %s. So this is about the snapshot %s, which cannot be released and says nothing about %s.",
+	console.note("These files are not as committed: %s. So this is about the snapshot %s, which cannot be released and says nothing about %s.",
 		some(run.Changed), snapshot.short(), api.ShortRevision(run.Commit))
 	return &snapshot, nil
 }
@@ -63,7 +71,7 @@ func (l *local) withWork(ctx context.Context, console *Console) (_ *local, done 
 	if !l.checkedOut {
 		return l, func() {}, nil
 	}
-	snapshot, err := l.repo.Snapshot(ctx, l.commit)
+	snapshot, err := l.snapshot(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

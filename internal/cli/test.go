@@ -162,7 +162,7 @@ func (t *testRun) lookAgain(ctx context.Context) error {
 	}
 	rewritten := slices.Concat(t.examined.Rewritten, after.Rewritten)
 	if after.Tree != t.examined.Tree {
-		t.console.warn("Tracked files changed while the command ran.")
+		t.console.warn("Files of the checkout changed while the command ran.")
 	}
 	if t.examined.Tree == "" {
 		t.examined = after

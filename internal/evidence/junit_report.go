@@ -161,6 +161,11 @@ func (r *junitReport) finish() (*File, error) {
 	if r.claim != "" && !r.failed && !file.suiteFailed {
 		file.cutShort(r.claim)
 	}
+	for i := range file.Cases {
+		if file.Cases[i].Class == "test" { // as node has it for every case
+			file.noteTestless(&file.Cases[i])
+		}
+	}
 	file.noteUnloaded()
 	return &file, nil
 }

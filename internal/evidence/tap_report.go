@@ -67,6 +67,9 @@ func (r *tapReport) add(point tapPoint, depth, line int) error {
 		point.outcome = skipped
 	}
 	level := last(r.levels)
+	if depth == 0 && !hasSubtests && isScript(point.name) {
+		point.number = 0 // node gives a file that reported no test its place among the files
+	}
 	number := min(cmp.Or(point.number, len(level.numbers)+1), maxEntries+1)
 	level.numbers = append(level.numbers, int32(number))
 	level.passed, level.failed = level.passed || point.outcome == passed, level.failed || point.outcome == failed
@@ -170,6 +173,9 @@ func (r *tapReport) report() *File {
 		}
 		if depth == 0 && !place.hasSubtests && c.Status == Failed && isScript(c.Name) && !c.unloaded() {
 			c.Message = shorten(fileCrashed+"\n"+c.Message, maxMessage) // Vitest names only the file
+		}
+		if depth == 0 && !place.hasSubtests {
+			r.file.noteTestless(c)
 		}
 		if depth == 0 {
 			top.count(*c)

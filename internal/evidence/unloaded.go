@@ -67,6 +67,19 @@ func (f *File) noteUnloaded() {
 	}
 }
 
+// noteTestless takes the pass away from a case that stands for a file in which node saw no test. That is usual
+// for a helper, but a test file may have called process.exit(0) before its tests were reported.
+func (f *File) noteTestless(c *Case) {
+	isTest := testScript().MatchString(c.Name)
+	if c.Status != Passed || !anyScript().MatchString(c.Name) || !isTest && !strings.ContainsAny(c.Name, `/\`) {
+		return
+	}
+	c.Status = Skipped
+	if isTest {
+		f.cutShort(fmt.Sprintf("The test file %s reported no test. It exited early, or does not use node:test.", quote(c.Name)))
+	}
+}
+
 // TestsThatRan returns the file without the failures that no test need have noticed. A control is
 // read so, since a build that does not load shows nothing about its tests.
 func (f *File) TestsThatRan() *File {

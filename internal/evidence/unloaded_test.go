@@ -36,3 +36,23 @@ func TestTestsThatNeverRanCutTheRunShort(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileInWhichNodeSawNoTestIsNoPass(t *testing.T) {
+	t.Parallel()
+	for name, row := range map[string]struct {
+		report   string
+		passed   int
+		cutShort bool
+	}{
+		"a helper, numbered by its place": {tap("ok 1 - a;ok 2 - b;ok 2 - /ci/test/util.js;ok 4 - c;1..4"), 3, false},
+		"a test file that exited early":   {tap("ok 1 - test/a.test.js;ok 2 - b;1..2"), 1, true},
+		"the same in JUnit":               {suite(good + `<testcase classname="test" name="/ci/a.test.js"/>`), 1, true},
+		"a test that is named for a file": {tap("ok 1 - index.js;1..1"), 1, false},
+		"another runner's":                {suite(`<testcase classname="lint" name="src/a.test.js"/>`), 1, false},
+	} {
+		file := mustRead(t, row.report)
+		if file.Summary().Passed != row.passed || len(file.Broken) > 0 != row.cutShort {
+			t.Errorf("%s: %+v, broken %q", name, file.Summary(), file.Broken)
+		}
+	}
+}

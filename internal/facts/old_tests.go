@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 
+	"assent/internal/digest"
 	"assent/internal/evidence"
 	"assent/internal/gate"
 	"assent/internal/record"
@@ -16,9 +17,19 @@ func (all results) addOldTests(into []gate.Check, checks []Check, g Governor) {
 		if !check.NewTest || !g.Claimed || all.brought(g, check) {
 			continue
 		}
+		old := &gate.OldTests{}
 		if last := all.revision.lastRelease(all.environment); last != nil {
-			into[i].OldTests = all.testsOf(last)
-			into[i].OldTests.Passed = slices.DeleteFunc(into[i].OldTests.Passed, func(name string) bool { return !check.mayMatch(name) })
+			old = all.testsOf(last)
+		}
+		old.Match = valid.Set(check.Match)
+		old.Passed = slices.DeleteFunc(old.Passed, func(name string) bool { return !check.mayMatch(name) })
+		into[i].OldTests = old
+		if len(check.Mentions) == 0 {
+			key := digest.Of(old.Match)
+			all.needingNew[key] = append(all.needingNew[key], old)
+			for _, sharer := range all.needingNew[key] {
+				sharer.Sharing = len(all.needingNew[key]) - 1
+			}
 		}
 	}
 }

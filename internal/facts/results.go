@@ -31,10 +31,12 @@ type results struct {
 	environment string
 	leads       leads
 	indexes     map[string]index // by revision
+	// needingNew holds the checks so far that need a new test, by the digest of their patterns.
+	needingNew map[string][]*gate.OldTests
 }
 
 func (r *Revision) results(environment string) results {
-	return results{revision: r, environment: environment, leads: r.project.leads(), indexes: map[string]index{}}
+	return results{revision: r, environment: environment, leads: r.project.leads(), indexes: map[string]index{}, needingNew: map[string][]*gate.OldTests{}}
 }
 
 func (all results) index(revision string) index {

@@ -72,6 +72,9 @@ func (c *tally) reason(environment string) reason.Reason {
 		facts = append(facts, c.openPremises(&r)...)
 	default:
 		r.Message = "Nothing shows yet that this commitment is kept: " + quote
+		if c.check.OldTests != nil {
+			r.Remedy = c.check.OldTests.remedy()
+		}
 	}
 	if c.check.Method == contract.Coverage {
 		facts = append(facts, c.explainCoverage(&r, quote)...)
@@ -115,7 +118,7 @@ func (c *tally) gaps(r *reason.Reason) (sentences, facts []string) {
 			r.ClearedBy, r.Remedy = access.Reviewer, doubtRemedies[short.Doubt.Kind]
 		case short.CutShort:
 			sentences = append(sentences, "A run broke off, or could not decide.")
-			r.ClearedBy, r.Remedy = access.Reviewer, "Find out why the run broke off and classify it. Then the checks are run again."
+			r.ClearedBy, r.Remedy = access.Reviewer, "Find out why the run broke off and classify it. Then the checks are run again. Or test a new revision."
 		default:
 			sentences = append(sentences, fmt.Sprintf("A run has %d parts, and not all of them have reported whole, from a source as trusted as the rest.", short.Shard.Of))
 		}
