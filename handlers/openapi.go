@@ -3,7 +3,6 @@ package handlers
 import (
 	"encoding/json"
 	"net/http"
-	"path"
 	"reflect"
 	"strings"
 
@@ -80,18 +79,6 @@ func refine(schema *huma.Schema, t reflect.Type) {
 			property.Enum = vocabularies[field.Type]
 		}
 	}
-}
-
-// schemaName puts a type's package before its name, unless that is api.
-func schemaName(t reflect.Type, hint string) string {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	name, owner := huma.DefaultSchemaNamer(t, hint), path.Base(t.PkgPath())
-	if owner == "api" || t.PkgPath() == "" {
-		return name
-	}
-	return strings.ToUpper(owner[:1]) + owner[1:] + "." + name
 }
 
 func describeRoute(route Route, schemas huma.Registry) *huma.Operation {
