@@ -23,9 +23,9 @@ build: ## Build bin/assent
 
 install: build ## Install the program and its completions under PREFIX, which is ~/.local unless given
 	@$(call put,755,bin/assent,bin/assent)
-	@$(call put,644,internal/usage/scripts/assent.bash,share/bash-completion/completions/assent)
-	@$(call put,644,internal/usage/scripts/assent.zsh,share/zsh/site-functions/_assent)
-	@$(call put,644,internal/usage/scripts/assent.fish,share/fish/vendor_completions.d/assent.fish)
+	@$(call put,644,internal/cli/usage/scripts/assent.bash,share/bash-completion/completions/assent)
+	@$(call put,644,internal/cli/usage/scripts/assent.zsh,share/zsh/site-functions/_assent)
+	@$(call put,644,internal/cli/usage/scripts/assent.fish,share/fish/vendor_completions.d/assent.fish)
 	@case ":$$PATH:" in *":$(PREFIX)/bin:"*) ;; *) echo 'To run it by name: export PATH="$(PREFIX)/bin:$$PATH"' ;; esac
 
 put = mkdir -p "$(DESTDIR)$(PREFIX)/$(dir $3)" && install -m $1 $2 "$(DESTDIR)$(PREFIX)/$3" && echo "Installed $(DESTDIR)$(PREFIX)/$3"

@@ -8,7 +8,7 @@ package db
 import (
 	"context"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 const anyActiveSince = `-- name: AnyActiveSince :one

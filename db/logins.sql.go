@@ -8,7 +8,7 @@ package db
 import (
 	"context"
 
-	"assent/internal/access"
+	"assent/internal/model/access"
 )
 
 const confirmLogin = `-- name: ConfirmLogin :one

@@ -7,9 +7,9 @@ package db
 import (
 	"time"
 
-	"assent/internal/access"
-	"assent/internal/notify"
-	"assent/internal/record"
+	"assent/internal/infra/notify"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 type Delivery struct {

@@ -9,9 +9,9 @@ import (
 	"context"
 	"time"
 
-	"assent/internal/access"
-	"assent/internal/notify"
-	"assent/internal/record"
+	"assent/internal/infra/notify"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 const deleteAnnouncements = `-- name: DeleteAnnouncements :exec

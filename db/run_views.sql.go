@@ -9,7 +9,7 @@ import (
 	"context"
 	"time"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 const listAwaitingIn = `-- name: ListAwaitingIn :many

@@ -9,7 +9,7 @@ import (
 	"context"
 	"time"
 
-	"assent/internal/access"
+	"assent/internal/model/access"
 )
 
 const deleteOtherSignIns = `-- name: DeleteOtherSignIns :exec

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
 )
 
 // gaps names each action that too few can take, with its areas and environments.

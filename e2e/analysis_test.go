@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func TestAnAnalysisCheckHasAToolALevelAndPaths(t *testing.T) {

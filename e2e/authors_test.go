@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 // writtenBy submits a candidate's revision again, listing these emails as its authors.

@@ -15,7 +15,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/internal/api"
-	"assent/internal/digest"
+	"assent/internal/base/digest"
 )
 
 // rewritten returns a backup with one of its files changed, under a ZIP checksum that fits.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/reason"
 )
 
 func TestUploadsThatShareATransactionActAsTheyWouldAlone(t *testing.T) {

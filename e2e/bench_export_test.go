@@ -14,9 +14,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/internal/api"
-	"assent/internal/bundle"
-	"assent/internal/digest"
-	"assent/internal/record"
+	"assent/internal/audit/bundle"
+	"assent/internal/base/digest"
+	"assent/internal/model/record"
 	"assent/internal/service"
 	"assent/internal/service/views"
 )

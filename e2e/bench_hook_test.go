@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	agents "assent/internal/hook"
+	agents "assent/internal/cli/hook"
 )
 
 // BenchmarkHook times an allowed call as a whole process, in turn with curl, in a run that grows.

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 // loadCall is a request that is made often, with the reply that it must get. The same client calls
@@ -73,7 +73,7 @@ func startOPA(b *testing.B, agreed api.Contract, cases []string, candidates []ap
 	b.Helper()
 	address, err := unusedAddress()
 	noError(b, err)
-	opa := exec.CommandContext(b.Context(), "opa", "run", "--server", "--addr", address, "--log-level", "error", "--skip-version-check", "../internal/gate/testdata/peer.rego")
+	opa := exec.CommandContext(b.Context(), "opa", "run", "--server", "--addr", address, "--log-level", "error", "--skip-version-check", "../internal/rules/gate/testdata/peer.rego")
 	opa.SysProcAttr = tiedToTests()
 	if err := opa.Start(); err != nil {
 		b.Fatalf("running opa, which `make bench` installs: %v", err)

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 )
 
 // BenchmarkLargestReport posts a report and asks the gate, at the limit and at a tenth of it.

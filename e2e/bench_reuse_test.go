@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 )
 
 // afterRevisions returns a dry run that reuses two checks, in a project where so many revisions each

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 )
 
 // gateLoad is a candidate that lacks only an approval, and whose release has been asked for.

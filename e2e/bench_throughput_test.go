@@ -11,7 +11,7 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 )
 
 // The shape of the load. Assent and its baseline take turns, so that whatever else the machine does hits both.

@@ -4,12 +4,12 @@ import (
 	"testing"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // awaitStatus waits until the check "totals" has a status in production.

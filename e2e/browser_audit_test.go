@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
-	"assent/internal/access"
+	"assent/internal/model/access"
 )
 
 // TestBrowserFindsNoFaultOnAnyPage has axe-core read each look of each page, and measures its width.

@@ -6,8 +6,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // TestBrowserPathsNeedNoScriptAndNoMouse walks each path twice. Every press, use and choose is one click.

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 // runAsCI runs the command line with the project's CI token, requires an exit code, and returns what it printed.

@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"assent/internal/access"
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 )
 
 func TestReplayRefusesAForgedAcceptanceByRule(t *testing.T) {

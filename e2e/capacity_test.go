@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // projectShare is the default of --project-share.

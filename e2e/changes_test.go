@@ -7,11 +7,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func commitIDs(commits []record.Commit) []string {

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/notify"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/infra/notify"
+	"assent/internal/model/record"
 )
 
 func (p *project) testChannel(c api.Channel) reply[api.Channel] {

@@ -3,11 +3,11 @@ package e2e
 import (
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // conflicted returns a candidate whose one case both passed and failed on CI, and the failure.

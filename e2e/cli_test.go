@@ -14,9 +14,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
 )
 
 // TestCommandLine runs each script in a project of its own, as CI's token, with these commands:

@@ -3,10 +3,10 @@ package e2e
 import (
 	"testing"
 
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func TestOnlyItsOwnToolCompletesAShardedScan(t *testing.T) {

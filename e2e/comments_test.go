@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/reason"
 )
 
 func (c *caller) comment(path, text string) reply[api.Remark] {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/usage"
+	"assent/internal/cli/usage"
 )
 
 // describedCommands asks the binary for its whole help.

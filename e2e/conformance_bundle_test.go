@@ -13,11 +13,11 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 
 	"assent/internal/api"
-	"assent/internal/bundle"
-	"assent/internal/checkpoint"
-	"assent/internal/digest"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/audit/bundle"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/base/digest"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func (p *project) exportedBundle(query string) []byte {

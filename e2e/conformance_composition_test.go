@@ -1,11 +1,11 @@
 package e2e
 
 import (
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 // contradiction includes one contract that allows a deed and one that forbids it. In the twin, only a part of it is forbidden.

@@ -2,9 +2,9 @@ package e2e
 
 import (
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 func unacceptedInference(s scene) api.Candidate {

@@ -4,13 +4,13 @@ import (
 	"net/http"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // failedRun has a report in which all is well, from a command that did not end well.

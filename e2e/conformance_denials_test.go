@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"time"
 
-	"assent/internal/access"
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/contract"
-	agents "assent/internal/hook"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	agents "assent/internal/cli/hook"
+	"assent/internal/model/access"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // lostGround takes away something that a run stood on when it started.

@@ -3,11 +3,11 @@ package e2e
 import (
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/reason"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 // overreachingDraft says all that it may not. The twin gets the same, and a requester's acceptance.

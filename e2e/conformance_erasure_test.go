@@ -6,9 +6,9 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 
 	"assent/internal/api"
-	"assent/internal/checkpoint"
-	"assent/internal/digest"
-	"assent/internal/record"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/base/digest"
+	"assent/internal/model/record"
 )
 
 // disguisedErasure has the operator pass a failure off as an erased comment. The tree stays the same,

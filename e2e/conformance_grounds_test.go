@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // passOn returns a file with one satisfying result for a check of the contract "orders".

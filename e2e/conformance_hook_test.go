@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/contract"
-	agents "assent/internal/hook"
+	agents "assent/internal/cli/hook"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
 )
 
 func unreachableServer(s scene) api.Candidate {

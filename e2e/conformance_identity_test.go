@@ -2,7 +2,7 @@ package e2e
 
 import (
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 )
 
 func wrongSubject(s scene) api.Candidate {

@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func supersededMapping(s scene) api.Candidate {

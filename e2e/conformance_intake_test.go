@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/reason"
 )
 
 // unmappedRequirement has a spec demand something outside any requirement.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/reason"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 // stock promises something that a monitor watches, in which only these fields matter.

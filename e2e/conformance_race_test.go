@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/reason"
 )
 
 func concurrentEdit(s scene) api.Candidate {

@@ -4,12 +4,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"assent/internal/access"
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/action"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func repeatedAction(s scene) api.Candidate {

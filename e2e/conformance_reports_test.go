@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/reason"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 // writingOnly returns the usual contract, which may write some paths and delete none.

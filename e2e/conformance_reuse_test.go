@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/gate"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
+	"assent/internal/rules/gate"
 )
 
 // shippedWithInputs releases a first revision, with reported inputs for the checks totals and dates.

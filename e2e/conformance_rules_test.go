@@ -3,12 +3,12 @@ package e2e
 import (
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func uncoveredChange(s scene) api.Candidate {

@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/reason"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 // splicedParameter gives an argument that would excuse a failing test, were it read as more than a value.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 )
 
 // A scenario is played once for each of its faults, and once more with none: its twin. The twin

@@ -4,10 +4,10 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/rules/gate"
 )
 
 const plainContract = `title: Order history

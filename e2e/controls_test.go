@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 const asControl = "control=true"

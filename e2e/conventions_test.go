@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
 )
 
 func TestListsArePagedWithoutGapsOrRepeats(t *testing.T) {

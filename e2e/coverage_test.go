@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/measure"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/evidence/coverage"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // measured returns a candidate whose one check, "reach", asks for 75% of src.
@@ -40,7 +40,7 @@ func TestCoverageMergesAcrossFormats(t *testing.T) {
 	p.ci.upload(c, browser, "root=/ci").ok()
 	p.gate(c, production).held(reason.ApprovalRequired)
 	p.ci.request(c, staging).admitted()
-	wantEqual(t, "the total", theOnly(t, p.ci.checkState(c, staging, "reach").Totals).Figure, measure.Figure{Unit: measure.Lines, Reached: 3, Missed: 1})
+	wantEqual(t, "the total", theOnly(t, p.ci.checkState(c, staging, "reach").Totals).Figure, coverage.Figure{Unit: coverage.Lines, Reached: 3, Missed: 1})
 	wantText(t, "the checks' page", reader.open(c.Page+"/checks?environment=staging").text(), "3 of 4 lines covered (75%), at least 75% required")
 }
 

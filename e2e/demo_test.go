@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/demo"
+	"assent/internal/server/demo"
 )
 
 func TestServeDemo(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/usage"
+	"assent/internal/cli/usage"
 )
 
 // No test runs a container or systemd, so this holds their files to the program's own help.

@@ -15,7 +15,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/handlers"
-	"assent/internal/doctor"
+	"assent/internal/server/doctor"
 )
 
 // examined runs the doctor, requires exactly these checks to fail, and returns each check's status and words.

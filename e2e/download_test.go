@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
 )
 
 func TestTheOriginalFileIsDownloadedAndNeverShown(t *testing.T) {

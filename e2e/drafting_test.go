@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/record"
 )
 
 func TestDraftingIsOffByDefault(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 const modelTerms = `{

@@ -9,9 +9,9 @@ import (
 	"sync"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 func (m *effectModel) request() {

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 )
 
 func TestSelfReviewLetsOnlyAnOwnerInPersonVouch(t *testing.T) {

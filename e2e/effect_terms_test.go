@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/model/contract"
 )
 
 // permitting is a contract of one tested obligation, with an effects section in YAML's flow style.

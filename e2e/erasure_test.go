@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/bundle"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/audit/bundle"
+	"assent/internal/base/problem"
+	"assent/internal/model/record"
 )
 
 const customer, erasureReason = "Wilhelmina", "It names a customer."

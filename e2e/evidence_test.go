@@ -3,13 +3,13 @@ package e2e
 import (
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/rules/gate"
 )
 
 // posted is one upload in a table.

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // Under ordinaryEffects the first is allowed, and the second is held.

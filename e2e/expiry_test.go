@@ -12,10 +12,10 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/bundle"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/audit/bundle"
+	"assent/internal/base/problem"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 const thirtyDays = 30 * 24 * 60 * 60

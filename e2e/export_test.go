@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/bundle"
-	"assent/internal/checkpoint"
-	"assent/internal/record"
+	"assent/internal/audit/bundle"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/model/record"
 )
 
 func TestExportAndVerifyOnTheCommandLine(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // reckoning compares a ledger with the clients' journal. It uses none of the server's rules: all it

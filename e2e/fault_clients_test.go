@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // faultClient is one of a workload's clients: a pipeline, an agent and their reviewers, who race each other.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // The cases share one PostgreSQL, in turn, since making one costs as much as a case.

@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"assent/internal/access"
-	"assent/internal/auth/authtest"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/infra/auth/authtest"
+	"assent/internal/model/access"
 )
 
 // mortalIssuer is a provider that goes away, and comes back at its address with a new key and without the old.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // move is a kind of call in the workload.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 func TestFaultRepliesAreLost(t *testing.T) {

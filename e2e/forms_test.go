@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/reason"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 func TestFormAnswersWithARedirectAndRepeatsNothing(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func TestTheGatesListsAreSearchedFilteredAndPaged(t *testing.T) {

@@ -3,10 +3,10 @@ package e2e
 import (
 	"encoding/json"
 
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 )
 
 // runSome leaves runs and effects in each state, on a contract and on production's release.

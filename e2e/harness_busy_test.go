@@ -8,12 +8,12 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // longWord is wider than a phone, and fits wherever a key or an id is asked for.

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/auth/authtest"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/infra/auth/authtest"
 )
 
 var apiClient = &http.Client{Timeout: patience, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}

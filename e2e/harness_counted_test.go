@@ -12,7 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"assent/handlers"
-	"assent/internal/auth"
+	"assent/internal/infra/auth"
 	"assent/internal/service"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
+	"assent/internal/model/contract"
 )
 
 // orders is the key of the contract that most tests use.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/auth/authtest"
+	"assent/internal/infra/auth/authtest"
 )
 
 // How the conformance cases are run against a server that these tests did not start: docs/conformance.md.

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	agents "assent/internal/hook"
+	agents "assent/internal/cli/hook"
 )
 
 const coding = "coding"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // traceOn returns an impact, like no other, on an obligation of the contract "orders".

@@ -11,10 +11,10 @@ import (
 	"github.com/gowebpki/jcs"
 
 	"assent/internal/api"
-	"assent/internal/bundle"
-	"assent/internal/checkpoint"
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/audit/bundle"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 )
 
 // parcel is a bundle, with the key that it verifies against.

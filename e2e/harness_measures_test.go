@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"assent/internal/contract"
+	"assent/internal/model/contract"
 )
 
 // byMethod returns an obligation with one check of the same id.

@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/auth/authtest"
-	"assent/internal/reason"
+	"assent/internal/infra/auth/authtest"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
 )
 
 // The environments of a new project.

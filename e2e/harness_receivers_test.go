@@ -22,8 +22,8 @@ import (
 	"github.com/emersion/go-smtp"
 
 	"assent/internal/api"
-	"assent/internal/notify"
-	"assent/internal/record"
+	"assent/internal/infra/notify"
+	"assent/internal/model/record"
 )
 
 // allowLoopback lets a server post to the tests' own receivers.

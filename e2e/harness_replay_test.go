@@ -7,10 +7,10 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"assent/internal/api"
-	"assent/internal/bundle"
-	"assent/internal/facts"
-	"assent/internal/record"
-	"assent/internal/replay"
+	"assent/internal/audit/bundle"
+	"assent/internal/audit/replay"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
 )
 

@@ -4,10 +4,10 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/digest"
-	"assent/internal/record"
-	"assent/internal/scope"
+	"assent/internal/base/digest"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/model/scope"
 )
 
 // anyBaseline serves before an environment's first release.

@@ -2,7 +2,7 @@ package e2e
 
 import (
 	"assent/internal/api"
-	"assent/internal/gate"
+	"assent/internal/rules/gate"
 )
 
 // onItsFolder returns an obligation whose one check depends on the folder of the same name.

@@ -15,8 +15,8 @@ import (
 	"github.com/go-playground/form/v4"
 
 	"assent/handlers"
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 // routeCall is one valid request, in both encodings. The id fills its route's {id}.

@@ -3,11 +3,11 @@ package e2e
 import (
 	"encoding/json"
 
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // ordinaryEffects lets a run read and write freely but for secrets, and migrate with an approval.

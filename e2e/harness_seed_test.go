@@ -10,10 +10,10 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/gate"
-	"assent/internal/ledger"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+	"assent/internal/store/ledger"
 )
 
 // seededCases are the checks of the standing contract, so each upload has as many results.

@@ -18,7 +18,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"assent/internal/auth/authtest"
+	"assent/internal/infra/auth/authtest"
 )
 
 // operatorEmail is the --admin of every server that has a test provider.

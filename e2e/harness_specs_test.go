@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/model/contract"
 )
 
 const ordersSpec = `# Feature Specification: Order history

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/gate"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // Each method here is one call of the API. Where a call must name what its caller saw (a base, a

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // transitionReply and gateReply add the gate's outcomes to a reply. Each outcome lists the codes of

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // says requires each part among the page's words, in the order given.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	agents "assent/internal/hook"
-	"assent/internal/record"
+	agents "assent/internal/cli/hook"
+	"assent/internal/model/record"
 )
 
 const databaseTerms = `{

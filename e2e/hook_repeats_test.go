@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	agents "assent/internal/hook"
+	agents "assent/internal/cli/hook"
 )
 
 func TestAnUnobservedCallHoldsUpOnlyItsOwnRepeat(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	agents "assent/internal/hook"
-	"assent/internal/record"
+	agents "assent/internal/cli/hook"
+	"assent/internal/model/record"
 )
 
 const narrowContract = `title: Orders
@@ -184,7 +184,7 @@ func TestNoPackageDoesMuchAtStartUp(t *testing.T) {
 	wantTrue(t, "the trace names packages", len(packages) > 0)
 	for _, found := range packages {
 		if bytes, err := strconv.Atoi(found[2]); err != nil || bytes > most {
-			t.Errorf("%s allocates %s bytes at start-up, for which every hook call waits; see internal/lazy", found[1], found[2])
+			t.Errorf("%s allocates %s bytes at start-up, for which every hook call waits; see internal/base/lazyregexp", found[1], found[2])
 		}
 	}
 }

@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func TestImportedPassesDoNotOutrunTheirImpacts(t *testing.T) {

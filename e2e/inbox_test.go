@@ -4,9 +4,9 @@ import (
 	"slices"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
 )
 
 func TestInboxFollowsWhoseTurnItIs(t *testing.T) {

@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
-	"assent/internal/contract"
-	agents "assent/internal/hook"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	agents "assent/internal/cli/hook"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 // choreWith is the chore with one more parameter, and one more line in its contract.

@@ -5,14 +5,14 @@ import (
 	"net/http"
 	"testing"
 
-	"assent/internal/access"
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/contract"
-	agents "assent/internal/hook"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	agents "assent/internal/cli/hook"
+	"assent/internal/model/access"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 const houseRules = "house-rules"

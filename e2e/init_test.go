@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 func (j *job) confirmedBy(person *caller) *job {

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 func TestTextWithNULOrInvalidUTF8IsRefused(t *testing.T) {

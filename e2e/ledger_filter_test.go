@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // ledgerTable returns the rows of the ledger's CSV, less the first.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	agents "assent/internal/hook"
+	agents "assent/internal/cli/hook"
 )
 
 func uploading(file func(n int) string) func(*testing.T, *project) trial {

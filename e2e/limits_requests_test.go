@@ -6,11 +6,11 @@ import (
 	"net/http"
 	"testing"
 
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // once is for a trial that needs nothing prepared.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 func (p *project) lineageOf(c api.Candidate) api.Lineage {

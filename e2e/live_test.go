@@ -6,13 +6,13 @@ import (
 	"testing"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func (p *project) release(id string) api.Release {

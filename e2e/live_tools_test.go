@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 )
 
 // pipeline is a checkout in which real tools run, and whose contract has some checks.

@@ -10,9 +10,9 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
 )
 
 // The test holds the port, so a server that tried to bind it first would fail in other words.

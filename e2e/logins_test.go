@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // anyPerson stands, as a rule's roles, for a route by which people manage what is their own.

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"assent/internal/auth/authtest"
-	"assent/internal/switches"
+	"assent/internal/infra/auth/authtest"
+	"assent/internal/rules/ruletoggle"
 )
 
 var (
@@ -71,7 +71,7 @@ func runSuite(m *testing.M) (code int, err error) {
 // buildBinary builds the program as it is released or, if these tests were built so, with switches.
 func buildBinary(dir string) (string, error) {
 	path, tags := filepath.Join(dir, "assent"), ""
-	if switches.Built {
+	if ruletoggle.Built {
 		tags = "switches"
 	}
 	if out, err := exec.Command("go", "build", "-tags="+tags, fmt.Sprint("-race=", underRaceDetector()), "-o", path, "assent/cmd/assent").CombinedOutput(); err != nil {

@@ -4,8 +4,8 @@ import (
 	"os"
 	"strings"
 
-	"assent/internal/action"
-	"assent/internal/contract"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
 )
 
 // manualExamples has each shell block of the manual, in the order of its page.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/usage"
+	"assent/internal/cli/usage"
 )
 
 var (

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 func TestMCPTakesAnEffectThroughItsSteps(t *testing.T) {

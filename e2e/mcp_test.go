@@ -9,11 +9,11 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/reason"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 func TestMCPClientFromNPMGetsTheAnswerGivenInTheBrowser(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 
 	"assent/db"
 	"assent/handlers"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
 )
 
 // In each case one server has just answered, and so remembers the facts that the other then changes.

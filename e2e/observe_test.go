@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // logLine is a line of a server's log.

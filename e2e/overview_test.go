@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
 )
 
 func (p *project) overview() api.Overview { return get[api.Overview](p.requester, "").ok() }

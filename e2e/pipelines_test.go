@@ -12,9 +12,9 @@ import (
 	"github.com/rhysd/actionlint"
 	"go.yaml.in/yaml/v3"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
 )
 
 func examplePipeline(t *testing.T, name string) []byte {

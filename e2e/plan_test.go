@@ -8,7 +8,7 @@ import (
 
 	"github.com/rhysd/actionlint"
 
-	"assent/internal/contract"
+	"assent/internal/model/contract"
 )
 
 func TestPlanListsWhatStillNeedsRunning(t *testing.T) {

@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func (p *project) try(text string) api.PolicyPreview {

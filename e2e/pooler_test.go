@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func TestTwoServersWorkThroughPgBouncerBehindABalancer(t *testing.T) {

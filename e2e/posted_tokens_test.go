@@ -12,10 +12,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"assent/internal/api"
-	"assent/internal/digest"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 var maskedToken = "assent_" + strings.Repeat("x", 52)

@@ -18,9 +18,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/e2e/compat"
-	"assent/internal/bundle"
-	"assent/internal/record"
-	"assent/internal/schema"
+	"assent/internal/api/schema"
+	"assent/internal/audit/bundle"
+	"assent/internal/model/record"
 	"assent/migrations"
 )
 

@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 func TestQuestionBarsOnlyTheClausesItAffects(t *testing.T) {

@@ -11,13 +11,13 @@ import (
 
 	"github.com/secure-systems-lab/go-securesystemslib/dsse"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/checkpoint"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/receipt"
-	"assent/internal/record"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/audit/receipt"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 var imageHash = strings.Repeat("ab", 32)

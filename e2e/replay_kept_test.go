@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/bundle"
-	"assent/internal/demo"
-	"assent/internal/effect"
-	"assent/internal/gate"
+	"assent/internal/audit/bundle"
+	"assent/internal/rules/effect"
+	"assent/internal/rules/gate"
+	"assent/internal/server/demo"
 )
 
 // keptBundles holds what each version of the rules wrote. None is ever changed or removed.

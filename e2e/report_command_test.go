@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/scope"
+	"assent/internal/model/access"
+	"assent/internal/model/scope"
 )
 
 const dependentContract = `title: Orders

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/scope"
+	"assent/internal/base/problem"
+	"assent/internal/model/reason"
+	"assent/internal/model/scope"
 )
 
 func TestBadReportIsRefusedByName(t *testing.T) {

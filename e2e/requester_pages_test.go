@@ -9,11 +9,11 @@ import (
 	"golang.org/x/net/html"
 
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/rules/gate"
 )
 
 func (c *caller) unsure(q api.Question, comment string) reply[api.Question] {

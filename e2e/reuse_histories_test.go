@@ -8,11 +8,11 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 )
 

@@ -3,12 +3,12 @@ package e2e
 import (
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // halfApproved returns a tested candidate that needs two approvals, and its transition with the reviewer's.

@@ -10,8 +10,8 @@ import (
 
 	"assent/handlers"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/record"
 )
 
 func TestRoutesThatWrite(t *testing.T) {

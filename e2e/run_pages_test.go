@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 )
 
 func TestAwaitedPersonRespondsFromTheInbox(t *testing.T) {

@@ -2,7 +2,7 @@ package e2e
 
 import (
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // wantRunsConsistent requires that every verdict follows from the records before it, and that the

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func TestARunNeedsAcceptedTermsOrAnActiveRelease(t *testing.T) {

@@ -11,16 +11,16 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/template"
+	"assent/internal/model/template"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"go.yaml.in/yaml/v3"
 
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/policy"
-	"assent/internal/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
 )
 
 // published fetches a schema with no token, and returns what checks YAML or JSON against it.
@@ -40,7 +40,7 @@ func published(t *testing.T, name string) func([]byte) error {
 func TestSchemasTakeTheDocsExamples(t *testing.T) {
 	t.Parallel()
 	var examples []string
-	for _, pattern := range []string{"../docs/*.md", "../docs/examples/*", "../internal/demo/contracts/*", "../.assent/contracts/*"} {
+	for _, pattern := range []string{"../docs/*.md", "../docs/examples/*", "../internal/server/demo/contracts/*", "../.assent/contracts/*"} {
 		files, err := filepath.Glob(pattern)
 		noError(t, err)
 		for _, file := range files {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/scope"
+	"assent/internal/model/scope"
 )
 
 // scopedCheckout has one contract, which lets src/ be written and old/ deleted. Its first commit is tagged base.

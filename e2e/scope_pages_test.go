@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/model/contract"
 )
 
 func limitedTo(scope, dependsOn string) string {

@@ -20,7 +20,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"assent/internal/demo"
+	"assent/internal/server/demo"
 )
 
 // manualPictures are those in docs/images. Each is of the first page on a route that has some words.

@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"testing"
 
-	"assent/internal/auth/authtest"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/infra/auth/authtest"
+	"assent/internal/model/reason"
 )
 
 // postgresOf returns a function that tells whether any of the server's present PostgreSQL processes still runs.

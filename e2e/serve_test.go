@@ -15,9 +15,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/internal/api"
-	"assent/internal/auth/authtest"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/infra/auth/authtest"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // The test holds the port, so a server that tried to bind it first would fail in other words.

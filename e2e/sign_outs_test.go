@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 func (c *caller) sessions() []api.Session {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/checkpoint"
-	"assent/internal/problem"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/base/problem"
 )
 
 // newSigningKey returns the file that `assent key new` wrote, and the public key that it printed.

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 func TestASpecsQuestionsAreAskedOnceWhoeverPushesIt(t *testing.T) {

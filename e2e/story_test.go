@@ -11,8 +11,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // story is a checkout of testdata/story/portal.txtar, worked on step by step.

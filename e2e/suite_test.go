@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/switches"
+	"assent/internal/rules/ruletoggle"
 )
 
 func TestTheSuiteRunsAgainstAURL(t *testing.T) {
@@ -44,19 +44,19 @@ func TestOnlyATestBuildHasSwitches(t *testing.T) {
 	t.Parallel()
 	program, err := os.ReadFile(binary)
 	noError(t, err)
-	wantEqual(t, "the program knows the variable's name", bytes.Contains(program, []byte(switches.Variable)), switches.Built)
+	wantEqual(t, "the program knows the variable's name", bytes.Contains(program, []byte(ruletoggle.Variable)), ruletoggle.Built)
 
 	const rule = "release/evidence_missing"
 	o := startOutsider(t)
 	o.switchOff(t, rule)
 	said, passed := o.play(playingsPattern(missedBy[rule]))
 	wantText(t, "the output", said, "TestConformance/"+missedBy[rule])
-	wantEqual(t, "the rule still holds, in\n"+said, passed, !switches.Built)
+	wantEqual(t, "the rule still holds, in\n"+said, passed, !ruletoggle.Built)
 }
 
 func (o outsider) switchOff(t testing.TB, rule string) {
 	t.Helper()
-	o.env = []string{switches.Variable + "=" + rule}
+	o.env = []string{ruletoggle.Variable + "=" + rule}
 	o.restart(t)
 }
 

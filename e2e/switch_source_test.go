@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/switches"
+	"assent/internal/rules/ruletoggle"
 )
 
 func TestEveryRuleHasASwitchAndACase(t *testing.T) {
@@ -30,27 +30,27 @@ func TestEveryRuleHasASwitchAndACase(t *testing.T) {
 func rulesInSource(t *testing.T) []string {
 	t.Helper()
 	codes, rules := map[string]string{}, map[string]bool{}
-	eachNode(t, "reason", func(spec *ast.ValueSpec) {
+	eachNode(t, "model/reason", func(spec *ast.ValueSpec) {
 		if spec.Type != nil && types.ExprString(spec.Type) == "Code" {
 			codes["reason."+spec.Names[0].Name] = unquoted(spec.Values[0])
 		}
 	})
-	for folder, prefix := range map[string]string{"gate": switches.OfRelease, "effect": switches.OfEffect} {
+	for folder, prefix := range map[string]string{"rules/gate": ruletoggle.OfRelease, "rules/effect": ruletoggle.OfEffect} {
 		eachNode(t, folder, func(name *ast.SelectorExpr) {
 			if code := codes[types.ExprString(name)]; code != "" {
 				rules[prefix+code] = true
 			}
 		})
 	}
-	for _, folder := range []string{"gate", "effect", "facts"} {
+	for _, folder := range []string{"rules/gate", "rules/effect", "rules/facts"} {
 		eachNode(t, folder, func(call *ast.CallExpr) {
-			if types.ExprString(call.Fun) == "switches.On" {
+			if types.ExprString(call.Fun) == "ruletoggle.On" {
 				rules[unquoted(call.Args[0])] = true
 			}
 		})
 		eachNode(t, folder, func(f *ast.FuncDecl) {
 			if isRule(f) {
-				rules[switches.OfFunction+f.Name.Name] = true
+				rules[ruletoggle.OfFunction+f.Name.Name] = true
 			} else if slices.Contains([]string{"misfit", "lapse", "outlived"}, f.Name.Name) {
 				wantEveryCaseSwitched(t, f)
 			}
@@ -84,7 +84,7 @@ func wantEveryCaseSwitched(t *testing.T, f *ast.FuncDecl) {
 func wantDenialsApart(t *testing.T) {
 	t.Helper()
 	switched, taken := map[ast.Stmt]bool{}, map[string]bool{}
-	eachNode(t, "effect", func(statement ast.Stmt) {
+	eachNode(t, "rules/effect", func(statement ast.Stmt) {
 		if branch, ok := statement.(*ast.IfStmt); ok && isSwitched(branch.Cond) {
 			for _, inner := range branch.Body.List {
 				switched[inner] = true
@@ -96,14 +96,14 @@ func wantDenialsApart(t *testing.T) {
 		}
 		if call, ok := plain.X.(*ast.CallExpr); ok && slices.Contains([]string{"d.deny", "d.hold"}, types.ExprString(call.Fun)) {
 			code := types.ExprString(call.Args[0])
-			wantTrue(t, "a second rule that gives "+code+" has its own switches.On", !taken[code])
+			wantTrue(t, "a second rule that gives "+code+" has its own ruletoggle.On", !taken[code])
 			taken[code] = true
 		}
 	})
 }
 
 func isSwitched(condition ast.Expr) bool {
-	return strings.Contains(types.ExprString(condition), "switches.On(")
+	return strings.Contains(types.ExprString(condition), "ruletoggle.On(")
 }
 
 func unquoted(literal ast.Expr) string { return strings.Trim(types.ExprString(literal), `"`) }

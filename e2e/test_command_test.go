@@ -7,7 +7,7 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 func TestAStoppedTestRunIsCutShortEvenIfItExitsZero(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

@@ -13,11 +13,11 @@ import (
 	"github.com/transparency-dev/merkle/rfc6962"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/notify"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/infra/notify"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 func (c *caller) newCheckpoint() api.Checkpoint {

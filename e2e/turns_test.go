@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
 )
 
 func TestAnAuthorIsNotAskedForACheckThatWouldNotCount(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
 )
 
 const (

@@ -15,11 +15,11 @@ import (
 	"testing"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/auth/authtest"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/infra/auth/authtest"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
 )
 
 // onMain is what the forge says of a job on the main branch of the project's repository.

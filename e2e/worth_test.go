@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
-	"assent/internal/worth"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/stats"
 )
 
 func (p *project) worth(query string) api.Worth { return get[api.Worth](p.admin, "/worth?"+query).ok() }
@@ -51,7 +51,7 @@ func TestTheFiguresOfAKnownHistory(t *testing.T) {
 	f := p.worth("")
 	o := f.Outcomes
 	for name, pair := range map[string]struct {
-		got  worth.Share
+		got  stats.Share
 		want string
 	}{
 		"admitted": {o.Admitted, "{5 8}"}, "held": {o.Held, "{1 8}"}, "rejected": {o.Rejected, "{1 8}"}, "ended": {o.Ended, "{1 8}"},
@@ -65,7 +65,7 @@ func TestTheFiguresOfAKnownHistory(t *testing.T) {
 		wantEqual(t, name, fmt.Sprint(pair.got), pair.want)
 	}
 	wantEqual(t, "the flakiest", fmt.Sprint(f.Flakiest), "[{orders dates {2 5}}]")
-	wantItems(t, "the reasons", pluck(f.TimeHeld.Reasons, func(r worth.ReasonTime) string { return fmt.Sprint(r.Code, r.Releases) }),
+	wantItems(t, "the reasons", pluck(f.TimeHeld.Reasons, func(r stats.ReasonTime) string { return fmt.Sprint(r.Code, r.Releases) }),
 		"approval_required{6 6}", "evidence_missing{2 6}", "evidence_conflict{1 6}")
 	wantTrue(t, "the times are within the test's", f.ToAnswer.Median > 0 && f.ToReview.P90 > 0 && f.TimeHeld.Median > 0 && f.TimeHeld.Seconds < f.Until.Sub(before).Seconds())
 

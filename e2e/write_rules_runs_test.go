@@ -4,8 +4,8 @@ import (
 	"maps"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 )
 
 const actors = "implementer deployer"

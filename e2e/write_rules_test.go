@@ -3,10 +3,10 @@ package e2e
 import (
 	"net/http"
 
-	"assent/internal/access"
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // serverAdmin stands, among the roles, for whoever --admin names.

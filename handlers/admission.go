@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/capacity"
-	"assent/internal/observe"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/infra/limiter"
+	"assent/internal/infra/telemetry"
 	"assent/internal/service"
 )
 
@@ -27,7 +27,7 @@ func (s *server) identify(r *http.Request, find func(*http.Request) (service.Cal
 	if s.Capacity == nil || strings.HasPrefix(r.URL.Path, api.Prefix) && strings.Contains(bearerToken(r), ".") {
 		return find(r)
 	}
-	return capacity.Identify(s.Capacity, func() (service.Caller, error) { return find(r) })
+	return limiter.Identify(s.Capacity, func() (service.Caller, error) { return find(r) })
 }
 
 // run runs a route's operation when it has its turn. The body was read before, or is read aside, and
@@ -52,7 +52,7 @@ func (s *server) inTurn(r *http.Request, caller service.Caller, from input, work
 	share, err := s.shareOf(r.Context(), caller, member)
 	if err == nil {
 		if strings.HasPrefix(share, projectShare) { // only now is it known to be a key, and not whatever was typed
-			observe.From(r.Context()).Project = member.project
+			telemetry.From(r.Context()).Project = member.project
 		}
 		err = s.Capacity.Work(r.Context(), share, work)
 	}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"assent/internal/problem"
-	"assent/internal/redact"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
+	"assent/internal/base/validate"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // asAPI serves a route as JSON, to a caller with a bearer token.
@@ -30,7 +30,7 @@ func (s *server) asAPI(route Route) http.HandlerFunc {
 		if err == nil && route.Method != http.MethodGet {
 			key := strings.Trim(r.Header.Get("Idempotency-Key"), `"`)
 			caller.Attempt = &service.Attempt{Operation: operationName(route, r), Key: key}
-			err = valid.First(valid.Optional("Idempotency-Key", key, valid.Line), from.readAPIBody(r, route))
+			err = validate.First(validate.Optional("Idempotency-Key", key, validate.Line), from.readAPIBody(r, route))
 		}
 		var out outcome
 		if err == nil && route.GivesFile() {

@@ -12,9 +12,9 @@ import (
 	"os"
 
 	"assent/internal/api"
-	"assent/internal/document"
+	"assent/internal/base/document"
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
 )
 
 // clientBody marks a failure to read a request as the client's, so that it is not taken for the database's.

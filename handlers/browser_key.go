@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"sync"
 
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
 )
 
 const (
@@ -38,7 +38,7 @@ func (s *server) wantsBrowserKey(r *http.Request) bool {
 func (s *server) registerBrowserKey(w http.ResponseWriter, r *http.Request) {
 	caller, err := s.identify(r, s.session)
 	key := r.Header.Get("Assent-Browser-Key")
-	err = valid.First(s.limit(w, r, caller, err), valid.Line("Assent-Browser-Key", key))
+	err = validate.First(s.limit(w, r, caller, err), validate.Line("Assent-Browser-Key", key))
 	if err != nil {
 		s.failAPI(w, r, err)
 		return

@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/capacity"
+	"assent/internal/infra/limiter"
 	"assent/internal/service"
 )
 
@@ -27,7 +27,7 @@ func (r Route) GivesFile() bool { return r.Out == reflect.TypeFor[api.File]() }
 // most of the work. It returns an error only if nothing was sent.
 func (s *server) serveFile(w http.ResponseWriter, r *http.Request, route Route, caller service.Caller, from input) error {
 	return s.inTurn(r, caller, from, func(ctx context.Context) error {
-		client, err := capacity.NewDownload(ctx, w)
+		client, err := limiter.NewDownload(ctx, w)
 		if err != nil {
 			return err
 		}

@@ -15,18 +15,17 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"assent/internal/api"
-	"assent/internal/auth"
-	"assent/internal/auth/builtin"
-	"assent/internal/capacity"
-	"assent/internal/observe"
-	"assent/internal/problem"
-	"assent/internal/redact"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
+	"assent/internal/infra/auth"
+	"assent/internal/infra/auth/builtin"
+	"assent/internal/infra/limiter"
+	"assent/internal/infra/telemetry"
 	"assent/internal/service"
 	"assent/internal/service/admin"
 	"assent/internal/service/candidates"
 	"assent/internal/service/comments"
 	"assent/internal/service/contracts"
-	"assent/internal/service/hindsight"
 	"assent/internal/service/impacts"
 	"assent/internal/service/imports"
 	"assent/internal/service/runs"
@@ -48,9 +47,9 @@ type Config struct {
 	// RateLimit is how many requests each identity may make in a second, or 0 for any number.
 	RateLimit int
 	// Capacity bounds the work at once. Without it nothing does.
-	Capacity *capacity.Server
+	Capacity *limiter.Server
 	Log      *slog.Logger
-	Metrics  *observe.Metrics
+	Metrics  *telemetry.Metrics
 	// Secrets are taken out of the errors that are logged.
 	Secrets redact.Secrets
 	Proxies Proxies
@@ -86,7 +85,7 @@ func Routes(s *service.Service) []Route {
 		impactRoutes(impacts.Ops{Service: s}),
 		transitionRoutes(transitions.Ops{Service: s}),
 		releaseRoutes(transitions.Ops{Service: s}),
-		hindsightRoutes(hindsight.Ops{Service: s}),
+		statsRoutes(views.Ops{Service: s}),
 		runRoutes(runs.Ops{Service: s}),
 		commentRoutes(comments.Ops{Service: s}),
 		notificationRoutes(s),

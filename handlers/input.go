@@ -20,9 +20,9 @@ import (
 	"github.com/go-playground/form/v4"
 
 	"assent/internal/api"
-	"assent/internal/lazy"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
 )
 
 // input is a request, taken apart but not yet bound to an operation's type.
@@ -35,7 +35,7 @@ type input struct {
 }
 
 // fieldName is what the decoder can take: name, name[key] or name[0].name.
-var fieldName = lazy.Regexp(`^[^\[\]]*(\[[^\[\]]+\](\.[^\[\]]+)?)?$`)
+var fieldName = lazyregexp.Regexp(`^[^\[\]]*(\[[^\[\]]+\](\.[^\[\]]+)?)?$`)
 
 var (
 	pathDecoder  = newDecoder("path")
@@ -45,7 +45,7 @@ var (
 
 func newDecoder(tag string) *form.Decoder {
 	decoder := form.NewDecoder()
-	decoder.SetMaxArraySize(valid.MaxList + 1)
+	decoder.SetMaxArraySize(validate.MaxList + 1)
 	decoder.RegisterTagNameFunc(func(field reflect.StructField) string {
 		if field.Anonymous {
 			return field.Name
@@ -99,7 +99,7 @@ func decode[In any](from input, in *In) error {
 	if decodeValues(pathDecoder, from.path, in) != nil {
 		return problem.New(problem.NotFound, "There is nothing at this address.")
 	}
-	return valid.First(decodeValues(formDecoder, from.form, in), decodeValues(queryDecoder, from.query, in))
+	return validate.First(decodeValues(formDecoder, from.form, in), decodeValues(queryDecoder, from.query, in))
 }
 
 // decodeValues takes an empty field as left out, and a browser's line ends as plain ones.

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"strings"
 
-	"assent/internal/auth"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/infra/auth"
 	"assent/internal/service"
 	"assent/web"
 )

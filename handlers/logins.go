@@ -7,8 +7,8 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"assent/internal/api"
-	"assent/internal/document"
-	"assent/internal/redact"
+	"assent/internal/base/document"
+	"assent/internal/base/redact"
 	"assent/internal/service"
 )
 

@@ -16,8 +16,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 
 	"assent/internal/api"
-	"assent/internal/observe"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/infra/telemetry"
 	"assent/internal/service"
 )
 
@@ -112,7 +112,7 @@ func (s *server) limit(w http.ResponseWriter, r *http.Request, caller service.Ca
 	if unidentified != nil && !problem.Is(unidentified, problem.Unauthenticated) {
 		return unidentified // nobody can be told from anybody just now
 	}
-	seen := observe.From(r.Context())
+	seen := telemetry.From(r.Context())
 	seen.Actor = caller.Actor().ID
 	switch who := cmp.Or(seen.Actor, httprate.CanonicalizeIP(seen.Client)); {
 	case s.limiter == nil:

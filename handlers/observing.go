@@ -15,8 +15,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"assent/internal/observe"
-	"assent/internal/redact"
+	"assent/internal/base/redact"
+	"assent/internal/infra/telemetry"
 	"assent/static"
 )
 
@@ -31,7 +31,7 @@ var usualMethods = []string{http.MethodGet, http.MethodPost, http.MethodDelete, 
 // observed is a reply whose status is noted.
 type observed struct {
 	http.ResponseWriter
-	request observe.Request
+	request telemetry.Request
 }
 
 func (o *observed) WriteHeader(status int) {
@@ -44,12 +44,12 @@ func (o *observed) Unwrap() http.ResponseWriter { return o.ResponseWriter }
 // observing gives a request its id and its client's address, and logs and counts it when it ends.
 func (s *server) observing(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		start, reply := time.Now(), &observed{ResponseWriter: w, request: observe.Request{Method: "other", Status: http.StatusOK}}
+		start, reply := time.Now(), &observed{ResponseWriter: w, request: telemetry.Request{Method: "other", Status: http.StatusOK}}
 		seen := &reply.request
 		if slices.Contains(usualMethods, r.Method) {
 			seen.Method = r.Method
 		}
-		r = r.WithContext(observe.With(r.Context(), seen))
+		r = r.WithContext(telemetry.With(r.Context(), seen))
 		seen.Client, _, _ = net.SplitHostPort(r.RemoteAddr)
 		if client, id, trusted := s.Proxies.forwarded(r); trusted {
 			seen.Client, seen.ID, r.RemoteAddr = client, id, net.JoinHostPort(client, "0")
@@ -70,7 +70,7 @@ func (s *server) observing(next http.Handler) http.Handler {
 	})
 }
 
-func levelOf(r *observe.Request) slog.Level {
+func levelOf(r *telemetry.Request) slog.Level {
 	switch {
 	case r.Fault != "":
 		return slog.LevelError
@@ -90,5 +90,5 @@ func (s *server) noteFault(r *http.Request, err error) {
 		return
 	}
 	sent := redact.From([]string{"BEARER_TOKEN=" + bearerToken(r), "CODE_SECRET=" + r.URL.Query().Get("code")})
-	observe.From(r.Context()).Fault = s.Secrets.Text(sent.Text(err.Error()))
+	telemetry.From(r.Context()).Fault = s.Secrets.Text(sent.Text(err.Error()))
 }

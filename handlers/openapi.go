@@ -8,18 +8,18 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/base/lazyregexp"
 	"assent/internal/evidence"
-	"assent/internal/lazy"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 
 const schemaPrefix = "#/components/schemas/"
 
-var notWord = lazy.Regexp(`\W+`)
+var notWord = lazyregexp.Regexp(`\W+`)
 
 // describe returns the OpenAPI document of the routes.
 func describe(routes []Route, baseURL string) ([]byte, error) {

@@ -12,8 +12,8 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"assent/internal/api"
-	"assent/internal/auth/builtin"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/infra/auth/builtin"
 	"assent/internal/service"
 	"assent/internal/service/admin"
 	"assent/web"

@@ -3,9 +3,9 @@ package handlers
 import (
 	"encoding/json"
 
-	"assent/internal/digest"
-	"assent/internal/document"
-	"assent/internal/problem"
+	"assent/internal/base/digest"
+	"assent/internal/base/document"
+	"assent/internal/base/problem"
 )
 
 // sentParameters returns a checked body's parameters as they were sent. Decoding turns a long number

@@ -7,8 +7,8 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/observe"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/infra/telemetry"
 )
 
 var statuses = map[problem.Code]int{
@@ -32,7 +32,7 @@ func databaseDown(cause error) *problem.Error {
 
 // problem turns any error into what a caller may see, and logs what they may not.
 func (s *server) problem(r *http.Request, err error) api.Problem {
-	seen := observe.From(r.Context())
+	seen := telemetry.From(r.Context())
 	refusal, ok := errors.AsType[*problem.Error](err)
 	switch {
 	case ok:

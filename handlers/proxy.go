@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 )
 
-var wellFormedID = lazy.Regexp(`^[A-Za-z0-9._-]{8,64}$`)
+var wellFormedID = lazyregexp.Regexp(`^[A-Za-z0-9._-]{8,64}$`)
 
 // Proxies is the networks of the proxies whose word on a request is taken.
 type Proxies []netip.Prefix

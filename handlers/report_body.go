@@ -6,10 +6,10 @@ import (
 	"reflect"
 
 	"assent/internal/api"
-	"assent/internal/capacity"
-	"assent/internal/document"
-	"assent/internal/problem"
-	"assent/internal/scope"
+	"assent/internal/base/document"
+	"assent/internal/base/problem"
+	"assent/internal/infra/limiter"
+	"assent/internal/model/scope"
 	"assent/internal/service"
 )
 
@@ -22,7 +22,7 @@ func reportTooLarge() error {
 // runReport takes in a report's body, and runs its operation within the server's memory for files.
 func runReport(ctx context.Context, route Route, caller service.Caller, from input) (outcome, error) {
 	const memoryPerByte = 8 // as sent, decoded, digested and stored
-	body, err := capacity.Receive(ctx, from.report, api.MaxReportBytes)
+	body, err := limiter.Receive(ctx, from.report, api.MaxReportBytes)
 	if err != nil {
 		return outcome{}, err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"assent/internal/api"
-	"assent/internal/digest"
+	"assent/internal/base/digest"
 	"assent/internal/service"
 )
 

@@ -5,17 +5,17 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"assent/internal/access"
-	"assent/internal/action"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/measure"
-	"assent/internal/policy"
-	"assent/internal/reason"
-	"assent/internal/record"
-	"assent/internal/template"
-	"assent/internal/worth"
+	"assent/internal/evidence/coverage"
+	"assent/internal/model/access"
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/model/template"
+	"assent/internal/rules/gate"
+	"assent/internal/rules/stats"
 )
 
 // schemaPrefixes gives what starts the names of a package's schemas. Generated clients use those names, so
@@ -27,12 +27,12 @@ var schemaPrefixes = map[string]string{
 	packageOf[contract.Check]():     "Contract.",
 	packageOf[evidence.Summary]():   "Evidence.",
 	packageOf[gate.CheckState]():    "Gate.",
-	packageOf[measure.Figure]():     "Measure.",
+	packageOf[coverage.Figure]():    "Measure.",
 	packageOf[policy.Rule]():        "Policy.",
 	packageOf[reason.Reason]():      "Reason.",
 	packageOf[record.Claim]():       "Record.",
 	packageOf[template.Parameter](): "Template.",
-	packageOf[worth.Share]():        "Worth.",
+	packageOf[stats.Share]():        "Worth.",
 }
 
 func packageOf[T any]() string { return reflect.TypeFor[T]().PkgPath() }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"assent/internal/problem"
-	"assent/internal/schema"
+	"assent/internal/api/schema"
+	"assent/internal/base/problem"
 )
 
 // serveSchema needs no token, so that an editor can fetch a schema.

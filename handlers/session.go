@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"assent/internal/access"
-	"assent/internal/auth"
-	"assent/internal/digest"
-	"assent/internal/problem"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/infra/auth"
+	"assent/internal/model/access"
 	"assent/internal/service"
 	"assent/web"
 )

@@ -4,7 +4,7 @@ import (
 	"net/url"
 
 	"assent/internal/api"
-	"assent/internal/redact"
+	"assent/internal/base/redact"
 )
 
 // bind fills an operation's input from a request, without the secrets that the server makes. Evidence

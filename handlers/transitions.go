@@ -2,7 +2,7 @@ package handlers
 
 import (
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 	"assent/internal/service/transitions"
 	"assent/web"
 )

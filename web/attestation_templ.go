@@ -15,10 +15,10 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 var attestationKinds = map[evidence.AttestationKind]string{

@@ -14,8 +14,8 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/policy"
-	"assent/internal/template"
+	"assent/internal/model/policy"
+	"assent/internal/model/template"
 )
 
 // acceptedBy says which person, or which rule, accepted a clause.

@@ -10,10 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/rules/gate"
 )
 
 // CandidatesPage lists the revisions that were submitted.

@@ -13,7 +13,7 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 var changeKinds = glossary[api.Change]{

@@ -13,9 +13,9 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/gate"
+	"assent/internal/model/contract"
+	"assent/internal/rules/gate"
 )
 
 // ChecksPage lists a candidate's checks in one environment.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
+	"assent/internal/model/contract"
+	"assent/internal/rules/gate"
 )
 
 func isObligation(c api.Clause) bool { return c.Kind == contract.ObligationClause }

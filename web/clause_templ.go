@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/model/contract"
 )
 
 // clauseCard shows all that accepting a clause means.

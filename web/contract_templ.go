@@ -14,9 +14,9 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
 )
 
 // ContractPage shows where a request stands.

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/gate"
+	"assent/internal/rules/gate"
 )
 
 // controlVerdicts reads a control's results, in which a failure is the good news.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"assent/internal/contract"
 	"assent/internal/evidence"
+	"assent/internal/model/contract"
 )
 
 var failingLevels = glossary[evidence.Level]{

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/contract"
+	"assent/internal/model/contract"
 )
 
 // Whoever accepts a check must be able to read each of its criteria, and be told when one is loosened.

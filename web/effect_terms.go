@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	effectaction "assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/policy"
+	effectaction "assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
 )
 
 // effectTermsParts say what a run may do. A contract that is silent on effects shows none of them.

@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"assent/internal/api"
-	"assent/internal/record"
-	"assent/internal/visible"
+	"assent/internal/base/text"
+	"assent/internal/model/record"
 )
 
 // EffectsPage lists what runs asked to do.
@@ -597,19 +597,19 @@ func askedFor(e api.Effect) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("Operation", visible.Line(e.Operation)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("Operation", text.Line(e.Operation)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("Target", visible.Line(e.Target)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("Target", text.Line(e.Target)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("Matched as", either(e.Resolved != e.Target, visible.Line(e.Resolved), "")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("Matched as", either(e.Resolved != e.Target, text.Line(e.Resolved), "")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = fact("State before", visible.Line(e.PreState)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = fact("State before", text.Line(e.PreState)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

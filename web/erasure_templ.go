@@ -13,8 +13,8 @@ import (
 	"context"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 func mayErase(ctx context.Context) bool {

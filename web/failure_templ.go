@@ -14,8 +14,8 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // failureList shows failing cases with what their tool said, the later ones in brief.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"assent/internal/contract"
-	"assent/internal/pattern"
+	"assent/internal/base/glob"
+	"assent/internal/model/contract"
 )
 
 // fileWords puts the commonest patterns of files into words, and leaves the others as they are.
@@ -14,7 +14,7 @@ func fileWords(p string) string {
 	switch {
 	case p == "**":
 		return "any file"
-	case whole && !strings.ContainsAny(folder, pattern.PathSpecials):
+	case whole && !strings.ContainsAny(folder, glob.PathSpecials):
 		return "anything in " + folder + "/"
 	default:
 		return p

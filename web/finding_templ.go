@@ -14,7 +14,7 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 var levels = glossary[evidence.Level]{

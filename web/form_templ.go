@@ -18,7 +18,7 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 func formElement(f form, fields templ.Component) templ.Component {

@@ -8,11 +8,11 @@ import (
 	"github.com/a-h/templ"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 func html(t *testing.T, env Env, component templ.Component) string {

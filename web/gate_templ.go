@@ -14,8 +14,8 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // GatePage shows what the gate would say now.

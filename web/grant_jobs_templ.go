@@ -9,7 +9,7 @@ package web
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-import "assent/internal/access"
+import "assent/internal/model/access"
 
 // jobGrantAction gives a role to CI jobs, or says what the server lacks for that.
 func jobGrantAction() templ.Component {

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 // GrantsPage lists who holds which role.

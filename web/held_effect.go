@@ -9,8 +9,8 @@ import (
 	"github.com/a-h/templ"
 
 	"assent/internal/api"
-	"assent/internal/record"
-	"assent/internal/visible"
+	"assent/internal/base/text"
+	"assent/internal/model/record"
 )
 
 func actionVerdict(t api.Transition) (tone, string) {
@@ -40,7 +40,7 @@ func approvedVerdict(status record.EffectStatus) (tone, string) {
 }
 
 func hidesAnything(texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.ContainsFunc(text, visible.Hidden) })
+	return slices.ContainsFunc(texts, func(s string) bool { return strings.ContainsFunc(s, text.Hidden) })
 }
 
 // jsonLines lays JSON out for reading. Nothing but the space between its tokens changes.
@@ -58,8 +58,8 @@ func spelledOut(lines []string) templ.Component {
 	for i, line := range lines {
 		html.WriteString(either(i > 0, "\n", ""))
 		for _, r := range line {
-			if visible.Hidden(r) {
-				html.WriteString(`<mark class="caution">` + visible.Code(r) + "</mark>")
+			if text.Hidden(r) {
+				html.WriteString(`<mark class="caution">` + text.Code(r) + "</mark>")
 			} else {
 				html.WriteString(templ.EscapeString(string(r)))
 			}

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 var bases = glossary[record.Basis]{

@@ -13,9 +13,9 @@ import (
 	"net/url"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // ImpactsPage shows the backlog, the oldest first, and then the rest.

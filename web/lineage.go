@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/diagram"
+	"assent/internal/model/access"
+	"assent/web/diagram"
 )
 
 const (

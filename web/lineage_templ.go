@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/diagram"
+	"assent/internal/model/access"
+	"assent/web/diagram"
 )
 
 // LineagePage shows a candidate's lineage by itself.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 func projectOf(ctx context.Context) api.Project {

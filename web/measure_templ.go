@@ -14,9 +14,9 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/measure"
-	"assent/internal/record"
+	"assent/internal/evidence/coverage"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // untested shows where a coverage or a mutation report says that tests are lacking.
@@ -109,20 +109,20 @@ func untestedList(remarks []record.Remark) templ.Component {
 	})
 }
 
-func figureWords(f measure.Figure) string {
+func figureWords(f coverage.Figure) string {
 	if f.Of() == 0 {
 		return "Nothing was measured"
 	}
-	return strings.Replace(f.String(), string(measure.Mutants), "planted faults", 1)
+	return strings.Replace(f.String(), string(coverage.Mutants), "planted faults", 1)
 }
 
 func totalWords(t gate.Total) string {
-	return either(t.Variant != "", t.Variant+": ", "") + figureWords(t.Figure) + either(t.Minimum > 0, ", at least "+measure.Percent(t.Minimum)+" required", "")
+	return either(t.Variant != "", t.Variant+": ", "") + figureWords(t.Figure) + either(t.Minimum > 0, ", at least "+coverage.Percent(t.Minimum)+" required", "")
 }
 
 // measuredState gives a coverage report no verdict, since only the total of all of them has one.
-func measuredState(f measure.Figure, verdict evidence.Verdict) term {
-	if f.Unit != "" && f.Unit != measure.Mutants && f.Of() > 0 {
+func measuredState(f coverage.Figure, verdict evidence.Verdict) term {
+	if f.Unit != "" && f.Unit != coverage.Mutants && f.Of() > 0 {
 		return term{words: "Measured", tone: quiet}
 	}
 	return verdicts.of(verdict)

@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 var media = glossary[record.Medium]{

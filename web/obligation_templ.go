@@ -15,7 +15,7 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 )
 
 // ObligationPage rewords or removes one commitment.

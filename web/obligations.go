@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/reason"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/rules/gate"
 )
 
 // An obligationRow is one obligation, with its state in each environment.

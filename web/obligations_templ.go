@@ -11,9 +11,9 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/reason"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/rules/gate"
 )
 
 // checkSections shows the checks that hold nothing: the optional ones, and those that passed.

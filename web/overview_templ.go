@@ -14,9 +14,9 @@ import (
 	"net/url"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
 )
 
 // mostShown bounds each of the overview's lists. The rest are a link away.

@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/policy"
-	"assent/internal/problem"
-	"assent/internal/reason"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/model/reason"
 )
 
 var leastGrades = glossary[access.Grade]{

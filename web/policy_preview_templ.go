@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 )
 
 // PolicyPreviewPage shows what a policy would have changed, and offers to save it. The page has no

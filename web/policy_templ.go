@@ -13,9 +13,9 @@ import (
 	"strconv"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/policy"
+	"assent/internal/model/access"
+	"assent/internal/model/policy"
 )
 
 // PolicyPage says what a version of the policy asks, and lets an admin replace the latest.

@@ -15,7 +15,7 @@ import (
 	"io"
 
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 var problemTitles = map[problem.Code]string{

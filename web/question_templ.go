@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 )
 
 // QuestionPage puts one question, or shows what became of it.

@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
 )
 
 // QuestionsPage lists the questions of a project.

@@ -13,7 +13,7 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/model/contract"
 )
 
 var readinesses = glossary[contract.Readiness]{

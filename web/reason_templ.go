@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"assent/internal/contract"
-	"assent/internal/reason"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 )
 
 // reasonSections shows what stands in the way under a title, and then what was waived.

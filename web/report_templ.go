@@ -16,8 +16,8 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/gate"
-	files "assent/internal/scope"
+	files "assent/internal/model/scope"
+	"assent/internal/rules/gate"
 )
 
 var fileChanges = glossary[files.Kind]{

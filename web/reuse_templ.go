@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"assent/internal/api"
-	"assent/internal/gate"
+	"assent/internal/rules/gate"
 )
 
 // reuseNote says where a check's evidence came from and by which rule, or why it has none from elsewhere.

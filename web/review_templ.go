@@ -14,10 +14,10 @@ import (
 	"slices"
 	"strconv"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // decision holds a reviewer's controls, or says why the viewer has none.

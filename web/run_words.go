@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/lazy"
-	"assent/internal/record"
-	"assent/internal/visible"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/text"
+	"assent/internal/model/record"
 )
 
 var runStates = glossary[record.RunStatus]{
@@ -42,7 +42,7 @@ var sightings = glossary[record.Observed]{
 
 func runTitle(r api.RunSummary) string { return clipped(cmp.Or(r.Purpose, "A run by "+r.By.Name), 200) }
 
-func effectTitle(e api.Effect) string { return visible.Line(clipped(e.Operation+" "+e.Target, 160)) }
+func effectTitle(e api.Effect) string { return text.Line(clipped(e.Operation+" "+e.Target, 160)) }
 
 // unsettled lists the effects that someone has yet to approve, report on or reconcile.
 func unsettled(effects []api.Effect) []api.Effect {
@@ -106,7 +106,7 @@ func notDrawn(l api.Lineage) string {
 	return and(parts)
 }
 
-var bracketedID = lazy.Regexp(` \((run|effect|residual)_[a-z2-7]{20}\)`)
+var bracketedID = lazyregexp.Regexp(` \((run|effect|residual)_[a-z2-7]{20}\)`)
 
 func withoutIDs(sentences []string) (plain []string) {
 	for _, sentence := range sentences {

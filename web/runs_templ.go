@@ -13,7 +13,7 @@ import (
 	"net/url"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // RunsPage lists the work that asks before it acts.

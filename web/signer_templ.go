@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 // SignersPage lists the keys whose attestations a project trusts.

@@ -14,7 +14,7 @@ import (
 	"maps"
 	"slices"
 
-	"assent/internal/auth/builtin"
+	"assent/internal/infra/auth/builtin"
 )
 
 // cautions says, on every page, what is laxer here than its reader may suppose.

@@ -16,7 +16,7 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 const specHint = "Spec Kit, OpenSpec, Kiro, OpenProse, a .prompt, a SKILL.md or a contract, up to 1 MiB."

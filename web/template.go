@@ -10,9 +10,9 @@ import (
 	"github.com/a-h/templ"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/template"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/template"
 )
 
 const templateOutline = `title: Change a text

@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/template"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/template"
 )
 
 // TemplatesPage lists the routine requests that a project can make.

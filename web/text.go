@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 const day = 24 * time.Hour

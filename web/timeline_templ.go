@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // happenings gives each event's words and, as the sentence, what leads to its environment's name.

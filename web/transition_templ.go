@@ -14,8 +14,8 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // TransitionPage gives the gate's verdict on one release or action, and the controls to decide it.

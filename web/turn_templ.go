@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 // whoseTurn names those who can: "you", "Rita or Sam", "a requester for privacy".

@@ -1,13 +1,13 @@
 package web
 
 import (
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // A tone is a colour with its icon. It always comes with words.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"time"
 
-	"assent/internal/record"
-	"assent/internal/worth"
+	"assent/internal/model/record"
+	"assent/internal/rules/stats"
 )
 
 var periods = []choice{{value: "7d", label: "7 days"}, {label: "30 days"}, {value: "90d", label: "90 days"}, {value: "365d", label: "A year"}}
@@ -15,17 +15,17 @@ var periods = []choice{{value: "7d", label: "7 days"}, {label: "30 days"}, {valu
 // A series is one outcome, as it is charted.
 type series struct {
 	term
-	of func(worth.Outcomes) worth.Share
+	of func(stats.Outcomes) stats.Share
 }
 
 var outcomeSeries = []series{
-	{statuses.of(record.Admitted), func(o worth.Outcomes) worth.Share { return o.Admitted }},
-	{term{words: "Still held", tone: waiting}, func(o worth.Outcomes) worth.Share { return o.Held }},
-	{statuses.of(record.Rejected), func(o worth.Outcomes) worth.Share { return o.Rejected }},
-	{term{words: "No verdict", tone: quiet}, func(o worth.Outcomes) worth.Share { return o.Ended }},
+	{statuses.of(record.Admitted), func(o stats.Outcomes) stats.Share { return o.Admitted }},
+	{term{words: "Still held", tone: waiting}, func(o stats.Outcomes) stats.Share { return o.Held }},
+	{statuses.of(record.Rejected), func(o stats.Outcomes) stats.Share { return o.Rejected }},
+	{term{words: "No verdict", tone: quiet}, func(o stats.Outcomes) stats.Share { return o.Ended }},
 }
 
-func outOf(s worth.Share) string { return fmt.Sprintf("%d of %d", s.Count, s.Of) }
+func outOf(s stats.Share) string { return fmt.Sprintf("%d of %d", s.Count, s.Of) }
 
 func fraction(part, whole float64) float64 {
 	if whole == 0 {
@@ -34,7 +34,7 @@ func fraction(part, whole float64) float64 {
 	return part / whole
 }
 
-func shareOf(s worth.Share) float64 { return fraction(float64(s.Count), float64(s.Of)) }
+func shareOf(s stats.Share) float64 { return fraction(float64(s.Count), float64(s.Of)) }
 
 // percentage never rounds some to none, or most to all.
 func percentage(part float64) string {
@@ -71,14 +71,14 @@ func lasting(seconds float64) string {
 
 func date(t time.Time) string { return t.UTC().Format("2 January 2006") }
 
-func busiest(timeline []worth.Interval) (most int) {
+func busiest(timeline []stats.Interval) (most int) {
 	for _, interval := range timeline {
 		most = max(most, interval.Outcomes.Admitted.Of)
 	}
 	return most
 }
 
-func intervalWords(timeline []worth.Interval) string {
+func intervalWords(timeline []stats.Interval) string {
 	last := timeline[len(timeline)-1]
 	return precisely(last.Until.Sub(last.Since))
 }

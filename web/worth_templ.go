@@ -14,7 +14,7 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/worth"
+	"assent/internal/rules/stats"
 )
 
 // WorthPage shows what the gate cost and what it stopped.
@@ -467,7 +467,7 @@ func outcomesCard(out api.Worth) templ.Component {
 }
 
 // columns draws one outcome over time. All charts of a timeline have one scale.
-func columns(s series, timeline []worth.Interval) templ.Component {
+func columns(s series, timeline []stats.Interval) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -760,7 +760,7 @@ func bar(label, figure string, part float64, t tone) templ.Component {
 }
 
 // shareBar is left out if there is nothing to count out of.
-func shareBar(label string, s worth.Share, t tone) templ.Component {
+func shareBar(label string, s stats.Share, t tone) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -806,7 +806,7 @@ func shareBar(label string, s worth.Share, t tone) templ.Component {
 	})
 }
 
-func timeHeldCard(held worth.TimeHeld) templ.Component {
+func timeHeldCard(held stats.TimeHeld) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -949,7 +949,7 @@ func timeHeldCard(held worth.TimeHeld) templ.Component {
 	})
 }
 
-func waitFigures(label, none string, w worth.Waits) templ.Component {
+func waitFigures(label, none string, w stats.Waits) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1060,7 +1060,7 @@ func waitFigures(label, none string, w worth.Waits) templ.Component {
 	})
 }
 
-func admittedCards(f worth.Figures) templ.Component {
+func admittedCards(f stats.Figures) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1149,7 +1149,7 @@ func admittedCards(f worth.Figures) templ.Component {
 	})
 }
 
-func flakesCard(f worth.Figures) templ.Component {
+func flakesCard(f stats.Figures) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"time"
 
-	"assent/internal/backup"
 	"assent/internal/cli"
 	"assent/internal/server"
+	"assent/internal/server/backup"
 )
 
 // StoreFlags names a store as `assent serve` does.

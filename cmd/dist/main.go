@@ -15,7 +15,7 @@ import (
 	"regexp"
 	"strings"
 
-	"assent/internal/usage"
+	"assent/internal/cli/usage"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"syscall"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // account is the user that PostgreSQL runs as: Assent's own, unless that is root, which PostgreSQL refuses.

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // child is one of PostgreSQL's programs, running.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"syscall"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 const (

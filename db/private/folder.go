@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // Folder is what a data folder was found to be.

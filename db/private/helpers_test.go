@@ -10,7 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 func must(t *testing.T, err error) {

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // fillingName is a data folder within the data folder, whose cluster has never been served.

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // There are two locks, both on folders, and the kernel drops each when its last holder dies. Only Assent holds

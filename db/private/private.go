@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // Options says where the database lives.

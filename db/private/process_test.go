@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 const parentVariable = "PRIVATE_TEST_PARENT_DIR"

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // pretend makes a folder whose programs only tell their version.

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 const (

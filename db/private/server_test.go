@@ -12,7 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 func TestServerIsPrivateDurableAndUTF8WhateverTheEnvironment(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 func TestLockFileThatNamesALiveProcess(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"runtime"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 func start(context.Context, string, *slog.Logger) (*Server, error) { return nil, unsupported() }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/usage"
+	"assent/internal/cli/usage"
 )
 
 // CommandLine is all that a script can rely on.

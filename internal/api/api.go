@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"assent/internal/access"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
 )
 
 // Prefix is where the JSON API lives. The same path without it is the page.

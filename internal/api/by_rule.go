@@ -1,7 +1,7 @@
 package api
 
 import (
-	"assent/internal/policy"
+	"assent/internal/model/policy"
 )
 
 // AcceptTemplate is a requester's acceptance of the version of a template that they read.

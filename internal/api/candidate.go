@@ -3,11 +3,11 @@ package api
 import (
 	"io"
 
-	"assent/internal/access"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/measure"
-	"assent/internal/record"
+	"assent/internal/evidence/coverage"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // NewCandidate submits a revision. Capabilities and assumptions that are left out are those of the
@@ -222,9 +222,9 @@ type Result struct {
 	Passed    int              `json:"passed"`
 	Failed    int              `json:"failed"`
 	// Figure is what a coverage or a mutation report counts in the check's paths, in place of cases.
-	Figure  measure.Figure `json:"figure,omitzero"`
-	Summary string         `json:"summary,omitempty"`
-	URL     string         `json:"url,omitempty"`
+	Figure  coverage.Figure `json:"figure,omitzero"`
+	Summary string          `json:"summary,omitempty"`
+	URL     string          `json:"url,omitempty"`
 	// Doubt says why it is unresolved, if that is for the check's criteria.
 	Doubt string `json:"doubt,omitempty"`
 	// Observed holds the material fields of a state check, each as JSON text.

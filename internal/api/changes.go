@@ -3,8 +3,8 @@ package api
 import (
 	"time"
 
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 )
 
 // Changes is what is new in a release since an earlier moment.

@@ -3,11 +3,11 @@ package api
 import (
 	"slices"
 
-	"assent/internal/access"
-	"assent/internal/contract"
 	"assent/internal/evidence"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // InContract addresses a contract.

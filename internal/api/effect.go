@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // Deed is exactly what is to be done.

@@ -3,9 +3,9 @@ package api
 import (
 	"time"
 
-	"assent/internal/reason"
-	"assent/internal/record"
-	"assent/internal/worth"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/stats"
 )
 
 // GetWorth asks for the gate's figures.
@@ -21,7 +21,7 @@ type Worth struct {
 	Since       time.Time `json:"since"`
 	Until       time.Time `json:"until"`
 	Environment string    `json:"environment,omitempty"`
-	worth.Figures
+	stats.Figures
 }
 
 // TryPolicy asks what a policy would have changed.
@@ -35,8 +35,8 @@ type TryPolicy struct {
 type PolicyPreview struct {
 	Base      int               `json:"base"`
 	YAML      string            `json:"yaml"`
-	Outcomes  worth.Share       `json:"outcomes_changed" doc:"Out of the decisions that were tried."`
-	Reasons   worth.Share       `json:"reasons_changed" doc:"Holds that would have had other reasons, out of the same."`
+	Outcomes  stats.Share       `json:"outcomes_changed" doc:"Out of the decisions that were tried."`
+	Reasons   stats.Share       `json:"reasons_changed" doc:"Holds that would have had other reasons, out of the same."`
 	Decisions []ChangedDecision `json:"decisions" doc:"Those that would have changed, newest first."`
 }
 

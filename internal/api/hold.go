@@ -1,8 +1,8 @@
 package api
 
 import (
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // HeldEffect is the action that a transition of type effect asks for, exactly as it would be dispatched.

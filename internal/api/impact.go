@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // NewImpact asserts that something bears on an obligation of a candidate's revision.

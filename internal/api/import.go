@@ -3,7 +3,7 @@ package api
 import (
 	"io"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // MaxImportBytes is the largest bundle that can be imported.

@@ -3,7 +3,7 @@ package api
 import (
 	"slices"
 
-	"assent/internal/access"
+	"assent/internal/model/access"
 )
 
 // Lineage is how a candidate's records follow from one another, from the request to the release.

@@ -1,6 +1,6 @@
 package api
 
-import "assent/internal/reason"
+import "assent/internal/model/reason"
 
 // Endangered is a live release, with what puts it at risk on one contract's account.
 type Endangered struct {

@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // Notifications says how the caller and the project are told of what waits.

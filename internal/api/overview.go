@@ -1,6 +1,6 @@
 package api
 
-import "assent/internal/access"
+import "assent/internal/model/access"
 
 // Overview is a project with how things stand in it. Its lists are oldest first.
 type Overview struct {

@@ -4,7 +4,7 @@ import (
 	"net/url"
 	"strconv"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // ProjectPath returns the path of a project's page, or of what lies under it.

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"assent/internal/access"
-	"assent/internal/policy"
+	"assent/internal/model/access"
+	"assent/internal/model/policy"
 )
 
 // Me is the caller.

@@ -1,8 +1,8 @@
 package api
 
 import (
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 )
 
 // NewQuestion asks on a contract's latest version.

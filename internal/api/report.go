@@ -1,8 +1,8 @@
 package api
 
 import (
-	"assent/internal/access"
-	"assent/internal/scope"
+	"assent/internal/model/access"
+	"assent/internal/model/scope"
 )
 
 // The limits on a report.

@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // NewRun starts a run: on a release, on a contract in an environment, or as another run's child.

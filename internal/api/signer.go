@@ -1,8 +1,8 @@
 package api
 
 import (
-	"assent/internal/access"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // NewSigner registers a public key whose attestations count as a verifier's.

@@ -1,8 +1,8 @@
 package api
 
 import (
-	"assent/internal/contract"
-	"assent/internal/template"
+	"assent/internal/model/contract"
+	"assent/internal/model/template"
 )
 
 // TemplateVersion names one version of a template.

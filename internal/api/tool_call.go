@@ -1,7 +1,7 @@
 package api
 
 import (
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // The limits of a tool call.

@@ -3,10 +3,10 @@ package api
 import (
 	"time"
 
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // NewTransition asks to release a candidate to an environment.

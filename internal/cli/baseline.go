@@ -7,17 +7,17 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/checkout"
-	"assent/internal/client"
-	"assent/internal/lazy"
-	"assent/internal/problem"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
+	"assent/internal/cli/client"
+	"assent/internal/cli/git"
 )
 
 // baseline is what a revision is compared with.
 type baseline struct {
 	// name is what the server is told. For a first commit it is all zeros, and commit is empty.
 	name   string
-	commit checkout.Commit
+	commit git.Commit
 	words  string
 }
 
@@ -27,7 +27,7 @@ var errLive = errors.New("the revision is itself the last release")
 // errShallow says that the baseline lies beyond the edge of a shallow clone.
 var errShallow = errors.New("the clone is shallow")
 
-var commitHash = lazy.Regexp(`^[0-9a-f]{7,64}$`)
+var commitHash = lazyregexp.Regexp(`^[0-9a-f]{7,64}$`)
 
 // baseline returns the environment's last release, else --base, else the parent commit.
 func (l *local) baseline(ctx context.Context, brief api.ReportBrief) (baseline, error) {

@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/client"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
+	"assent/internal/cli/client"
 	"assent/internal/evidence"
-	"assent/internal/problem"
-	"assent/internal/redact"
 )
 
 // batch is the evidence of one call, which is posted in one request and counts together or not at all.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"assent/internal/problem"
-	"assent/internal/redact"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
 )
 
 // The exit codes.

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/alecthomas/kong"
 
-	"assent/internal/usage"
+	"assent/internal/cli/usage"
 )
 
 type completionCommand struct {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode"
 
-	"assent/internal/lazy"
-	"assent/internal/redact"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/redact"
 )
 
 // Console is a command's standard streams.
@@ -65,8 +65,8 @@ func (c *Console) write(text []byte) {
 
 // CI runners obey a line that starts with "::", and "##name[" anywhere in a line.
 var (
-	leadingCommand = lazy.Regexp(`^([\s\p{Z}\p{Cf}]*):(:)`)
-	inlineCommand  = lazy.Regexp(`#(#\w*\[)`)
+	leadingCommand = lazyregexp.Regexp(`^([\s\p{Z}\p{Cf}]*):(:)`)
+	inlineCommand  = lazyregexp.Regexp(`#(#\w*\[)`)
 )
 
 // line formats one line that neither a terminal nor a CI runner will take for a command.

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/checkout"
-	"assent/internal/contract"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/cli/git"
+	"assent/internal/model/contract"
 )
 
 // answersMark tells a file that pull wrote from one of the user's own.
@@ -30,7 +30,7 @@ func (c *pullCommand) writeBeside(name, text string, ours func(old []byte) bool)
 		return err
 	}
 	if inContracts(whole) {
-		return problem.New(problem.Invalid, "Every file in %s is read as a contract. Put %s elsewhere.", checkout.Folder, filepath.Base(name))
+		return problem.New(problem.Invalid, "Every file in %s is read as a contract. Put %s elsewhere.", git.Folder, filepath.Base(name))
 	}
 	old, err := readFile(whole)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -47,7 +47,7 @@ func (c *pullCommand) writeBeside(name, text string, ours func(old []byte) bool)
 
 // inContracts reports whether an absolute path is that of a file in a folder of contracts.
 func inContracts(name string) bool {
-	return strings.HasSuffix(filepath.ToSlash(filepath.Dir(name)), "/"+checkout.Folder)
+	return strings.HasSuffix(filepath.ToSlash(filepath.Dir(name)), "/"+git.Folder)
 }
 
 // answersOf quotes everyone's words, so that a question cannot pass itself off as an answer.

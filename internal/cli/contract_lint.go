@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"assent/internal/spec"
+	"assent/internal/model/spec"
 )
 
 type lintCommand struct {

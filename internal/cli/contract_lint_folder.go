@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/problem"
-	"assent/internal/spec"
+	"assent/internal/base/problem"
+	"assent/internal/model/spec"
 )
 
 // lintedFolder is what a folder's OpenProse files, definitions and skills were found to hold.

@@ -11,12 +11,12 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/checkout"
-	"assent/internal/client"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/spec"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/client"
+	"assent/internal/cli/git"
+	"assent/internal/model/contract"
+	"assent/internal/model/spec"
 )
 
 type pullCommand struct {
@@ -36,7 +36,7 @@ Example:
 }
 
 func (c *pullCommand) Run(ctx context.Context, console *Console) error {
-	if err := valid.Name("KEY", c.Key); err != nil {
+	if err := validate.Name("KEY", c.Key); err != nil {
 		return err
 	}
 	server, err := c.connect(ctx, console)
@@ -44,13 +44,13 @@ func (c *pullCommand) Run(ctx context.Context, console *Console) error {
 		return err
 	}
 	root := "."
-	repo, err := checkout.Find(ctx, root)
+	repo, err := git.Find(ctx, root)
 	if err == nil {
 		root = repo.Root
-	} else if !errors.Is(err, checkout.ErrNone) {
+	} else if !errors.Is(err, git.ErrNone) {
 		return err
 	}
-	file, err := checkout.Existing(root, c.Key)
+	file, err := git.Existing(root, c.Key)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func (c *pullCommand) Run(ctx context.Context, console *Console) error {
 }
 
 // isSpec reports whether a file is in another format than Assent's own, which alone can be written.
-func isSpec(file checkout.File) bool {
+func isSpec(file git.File) bool {
 	if extension := strings.ToLower(path.Ext(file.Path)); extension == ".md" || extension == ".prompt" {
 		return true
 	}
@@ -101,7 +101,7 @@ func isSpec(file checkout.File) bool {
 }
 
 // mayReplace refuses to lose what neither HEAD nor an earlier version holds. Outside a checkout, repo is nil.
-func (c *pullCommand) mayReplace(ctx context.Context, server *client.Client, repo *checkout.Checkout, file checkout.File, latest int) error {
+func (c *pullCommand) mayReplace(ctx context.Context, server *client.Client, repo *git.Checkout, file git.File, latest int) error {
 	if c.Force || len(file.Data) == 0 {
 		return nil
 	}
@@ -116,7 +116,7 @@ func (c *pullCommand) mayReplace(ctx context.Context, server *client.Client, rep
 		if err != nil {
 			return err
 		}
-		if checkout.SameText(file.Data, []byte(earlier.Value.YAML)) || !commented && saysTheSame(file, earlier.Value) {
+		if git.SameText(file.Data, []byte(earlier.Value.YAML)) || !commented && saysTheSame(file, earlier.Value) {
 			return nil
 		}
 	}
@@ -125,7 +125,7 @@ func (c *pullCommand) mayReplace(ctx context.Context, server *client.Client, rep
 }
 
 // saysTheSame reports whether a file equals a version, however it is laid out or commented.
-func saysTheSame(file checkout.File, version api.Contract) bool {
+func saysTheSame(file git.File, version api.Contract) bool {
 	local, localErr := contract.Parse(file.Data)
 	remote, remoteErr := contract.Parse([]byte(version.YAML))
 	return localErr == nil && remoteErr == nil && local.Digest == remote.Digest
@@ -140,7 +140,7 @@ func writeContract(root, name string, version api.Contract) error {
 		}
 		text = append(indented.Bytes(), '\n')
 	}
-	if err := os.MkdirAll(filepath.Join(root, checkout.Folder), 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Join(root, git.Folder), 0o777); err != nil {
 		return err
 	}
 	return os.WriteFile(filepath.Join(root, name), text, 0o666)

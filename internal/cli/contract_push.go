@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/checkout"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/git"
+	"assent/internal/model/contract"
 )
 
 type pushCommand struct {
@@ -81,12 +81,12 @@ func (c *pushCommand) Run(ctx context.Context, console *Console) error {
 
 func (c *pushCommand) key() (string, error) {
 	if c.Key != "" {
-		return c.Key, valid.Name("--key", c.Key)
+		return c.Key, validate.Name("--key", c.Key)
 	}
 	if c.File == standardInput {
 		return "", problem.New(problem.Invalid, "Standard input has no name to take a key from. Give one with --key.")
 	}
-	key, _ := checkout.KeyOf(c.File)
+	key, _ := git.KeyOf(c.File)
 	// Every feature's file has the same name, so that two would take each other's place.
 	if slices.Contains([]string{"spec.md", "requirements.md", "index.md", "index.prose.md", "skill.md"}, strings.ToLower(filepath.Base(c.File))) {
 		whole, err := filepath.Abs(c.File)
@@ -97,7 +97,7 @@ func (c *pushCommand) key() (string, error) {
 			key = filepath.Base(filepath.Dir(whole))
 		}
 	}
-	if err := valid.Name("", key); err != nil {
+	if err := validate.Name("", key); err != nil {
 		return "", problem.New(problem.Invalid, "The file's name is no key: %v. Rename it, or give --key.", err)
 	}
 	return key, nil

@@ -7,9 +7,9 @@ import (
 	"os"
 
 	"assent/internal/api"
-	"assent/internal/client"
+	"assent/internal/cli/client"
 	"assent/internal/evidence"
-	"assent/internal/measure"
+	"assent/internal/evidence/coverage"
 )
 
 type addCommand struct {
@@ -130,7 +130,7 @@ var controlWords = map[evidence.Verdict]string{
 // outcome words a result. One coverage report decides nothing, so it has only its figure.
 func outcome(result api.Result) string {
 	switch {
-	case result.Figure.Unit == measure.Mutants:
+	case result.Figure.Unit == coverage.Mutants:
 		return string(result.Verdict) + ", with " + result.Figure.String()
 	case result.Figure.Of() > 0:
 		return result.Figure.String() + "; the gate judges the total of all uploads"

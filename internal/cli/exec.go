@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/client"
-	"assent/internal/duration"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/duration"
+	"assent/internal/base/problem"
+	"assent/internal/cli/client"
+	"assent/internal/model/record"
 )
 
 type execCommand struct {

@@ -15,11 +15,11 @@ import (
 	"unicode/utf8"
 
 	"assent/internal/api"
-	"assent/internal/document"
-	"assent/internal/problem"
-	"assent/internal/record"
-	"assent/internal/redact"
-	"assent/internal/valid"
+	"assent/internal/base/document"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
+	"assent/internal/base/validate"
+	"assent/internal/model/record"
 )
 
 // stopGrace is how long a command may take to end by itself, once it was told to.
@@ -127,5 +127,5 @@ func readState(name string) (string, error) {
 	}
 	text, err := document.Text(data)
 	text = strings.TrimSpace(text)
-	return text, valid.First(err, valid.Line(name, text))
+	return text, validate.First(err, validate.Line(name, text))
 }

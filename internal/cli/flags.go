@@ -7,7 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // decodeOnce reads a flag of type "once". An empty value is most often a variable that was not set,

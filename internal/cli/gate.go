@@ -7,10 +7,10 @@ import (
 	"syscall"
 
 	"assent/internal/api"
-	"assent/internal/client"
-	"assent/internal/duration"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/duration"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/client"
 )
 
 type gateCommand struct {
@@ -58,7 +58,7 @@ func (c *gateCommand) Run(ctx context.Context, console *Console) error {
 // ask returns the last verdict, having printed it unless the caller wants JSON.
 func (c *gateCommand) ask(ctx context.Context, console *Console) (verdict, error) {
 	artifacts, err := pairs("--artifact", c.Artifact)
-	if err := valid.First(err, valid.Name("--environment", c.Environment)); err != nil {
+	if err := validate.First(err, validate.Name("--environment", c.Environment)); err != nil {
 		return verdict{}, err
 	}
 	server, err := c.connect(ctx, console)

@@ -14,12 +14,12 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"assent/internal/checkout"
-	"assent/internal/client"
-	"assent/internal/hook"
-	"assent/internal/problem"
-	"assent/internal/redact"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
+	"assent/internal/base/validate"
+	"assent/internal/cli/client"
+	"assent/internal/cli/git"
+	"assent/internal/cli/hook"
 )
 
 const (
@@ -142,15 +142,15 @@ func (c *hookCall) answer(ctx context.Context, payload hook.Payload, args []stri
 
 // connect never falls back on a person's login: the agent would act as them, and they could not review it.
 func (c *hookCall) connect() (*client.Client, error) {
-	var config *checkout.Config
+	var config *git.Config
 	if c.URL == "" || c.Project == "" {
 		var err error
-		if config, err = (&checkout.Checkout{Root: c.place.Root}).Config(); err != nil {
-			return nil, inFile(checkout.ConfigPath, err)
+		if config, err = (&git.Checkout{Root: c.place.Root}).Config(); err != nil {
+			return nil, inFile(git.ConfigPath, err)
 		}
 	}
 	to, err := c.target(config, c.Project, "")
-	if err := valid.First(err, validProject(to.project)); err != nil {
+	if err := validate.First(err, validProject(to.project)); err != nil {
 		return nil, err
 	}
 	if c.InRun == "" && (c.Contract == "" || c.Environment == "") {

@@ -9,13 +9,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/client"
-	"assent/internal/digest"
-	"assent/internal/hook"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/cli/client"
+	"assent/internal/cli/hook"
+	"assent/internal/model/action"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 func (c *hookCall) before(ctx context.Context) (hook.Reply, error) {

@@ -8,9 +8,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"assent/internal/checkout"
-	"assent/internal/hook"
-	"assent/internal/valid"
+	"assent/internal/base/validate"
+	"assent/internal/cli/git"
+	"assent/internal/cli/hook"
 )
 
 type installCommand struct {
@@ -34,14 +34,14 @@ func (c *installCommand) Run(ctx context.Context, console *Console) error {
 			continue
 		}
 		// A name has no character that means something to a shell.
-		if err := valid.Name(flag[0], flag[1]); err != nil {
+		if err := validate.Name(flag[0], flag[1]); err != nil {
 			return err
 		}
 		flags = append(flags, flag[:]...)
 	}
-	repo, err := checkout.Find(ctx, ".")
-	if errors.Is(err, checkout.ErrNone) {
-		repo = &checkout.Checkout{Root: "."}
+	repo, err := git.Find(ctx, ".")
+	if errors.Is(err, git.ErrNone) {
+		repo = &git.Checkout{Root: "."}
 	} else if err != nil {
 		return err
 	}

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/checkout"
-	"assent/internal/client"
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/hook"
-	"assent/internal/record"
+	"assent/internal/cli/client"
+	"assent/internal/cli/git"
+	"assent/internal/cli/hook"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 )
 
 // stop names what is unmet, once. It ends no run, since the conversation may go on.
@@ -87,8 +87,8 @@ func (c *hookCall) unmetChecks(ctx context.Context, server *client.Client, run a
 }
 
 func (c *hookCall) checksOfHead(ctx context.Context, server *client.Client, environment string) ([]gate.CheckState, error) {
-	repo, err := checkout.Find(ctx, c.place.Root)
-	if errors.Is(err, checkout.ErrNone) {
+	repo, err := git.Find(ctx, c.place.Root)
+	if errors.Is(err, git.ErrNone) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/record"
 )
 
 type impactCommand struct {
@@ -32,7 +32,7 @@ func (c *impactCommand) Run(ctx context.Context, console *Console) error {
 	if c.Report+c.Evidence+c.Observation == "" {
 		return problem.New(problem.Invalid, "Say what this is about, with --report, --evidence or --observation.")
 	}
-	if err := valid.OneOf("--basis", record.Basis(c.Basis), record.Bases()...); err != nil {
+	if err := validate.OneOf("--basis", record.Basis(c.Basis), record.Bases()...); err != nil {
 		return err
 	}
 	server, err := c.connect(ctx, console)

@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 type importCommand struct {

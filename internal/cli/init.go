@@ -11,13 +11,13 @@ import (
 	"strings"
 	"syscall"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/checkout"
-	"assent/internal/client"
-	"assent/internal/lazy"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/client"
+	"assent/internal/cli/git"
+	"assent/internal/model/access"
 )
 
 type initCommand struct {
@@ -41,7 +41,7 @@ const (
 url: %q
 project: %q
 `
-	starterPath = checkout.Folder + "/tests.yaml"
+	starterPath = git.Folder + "/tests.yaml"
 	starterText = `# A first contract. Reword it, and add a file beside it for each thing that is asked for.
 title: The tests pass
 obligations:
@@ -57,9 +57,9 @@ obligations:
 type setup struct {
 	target
 	console *Console
-	repo    *checkout.Checkout
-	config  *checkout.Config // nil if the checkout has none yet
-	guessed bool             // the project's key is only the folder's name
+	repo    *git.Checkout
+	config  *git.Config // nil if the checkout has none yet
+	guessed bool        // the project's key is only the folder's name
 	server  *client.Client
 	me      api.Me
 }
@@ -86,17 +86,17 @@ func (c *initCommand) Run(ctx context.Context, console *Console) error {
 	return s.handOut(ctx, project, c.NewTokens)
 }
 
-var notInKey = lazy.Regexp(`^[^a-z0-9]+|[^a-z0-9._-]+`)
+var notInKey = lazyregexp.Regexp(`^[^a-z0-9]+|[^a-z0-9._-]+`)
 
 func (c *initCommand) read(ctx context.Context, console *Console) (s *setup, err error) {
 	s = &setup{console: console}
-	if s.repo, err = checkout.Find(ctx, "."); errors.Is(err, checkout.ErrNone) {
+	if s.repo, err = git.Find(ctx, "."); errors.Is(err, git.ErrNone) {
 		return nil, problem.New(problem.Invalid, `This folder is in no git checkout. Run the command in your product's, or make one with "git init".`)
 	} else if err != nil {
 		return nil, err
 	}
 	if s.config, err = s.repo.Config(); err != nil {
-		return nil, inFile(checkout.ConfigPath, err)
+		return nil, inFile(git.ConfigPath, err)
 	}
 	if s.target, err = c.target(s.config, c.Project, localAddress); err != nil {
 		return nil, err
@@ -104,7 +104,7 @@ func (c *initCommand) read(ctx context.Context, console *Console) (s *setup, err
 	if s.guessed = s.project == ""; s.guessed {
 		s.project = strings.Trim(notInKey().ReplaceAllString(strings.ToLower(filepath.Base(s.repo.Root)), "-"), "-")
 	}
-	return s, valid.Name("--project", s.project)
+	return s, validate.Name("--project", s.project)
 }
 
 // signIn finds out who the person is. A login that they confirm only for this command is not left
@@ -188,7 +188,7 @@ func (s *setup) findOrCreate(ctx context.Context) (api.Project, error) {
 func (s *setup) writeFiles(ctx context.Context) error {
 	if s.config != nil {
 		if client.Base(s.config.URL) != s.url || s.config.Project != s.project {
-			s.console.warn("%s names another server or project, and was left alone. To move, edit it to url: %s and project: %s.", checkout.ConfigPath, s.url, s.project)
+			s.console.warn("%s names another server or project, and was left alone. To move, edit it to url: %s and project: %s.", git.ConfigPath, s.url, s.project)
 		}
 		return nil
 	}
@@ -202,9 +202,9 @@ func (s *setup) writeFiles(ctx context.Context) error {
 		}
 		s.console.say("Wrote %s, a first contract: every test passes.", starterPath)
 	}
-	if err := s.repo.Create(checkout.ConfigPath, fmt.Sprintf(configText, s.url, s.project)); err != nil {
-		return inFile(checkout.ConfigPath, err)
+	if err := s.repo.Create(git.ConfigPath, fmt.Sprintf(configText, s.url, s.project)); err != nil {
+		return inFile(git.ConfigPath, err)
 	}
-	s.console.say("Wrote %s. Commit .assent/: it holds no secret.", checkout.ConfigPath)
+	s.console.say("Wrote %s. Commit .assent/: it holds no secret.", git.ConfigPath)
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/model/access"
 )
 
 // In these, ADDRESS stands for the variables that name the server and project, SECRET for the token, and

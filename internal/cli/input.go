@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 
-	"assent/internal/contract"
-	"assent/internal/document"
-	"assent/internal/problem"
-	"assent/internal/spec"
+	"assent/internal/base/document"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/spec"
 )
 
 // standardInput stands in a file's place on the command line.

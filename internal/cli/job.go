@@ -15,9 +15,9 @@ import (
 	"github.com/go-jose/go-jose/v4/jwt"
 	"golang.org/x/oauth2"
 
-	"assent/internal/checkout"
-	"assent/internal/client"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/cli/client"
+	"assent/internal/cli/git"
 )
 
 const (
@@ -35,7 +35,7 @@ func inJob() bool { return os.Getenv(idTokenVariable) != "" || os.Getenv(actions
 // commit could name one that admits everything.
 func (t target) asJob(ctx context.Context) (*client.Client, error) {
 	if !t.chosen {
-		return nil, problem.New(problem.Invalid, "The job's token was not sent to %s, since anyone who can commit can change %s. Set ASSENT_URL in the pipeline.", t.url, checkout.ConfigPath)
+		return nil, problem.New(problem.Invalid, "The job's token was not sent to %s, since anyone who can commit can change %s. Set ASSENT_URL in the pipeline.", t.url, git.ConfigPath)
 	}
 	if given := os.Getenv(idTokenVariable); given != "" {
 		return t.with(strings.TrimSpace(given)), nil

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 
-	"assent/internal/checkpoint"
+	"assent/internal/audit/checkpoint"
 )
 
 type keyCommands struct {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"assent/internal/digest"
+	"assent/internal/base/digest"
 )
 
 // A keyring is the folder in which the user keeps what they have from one server: their login, and

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
 	"assent/internal/evidence"
-	"assent/internal/problem"
-	"assent/internal/valid"
 )
 
 // Labels holds the flags that say what some evidence is about.
@@ -34,6 +34,6 @@ func (l Labels) label(run *evidence.Run) error {
 		*field.own = cmp.Or(*field.own, field.given)
 	}
 	run.Control = run.Control || l.Control
-	run.Roots = valid.Set(slices.Concat(run.Roots, l.Root))
+	run.Roots = validate.Set(slices.Concat(run.Roots, l.Root))
 	return nil
 }

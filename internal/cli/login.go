@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 type loginCommand struct{ Server }

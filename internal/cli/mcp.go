@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/client"
-	"assent/internal/mcp"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/cli/client"
+	"assent/internal/cli/mcp"
+	"assent/internal/model/record"
 )
 
 type mcpCommand struct {

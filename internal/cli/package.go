@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/problem"
-	"assent/internal/spec"
+	"assent/internal/base/problem"
+	"assent/internal/model/spec"
 )
 
 const skillFile = "SKILL.md"

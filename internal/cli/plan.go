@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/reason"
-	"assent/internal/valid"
+	"assent/internal/base/validate"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/rules/gate"
 )
 
 type planCommand struct {
@@ -38,7 +38,7 @@ type plannedRun struct {
 }
 
 func (c *planCommand) Run(ctx context.Context, console *Console) error {
-	if err := valid.Name("--environment", c.Environment); err != nil {
+	if err := validate.Name("--environment", c.Environment); err != nil {
 		return err
 	}
 	server, err := c.connect(ctx, console)

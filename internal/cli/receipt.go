@@ -10,11 +10,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"assent/internal/checkpoint"
-	"assent/internal/duration"
-	"assent/internal/problem"
-	"assent/internal/receipt"
-	"assent/internal/valid"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/audit/receipt"
+	"assent/internal/base/duration"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
 )
 
 type receiptCommands struct {
@@ -84,7 +84,7 @@ func (c *receiptVerifyCommand) Run(console *Console) error {
 		return problem.Field("--key", "%v", err)
 	}
 	artifacts, err := pairs("--artifact", c.Artifact)
-	if err := valid.First(err, validProject(c.Project)); err != nil {
+	if err := validate.First(err, validProject(c.Project)); err != nil {
 		return err
 	}
 	file, err := reading(console, c.File, func(r io.Reader) ([]byte, error) {

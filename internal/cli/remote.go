@@ -6,10 +6,10 @@ import (
 	"os"
 	"strings"
 
-	"assent/internal/client"
-	"assent/internal/document"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/document"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/client"
 )
 
 // The token has no flag, since other users of a machine can read a command line.
@@ -32,7 +32,7 @@ func (r Remote) connect(ctx context.Context, console *Console) (*client.Client, 
 		return nil, err
 	}
 	to, err := r.target(config, r.Project, "")
-	if err := valid.First(err, validProject(to.project)); err != nil {
+	if err := validate.First(err, validProject(to.project)); err != nil {
 		return nil, err
 	}
 	if tokenIsGiven() {
@@ -63,7 +63,7 @@ func validProject(project string) error {
 	if project == "" {
 		return problem.New(problem.Invalid, "No project is named. Set ASSENT_PROJECT, or give --project, to the key that follows /projects/ in its page's address.")
 	}
-	return valid.Name("ASSENT_PROJECT", project)
+	return validate.Name("ASSENT_PROJECT", project)
 }
 
 // token returns the token as it is now. A file comes before the variable, since only it can be renewed.

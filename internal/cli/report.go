@@ -7,11 +7,11 @@ import (
 	"sync"
 
 	"assent/internal/api"
-	"assent/internal/checkout"
-	"assent/internal/client"
-	"assent/internal/problem"
-	"assent/internal/scope"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/client"
+	"assent/internal/cli/git"
+	"assent/internal/model/scope"
 )
 
 type reportCommand struct {
@@ -29,7 +29,7 @@ Example:
 }
 
 func (c *reportCommand) Run(ctx context.Context, console *Console) error {
-	if err := valid.Optional("--environment", c.Environment, valid.Name); err != nil {
+	if err := validate.Optional("--environment", c.Environment, validate.Name); err != nil {
 		return err
 	}
 	server, err := c.connect(ctx, console)
@@ -94,14 +94,14 @@ type reporter struct {
 	*local
 	console *Console
 	server  *client.Client
-	tree    func() (*checkout.Tree, error)
+	tree    func() (*git.Tree, error)
 	from    baseline
 	// released is set if the environment has a release to compare with.
 	released bool
 }
 
 func (l *local) reporter(ctx context.Context, console *Console, server *client.Client) *reporter {
-	tree := sync.OnceValues(func() (*checkout.Tree, error) { return l.repo.Tree(ctx, l.content) })
+	tree := sync.OnceValues(func() (*git.Tree, error) { return l.repo.Tree(ctx, l.content) })
 	return &reporter{local: l, console: console, server: server, tree: tree}
 }
 
@@ -126,7 +126,7 @@ func (r *reporter) post(ctx context.Context, candidate, environment string) (*cl
 		report.Changed, err = r.changes(ctx)
 	}
 	digesting.Wait()
-	if err := valid.First(err, undigested); err != nil {
+	if err := validate.First(err, undigested); err != nil {
 		return nil, err
 	}
 	for _, text := range report.Unresolved {
@@ -143,7 +143,7 @@ func (r *reporter) changes(ctx context.Context) ([]scope.Change, error) {
 	}
 	var respelled []string
 	for i, change := range changed {
-		if path := checkout.Spell(change.Path); path != change.Path {
+		if path := git.Spell(change.Path); path != change.Path {
 			changed[i].Path, respelled = path, append(respelled, path)
 		}
 	}

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"assent/internal/api"
-	"assent/internal/client"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/client"
 )
 
 type runCommands struct {
@@ -73,7 +73,7 @@ func (e Ending) end(ctx context.Context, console *Console, as func(*client.Clien
 		return problem.New(problem.Invalid, `No run is named. Set ASSENT_RUN, or give --run, to the id that "assent run start" printed.`)
 	}
 	server, err := e.connect(ctx, console)
-	if err := valid.First(valid.Line("--run", e.ID), err); err != nil {
+	if err := validate.First(validate.Line("--run", e.ID), err); err != nil {
 		return err
 	}
 	reply, err := as(server, ctx, api.Comment{ByID: api.ByID{ID: e.ID}, Comment: console.secrets.Text(e.Comment)})

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode"
 
-	"assent/internal/checkout"
-	"assent/internal/scope"
+	"assent/internal/cli/git"
+	"assent/internal/model/scope"
 )
 
 type scopeCommand struct {
@@ -43,8 +43,8 @@ const (
 type scoped struct {
 	Verdict scopeVerdict `json:"verdict"`
 	// Error says why no files were judged.
-	Error string          `json:"error,omitempty"`
-	Base  checkout.Commit `json:"base,omitempty"`
+	Error string     `json:"error,omitempty"`
+	Base  git.Commit `json:"base,omitempty"`
 	// Sources are the files that gave the limits.
 	Sources []string       `json:"sources,omitzero"`
 	Changed []scope.Change `json:"changed,omitzero"`
@@ -87,7 +87,7 @@ func (c *scopeCommand) check(ctx context.Context, console *Console) (scoped, err
 	}
 	for _, changes := range [][]scope.Change{work.Tracked, work.Untracked} {
 		for i := range changes {
-			changes[i].Path = checkout.Spell(changes[i].Path)
+			changes[i].Path = git.Spell(changes[i].Path)
 		}
 	}
 	found := from.Check(work.Tracked, work.Untracked)
@@ -100,7 +100,7 @@ func (c *scopeCommand) check(ctx context.Context, console *Console) (scoped, err
 }
 
 // unseen says, in sentences, what the verdict does not cover.
-func (d *declaration) unseen(work *checkout.Work) (sentences []string) {
+func (d *declaration) unseen(work *git.Work) (sentences []string) {
 	say := func(given bool, sentence string) {
 		if given {
 			sentences = append(sentences, sentence)
@@ -109,7 +109,7 @@ func (d *declaration) unseen(work *checkout.Work) (sentences []string) {
 	list := func(what string, paths []string) {
 		var names []string
 		for _, path := range paths {
-			names = append(names, visible(checkout.Spell(path)))
+			names = append(names, visible(git.Spell(path)))
 		}
 		say(len(names) > 0, fmt.Sprintf("%s: %s.", what, some(names)))
 	}

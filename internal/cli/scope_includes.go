@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"assent/internal/checkout"
-	"assent/internal/contract"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/cli/git"
+	"assent/internal/model/contract"
 )
 
 // protectIncluded adds the protections of what the drafts include, at any depth. Only a server
@@ -24,10 +24,10 @@ func (d *declaration) protectIncluded(ctx context.Context, drafts []draft) error
 			if slices.Contains(d.included, pin.Contract) {
 				continue
 			}
-			i := slices.IndexFunc(files, func(file checkout.File) bool { return file.Key == pin.Contract })
+			i := slices.IndexFunc(files, func(file git.File) bool { return file.Key == pin.Contract })
 			if i < 0 {
 				return problem.New(problem.Invalid, "%s includes %s, which is not in %s, so what it protects is unknown. Get it with: assent contract pull %s",
-					label(queue[0].name), pin, checkout.Folder, pin.Contract)
+					label(queue[0].name), pin, git.Folder, pin.Contract)
 			}
 			included, err := parseDraft(files[i].Name(), files[i].Data)
 			if err != nil {

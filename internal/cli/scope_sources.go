@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"assent/internal/checkout"
-	"assent/internal/contract"
-	"assent/internal/policy"
-	"assent/internal/problem"
-	"assent/internal/scope"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/git"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/model/scope"
 )
 
 var errTaskEdited = errors.New(scope.TaskPath + " was changed or removed after its digest was recorded in " + scope.StatePath)
@@ -24,16 +24,16 @@ type declaration struct {
 	scope.Limits
 	sources    []string
 	included   []string // the keys of the contracts that others include
-	repo       *checkout.Checkout
-	base, head checkout.Commit
+	repo       *git.Checkout
+	base, head git.Commit
 	moving     string // the base's name, if that is the branch itself
 }
 
 func (c *scopeCommand) declared(ctx context.Context, console *Console) (*declaration, error) {
-	if err := valid.First(valid.PathPatterns("--control-plane-add", c.ControlPlaneAdd), valid.PathPatterns("--control-plane-except", c.ControlPlaneExcept)); err != nil {
+	if err := validate.First(validate.PathPatterns("--control-plane-add", c.ControlPlaneAdd), validate.PathPatterns("--control-plane-except", c.ControlPlaneExcept)); err != nil {
 		return nil, err
 	}
-	repo, err := checkout.Find(ctx, ".")
+	repo, err := git.Find(ctx, ".")
 	if err != nil {
 		return nil, err
 	}
@@ -67,8 +67,8 @@ func (d *declaration) warnOfLoose(ctx context.Context, console *Console, drafts 
 		if file.Scope == nil {
 			console.warn("%s has no scope, so it lets any file change that no other contract protects", label(file.name))
 		}
-		key, _ := checkout.KeyOf(file.name)
-		i := slices.IndexFunc(before, func(old checkout.File) bool { return old.Key == key })
+		key, _ := git.KeyOf(file.name)
+		i := slices.IndexFunc(before, func(old git.File) bool { return old.Key == key })
 		if i < 0 {
 			continue
 		}
@@ -139,8 +139,8 @@ func (d *declaration) contracts(ctx context.Context, console *Console, names []s
 		return d.workedOn(ctx)
 	}
 	for _, name := range names {
-		if info, err := os.Stat(name); (err != nil || info.IsDir()) && valid.Name("", name) == nil {
-			if file, err := checkout.Existing(d.repo.Root, name); err == nil && file.Data != nil {
+		if info, err := os.Stat(name); (err != nil || info.IsDir()) && validate.Name("", name) == nil {
+			if file, err := git.Existing(d.repo.Root, name); err == nil && file.Data != nil {
 				name = filepath.Join(d.repo.Root, file.Path)
 			}
 		}
@@ -164,12 +164,12 @@ func (d *declaration) workedOn(ctx context.Context) (drafts []draft, err error) 
 	if err != nil {
 		return nil, err
 	}
-	files := slices.DeleteFunc(slices.Clone(all), func(file checkout.File) bool {
-		return slices.ContainsFunc(before, func(old checkout.File) bool { return old.Key == file.Key && checkout.SameText(old.Data, file.Data) })
+	files := slices.DeleteFunc(slices.Clone(all), func(file git.File) bool {
+		return slices.ContainsFunc(before, func(old git.File) bool { return old.Key == file.Key && git.SameText(old.Data, file.Data) })
 	})
 	if len(files) == 0 && d.Task == nil {
 		if files = all; len(all) != 1 {
-			return nil, problem.New(problem.Invalid, "Nothing says which scope applies: no contract in %s changed, and there is no %s. Name one with --contract.", checkout.Folder, scope.TaskPath)
+			return nil, problem.New(problem.Invalid, "Nothing says which scope applies: no contract in %s changed, and there is no %s. Name one with --contract.", git.Folder, scope.TaskPath)
 		}
 	}
 	for _, file := range files {

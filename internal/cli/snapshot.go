@@ -10,11 +10,11 @@ import (
 	"unicode"
 
 	"assent/internal/api"
-	"assent/internal/checkout"
+	"assent/internal/base/glob"
+	"assent/internal/base/problem"
+	"assent/internal/cli/git"
 	"assent/internal/evidence"
-	"assent/internal/pattern"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // onDisk returns a run without reports, which says what tests would examine now. A control is broken
@@ -32,11 +32,11 @@ func (l *local) onDisk(ctx context.Context, control bool) (evidence.Run, error) 
 }
 
 // snapshot leaves out untracked files in CI, where only the pipeline can have made them.
-func (l *local) snapshot(ctx context.Context) (*checkout.Snapshot, error) {
+func (l *local) snapshot(ctx context.Context) (*git.Snapshot, error) {
 	return l.repo.Snapshot(ctx, l.commit, !inCI())
 }
 
-func (l *local) runOn(s *checkout.Snapshot) evidence.Run {
+func (l *local) runOn(s *git.Snapshot) evidence.Run {
 	return evidence.Run{Commit: string(l.commit), Tree: s.Tree, Changed: s.Changed, Rewritten: s.Rewritten}
 }
 
@@ -51,7 +51,7 @@ func revisionOf(run evidence.Run) string {
 // examinedBy returns the revision that a run on this commit examined, and says so if that is a snapshot.
 func (l *local) examinedBy(console *Console, run evidence.Run) (*local, error) {
 	if len(run.Rewritten) > 0 {
-		console.note("These differ from the commit, as rewrites in %s allows: %s.", checkout.ConfigPath, some(run.Rewritten))
+		console.note("These differ from the commit, as rewrites in %s allows: %s.", git.ConfigPath, some(run.Rewritten))
 	}
 	if run.Tree == "" {
 		return l, nil
@@ -81,7 +81,7 @@ func (l *local) withWork(ctx context.Context, console *Console) (_ *local, done 
 		return nil, nil, err
 	}
 	if snapshot.Tree != "" {
-		asked.repo, asked.content = snapshot.Repo, checkout.Commit(snapshot.Tree)
+		asked.repo, asked.content = snapshot.Repo, git.Commit(snapshot.Tree)
 	}
 	return asked, snapshot.Close, nil
 }
@@ -96,7 +96,7 @@ type snapshotInCI []string
 func (e snapshotInCI) Error() string { return e.Unwrap().Error() }
 
 func (e snapshotInCI) Unwrap() error {
-	return problem.New(problem.Invalid, "Tracked files differ from the commit in CI, so the results would say nothing about it: %s. Commit them, stop changing them, or list them under rewrites in %s.", some(e), checkout.ConfigPath)
+	return problem.New(problem.Invalid, "Tracked files differ from the commit in CI, so the results would say nothing about it: %s. Commit them, stop changing them, or list them under rewrites in %s.", some(e), git.ConfigPath)
 }
 
 // advice gives the lines for the config.
@@ -113,14 +113,14 @@ func (e snapshotInCI) advice() string {
 }
 
 func patternFor(path string) string {
-	var glob strings.Builder
+	var pattern strings.Builder
 	for _, r := range path {
-		if strings.ContainsRune(pattern.PathSpecials, r) {
-			glob.WriteByte('\\')
+		if strings.ContainsRune(glob.PathSpecials, r) {
+			pattern.WriteByte('\\')
 		}
-		glob.WriteRune(r)
+		pattern.WriteRune(r)
 	}
-	return glob.String()
+	return pattern.String()
 }
 
 // asLine makes a file's name one line of text, as the API takes it.
@@ -130,5 +130,5 @@ func asLine(name string) string {
 			return '?'
 		}
 		return r
-	}, checkout.Spell(name))
+	}, git.Spell(name))
 }

@@ -7,10 +7,10 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/checkout"
-	"assent/internal/problem"
-	"assent/internal/record"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/git"
+	"assent/internal/model/record"
 )
 
 // Source holds the flags of a command that submits the checkout.
@@ -27,12 +27,12 @@ type local struct {
 	assumptions  map[string]string
 	capabilities []string // nil unless a package gives them
 	// Outside a checkout repo is nil. For a revision that git does not know, commit is empty.
-	repo               *checkout.Checkout
-	head, commit, base checkout.Commit
-	since              checkout.Commit // the release from which authors were counted, for want of a base
-	checkedOut         bool            // the revision is HEAD
+	repo               *git.Checkout
+	head, commit, base git.Commit
+	since              git.Commit // the release from which authors were counted, for want of a base
+	checkedOut         bool       // the revision is HEAD
 	// content has the revision's files: its commit, or a snapshot's tree. It is empty if git lacks them.
-	content   checkout.Commit
+	content   git.Commit
 	contracts []keyedDraft
 }
 
@@ -66,15 +66,15 @@ func (s Source) read(ctx context.Context, console *Console) (*local, error) {
 // find finds the checkout and the commits that the flags name.
 func (s Source) find(ctx context.Context, console *Console) (*local, error) {
 	assumptions, err := pairs("--assume", s.Assume)
-	if err := valid.First(err, valid.Optional("--revision", s.Revision, valid.Line), valid.Optional("--base", s.Base, valid.Line)); err != nil {
+	if err := validate.First(err, validate.Optional("--revision", s.Revision, validate.Line), validate.Optional("--base", s.Base, validate.Line)); err != nil {
 		return nil, err
 	}
 	l := &local{revision: s.Revision, assumptions: assumptions}
 	if err := l.readPackage(console, s.Package); err != nil {
 		return nil, err
 	}
-	l.repo, err = checkout.Find(ctx, ".")
-	if errors.Is(err, checkout.ErrNone) {
+	l.repo, err = git.Find(ctx, ".")
+	if errors.Is(err, git.ErrNone) {
 		return l, s.withoutCheckout(console)
 	} else if err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func (s Source) withoutCheckout(console *Console) error {
 	case s.Base != "":
 		return problem.New(problem.Invalid, "This folder is in no git checkout, so the commits since --base cannot be read. Run the command in one.")
 	}
-	console.warn("This folder is in no git checkout, so no authors and no files in %s are submitted.", checkout.Folder)
+	console.warn("This folder is in no git checkout, so no authors and no files in %s are submitted.", git.Folder)
 	return nil
 }
 
@@ -145,9 +145,9 @@ func (s Source) resolve(ctx context.Context, console *Console, l *local) (err er
 }
 
 // files returns the contracts that travel with the revision.
-func (l *local) files(ctx context.Context, console *Console) ([]checkout.File, error) {
+func (l *local) files(ctx context.Context, console *Console) ([]git.File, error) {
 	if nested := l.repo.Nested(); nested != "" {
-		console.warn("%s is not read. Contracts belong in %s at the root of the checkout.", nested, checkout.Folder)
+		console.warn("%s is not read. Contracts belong in %s at the root of the checkout.", nested, git.Folder)
 	}
 	if l.commit != "" && l.commit != l.head {
 		return l.repo.Contracts(ctx, l.commit)
@@ -166,7 +166,7 @@ func (l *local) short() string { return api.ShortRevision(l.revision) }
 
 // history reads the commits since --base. Without one it reads those since the first of the
 // released revisions that git has, and with none of those, just the revision's own.
-func (l *local) history(ctx context.Context, console *Console, released []string) (history checkout.History, err error) {
+func (l *local) history(ctx context.Context, console *Console, released []string) (history git.History, err error) {
 	switch {
 	case l.commit == "":
 	case l.base != "":
@@ -189,7 +189,7 @@ func (l *local) history(ctx context.Context, console *Console, released []string
 
 const fetchAll = `Fetch the whole history with "git fetch --unshallow", or "fetch-depth: 0" in GitHub Actions.`
 
-func (l *local) sinceRelease(ctx context.Context, console *Console, released []string) (history checkout.History, err error) {
+func (l *local) sinceRelease(ctx context.Context, console *Console, released []string) (history git.History, err error) {
 	var since string
 	for _, since = range released {
 		if l.since, err = l.repo.Resolve(ctx, since); err != nil {

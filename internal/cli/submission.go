@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/client"
-	"assent/internal/lazy"
-	"assent/internal/problem"
-	"assent/internal/record"
-	"assent/internal/valid"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/client"
+	"assent/internal/model/record"
 )
 
 // submission is all that a checkout tells the server about a revision.
@@ -97,7 +97,7 @@ func (s *submission) send(ctx context.Context, server *client.Client, in api.New
 }
 
 func part(items []string) (first, rest []string) {
-	n := min(len(items), valid.MaxList)
+	n := min(len(items), validate.MaxList)
 	return items[:n], items[n:]
 }
 
@@ -166,7 +166,7 @@ func (s *submission) needsSubmitter(lacks string) error {
 	return problem.New(problem.Forbidden, "%s, and this token may not submit. An implementer or a verifier must first run: %s", lacks, command)
 }
 
-var plainWord = lazy.Regexp(`^[\w.=/@:-]+$`)
+var plainWord = lazyregexp.Regexp(`^[\w.=/@:-]+$`)
 
 // shellWord quotes a value, if need be, for a command that someone will paste into a shell.
 func shellWord(value string) string {

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/valid"
+	"assent/internal/base/validate"
 )
 
 type submitCommand struct {
@@ -25,7 +25,7 @@ Example:
 }
 
 func (c *submitCommand) Run(ctx context.Context, console *Console) error {
-	if err := valid.Optional("--link", c.Link, valid.URL); err != nil {
+	if err := validate.Optional("--link", c.Link, validate.URL); err != nil {
 		return err
 	}
 	server, err := c.connect(ctx, console)

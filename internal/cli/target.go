@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"assent/internal/checkout"
-	"assent/internal/client"
-	"assent/internal/duration"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/duration"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/cli/client"
+	"assent/internal/cli/git"
 )
 
 // localAddress is where "assent serve" listens unless told otherwise.
@@ -34,11 +34,11 @@ type target struct {
 }
 
 // target takes from the checkout what the user left out, and then the fallback for an address.
-func (s Server) target(config *checkout.Config, project, fallback string) (target, error) {
-	config = cmp.Or(config, &checkout.Config{})
+func (s Server) target(config *git.Config, project, fallback string) (target, error) {
+	config = cmp.Or(config, &git.Config{})
 	given, source := strings.TrimSpace(s.URL), "ASSENT_URL"
 	if given == "" {
-		source = checkout.ConfigPath + ": url"
+		source = git.ConfigPath + ": url"
 	}
 	address := cmp.Or(given, strings.TrimSpace(config.URL), fallback)
 	return target{
@@ -49,18 +49,18 @@ func (s Server) target(config *checkout.Config, project, fallback string) (targe
 
 // defaults reads the config of the checkout that holds this folder, unless the user has given all
 // the settings that it could supply.
-func defaults(ctx context.Context, given ...string) (*checkout.Config, error) {
+func defaults(ctx context.Context, given ...string) (*git.Config, error) {
 	if !slices.ContainsFunc(given, func(value string) bool { return strings.TrimSpace(value) == "" }) {
 		return nil, nil
 	}
-	repo, err := checkout.Find(ctx, ".")
-	if errors.Is(err, checkout.ErrNone) {
+	repo, err := git.Find(ctx, ".")
+	if errors.Is(err, git.ErrNone) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
 	config, err := repo.Config()
-	return config, inFile(checkout.ConfigPath, err)
+	return config, inFile(git.ConfigPath, err)
 }
 
 func validAddress(source, address string) error {
@@ -70,7 +70,7 @@ func validAddress(source, address string) error {
 	if parsed, err := url.Parse(address); err == nil && (parsed.User != nil || strings.ContainsAny(address, "?#")) {
 		return problem.Field(source, "this must be the server's address alone, with no user, password or query")
 	}
-	return valid.URL(source, address)
+	return validate.URL(source, address)
 }
 
 func (t target) client(token func() (string, error)) *client.Client {
@@ -92,7 +92,7 @@ func (t target) withToken() (*client.Client, error) {
 		}
 		if keys, err := keyringOf(t.url); err != nil || !keys.made(secret) {
 			return "", problem.New(problem.Invalid, "The token was not sent to %s, since you did not name that address, and anyone who can commit can change %s. "+
-				"If that is the token's server, set ASSENT_URL to it.", t.url, checkout.ConfigPath)
+				"If that is the token's server, set ASSENT_URL to it.", t.url, git.ConfigPath)
 		}
 		return secret, nil
 	}

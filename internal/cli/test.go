@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/checkout"
-	"assent/internal/client"
+	"assent/internal/base/problem"
+	"assent/internal/cli/client"
+	"assent/internal/cli/git"
 	"assent/internal/evidence"
-	"assent/internal/problem"
 )
 
 type testCommand struct {
@@ -124,8 +124,8 @@ func (t *testRun) prepareOutput(ctx context.Context) error {
 	if err := os.MkdirAll(filepath.Dir(t.Output), 0o777); err != nil {
 		return inFile(t.Output, err)
 	}
-	_, err := checkout.Find(ctx, ".")
-	if errors.Is(err, checkout.ErrNone) {
+	_, err := git.Find(ctx, ".")
+	if errors.Is(err, git.ErrNone) {
 		t.here = &local{revision: t.Revision}
 		return nil
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"syscall"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // credentials are the variables with which the tests could post evidence on themselves, or ask for a release.

@@ -3,8 +3,8 @@ package cli
 import (
 	"slices"
 
-	"assent/internal/problem"
-	"assent/internal/testrun"
+	"assent/internal/base/problem"
+	"assent/internal/cli/testrun"
 )
 
 // watchedReports is where a command's reports may turn up. Either field may be nil.

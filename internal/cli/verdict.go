@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/client"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/cli/client"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // verdict is the gate's word, on a transition or in a dry run.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"assent/internal/bundle"
-	"assent/internal/checkpoint"
-	"assent/internal/document"
-	"assent/internal/problem"
+	"assent/internal/audit/bundle"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/base/document"
+	"assent/internal/base/problem"
 )
 
 type verifyCommand struct {

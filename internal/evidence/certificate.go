@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // maxStepsTold is the number of a certificate's steps whose words are kept.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/measure"
+	"assent/internal/evidence/coverage"
 )
 
 // maxSources bounds the folders under which each name is tried.
@@ -15,9 +15,9 @@ type coberturaReport struct {
 	files   *sourceFiles
 	sources []string
 	source  strings.Builder
-	path    []string         // the open elements
-	file    *measure.Builder // of the open class
-	err     error            // the first fault
+	path    []string          // the open elements
+	file    *coverage.Builder // of the open class
+	err     error             // the first fault
 }
 
 func newCoberturaReport() xmlReport { return &coberturaReport{files: newSourceFiles(Cobertura)} }

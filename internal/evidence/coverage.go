@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/measure"
+	"assent/internal/evidence/coverage"
 )
 
 // maxPath is the length, in bytes, of the longest name of a source file.
@@ -18,24 +18,24 @@ const maxPath = 4096
 type Measures struct {
 	// Folders are those from which the report's relative names start.
 	Folders []string
-	Covered []measure.File
+	Covered []coverage.File
 	Mutated []MutatedFile
 }
 
 // Unit returns what a format counts in place of cases, or "".
-func (f Format) Unit() measure.Unit {
-	return map[Format]measure.Unit{Cobertura: measure.Lines, LCOV: measure.Lines, GoCover: measure.Statements, Mutation: measure.Mutants}[f]
+func (f Format) Unit() coverage.Unit {
+	return map[Format]coverage.Unit{Cobertura: coverage.Lines, LCOV: coverage.Lines, GoCover: coverage.Statements, Mutation: coverage.Mutants}[f]
 }
 
 // Figure returns the counts of a coverage or a mutation report, and false for any other.
-func (s Summary) Figure() (measure.Figure, bool) {
+func (s Summary) Figure() (coverage.Figure, bool) {
 	unit := s.Format.Unit()
-	return measure.Figure{Unit: unit, Reached: s.Passed, Missed: s.Failed}, unit != ""
+	return coverage.Figure{Unit: unit, Reached: s.Passed, Missed: s.Failed}, unit != ""
 }
 
 // measuredSummary never violates: only a check's minimum says how much is too little.
 func (f *File) measuredSummary() Summary {
-	figure := measure.Sum(f.Measures.Covered)
+	figure := coverage.Sum(f.Measures.Covered)
 	sum := Summary{Format: f.Format, Passed: figure.Reached, Failed: figure.Missed, Verdict: Satisfies}
 	for _, file := range f.Measures.Mutated {
 		sum.Passed, sum.Failed, sum.Skipped = sum.Passed+file.Caught, sum.Failed+file.Missed, sum.Skipped+file.Invalid+file.Pending
@@ -49,27 +49,27 @@ func (f *File) measuredSummary() Summary {
 // sourceFiles gathers the spans of a coverage report, which may come back to a file.
 type sourceFiles struct {
 	format Format
-	byName map[string]*measure.Builder
-	all    []*measure.Builder
+	byName map[string]*coverage.Builder
+	all    []*coverage.Builder
 }
 
 func newSourceFiles(format Format) *sourceFiles {
-	return &sourceFiles{format: format, byName: map[string]*measure.Builder{}}
+	return &sourceFiles{format: format, byName: map[string]*coverage.Builder{}}
 }
 
-func (s *sourceFiles) named(name string, line int) (*measure.Builder, error) {
+func (s *sourceFiles) named(name string, line int) (*coverage.Builder, error) {
 	if name = plain(name); name == "" || len(name) > maxPath {
 		return nil, unreadable(line, "A source file needs a name, of at most 4,096 bytes.")
 	}
 	if s.byName[name] == nil {
-		s.byName[name] = measure.NewBuilder(name, s.format.Unit())
+		s.byName[name] = coverage.NewBuilder(name, s.format.Unit())
 		s.all = append(s.all, s.byName[name])
 	}
 	return s.byName[name], nil
 }
 
 func (s *sourceFiles) finish() *File {
-	covered := make([]measure.File, len(s.all))
+	covered := make([]coverage.File, len(s.all))
 	for i, file := range s.all {
 		covered[i] = file.File()
 	}
@@ -77,10 +77,10 @@ func (s *sourceFiles) finish() *File {
 }
 
 // lineSpan reads a line's number, and how often it ran.
-func lineSpan(number, hits []byte) (measure.Span, bool) {
+func lineSpan(number, hits []byte) (coverage.Span, bool) {
 	line, numbered := position(number)
 	covered, counted := ran(hits)
-	return measure.Span{Line: line, Weight: 1, Covered: covered}, numbered && counted
+	return coverage.Span{Line: line, Weight: 1, Covered: covered}, numbered && counted
 }
 
 func position(digits []byte) (uint32, bool) {

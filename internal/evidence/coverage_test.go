@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
 )
 
 const (

@@ -9,13 +9,13 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"assent/internal/lazy"
-	"assent/internal/problem"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
 )
 
 const maxSignatures = 10 // of one envelope
 
-var inTotoPayload = lazy.Regexp(`^application/vnd\.in-toto(\.[\w.-]+)?\+json$`)
+var inTotoPayload = lazyregexp.Regexp(`^application/vnd\.in-toto(\.[\w.-]+)?\+json$`)
 
 // Envelope is what DSSE signs, with its signatures. Nothing here has checked them.
 type Envelope struct {

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
 )
 
 func FuzzJUnit(f *testing.F) {

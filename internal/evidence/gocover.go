@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"strings"
 
-	"assent/internal/measure"
+	"assent/internal/evidence/coverage"
 )
 
 // maxStatements bounds those of one block, so that every total stays exact in JSON.
@@ -17,7 +17,7 @@ func isGoCover(start []byte) bool { return strings.HasPrefix(firstEntry(start), 
 func readGoCover(text *bufio.Reader) (*File, error) {
 	var (
 		files   = newSourceFiles(GoCover)
-		file    *measure.Builder
+		file    *coverage.Builder
 		current string
 	)
 	last, err := eachEntry(text, func(entry []byte, line int) (err error) {
@@ -53,7 +53,7 @@ func readGoCover(text *bufio.Reader) (*File, error) {
 }
 
 // goBlock reads "line.column,line.column statements count".
-func goBlock(text []byte) (span measure.Span, ok bool) {
+func goBlock(text []byte) (span coverage.Span, ok bool) {
 	for i, field := range [...]*uint32{&span.Line, &span.Column, &span.EndLine, &span.EndColumn, &span.Weight} {
 		end := bytes.IndexByte(text, ".,.  "[i])
 		if end < 0 {
@@ -69,9 +69,9 @@ func goBlock(text []byte) (span measure.Span, ok bool) {
 }
 
 // sameStatements refuses a block that is repeated with another size, since it would count twice.
-func sameStatements(files []measure.File, line int) error {
+func sameStatements(files []coverage.File, line int) error {
 	for _, file := range files {
-		before := measure.Span{Weight: maxStatements + 1}
+		before := coverage.Span{Weight: maxStatements + 1}
 		for s := range file.Spans() {
 			if before.Weight < s.Weight && [...]uint32{s.Line, s.Column, s.EndLine, s.EndColumn} == [...]uint32{before.Line, before.Column, before.EndLine, before.EndColumn} {
 				return unreadable(line, "The block at line %d of %s has both %d and %d statements. Join only profiles of the same code.", s.Line, quote(file.Name), before.Weight, s.Weight)

@@ -8,19 +8,19 @@ import (
 	"io"
 	"strings"
 
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
 var (
-	goEventFirst = lazy.Regexp(`^\{[^{}\n]*"Action"\s*:`)
-	goEventStart = lazy.Regexp(`\{"(Time|Action|ImportPath)":`)
-	goAction     = lazy.Regexp(`"Action"\s*:\s*"(start|run|pass|fail|skip|output|build-)`)
+	goEventFirst = lazyregexp.Regexp(`^\{[^{}\n]*"Action"\s*:`)
+	goEventStart = lazyregexp.Regexp(`\{"(Time|Action|ImportPath)":`)
+	goAction     = lazyregexp.Regexp(`"Action"\s*:\s*"(start|run|pass|fail|skip|output|build-)`)
 	// Before Go 1.24, a package that did not build had this line and no event.
-	goPlainFailure = lazy.Regexp(`^FAIL\s+\S`)
-	failureInText  = lazy.Regexp(`^\s*(--- FAIL|not ok\b)`)
+	goPlainFailure = lazyregexp.Regexp(`^FAIL\s+\S`)
+	failureInText  = lazyregexp.Regexp(`^\s*(--- FAIL|not ok\b)`)
 )
 
 // goEvent is a line of go test -json, as `go doc test2json` and `go help buildjson` describe it.

@@ -3,7 +3,7 @@ package evidence
 import (
 	"unicode/utf8"
 
-	"assent/internal/valid"
+	"assent/internal/base/validate"
 )
 
 // MaxGrounds is how many axioms, and how many premises, one result may list.
@@ -68,8 +68,8 @@ func (r assentReader) words() (string, error) {
 // name reads text that a rule compares, and which therefore cannot be cut.
 func (r assentReader) name() (string, error) {
 	text, err := r.text()
-	if utf8.RuneCountInString(text) > valid.MaxLine {
-		return "", r.invalid("This may be at most %d characters long. Give a name, a version or a digest.", valid.MaxLine)
+	if utf8.RuneCountInString(text) > validate.MaxLine {
+		return "", r.invalid("This may be at most %d characters long. Give a name, a version or a digest.", validate.MaxLine)
 	}
 	return text, err
 }

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 const (

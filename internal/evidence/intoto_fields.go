@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // rawObject holds an object's values as slices of the file, since what one means can depend on a later one.

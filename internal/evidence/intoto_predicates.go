@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // AttestationKind is what a predicate type is, whichever its version.

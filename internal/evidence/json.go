@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // jsonDocument walks JSON value by value, so that it stops at the first fault and can name its field and line.

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 )
 
 // nodeFailures is a closing comment of node --test, and the only sign that a test with subtests threw.
-var nodeFailures = lazy.Regexp(`^\s*(fail|cancelled) [1-9]\d*\s*$`)
+var nodeFailures = lazyregexp.Regexp(`^\s*(fail|cancelled) [1-9]\d*\s*$`)
 
 // shown counts what the cases of a report have shown so far.
 type shown struct {

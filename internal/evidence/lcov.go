@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"strings"
 
-	"assent/internal/measure"
+	"assent/internal/evidence/coverage"
 )
 
 func isLCOV(start []byte) bool {
@@ -16,8 +16,8 @@ func isLCOV(start []byte) bool {
 // lcovReport reads a tracefile's DA entries. Its totals, functions and branches count for nothing.
 type lcovReport struct {
 	files *sourceFiles
-	file  *measure.Builder // from SF to end_of_record
-	begun bool             // a record has started, if only with its TN
+	file  *coverage.Builder // from SF to end_of_record
+	begun bool              // a record has started, if only with its TN
 }
 
 func readLCOV(text *bufio.Reader) (*File, error) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"assent/internal/digest"
-	"assent/internal/valid"
+	"assent/internal/base/digest"
+	"assent/internal/base/validate"
 )
 
 // observed reads the fields of an observation, each as JSON in which spacing and the order of keys
@@ -19,8 +19,8 @@ func (r assentReader) observed() (map[string]string, error) {
 	}
 	fields := map[string]string{}
 	return fields, r.object(func(name string) error {
-		if len(fields) == valid.MaxList || utf8.RuneCountInString(name) > valid.MaxLine {
-			return r.invalid("An observation may have at most 1,000 fields, with names of at most %d characters.", valid.MaxLine)
+		if len(fields) == validate.MaxList || utf8.RuneCountInString(name) > validate.MaxLine {
+			return r.invalid("An observation may have at most 1,000 fields, with names of at most %d characters.", validate.MaxLine)
 		}
 		start := r.decoder.InputOffset()
 		if err := r.skip(); err != nil {

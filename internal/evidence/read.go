@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // headBytes is how much of a file's start decides its format.

@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
 )
 
 const (

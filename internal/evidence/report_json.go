@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"assent/internal/problem"
+	"assent/internal/base/problem"
 )
 
 // maxEntries bounds the tests, findings and rules of a format that can write one in a few bytes.

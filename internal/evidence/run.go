@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/problem"
-	"assent/internal/redact"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
 )
 
 // The limits of one zip of runs.

@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"testing"
 
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
 )
 
 // zipped packs names and contents, in turn.

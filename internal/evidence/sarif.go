@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 )
 
 // A log without runs is known by its schema, or by a version that no other format's field has come before.
 var (
-	sarifSchema      = lazy.Regexp(`^\s*:\s*"[^"]{0,300}(?i:sarif)`)
-	sarifVersionLast = lazy.Regexp(`^\s*:\s*"2\.1\.0"\s*\}`)
+	sarifSchema      = lazyregexp.Regexp(`^\s*:\s*"[^"]{0,300}(?i:sarif)`)
+	sarifVersionLast = lazyregexp.Regexp(`^\s*:\s*"2\.1\.0"\s*\}`)
 )
 
 func isSARIF(f topField) bool {

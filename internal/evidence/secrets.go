@@ -9,9 +9,9 @@ import (
 	"io"
 	"strings"
 
-	"assent/internal/lazy"
-	"assent/internal/problem"
-	"assent/internal/redact"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
 )
 
 // Redact returns a file without some secrets, given what Read made of it. A file that holds none comes
@@ -111,7 +111,7 @@ func redactText(text string, format Format, secrets redact.Secrets) string {
 	return secrets.Lines(text)
 }
 
-var goOutputField = lazy.Regexp(`"Output"\s*:\s*"(?:[^"\\]|\\.)*"`)
+var goOutputField = lazyregexp.Regexp(`"Output"\s*:\s*"(?:[^"\\]|\\.)*"`)
 
 // redactGoOutput finds the secrets that span events: go test starts a new one at each line's end, and
 // after each 1,024 bytes, which is shorter than a CI job's token.

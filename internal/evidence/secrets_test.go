@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"assent/internal/base/redact"
 	"assent/internal/evidence"
-	"assent/internal/redact"
 )
 
 const keyLine = "bWFkZS11cC1rZXktbGluZQ"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,7 +28,7 @@ func (r resource) digests() (digests []string) {
 	return digests
 }
 
-var hexadecimal = lazy.Regexp(`^[0-9a-fA-F]+$`)
+var hexadecimal = lazyregexp.Regexp(`^[0-9a-fA-F]+$`)
 
 // ArtifactDigest spells a digest as algorithm:value, so that equal ones compare equal. It also takes
 // an image's name@digest, and the bare output of sha256sum or sha512sum.
@@ -125,7 +125,7 @@ func (p provenance) asked() asked {
 	return asked{resource: p.Invocation.ConfigSource}
 }
 
-var gitAddress = lazy.Regexp(`^(?:[\w+]+://)?(?:[^/@]+@)?([^@#]*?)(?:\.git)?/?(?:[@#](.*))?$`)
+var gitAddress = lazyregexp.Regexp(`^(?:[\w+]+://)?(?:[^/@]+@)?([^@#]*?)(?:\.git)?/?(?:[@#](.*))?$`)
 
 // repositoryAt splits git+https://host/name.git@ref into host/name and the ref.
 func repositoryAt(uri string) (repository, ref string) {

@@ -4,11 +4,11 @@ import (
 	"bufio"
 	"bytes"
 
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 )
 
 // xmlReportStart is a line that no log of a test stream has, and after which TAP would be some test's output.
-var xmlReportStart = lazy.Regexp(`^\s*<(\?xml|testsuite)`)
+var xmlReportStart = lazyregexp.Regexp(`^\s*<(\?xml|testsuite)`)
 
 // A streamReader reads a test run that is written line by line, among whatever else the run printed.
 type streamReader interface {

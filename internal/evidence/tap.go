@@ -6,17 +6,17 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 )
 
 // tapIndent is how much deeper a subtest stands than its parent.
 const tapIndent = 4
 
 var (
-	tapVersion = lazy.Regexp(`^TAP version \d+$`)
-	tapPlan    = lazy.Regexp(`^1\.\.(\d+)\s*(#.*)?$`)
+	tapVersion = lazyregexp.Regexp(`^TAP version \d+$`)
+	tapPlan    = lazyregexp.Regexp(`^1\.\.(\d+)\s*(#.*)?$`)
 	// tapDirective is matched from a # that is not escaped. The time is node-tap's.
-	tapDirective = lazy.Regexp(`^#\s*(?i:(skip(?:ped|ping)?|todo)\b|time=\S+$)`)
+	tapDirective = lazyregexp.Regexp(`^#\s*(?i:(skip(?:ped|ping)?|todo)\b|time=\S+$)`)
 	tapUnescaper = strings.NewReplacer(`\\`, `\`, `\#`, `#`)
 )
 

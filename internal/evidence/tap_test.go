@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/problem"
 )
 
 const sampleTAP = `TAP version 14

@@ -10,19 +10,19 @@ import (
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"assent/internal/lazy"
-	"assent/internal/problem"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
 )
 
 // maxMessage is the number of bytes kept of what a tool said about a failure.
 const maxMessage = 2000
 
 var (
-	declaredCharset = lazy.Regexp(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]+)["']`)
+	declaredCharset = lazyregexp.Regexp(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]+)["']`)
 
 	// terminalEscape matches colour, cursor and link sequences, also with the stand-ins of xmlChars,
 	// and colours as pytest spells them.
-	terminalEscape = lazy.Regexp(`[\x1b\x7f](?:\[[0-?]*[ -/]*[@-~]|\][^\a\x{9c}\x1b\x7f\n]*[\a\x{9c}]?|[ -/]*[0-~])|#x1B\[[0-9;]*m`)
+	terminalEscape = lazyregexp.Regexp(`[\x1b\x7f](?:\[[0-?]*[ -/]*[@-~]|\][^\a\x{9c}\x1b\x7f\n]*[\a\x{9c}]?|[ -/]*[0-~])|#x1B\[[0-9;]*m`)
 )
 
 // decode turns bytes into UTF-8 text: by their byte-order mark, else by their XML declaration.

@@ -8,8 +8,8 @@ import (
 	"io"
 	"slices"
 
-	"assent/internal/problem"
-	"assent/internal/redact"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
 )
 
 // WithoutTokens returns a file without the secrets that an Assent server makes, and whether it held any.

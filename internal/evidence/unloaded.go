@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 )
 
 // fileCrashed starts the message of a TAP point that stands for a whole file.
@@ -28,10 +28,10 @@ var (
 const jestUnloaded = "Test suite failed to run"
 
 var (
-	testScript = lazy.Regexp(`\.(test|spec)\.[cm]?[jt]sx?$`)
-	anyScript  = lazy.Regexp(`^\S+\.[cm]?[jt]sx?$`)
+	testScript = lazyregexp.Regexp(`\.(test|spec)\.[cm]?[jt]sx?$`)
+	anyScript  = lazyregexp.Regexp(`^\S+\.[cm]?[jt]sx?$`)
 	// goPanic ends a Go package's run, which gotestsum's JUnit shows as one failed test.
-	goPanic = lazy.Regexp(`(?m)^(panic|fatal error): (?s:.*)^goroutine \d+ `)
+	goPanic = lazyregexp.Regexp(`(?m)^(panic|fatal error): (?s:.*)^goroutine \d+ `)
 )
 
 // isScript reports whether a case is named after a file of JavaScript, as Vitest names one that did not load.

@@ -8,12 +8,12 @@ import (
 	"io"
 	"strings"
 
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 
 	"golang.org/x/text/transform"
 )
 
-var xmlDeclaration = lazy.Regexp(`^\s*<\?xml\s[^>]*\?>`)
+var xmlDeclaration = lazyregexp.Regexp(`^\s*<\?xml\s[^>]*\?>`)
 
 // xmlReport takes in the pieces of one format's document.
 type xmlReport interface {

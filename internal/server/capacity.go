@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"assent/internal/capacity"
-	"assent/internal/duration"
+	"assent/internal/base/duration"
+	"assent/internal/infra/limiter"
 )
 
 const (
@@ -43,13 +43,13 @@ func (f CapacityFlags) check() error {
 var ballast []byte
 
 // start also sets a soft limit on the heap, which would else grow to twice what a large file takes.
-func (f CapacityFlags) start(pool *pgxpool.Pool) *capacity.Server {
+func (f CapacityFlags) start(pool *pgxpool.Pool) *limiter.Server {
 	memory := f.FileMemory << 20
 	if os.Getenv("GOMEMLIMIT") == "" {
 		ballast = make([]byte, 16<<20)
 		debug.SetMemoryLimit(max(memory+otherMemory, leastLimit) + int64(len(ballast)))
 	}
-	return capacity.New(capacity.Limits{
+	return limiter.New(limiter.Limits{
 		Places: max(int(pool.Config().MaxConns)-spareConnections, 1), Share: f.ProjectShare, Wait: time.Duration(f.QueueTime), Memory: memory,
 	})
 }

@@ -7,11 +7,11 @@ import (
 	"net/url"
 	"strings"
 
-	"assent/internal/auth"
-	"assent/internal/drafting"
-	"assent/internal/notify"
-	"assent/internal/redact"
-	"assent/internal/valid"
+	"assent/internal/base/redact"
+	"assent/internal/base/validate"
+	"assent/internal/infra/auth"
+	"assent/internal/infra/llm"
+	"assent/internal/infra/notify"
 )
 
 // Config is the flags of `assent serve`.
@@ -33,18 +33,18 @@ type Config struct {
 	Demo             bool              `env:"ASSENT_DEMO" help:"Give the built-in provider some made-up people, and fill an empty store with a worked example."`
 	NoJobs           bool              `env:"ASSENT_NO_JOBS" help:"Run no background jobs on this server."`
 
-	Sessions SessionFlags    `embed:""`
-	Keys     KeyFlags        `embed:""`
-	Store    StoreFlags      `embed:""`
-	Network  NetworkFlags    `embed:""`
-	Observe  ObserveFlags    `embed:""`
-	Capacity CapacityFlags   `embed:""`
-	Notify   notify.Config   `embed:""`
-	Drafting drafting.Config `embed:""`
+	Sessions SessionFlags  `embed:""`
+	Keys     KeyFlags      `embed:""`
+	Store    StoreFlags    `embed:""`
+	Network  NetworkFlags  `embed:""`
+	Observe  ObserveFlags  `embed:""`
+	Capacity CapacityFlags `embed:""`
+	Notify   notify.Config `embed:""`
+	Drafting llm.Config    `embed:""`
 }
 
 func (c Config) validate() error {
-	if err := valid.First(c.Sessions.check(), c.Notify.Check(), c.Drafting.Check(), c.Capacity.check()); err != nil {
+	if err := validate.First(c.Sessions.check(), c.Notify.Check(), c.Drafting.Check(), c.Capacity.check()); err != nil {
 		return err
 	}
 	if err := c.validateLocal(); c.Local && err != nil {
@@ -64,7 +64,7 @@ func (c Config) validate() error {
 	case c.RateLimit < 0:
 		return errors.New("--rate-limit must be 0 or more")
 	}
-	return valid.Each("--admin", c.Admin, func(_, email string) error { return valid.Email("--admin", email) })
+	return validate.Each("--admin", c.Admin, func(_, email string) error { return validate.Email("--admin", email) })
 }
 
 // baseURL returns the server's origin, with no slash at its end.
@@ -78,7 +78,7 @@ func (c Config) baseURL(listening net.Addr) (string, error) {
 		return c.Network.scheme() + net.JoinHostPort(host, port), nil
 	}
 	base, err := url.Parse(c.BaseURL)
-	if err != nil || valid.URL("", c.BaseURL) != nil || strings.Trim(base.Path, "/") != "" || base.RawQuery != "" || base.Fragment != "" || base.User != nil {
+	if err != nil || validate.URL("", c.BaseURL) != nil || strings.Trim(base.Path, "/") != "" || base.RawQuery != "" || base.Fragment != "" || base.User != nil {
 		return "", fmt.Errorf("--base-url must be a scheme and a host with no path, such as https://assent.example.com, and %q is not", c.BaseURL)
 	}
 	return base.Scheme + "://" + strings.ToLower(base.Host), nil

@@ -8,7 +8,7 @@ import (
 	"assent/db"
 	"assent/db/private"
 	"assent/handlers"
-	"assent/internal/doctor"
+	"assent/internal/server/doctor"
 )
 
 // Examine checks what Run would depend on, and changes nothing. A server may be running meanwhile.

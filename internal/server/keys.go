@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"assent/internal/checkpoint"
+	"assent/internal/audit/checkpoint"
 	"assent/internal/service"
 )
 

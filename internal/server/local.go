@@ -10,14 +10,14 @@ import (
 	"strings"
 
 	"assent/handlers"
-	"assent/internal/access"
-	"assent/internal/auth"
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/validate"
+	"assent/internal/infra/auth"
+	"assent/internal/model/access"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
-var localSecretForm = lazy.Regexp(`^[\w-]{32,}$`)
+var localSecretForm = lazyregexp.Regexp(`^[\w-]{32,}$`)
 
 func (c Config) validateLocal() error {
 	const forATeam = "For a team, leave out --local and set up a provider with --oidc-issuer"
@@ -41,8 +41,8 @@ func (c Config) validateLocal() error {
 
 // localSignIn takes the person's name and email from git, so that their commits are known as theirs.
 func localSignIn(ctx context.Context, c Config, baseURL string, stdout io.Writer) signIn {
-	email := cmp.Or(strings.Join(c.Admin, ""), gitSetting(ctx, "user.email", valid.Email), "you@example.com")
-	person := access.LocalPerson(cmp.Or(gitSetting(ctx, "user.name", valid.Line), email), email)
+	email := cmp.Or(strings.Join(c.Admin, ""), gitSetting(ctx, "user.email", validate.Email), "you@example.com")
+	person := access.LocalPerson(cmp.Or(gitSetting(ctx, "user.name", validate.Line), email), email)
 	// The link goes to the person's terminal, and never to the log.
 	secret := auth.NewLocal(c.LocalSecret, func(secret string) {
 		_, _ = fmt.Fprintf(stdout, "To sign in, open this link. It works once, and then the next is printed:\n  %s\n", handlers.LocalLink(baseURL, secret))

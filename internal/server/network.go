@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"assent/handlers"
-	"assent/internal/duration"
-	"assent/internal/notify"
+	"assent/internal/base/duration"
+	"assent/internal/infra/notify"
 )
 
 // NetworkFlags is the flags about TLS, and about what stands before the server.

@@ -11,7 +11,7 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/riverqueue/river"
 
-	"assent/internal/observe"
+	"assent/internal/infra/telemetry"
 )
 
 // ObserveFlags is the flags about the log and the metrics.
@@ -30,15 +30,15 @@ func (f ObserveFlags) logs(out io.Writer) (own, libraries *slog.Logger) {
 		level = slog.LevelWarn
 	}
 	json := f.LogFormat == "json" || f.LogFormat != "text" && !terminal
-	own = observe.NewLog(out, json, level)
+	own = telemetry.NewLog(out, json, level)
 	if level == slog.LevelInfo {
-		return own, observe.NewLog(out, json, slog.LevelWarn)
+		return own, telemetry.NewLog(out, json, slog.LevelWarn)
 	}
 	return own, own
 }
 
 // serveMetrics goes on until its listener is closed.
-func (r run) serveMetrics(metrics *observe.Metrics) {
+func (r run) serveMetrics(metrics *telemetry.Metrics) {
 	routes := http.NewServeMux()
 	routes.Handle("GET /metrics", metrics.Handler())
 	server := &http.Server{
@@ -48,7 +48,7 @@ func (r run) serveMetrics(metrics *observe.Metrics) {
 }
 
 // watchJobs logs and counts the jobs that fail, until their client stops.
-func (r run) watchJobs(worker *river.Client[pgx.Tx], metrics *observe.Metrics) {
+func (r run) watchJobs(worker *river.Client[pgx.Tx], metrics *telemetry.Metrics) {
 	failures, _ := worker.Subscribe(river.EventKindJobFailed)
 	go func() {
 		for failure := range failures {

@@ -13,10 +13,10 @@ import (
 	"assent/db"
 	"assent/db/private"
 	"assent/handlers"
-	"assent/internal/auth"
-	"assent/internal/demo"
-	"assent/internal/jobs"
-	"assent/internal/observe"
+	"assent/internal/infra/auth"
+	"assent/internal/infra/telemetry"
+	"assent/internal/server/demo"
+	"assent/internal/server/jobs"
 	"assent/internal/service"
 )
 
@@ -138,9 +138,9 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 		}
 	}
 	room := r.Capacity.start(pool)
-	var metrics *observe.Metrics
+	var metrics *telemetry.Metrics
 	if r.metricsListener != nil {
-		metrics = observe.NewMetrics(pool, room)
+		metrics = telemetry.NewMetrics(pool, room)
 		s.Committed = metrics.Committed
 		go r.serveMetrics(metrics)
 	}

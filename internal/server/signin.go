@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"assent/handlers"
-	"assent/internal/access"
-	"assent/internal/auth"
-	"assent/internal/auth/builtin"
-	"assent/internal/demo"
-	"assent/internal/duration"
+	"assent/internal/base/duration"
+	"assent/internal/infra/auth"
+	"assent/internal/infra/auth/builtin"
+	"assent/internal/model/access"
+	"assent/internal/server/demo"
 	"assent/internal/service"
 )
 

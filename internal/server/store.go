@@ -1,6 +1,6 @@
 package server
 
-import "assent/internal/duration"
+import "assent/internal/base/duration"
 
 // StoreFlags is the flags about how the database is reached, and what it keeps.
 type StoreFlags struct {

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"assent/db"
-	"assent/internal/facts"
+	"assent/internal/rules/facts"
 )
 
 // errAlone says that a write's batch came to nothing, so it needs a transaction of its own.

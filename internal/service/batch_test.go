@@ -3,8 +3,8 @@ package service
 import (
 	"testing"
 
-	"assent/internal/access"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // A batch has the project's lock only in shared mode, so a write that is tried again for the exclusive one must stay out.

@@ -9,8 +9,8 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/checkpoint"
-	"assent/internal/ledger"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/store/ledger"
 )
 
 // Signed is a checkpoint with its note, and the key that signed it.

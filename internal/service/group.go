@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"assent/db"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/record"
 )
 
 // Group is several projects on one snapshot, so that reading them all takes no more queries than

@@ -3,7 +3,7 @@ package service
 import (
 	"context"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // Holds returns the records of the transitions of those of some effects that have one, by effect.

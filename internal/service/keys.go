@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/db"
-	"assent/internal/checkpoint"
-	"assent/internal/problem"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/base/problem"
 )
 
 // GivenKeys is what the operator said of the instance's key. The zero value leaves it to the server.

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/notify"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/infra/notify"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 )
 
 // Live is an active release, with the decision that admitted it.

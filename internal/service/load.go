@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"assent/db"
-	"assent/internal/access"
-	"assent/internal/contract"
-	"assent/internal/facts"
-	"assent/internal/policy"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 )
 
 // begin reads the clock, the policy and the caller's rights. To a caller with none, the project

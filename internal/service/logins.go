@@ -12,8 +12,8 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
 )
 
 // LoginPrefix starts the secret of a command line's login. No service token has small letters there.
@@ -29,7 +29,7 @@ const (
 
 // BeginLogin returns a secret that stands for nobody until a person confirms its code.
 func (s *Service) BeginLogin(ctx context.Context, in api.NewLogin) (api.Login, error) {
-	if err := valid.Line("computer", in.Computer); err != nil {
+	if err := validate.Line("computer", in.Computer); err != nil {
 		return api.Login{}, err
 	}
 	secret, code := LoginPrefix+rand.Text()+rand.Text(), newCode()

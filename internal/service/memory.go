@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"assent/internal/contract"
-	"assent/internal/memo"
-	"assent/internal/policy"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/model/record"
+	"assent/internal/store/cache"
 )
 
 // memory saves fetching and decoding what cannot have changed. It never says what is current: each
@@ -17,28 +17,28 @@ import (
 // What it holds is shared by all transactions, and nothing may change it. Sizes are those of the JSON,
 // and the process takes about five times as much.
 type memory struct {
-	terms     *memo.Cache[asOf, *terms]
-	promised  *memo.Cache[asOf, []string]
-	contracts *memo.Cache[asOf, *contractRecords]
-	revisions *memo.Cache[inProject, *chain]
+	terms     *cache.Cache[asOf, *terms]
+	promised  *cache.Cache[asOf, []string]
+	contracts *cache.Cache[asOf, *contractRecords]
+	revisions *cache.Cache[inProject, *chain]
 	// candidates says only where to look for one.
-	candidates *memo.Cache[inProject, *record.Candidate]
+	candidates *cache.Cache[inProject, *record.Candidate]
 	// tokens says, by its secret's hash, only which token a caller claims to be.
-	tokens *memo.Cache[string, *record.Token]
+	tokens *cache.Cache[string, *record.Token]
 	// settled holds the stir after which each project's held transitions were last found in date.
-	settled *memo.Cache[string, string]
+	settled *cache.Cache[string, string]
 	// Versions are parsed once: by digest for contracts, by id for policies.
-	definitions *memo.Cache[string, *contract.Definition]
-	policies    *memo.Cache[string, *policy.Policy]
+	definitions *cache.Cache[string, *contract.Definition]
+	policies    *cache.Cache[string, *policy.Policy]
 }
 
 func newMemory() memory {
 	const megabyte = 1 << 20
 	return memory{
-		terms: memo.New[asOf, *terms](2 * megabyte), promised: memo.New[asOf, []string](megabyte), contracts: memo.New[asOf, *contractRecords](4 * megabyte),
-		revisions: memo.New[inProject, *chain](4 * megabyte), candidates: memo.New[inProject, *record.Candidate](3 * megabyte / 2),
-		tokens: memo.New[string, *record.Token](megabyte / 2), settled: memo.New[string, string](megabyte / 2),
-		definitions: memo.New[string, *contract.Definition](4 * megabyte), policies: memo.New[string, *policy.Policy](3 * megabyte),
+		terms: cache.New[asOf, *terms](2 * megabyte), promised: cache.New[asOf, []string](megabyte), contracts: cache.New[asOf, *contractRecords](4 * megabyte),
+		revisions: cache.New[inProject, *chain](4 * megabyte), candidates: cache.New[inProject, *record.Candidate](3 * megabyte / 2),
+		tokens: cache.New[string, *record.Token](megabyte / 2), settled: cache.New[string, string](megabyte / 2),
+		definitions: cache.New[string, *contract.Definition](4 * megabyte), policies: cache.New[string, *policy.Policy](3 * megabyte),
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"assent/db"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 )
 
 // sought is what was loaded about other revisions, and what has been written since.

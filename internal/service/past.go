@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // Past returns the grants, and the records of some revisions and of the contracts that bore on them at any time

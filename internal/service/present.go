@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // Who returns an actor as replies show it.
@@ -123,5 +123,5 @@ func Filter[T ~string](field string, value T, allowed ...T) error {
 	if value == "" {
 		return nil
 	}
-	return valid.OneOf(field, value, allowed...)
+	return validate.OneOf(field, value, allowed...)
 }

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 
 	"assent/db"
-	"assent/internal/digest"
-	"assent/internal/problem"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
 )
 
 // Attempt is one request to write.

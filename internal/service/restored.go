@@ -5,7 +5,7 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 const endedByRestore = "The server was restored from a backup, so this may have been done since. Check the target before you ask for it again."

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"assent/db"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // A chain is a revision's records from its first up to some entry.

@@ -5,7 +5,7 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // MostSearched is how many records one part of a list looks through, if it must read each to tell whether it matches.

@@ -12,10 +12,10 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
 	"assent/db"
-	"assent/internal/access"
-	"assent/internal/drafting"
-	"assent/internal/notify"
-	"assent/internal/record"
+	"assent/internal/infra/llm"
+	"assent/internal/infra/notify"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // Config is what the operator decided.
@@ -32,7 +32,7 @@ type Config struct {
 	// Notify says how notifications are sent.
 	Notify notify.Config
 	// Drafting names the model that drafts requests, if any does.
-	Drafting drafting.Config
+	Drafting llm.Config
 	// Keys sign checkpoints and receipts.
 	Keys GivenKeys
 	// Local is the one person of a server that has no provider.

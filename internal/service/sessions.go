@@ -11,10 +11,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
 )
 
 // SessionLife is how long a sign-in lasts, and so how long the provider's word on someone is taken.
@@ -99,7 +99,7 @@ func (s *Service) SignOut(ctx context.Context, caller Caller, in api.SignOut) (a
 	if in.Everyone == (person != "") {
 		return api.SignedOut{}, problem.Field("person", "name one person, or choose everyone, but not both")
 	}
-	if err := valid.Optional("person", person, valid.Line); err != nil {
+	if err := validate.Optional("person", person, validate.Line); err != nil {
 		return api.SignedOut{}, err
 	}
 	ended, err := s.Queries().DeleteSignInsOf(ctx, db.DeleteSignInsOfParams{Kept: caller.signIn, Everyone: in.Everyone, Person: person, Idle: s.idleSeconds()})

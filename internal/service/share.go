@@ -3,7 +3,7 @@ package service
 import (
 	"reflect"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 // share readies a record to be read by many transactions at once. The decoder leaves room at the end

@@ -2,7 +2,7 @@
 
 package service
 
-import "assent/internal/record"
+import "assent/internal/model/record"
 
 func watch(record.Record)           {}
 func mustBeUnchanged(record.Record) {}

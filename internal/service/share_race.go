@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"sync"
 
-	"assent/internal/digest"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/model/record"
 )
 
 // The race detector misses a change to a shared record that nobody reads at that moment, so its

@@ -3,7 +3,7 @@ package service
 import (
 	"context"
 
-	"assent/internal/template"
+	"assent/internal/model/template"
 )
 
 // Template loads every version that a template's name has, disabled or not. An unknown name is refused.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"assent/db"
-	"assent/internal/contract"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 )
 
 // terms is what every operation needs of a project: its policy, and who may do what.

@@ -11,12 +11,12 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/ledger"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/store/ledger"
 )
 
 // Tx is one operation's transaction in one project, with its one timestamp.

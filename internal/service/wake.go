@@ -6,7 +6,7 @@ import (
 
 	"github.com/riverqueue/river"
 
-	"assent/internal/notify"
+	"assent/internal/infra/notify"
 )
 
 // SettleJob asks for a project's held transitions and live releases to be evaluated again, and then for whoever can

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"assent/db"
-	"assent/internal/access"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // LoadRuns adds all that it takes to decide an effect of some runs, or some effects again, in three

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"assent/db"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/record"
 )
 
 // Options say how a write differs from the usual one.

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/pattern"
-	"assent/internal/policy"
+	"assent/internal/base/glob"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
 	"assent/internal/service"
 )
 
@@ -57,7 +57,7 @@ func remits(open []*contract.History) []access.Remit {
 	for _, history := range open {
 		for _, clause := range history.Clauses(history.Latest()) {
 			remit := history.Remit(history.Latest(), clause)
-			if slices.Contains(remit.Environments, pattern.All) {
+			if slices.Contains(remit.Environments, glob.All) {
 				remit.Environments = nil
 			}
 			distinct[strings.Join(remit.Environments, "\n")+"\t"+strings.Join(remit.Areas, "\n")] = remit

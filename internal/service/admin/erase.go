@@ -10,13 +10,13 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/checkpoint"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 func mayErase(tx *service.Tx) error {
@@ -28,7 +28,7 @@ func mayErase(tx *service.Tx) error {
 func (o Ops) Erase(ctx context.Context, caller service.Caller, in api.NewErasure) (api.Note, error) {
 	// Only an admin may make uploads wait, and an entry must have its leaf before its text can go.
 	_, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.None, error) {
-		return api.None{}, valid.First(mayErase(tx), valid.Text("reason", in.Reason))
+		return api.None{}, validate.First(mayErase(tx), validate.Text("reason", in.Reason))
 	})
 	if err == nil {
 		_, err = o.Sequence(ctx, in.Project)

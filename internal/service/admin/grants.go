@@ -6,19 +6,19 @@ import (
 	"slices"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Grant gives a role.
 func (o Ops) Grant(ctx context.Context, caller service.Caller, in api.NewGrant) (api.Grant, error) {
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Grant, error) {
 		issuer, workload, unfit := o.issuerOf(in)
-		if err := valid.First(tx.Require("grant a role", access.Admin), unfit, validGrant(in, tx.Now)); err != nil {
+		if err := validate.First(tx.Require("grant a role", access.Admin), unfit, validGrant(in, tx.Now)); err != nil {
 			return api.Grant{}, err
 		}
 		if in.AnyRevision && !workload {
@@ -41,12 +41,12 @@ func validGrant(in api.NewGrant, now time.Time) error {
 	case in.Role == access.Admin && len(in.Environments) > 0:
 		return problem.Field("environments", "an admin acts on the whole project, and cannot be limited to environments")
 	}
-	return valid.First(
-		valid.OneOf("role", in.Role, access.Roles()...),
-		valid.Pairs("claims", in.Claims),
-		valid.Optional("claims.email", in.Claims["email"], valid.Email),
-		valid.Each("areas", in.Areas, valid.Line),
-		valid.Each("aliases", in.Aliases, valid.Email),
+	return validate.First(
+		validate.OneOf("role", in.Role, access.Roles()...),
+		validate.Pairs("claims", in.Claims),
+		validate.Optional("claims.email", in.Claims["email"], validate.Email),
+		validate.Each("areas", in.Areas, validate.Line),
+		validate.Each("aliases", in.Aliases, validate.Email),
 		validLimits(in.Environments, in.Grade, in.ExpiresAt, now),
 	)
 }
@@ -55,9 +55,9 @@ func validLimits(environments []string, grade access.Grade, expires *time.Time, 
 	if expires != nil && (!expires.After(now) || expires.UTC().Year() > 9999) {
 		return problem.Field("expires_at", "this must be in the future")
 	}
-	return valid.First(
-		valid.Each("environments", environments, valid.Pattern),
-		valid.OneOf("grade", cmp.Or(grade, access.SeparateContext), access.Grades()...),
+	return validate.First(
+		validate.Each("environments", environments, validate.Pattern),
+		validate.OneOf("grade", cmp.Or(grade, access.SeparateContext), access.Grades()...),
 	)
 }
 

@@ -5,13 +5,13 @@ import (
 	"context"
 	"strconv"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/policy"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/policy"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Policy returns a version of the policy.
@@ -32,7 +32,7 @@ func (o Ops) Policy(ctx context.Context, caller service.Caller, in api.GetPolicy
 func (o Ops) SetPolicy(ctx context.Context, caller service.Caller, in api.NewPolicy) (api.Policy, error) {
 	proposal, invalid := service.ParseDocument(in.Document, policy.Parse)
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Policy, error) {
-		if err := valid.First(tx.Require("change the policy", access.Admin), invalid); err != nil {
+		if err := validate.First(tx.Require("change the policy", access.Admin), invalid); err != nil {
 			return api.Policy{}, err
 		}
 		latest, err := tx.Q.GetPolicy(ctx, tx.Key, tx.Records.Policy.Version)

@@ -9,11 +9,11 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"assent/internal/api"
-	"assent/internal/policy"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/policy"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // PolicyChanges lists the versions of the policy, newest first, each with what it changed.
@@ -36,10 +36,10 @@ func (o Ops) PolicyChanges(ctx context.Context, caller service.Caller, in api.Li
 func policyChange(from, to *record.Policy) (api.PolicyChange, error) {
 	before, errBefore := policy.Load(from.Document)
 	after, errAfter := policy.Load(to.Document)
-	if err := valid.First(errBefore, errAfter); err != nil {
+	if err := validate.First(errBefore, errAfter); err != nil {
 		return api.PolicyChange{}, err
 	}
-	changed := slices.DeleteFunc(valid.Set(slices.Concat(before.Names, after.Names)), func(name string) bool {
+	changed := slices.DeleteFunc(validate.Set(slices.Concat(before.Names, after.Names)), func(name string) bool {
 		was, is := before.Environment(name), after.Environment(name)
 		return was != nil && is != nil && was.Digest == is.Digest && was.WatchesCases() == is.WatchesCases() && was.ExpectsReports() == is.ExpectsReports()
 	})

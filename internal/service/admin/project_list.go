@@ -7,16 +7,16 @@ import (
 	"slices"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Projects lists the projects in which the caller has a role, by key.
 func (o Ops) Projects(ctx context.Context, caller service.Caller, in api.ListProjects) (api.List[api.Project], error) {
 	projects, err := ProjectsOf(ctx, o.Service, caller)
-	if err = valid.First(err, valid.OneOf("role", cmp.Or(in.Role, access.Viewer), access.Roles()...)); err != nil {
+	if err = validate.First(err, validate.OneOf("role", cmp.Or(in.Role, access.Viewer), access.Roles()...)); err != nil {
 		return api.List[api.Project]{}, err
 	}
 	byKey := map[string]api.Project{}

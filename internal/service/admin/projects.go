@@ -7,20 +7,20 @@ import (
 	"strings"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/lazy"
-	"assent/internal/policy"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/policy"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Ops is the area's operations.
 type Ops struct{ *service.Service }
 
-var projectKey = lazy.Regexp(`^[a-z0-9][a-z0-9._-]{0,62}$`)
+var projectKey = lazyregexp.Regexp(`^[a-z0-9][a-z0-9._-]{0,62}$`)
 
 // CreateProject founds a project, with the default policy.
 func (o Ops) CreateProject(ctx context.Context, caller service.Caller, in api.NewProject) (api.Project, error) {
@@ -36,7 +36,7 @@ func (o Ops) CreateProject(ctx context.Context, caller service.Caller, in api.Ne
 		text = policy.Alone
 	}
 	first, err := policy.Parse([]byte(text))
-	if err = valid.First(err, valid.Line("name", project.Name)); err != nil {
+	if err = validate.First(err, validate.Line("name", project.Name)); err != nil {
 		return api.Project{}, err
 	}
 	return service.WriteWith(ctx, o.Service, caller, in.Key, service.Options{Founding: true}, func(tx *service.Tx) (api.Project, error) {

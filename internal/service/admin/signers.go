@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/evidence/dsse"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/signature"
-	"assent/internal/valid"
 )
 
 // maxSigners bounds the keys that are tried on an envelope.
@@ -21,13 +21,13 @@ const maxSigners = 50
 // AddSigner registers a public key.
 func (o Ops) AddSigner(ctx context.Context, caller service.Caller, in api.NewSigner) (api.Signer, error) {
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Signer, error) {
-		key, err := signature.ParseKey(in.Key)
+		key, err := dsse.ParseKey(in.Key)
 		if err != nil {
 			err = problem.Field("key", "%v", err)
 		}
-		if err := valid.First(
-			tx.Require("register a signer", access.Admin), valid.Line("name", in.Name), err,
-			valid.Optional("key_id", in.KeyID, valid.Line), validLimits(in.Environments, in.Grade, nil, tx.Now),
+		if err := validate.First(
+			tx.Require("register a signer", access.Admin), validate.Line("name", in.Name), err,
+			validate.Optional("key_id", in.KeyID, validate.Line), validLimits(in.Environments, in.Grade, nil, tx.Now),
 		); err != nil {
 			return api.Signer{}, err
 		}
@@ -115,7 +115,7 @@ func signerView(tx *service.Tx, s *record.Signer) api.Signer {
 		ID: s.ID, Status: tenure(tx, access.Right{Grant: s.ID}), Act: service.Act(s),
 		NewSigner: api.NewSigner{Name: s.Name, Key: s.Key, KeyID: s.KeyID, Grade: s.Grade, Environments: s.Environments},
 	}
-	if key, err := signature.ParseKey(s.Key); err == nil {
+	if key, err := dsse.ParseKey(s.Key); err == nil {
 		view.Algorithm, view.Fingerprint = key.Algorithm, key.IDs[0]
 	}
 	return view

@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // CreateToken makes a machine, and returns its secret this once. A retry replaces it.
@@ -28,11 +28,11 @@ func (o Ops) CreateToken(ctx context.Context, caller service.Caller, in api.NewT
 }
 
 func createToken(ctx context.Context, tx *service.Tx, in api.NewToken) (api.Token, error) {
-	if err := valid.First(tx.Require("make a token", access.Admin), validToken(in, tx.Now)); err != nil {
+	if err := validate.First(tx.Require("make a token", access.Admin), validToken(in, tx.Now)); err != nil {
 		return api.Token{}, err
 	}
 	token := &record.Token{
-		Name: strings.TrimSpace(in.Name), Roles: valid.Set(in.Roles), Grade: verifierGrade(in.Grade, in.Roles...),
+		Name: strings.TrimSpace(in.Name), Roles: validate.Set(in.Roles), Grade: verifierGrade(in.Grade, in.Roles...),
 		Environments: in.Environments, Owner: access.FoldEmail(in.Owner), ExpiresAt: utc(in.ExpiresAt),
 	}
 	if token.Owner == "" && slices.Contains(token.Roles, access.Implementer) {
@@ -53,15 +53,15 @@ func validToken(in api.NewToken, now time.Time) error {
 	if len(in.Roles) == 0 {
 		return problem.Field("roles", "give the token at least one role")
 	}
-	return valid.First(
-		valid.Line("name", in.Name),
-		valid.Each("roles", in.Roles, func(field string, role access.Role) error {
+	return validate.First(
+		validate.Line("name", in.Name),
+		validate.Each("roles", in.Roles, func(field string, role access.Role) error {
 			if role.NeedsPerson() {
 				return problem.Field(field, "only a person can be a %s; give them a grant instead", role)
 			}
-			return valid.OneOf(field, role, access.Viewer, access.Implementer, access.Verifier, access.Deployer)
+			return validate.OneOf(field, role, access.Viewer, access.Implementer, access.Verifier, access.Deployer)
 		}),
-		valid.Optional("owner", in.Owner, valid.Email),
+		validate.Optional("owner", in.Owner, validate.Email),
 		validLimits(in.Environments, in.Grade, in.ExpiresAt, now),
 	)
 }

@@ -8,22 +8,22 @@ import (
 	"strings"
 
 	"assent/internal/api"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
 	"assent/internal/evidence"
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Attest posts a person's word on one review check, as a file in Assent's own JSON.
 func (o Ops) Attest(ctx context.Context, caller service.Caller, in api.NewAttestation) (api.Evidence, error) {
 	key, check, _ := strings.Cut(in.Check, "/")
 	_, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.None, error) {
-		return api.None{}, valid.First(
+		return api.None{}, validate.First(
 			MayAttest(tx),
-			valid.Name("check", key), valid.Name("check", check),
-			valid.OneOf("verdict", in.Verdict, evidence.Satisfies, evidence.Violates, evidence.Unresolved),
+			validate.Name("check", key), validate.Name("check", check),
+			validate.OneOf("verdict", in.Verdict, evidence.Satisfies, evidence.Violates, evidence.Unresolved),
 		)
 	})
 	if err != nil {
@@ -44,7 +44,7 @@ func (o Ops) Attest(ctx context.Context, caller service.Caller, in api.NewAttest
 
 // AttestFor is Attest from a contract's side, where the wording that was seen must be named.
 func (o Ops) AttestFor(ctx context.Context, caller service.Caller, in api.NewContractAttestation) (api.Evidence, error) {
-	if err := valid.First(valid.Text("candidate", in.Candidate), valid.Text("digest", in.Digest)); err != nil {
+	if err := validate.First(validate.Text("candidate", in.Candidate), validate.Text("digest", in.Digest)); err != nil {
 		return api.Evidence{}, err
 	}
 	return o.Attest(ctx, caller, api.NewAttestation{

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 func mayClassify(tx *service.Tx, revision *facts.Revision, upload *record.Evidence) error {
@@ -40,13 +40,13 @@ func (o Ops) Classify(ctx context.Context, caller service.Caller, in api.NewClas
 		}
 		c := &record.Classification{Revision: upload.Revision, Evidence: upload.ID, Class: in.Class, Reason: strings.TrimSpace(in.Reason), Rights: tx.MemberOn(revision).Rights}
 		failed := failedCases(revision.ResultsOf(upload))
-		err = valid.First(
+		err = validate.First(
 			mayClassify(tx, revision, upload),
-			valid.OneOf("class", in.Class, record.Classes()...),
-			valid.Text("reason", in.Reason),
-			valid.Each("cases", in.Cases, func(field, name string) error {
+			validate.OneOf("class", in.Class, record.Classes()...),
+			validate.Text("reason", in.Reason),
+			validate.Each("cases", in.Cases, func(field, name string) error {
 				full, err := failingCase(failed, field, name)
-				c.Cases = valid.Set(append(c.Cases, full))
+				c.Cases = validate.Set(append(c.Cases, full))
 				return err
 			}),
 		)

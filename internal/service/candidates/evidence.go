@@ -7,11 +7,11 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
+	"assent/internal/base/validate"
 	"assent/internal/evidence"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 func openEvidence(ctx context.Context, tx *service.Tx, id string) (*facts.Revision, *record.Evidence, error) {
@@ -41,7 +41,7 @@ func (o Ops) Evidence(ctx context.Context, caller service.Caller, in api.ByID) (
 func (o Ops) EvidenceOf(ctx context.Context, caller service.Caller, in api.ListEvidence) (out api.List[api.Evidence], err error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Evidence], error) {
 		_, revision, err := tx.OpenCandidate(ctx, in.ID)
-		if err = valid.First(err, service.Filter("verdict", in.Verdict, evidence.Satisfies, evidence.Violates, evidence.Unresolved)); err != nil {
+		if err = validate.First(err, service.Filter("verdict", in.Verdict, evidence.Satisfies, evidence.Violates, evidence.Unresolved)); err != nil {
 			return out, err
 		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]db.ListEvidenceRow, error) {

@@ -14,16 +14,16 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
 	"assent/internal/evidence"
-	"assent/internal/lazy"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 
 var (
-	knownEndings = lazy.Regexp(`(?i)(\.xml|\.json|\.txt)?(\.gz)?$`)
-	unsafeInName = lazy.Regexp(`[^\p{L}\p{M}\p{N}_]+`)
+	knownEndings = lazyregexp.Regexp(`(?i)(\.xml|\.json|\.txt)?(\.gz)?$`)
+	unsafeInName = lazyregexp.Regexp(`[^\p{L}\p{M}\p{N}_]+`)
 	gzipMagic    = []byte{0x1f, 0x8b}
 )
 

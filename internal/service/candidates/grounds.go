@@ -3,10 +3,10 @@ package candidates
 import (
 	"cmp"
 
+	"assent/internal/base/validate"
 	"assent/internal/evidence"
-	"assent/internal/facts"
-	"assent/internal/record"
-	"assent/internal/valid"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 )
 
 // asWeighed returns a file as its checks took it, and amends its summary to match. Otherwise a
@@ -32,12 +32,12 @@ func keepGrounds(kept *record.Remarks, file *evidence.File) {
 	}
 	kept.Grounds = map[string]evidence.Grounds{}
 	joined := func(a, b []string) []string {
-		all := valid.Set(append(a, b...))
+		all := validate.Set(append(a, b...))
 		return all[:min(len(all), evidence.MaxGrounds)]
 	}
 	for _, s := range file.Statements {
 		name := s.Contract + "/" + s.Check
-		if g, known := kept.Grounds[name]; known || len(kept.Grounds) < valid.MaxList {
+		if g, known := kept.Grounds[name]; known || len(kept.Grounds) < validate.MaxList {
 			kept.Grounds[name] = evidence.Grounds{
 				Procedure: cmp.Or(g.Procedure, s.Procedure), Boundary: cmp.Or(g.Boundary, s.Boundary),
 				Evaluator: cmp.Or(g.Evaluator, s.Evaluator), Rubric: cmp.Or(g.Rubric, s.Rubric),

@@ -8,19 +8,19 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/exchange"
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/importcheck"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Importer brings another project's revisions into a transaction that has them loaded.
 type Importer struct {
 	Tx     *service.Tx
-	Source *exchange.Source
+	Source *importcheck.Source
 	// Numbers holds, for each contract that is imported, the number here of each of its versions.
 	Numbers map[string][]int
 	Out     *api.Import
@@ -79,10 +79,10 @@ func (im Importer) submit(ctx context.Context, theirs *facts.Revision, c *record
 	}
 	maps.Copy(in.Assumptions, c.Assumptions)
 	submission, err := newSubmission(im.Tx, in)
-	if err = valid.First(validCandidate(in), err); err != nil {
+	if err = validate.First(validCandidate(in), err); err != nil {
 		return nil, problem.New(problem.Invalid, "Nothing was imported, because the revision %.120q cannot be submitted here: %v", c.Revision, err)
 	}
-	submission.Authors = valid.Set(append(submission.Authors, theirs.Authors()...))
+	submission.Authors = validate.Set(append(submission.Authors, theirs.Authors()...))
 	ours := im.Tx.Revision(in.Revision)
 	candidate := candidateFor(ours, in)
 	if candidate.ID == "" {
@@ -113,7 +113,7 @@ func (im Importer) evidence(ctx context.Context, theirs *facts.Revision, e *reco
 		Header: record.Header{By: tx.Member.Actor, At: tx.Now}, Rights: tx.MemberOn(ours).Rights,
 		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: digest.OfPairs(candidate.Assumptions),
 		Name: e.Name, File: e.File, Size: e.Size, Summary: e.Summary, Environment: e.Environment, Check: e.Check,
-		Variant: e.Variant, Shard: e.Shard, Roots: e.Roots, Folders: e.Folders, Control: e.Control, Payloads: valid.Set(e.Payloads),
+		Variant: e.Variant, Shard: e.Shard, Roots: e.Roots, Folders: e.Folders, Control: e.Control, Payloads: validate.Set(e.Payloads),
 		ExitCode: e.ExitCode, CutShort: e.CutShort, Rewritten: e.Rewritten,
 		Imported: theirs.Carry(e, origin, tx.Policy.Names),
 	}
@@ -149,14 +149,14 @@ func (im Importer) readings(ctx context.Context, theirs *facts.Revision, e, uplo
 		}
 		var results []record.Result
 		for _, r := range reading.Results {
-			r.Passed, r.Failed, r.Flaky, r.Artifacts = valid.Set(r.Passed), valid.Set(r.Failed), valid.Set(r.Flaky), valid.Set(r.Artifacts)
+			r.Passed, r.Failed, r.Flaky, r.Artifacts = validate.Set(r.Passed), validate.Set(r.Failed), validate.Set(r.Flaky), validate.Set(r.Artifacts)
 			if im.Numbers[r.Contract] != nil && !has[digest.Of(r)] {
 				results = append(results, r)
 			}
 		}
 		var failing []string
 		if im.Tx.Revision(upload.Revision).Failing(upload) == nil {
-			failing = valid.Set(reading.Failing)
+			failing = validate.Set(reading.Failing)
 		}
 		if len(results)+len(failing) == 0 {
 			continue

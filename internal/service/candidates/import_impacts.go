@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
-	"assent/internal/valid"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 )
 
 // impact raises here what was raised there, so that no pass arrives without what was held against
@@ -25,7 +25,7 @@ func (im Importer) impact(ctx context.Context, theirs *facts.Revision, raised *r
 	if impact.Observation == "" {
 		impact.Observation = "A report or an upload in the project " + origin.Project
 	}
-	if err := valid.First(valid.OneOf("basis", impact.Basis, record.Bases()...), valid.Line("observation", impact.Observation)); err != nil {
+	if err := validate.First(validate.OneOf("basis", impact.Basis, record.Bases()...), validate.Line("observation", impact.Observation)); err != nil {
 		return problem.New(problem.Invalid, "Nothing was imported, because the impact %.120q cannot be raised here: %v", raised.ID, err)
 	}
 	for _, a := range slices.Backward(theirs.AssessmentsOf(raised)) {

@@ -3,8 +3,8 @@ package candidates
 import (
 	"context"
 
-	"assent/internal/access"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

@@ -10,16 +10,16 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/facts"
-	"assent/internal/lazy"
-	"assent/internal/problem"
-	"assent/internal/record"
-	"assent/internal/scope"
+	"assent/internal/base/digest"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/model/scope"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 const (
@@ -28,8 +28,8 @@ const (
 )
 
 var (
-	inputDigest = lazy.Regexp(`^([a-z0-9-]{1,32}:)?[0-9a-f]{32,128}$`)
-	drive       = lazy.Regexp(`^[A-Za-z]:[\\/]`)
+	inputDigest = lazyregexp.Regexp(`^([a-z0-9-]{1,32}:)?[0-9a-f]{32,128}$`)
+	drive       = lazyregexp.Regexp(`^[A-Za-z]:[\\/]`)
 )
 
 func mayReport(tx *service.Tx) error {
@@ -40,7 +40,7 @@ func mayReport(tx *service.Tx) error {
 func (o Ops) PostReport(ctx context.Context, caller service.Caller, in api.NewReport) (api.Report, error) {
 	// The paths are gone through before the lock.
 	candidate, err := o.Foresee(ctx, caller, in.Project, in.ID, mayReport)
-	if err = valid.First(err, validReport(in)); err != nil {
+	if err = validate.First(err, validReport(in)); err != nil {
 		return api.Report{}, o.Refused(ctx, caller, in.Project, err)
 	}
 	report, paths := newReport(candidate, in)
@@ -58,7 +58,7 @@ func (o Ops) PostReport(ctx context.Context, caller service.Caller, in api.NewRe
 }
 
 func validReport(in api.NewReport) error {
-	if err := valid.Line("baseline", in.Baseline); err != nil {
+	if err := validate.Line("baseline", in.Baseline); err != nil {
 		return err
 	}
 	if in.Changed == nil {
@@ -69,14 +69,14 @@ func validReport(in api.NewReport) error {
 			return problem.Field(fmt.Sprintf("changed[%d].path", i), "%.200q %s", change.Path, fault)
 		}
 		if !slices.Contains(changeKinds, change.Kind) {
-			return valid.OneOf(fmt.Sprintf("changed[%d].change", i), change.Kind, changeKinds...)
+			return validate.OneOf(fmt.Sprintf("changed[%d].change", i), change.Kind, changeKinds...)
 		}
 	}
-	return valid.Each("unresolved", in.Unresolved, func(field, text string) error {
+	return validate.Each("unresolved", in.Unresolved, func(field, text string) error {
 		if utf8.RuneCountInString(text) > maxUnresolved {
 			return problem.Field(field, "this may be at most 5,000 characters long")
 		}
-		return valid.Text(field, text)
+		return validate.Text(field, text)
 	})
 }
 
@@ -106,7 +106,7 @@ func newReport(candidate *record.Candidate, in api.NewReport) (*record.Report, *
 		counts[change.Kind]++
 	}
 	return &record.Report{
-		Revision: candidate.Revision, Candidate: candidate.ID, Baseline: FoldRevision(in.Baseline), Inputs: in.Inputs, Unresolved: valid.Set(in.Unresolved),
+		Revision: candidate.Revision, Candidate: candidate.ID, Baseline: FoldRevision(in.Baseline), Inputs: in.Inputs, Unresolved: validate.Set(in.Unresolved),
 		Added: counts[scope.Added], Modified: counts[scope.Modified], Deleted: counts[scope.Deleted], Fingerprint: digest.Of(changed),
 	}, &record.Paths{Revision: candidate.Revision, Changed: changed}
 }

@@ -7,20 +7,20 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/record"
-	"assent/internal/scope"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/model/scope"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // ReportBrief says what a report on a candidate must cover to count in an environment.
 func (o Ops) ReportBrief(ctx context.Context, caller service.Caller, in api.InEnvironment) (api.ReportBrief, error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.ReportBrief, error) {
 		candidate, revision, err := tx.OpenCandidate(ctx, in.ID)
-		if err = valid.First(err, tx.Environment("environment", in.Environment)); err != nil {
+		if err = validate.First(err, tx.Environment("environment", in.Environment)); err != nil {
 			return api.ReportBrief{}, err
 		}
 		patterns := revision.DependsOn()
@@ -79,7 +79,7 @@ func (o Ops) ReportsOf(ctx context.Context, caller service.Caller, in api.ListRe
 func (o Ops) Paths(ctx context.Context, caller service.Caller, in api.ListPaths) (out api.List[scope.Change], err error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[scope.Change], error) {
 		revision, report, err := openReport(ctx, tx, in.ID)
-		if err = valid.First(err, service.Filter("change", in.Change, changeKinds...)); err != nil {
+		if err = validate.First(err, service.Filter("change", in.Change, changeKinds...)); err != nil {
 			return out, err
 		}
 		all, words := revision.Changed(report), strings.Fields(strings.ToLower(in.Search))

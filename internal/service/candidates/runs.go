@@ -12,14 +12,14 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/capacity"
-	"assent/internal/digest"
+	"assent/internal/base/digest"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
 	"assent/internal/evidence"
-	"assent/internal/lazy"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/infra/limiter"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 	maxFolders = 20
 )
 
-var shardSyntax = lazy.Regexp(`^(\d{1,4})/(\d{1,4})$`)
+var shardSyntax = lazyregexp.Regexp(`^(\d{1,4})/(\d{1,4})$`)
 
 // A report is one file of a run, read and ready to be stored.
 type report struct {
@@ -39,7 +39,7 @@ type report struct {
 
 // UploadRuns stores all the reports in a zip in one transaction, or none of them.
 func (o Ops) UploadRuns(ctx context.Context, caller service.Caller, in api.UploadRuns) (api.List[api.Evidence], error) {
-	views, err := o.receive(ctx, caller, in.Upload, "", evidence.MaxRunBytes, func(body *capacity.File) ([]evidence.Run, error) {
+	views, err := o.receive(ctx, caller, in.Upload, "", evidence.MaxRunBytes, func(body *limiter.File) ([]evidence.Run, error) {
 		if body.Size() > evidence.MaxRunBytes {
 			return nil, evidence.RunTooLarge()
 		}
@@ -63,9 +63,9 @@ func withParameters(run evidence.Run, in api.Upload) (evidence.Run, error) {
 	run.Shard = agreed("shard", run.Shard, in.Shard)
 	run.ExitCode = cmp.Or(run.ExitCode, in.ExitCode)
 	run.Control = run.Control || in.Control
-	run.Roots = valid.Set(slices.Concat(run.Roots, in.Roots))
+	run.Roots = validate.Set(slices.Concat(run.Roots, in.Roots))
 	for i, file := range run.Files {
-		run.Files[i].Folders = valid.Set(slices.Concat(file.Folders, in.Folders))
+		run.Files[i].Folders = validate.Set(slices.Concat(file.Folders, in.Folders))
 	}
 	return run, err
 }
@@ -75,7 +75,7 @@ func newEvidence(candidate *record.Candidate, run evidence.Run) (*record.Evidenc
 	upload := &record.Evidence{
 		Revision: candidate.Revision, Candidate: candidate.ID, Assumptions: digest.OfPairs(candidate.Assumptions),
 		Environment: run.Environment, Check: run.Check, Variant: run.Variant, Control: run.Control,
-		Roots: run.Roots, ExitCode: run.ExitCode, Rewritten: valid.Set(run.Rewritten),
+		Roots: run.Roots, ExitCode: run.ExitCode, Rewritten: validate.Set(run.Rewritten),
 	}
 	if match := shardSyntax().FindStringSubmatch(run.Shard); match != nil {
 		upload.Shard.Index, _ = strconv.Atoi(match[1])
@@ -95,19 +95,19 @@ func newEvidence(candidate *record.Candidate, run evidence.Run) (*record.Evidenc
 	case run.ExitCode < math.MinInt32 || int64(run.ExitCode) > math.MaxUint32:
 		return nil, problem.Field("exit_code", "this must be a command's exit code, such as 0 or 1")
 	}
-	return upload, valid.First(
-		valid.Each("root", run.Roots, valid.Line),
-		valid.Each("rewritten", upload.Rewritten, valid.Line),
-		valid.Optional("environment", run.Environment, valid.Line),
-		valid.Optional("check", run.Check, valid.Line),
-		valid.Optional("variant", run.Variant, valid.Line),
+	return upload, validate.First(
+		validate.Each("root", run.Roots, validate.Line),
+		validate.Each("rewritten", upload.Rewritten, validate.Line),
+		validate.Optional("environment", run.Environment, validate.Line),
+		validate.Optional("check", run.Check, validate.Line),
+		validate.Optional("variant", run.Variant, validate.Line),
 	)
 }
 
 // readRun reads a run's reports, and cuts short those that its exit code puts in doubt.
 func readRun(run evidence.Run, common *record.Evidence) (reports []report, _ error) {
 	for _, file := range run.Files {
-		if err := valid.First(valid.Optional("name", file.Name, valid.Line), validFolders(file.Folders)); err != nil {
+		if err := validate.First(validate.Optional("name", file.Name, validate.Line), validFolders(file.Folders)); err != nil {
 			return nil, err
 		}
 		read, err := readSpool(file)
@@ -131,11 +131,11 @@ func validFolders(folders []string) error {
 	if len(folders) > maxFolders {
 		return problem.Field("folder", "a report's names may start from at most %d folders; post it from the one in which its tool ran", maxFolders)
 	}
-	return valid.Each("folder", folders, func(field, folder string) error {
+	return validate.Each("folder", folders, func(field, folder string) error {
 		if !fs.ValidPath(folder) {
 			return problem.Field(field, "this must name a folder from the repository's top, like services/api, or be . for the top")
 		}
-		return valid.Line(field, folder)
+		return validate.Line(field, folder)
 	})
 }
 

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/digest"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
 	"assent/internal/evidence"
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/evidence/dsse"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/signature"
-	"assent/internal/valid"
 )
 
 // signersOf returns the registered signers who signed every statement of a file. It refuses one with
@@ -25,7 +25,7 @@ func (o Ops) signersOf(ctx context.Context, upload *record.Evidence, project str
 			upload.Payloads = append(upload.Payloads, digest.OfSum(new(sha256.Sum256(a.Envelope.Payload))[:]))
 		}
 	}
-	if upload.Payloads = valid.Set(upload.Payloads); len(upload.Payloads) == 0 {
+	if upload.Payloads = validate.Set(upload.Payloads); len(upload.Payloads) == 0 {
 		return nil, nil
 	}
 	signers, err := o.Queries().ListUnrevokedSigners(ctx, project)
@@ -42,7 +42,7 @@ func (o Ops) signersOf(ctx context.Context, upload *record.Evidence, project str
 }
 
 func signedAll(ctx context.Context, signer *record.Signer, attestations []evidence.Attestation) (bool, error) {
-	key, err := signature.ParseKey(signer.Key)
+	key, err := dsse.ParseKey(signer.Key)
 	if err != nil {
 		return false, err
 	}

@@ -7,9 +7,9 @@ import (
 	"io"
 
 	"assent/db"
-	"assent/internal/capacity"
-	"assent/internal/digest"
+	"assent/internal/base/digest"
 	"assent/internal/evidence"
+	"assent/internal/infra/limiter"
 )
 
 const (
@@ -57,7 +57,7 @@ func readSpool(from evidence.RunFile) (*spool, error) {
 }
 
 // wholeBody is a request's body as the one report of a run.
-func wholeBody(name string, body *capacity.File) evidence.RunFile {
+func wholeBody(name string, body *limiter.File) evidence.RunFile {
 	return evidence.RunFile{Name: name, Size: body.Size(), Open: func() (io.ReadCloser, error) { return io.NopCloser(body.Open()), nil }}
 }
 

@@ -5,20 +5,20 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Strike takes a mistaken author or claim off a revision. It stays off, although every pipeline
 // step submits the checkout again.
 func (o Ops) Strike(ctx context.Context, caller service.Caller, in api.NewStrike) (api.Candidate, error) {
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Candidate, error) {
-		if err := valid.First(tx.Require("strike an author or a claim", access.Admin), valid.Text("reason", in.Reason)); err != nil {
+		if err := validate.First(tx.Require("strike an author or a claim", access.Admin), validate.Text("reason", in.Reason)); err != nil {
 			return api.Candidate{}, err
 		}
 		candidate, revision, err := tx.OpenCandidate(ctx, in.ID)

@@ -9,21 +9,21 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/facts"
-	"assent/internal/lazy"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/lazyregexp"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Ops is the area's operations.
 type Ops struct{ *service.Service }
 
-var commitHash = lazy.Regexp(`^[0-9a-fA-F]{7,64}$`)
+var commitHash = lazyregexp.Regexp(`^[0-9a-fA-F]{7,64}$`)
 
 // FoldRevision lowers the case of a commit's hash, so that one commit is never two revisions.
 func FoldRevision(revision string) string {
@@ -38,7 +38,7 @@ func (o Ops) Submit(ctx context.Context, caller service.Caller, in api.NewCandid
 	in.Revision = FoldRevision(in.Revision)
 	options := service.OnRevision(in.Revision)
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Candidate, error) {
-		if err := valid.First(tx.Require("submit a candidate", access.Implementer, access.Verifier), validCandidate(in)); err != nil {
+		if err := validate.First(tx.Require("submit a candidate", access.Implementer, access.Verifier), validCandidate(in)); err != nil {
 			return api.Candidate{}, err
 		}
 		keys := service.Map(slices.Concat(in.Contracts, in.Keeps), func(name string) string { key, _, _ := strings.Cut(name, "@"); return key })
@@ -63,14 +63,14 @@ func (o Ops) Submit(ctx context.Context, caller service.Caller, in api.NewCandid
 }
 
 func validCandidate(in api.NewCandidate) error {
-	return valid.First(
-		valid.Line("revision", in.Revision),
-		valid.Each("contracts", in.Contracts, valid.Line),
-		valid.Each("keeps", in.Keeps, valid.Line),
-		valid.Each("authors", in.Authors, valid.Email),
-		valid.Each("capabilities", in.Capabilities, valid.Line),
-		valid.Pairs("assumptions", in.Assumptions),
-		valid.Optional("url", in.URL, valid.URL),
+	return validate.First(
+		validate.Line("revision", in.Revision),
+		validate.Each("contracts", in.Contracts, validate.Line),
+		validate.Each("keeps", in.Keeps, validate.Line),
+		validate.Each("authors", in.Authors, validate.Email),
+		validate.Each("capabilities", in.Capabilities, validate.Line),
+		validate.Pairs("assumptions", in.Assumptions),
+		validate.Optional("url", in.URL, validate.URL),
 		validCommits(in),
 	)
 }
@@ -82,8 +82,8 @@ func validCommits(in api.NewCandidate) error {
 	case in.CommitsLeftOut < 0 || in.CommitsLeftOut > math.MaxInt32:
 		return problem.Field("commits_left_out", "this must be a count of commits")
 	}
-	return valid.Each("commits", in.Commits, func(field string, c record.Commit) error {
-		return valid.First(valid.Line(field+".id", c.ID), valid.Optional(field+".subject", c.Subject, valid.Line))
+	return validate.Each("commits", in.Commits, func(field string, c record.Commit) error {
+		return validate.First(validate.Line(field+".id", c.ID), validate.Optional(field+".subject", c.Subject, validate.Line))
 	})
 }
 
@@ -109,9 +109,9 @@ func newSubmission(tx *service.Tx, in api.NewCandidate) (*record.Submission, err
 	submission := &record.Submission{
 		Revision: in.Revision, Subject: strings.TrimSpace(in.Subject), URL: in.URL,
 		Commits: unlisted(tx.Revision(in.Revision), in.Commits), CommitsLeftOut: in.CommitsLeftOut,
-		Authors: slices.DeleteFunc(valid.Set(authors), func(author string) bool { return author == "" }),
+		Authors: slices.DeleteFunc(validate.Set(authors), func(author string) bool { return author == "" }),
 	}
-	err := valid.Each("keeps", in.Keeps, func(field, name string) error {
+	err := validate.Each("keeps", in.Keeps, func(field, name string) error {
 		kept, err := parseClaim(tx, field, name)
 		if err != nil {
 			return err
@@ -125,7 +125,7 @@ func newSubmission(tx *service.Tx, in api.NewCandidate) (*record.Submission, err
 	if err != nil {
 		return nil, err
 	}
-	return submission, valid.Each("contracts", in.Contracts, func(field, name string) error {
+	return submission, validate.Each("contracts", in.Contracts, func(field, name string) error {
 		claim, err := parseClaim(tx, field, name)
 		if err == nil && claim.Version == 0 {
 			claim.Version = tx.Contract(claim.Contract).Latest()
@@ -153,7 +153,7 @@ func parseClaim(tx *service.Tx, field, name string) (record.Claim, error) {
 
 // candidateFor returns the candidate that a submission describes. It has no id if it is new.
 func candidateFor(revision *facts.Revision, in api.NewCandidate) *record.Candidate {
-	candidate := &record.Candidate{Revision: in.Revision, Capabilities: valid.Set(in.Capabilities), Assumptions: maps.Clone(in.Assumptions)}
+	candidate := &record.Candidate{Revision: in.Revision, Capabilities: validate.Set(in.Capabilities), Assumptions: maps.Clone(in.Assumptions)}
 	if newest := revision.Newest(); newest != nil {
 		if in.Capabilities == nil {
 			candidate.Capabilities = newest.Capabilities

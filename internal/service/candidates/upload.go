@@ -7,16 +7,16 @@ import (
 	"slices"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/capacity"
-	"assent/internal/digest"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
 	"assent/internal/evidence"
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/infra/limiter"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 func mayUpload(tx *service.Tx) error {
@@ -35,7 +35,7 @@ func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.Upload) (
 
 // upload keeps only the results for the check with the digest that was seen, if one is given.
 func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, seen string) (api.Evidence, error) {
-	views, err := o.receive(ctx, caller, in, seen, evidence.MaxBytes, func(body *capacity.File) ([]evidence.Run, error) {
+	views, err := o.receive(ctx, caller, in, seen, evidence.MaxBytes, func(body *limiter.File) ([]evidence.Run, error) {
 		if evidence.IsZip(body.Open()) {
 			return nil, problem.New(problem.Invalid, "This is a zip. Post it with assent evidence add, or to the candidate's test-runs.")
 		}
@@ -49,12 +49,12 @@ func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, s
 
 // receive takes in a request's body, reads the runs that it holds, and stores them. Whoever may not post is
 // refused before the body is taken in, and the files are read before any lock is taken.
-func (o Ops) receive(ctx context.Context, caller service.Caller, in api.Upload, seen string, limit int64, runsOf func(*capacity.File) ([]evidence.Run, error)) ([]api.Evidence, error) {
+func (o Ops) receive(ctx context.Context, caller service.Caller, in api.Upload, seen string, limit int64, runsOf func(*limiter.File) ([]evidence.Run, error)) ([]api.Evidence, error) {
 	candidate, err := o.Foresee(ctx, caller, in.Project, in.ID, mayUpload)
 	if err != nil {
 		return nil, o.Refused(ctx, caller, in.Project, err)
 	}
-	body, err := capacity.Receive(ctx, in.File, limit)
+	body, err := limiter.Receive(ctx, in.File, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +146,7 @@ func storeAll(ctx context.Context, tx *service.Tx, in api.Upload, reports []repo
 
 func store(ctx context.Context, tx *service.Tx, revision *facts.Revision, r report, seen string) (api.Evidence, error) {
 	upload := new(*r.upload) // a write may be tried twice
-	if err := valid.Optional("environment", upload.Environment, tx.Environment); err != nil {
+	if err := validate.Optional("environment", upload.Environment, tx.Environment); err != nil {
 		return api.Evidence{}, err
 	}
 	findings, err := interpret(tx, revision, upload, r.File, seen)
@@ -245,7 +245,7 @@ func remarks(file *evidence.File, results []record.Result) record.Remarks {
 	keepGrounds(&kept, file)
 	for _, s := range file.Statements {
 		cases = append(cases, s.Cases...)
-		if (s.Summary != "" || s.URL != "") && len(kept.Results) < valid.MaxList {
+		if (s.Summary != "" || s.URL != "") && len(kept.Results) < validate.MaxList {
 			kept.Results = append(kept.Results, record.Remark{Name: s.Contract + "/" + s.Check, Text: fmt.Sprintf("%.2000s", s.Summary), URL: s.URL})
 		}
 	}

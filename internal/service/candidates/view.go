@@ -7,10 +7,10 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/base/validate"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // View returns a candidate whose revision is loaded.
@@ -22,12 +22,12 @@ func View(tx *service.Tx, candidate *record.Candidate) api.Candidate {
 		Claims: service.Map(revision.Claims(), func(claim record.Claim) api.Claim {
 			return api.Claim{Claim: claim, Title: tx.Contract(claim.Contract).Definition(claim.Version).Title}
 		}),
-		Authors:      append([]string{}, valid.Set(service.Map(revision.Authors(), func(a string) string { return AuthorName(revision, a) }))...),
+		Authors:      append([]string{}, validate.Set(service.Map(revision.Authors(), func(a string) string { return AuthorName(revision, a) }))...),
 		Capabilities: append([]string{}, candidate.Capabilities...), Assumptions: map[string]string{},
 		SnapshotOf: record.SnapshotOf(candidate.Revision), Subject: revision.Subject, URL: revision.URL, Page: tx.URL("candidates", candidate.ID), Act: service.Act(candidate),
 	}
 	maps.Copy(view.Assumptions, candidate.Assumptions)
-	view.Struck = valid.Set(service.Map(revision.Strikes, func(strike *record.Strike) string {
+	view.Struck = validate.Set(service.Map(revision.Strikes, func(strike *record.Strike) string {
 		if strike.Claim != nil {
 			return strike.Claim.String()
 		}

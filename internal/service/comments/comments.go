@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Ops is the area's operations.
@@ -77,7 +77,7 @@ func mayComment(tx *service.Tx) error {
 func (o Ops) add(ctx context.Context, caller service.Caller, project string, find finder, text string) (api.Remark, error) {
 	return service.Write(ctx, o.Service, caller, project, func(tx *service.Tx) (api.Remark, error) {
 		subject, err := find(ctx, tx)
-		if err = valid.First(err, mayComment(tx), valid.Text("text", text)); err != nil {
+		if err = validate.First(err, mayComment(tx), validate.Text("text", text)); err != nil {
 			return api.Remark{}, err
 		}
 		comment := &record.Comment{Subject: subject, Text: strings.TrimSpace(text)}

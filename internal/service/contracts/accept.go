@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Signing is one version of a contract, as something for the caller to accept or decline.
@@ -58,7 +58,7 @@ func openSigning(ctx context.Context, tx *service.Tx, key string, version int, a
 // MayDecline returns nil if the caller may decline a clause now, or the refusal.
 func (s Signing) MayDecline(clause contract.Clause) error {
 	_, err := s.Sign(s.Number, clause, s.signer)
-	if err = valid.First(err, s.Signable(s.Number)); err == nil && clause.Accepted {
+	if err = validate.First(err, s.Signable(s.Number)); err == nil && clause.Accepted {
 		return problem.New(problem.Conflict, "%s is already accepted. To be rid of it, have a version without it proposed, or retire the request.", clause.Name())
 	}
 	return err
@@ -136,7 +136,7 @@ func (s Signing) commitment(digests []string) (*record.Commitment, error) {
 		return nil, problem.Field("clauses", "name at least one clause to accept")
 	}
 	clauses, err := s.named(digests)
-	if err = valid.First(err, s.Signable(s.Number)); err != nil {
+	if err = validate.First(err, s.Signable(s.Number)); err != nil {
 		return nil, err
 	}
 	commitment := &record.Commitment{Contract: s.Key, Version: s.Number}
@@ -145,7 +145,7 @@ func (s Signing) commitment(digests []string) (*record.Commitment, error) {
 			continue
 		}
 		signed, err := s.Sign(s.Number, clause, s.signer)
-		if err = valid.First(err, s.MayAccept(clause)); err != nil {
+		if err = validate.First(err, s.MayAccept(clause)); err != nil {
 			return nil, err
 		}
 		commitment.Clauses = append(commitment.Clauses, signed)
@@ -161,7 +161,7 @@ func (o Ops) Decline(ctx context.Context, caller service.Caller, in api.Refuse) 
 			return api.Contract{}, err
 		}
 		digests, err := signing.declinable(in.Clauses)
-		if err = valid.First(err, valid.Text("comment", in.Comment)); err != nil {
+		if err = validate.First(err, validate.Text("comment", in.Comment)); err != nil {
 			return api.Contract{}, err
 		}
 		decline := &record.Decline{Contract: in.Key, Version: in.Version, Clauses: digests, Comment: strings.TrimSpace(in.Comment)}
@@ -194,7 +194,7 @@ func (s Signing) declinable(digests []string) (declined []string, err error) {
 		}
 	}
 	if len(declined) == 0 {
-		return nil, valid.First(refusal, problem.New(problem.Conflict, "All of this version is accepted, so there is nothing to decline. To stop it governing, retire it."))
+		return nil, validate.First(refusal, problem.New(problem.Conflict, "All of this version is accepted, so there is nothing to decline. To stop it governing, retire it."))
 	}
 	return declined, nil
 }

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Asking is a question as it stands on its contract's latest version, as something for the caller
@@ -52,7 +52,7 @@ func (a Asking) MayAnswer() error {
 	return a.stillIn(contract.Open, contract.Answered)
 }
 
-func (a Asking) mayDismiss() error { return valid.First(a.MayAnswer(), a.stillIn(contract.Open)) }
+func (a Asking) mayDismiss() error { return validate.First(a.MayAnswer(), a.stillIn(contract.Open)) }
 
 func (a Asking) mayWithdraw() error {
 	if a.Imported != nil {
@@ -90,7 +90,7 @@ func (o Ops) Answer(ctx context.Context, caller service.Caller, in api.NewAnswer
 		answer := &record.Answer{
 			Contract: a.Contract, Question: a.ID, Digest: in.Digest, Option: in.Option, Text: strings.TrimSpace(in.Text), Grants: a.grants(),
 		}
-		if err := valid.First(a.MayAnswer(), a.validAnswer(answer)); err != nil {
+		if err := validate.First(a.MayAnswer(), a.validAnswer(answer)); err != nil {
 			return api.Question{}, err
 		}
 		if a.Answer == nil || a.Answer.Option != answer.Option || a.Answer.Text != answer.Text {
@@ -114,11 +114,11 @@ func (a Asking) validAnswer(answer *record.Answer) error {
 	case answer.Option == "" && answer.Text == "" && len(a.Options) > 0:
 		return problem.Field("option", "choose an option, or answer in your own words")
 	case answer.Option == "":
-		return valid.Text("text", answer.Text)
+		return validate.Text("text", answer.Text)
 	case len(a.Options) == 0:
 		return problem.Field("option", "this question has no options; answer it in your own words")
 	default:
-		return valid.OneOf("option", answer.Option, service.Map(a.Options, func(o record.Option) string { return o.ID })...)
+		return validate.OneOf("option", answer.Option, service.Map(a.Options, func(o record.Option) string { return o.ID })...)
 	}
 }
 
@@ -157,7 +157,7 @@ func (a Asking) store(ctx context.Context, tx *service.Tx, answer *record.Answer
 // Dismiss closes a question that a requester holds to need no answer.
 func (o Ops) Dismiss(ctx context.Context, caller service.Caller, in api.Comment) (api.Question, error) {
 	return o.closeQuestion(ctx, caller, in, func(a Asking) (*record.Closure, error) {
-		return &record.Closure{Grants: a.grants()}, valid.First(a.mayDismiss(), valid.Text("comment", in.Comment))
+		return &record.Closure{Grants: a.grants()}, validate.First(a.mayDismiss(), validate.Text("comment", in.Comment))
 	})
 }
 

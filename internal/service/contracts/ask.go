@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
-	"assent/internal/valid"
 )
 
 // Ask puts a question on a contract's latest version. Asking the same again is the same question.
@@ -46,7 +46,7 @@ func newQuestion(history *contract.History, in api.NewQuestion) (*record.Questio
 	}
 	question := &record.Question{
 		Contract: history.Key, Version: history.Latest(), Text: strings.TrimSpace(in.Text), Why: strings.TrimSpace(in.Why),
-		Affects: valid.Set(in.Affects), Environments: valid.Set(in.Environments), Revision: candidates.FoldRevision(in.Revision),
+		Affects: validate.Set(in.Affects), Environments: validate.Set(in.Environments), Revision: candidates.FoldRevision(in.Revision),
 		Consequential: in.Consequential == nil || *in.Consequential,
 	}
 	addOption := func(field string, given api.Option) error {
@@ -62,7 +62,7 @@ func newQuestion(history *contract.History, in api.NewQuestion) (*record.Questio
 			return problem.Field(field+".id", "another option has the id %q", option.ID)
 		}
 		question.Options = append(question.Options, option)
-		return valid.First(valid.Line(field+".id", option.ID), valid.Text(field+".label", option.Label))
+		return validate.First(validate.Line(field+".id", option.ID), validate.Text(field+".label", option.Label))
 	}
 	known := func(field, id string) error {
 		if len(history.Affected(&record.Question{Affects: []string{id}})) == 0 {
@@ -70,12 +70,12 @@ func newQuestion(history *contract.History, in api.NewQuestion) (*record.Questio
 		}
 		return nil
 	}
-	err := valid.First(
-		valid.Text("text", in.Text),
-		valid.Each("affects", in.Affects, known),
-		valid.Each("options", in.Options, addOption),
-		valid.Each("environments", in.Environments, valid.Pattern),
-		valid.Optional("revision", in.Revision, valid.Line),
+	err := validate.First(
+		validate.Text("text", in.Text),
+		validate.Each("affects", in.Affects, known),
+		validate.Each("options", in.Options, addOption),
+		validate.Each("environments", in.Environments, validate.Pattern),
+		validate.Optional("revision", in.Revision, validate.Line),
 	)
 	question.Areas = history.QuestionRemit(question).Areas
 	return question, err

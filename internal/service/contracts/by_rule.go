@@ -3,10 +3,10 @@ package contracts
 import (
 	"context"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/preaccept"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/autoaccept"
 	"assent/internal/service"
 )
 
@@ -14,7 +14,7 @@ import (
 // the version's questions, which keep their clauses from every rule.
 func acceptByRule(ctx context.Context, tx *service.Tx, key string) error {
 	history := tx.Contract(key)
-	use := preaccept.Use(history.Version(history.Latest()))
+	use := autoaccept.Use(history.Version(history.Latest()))
 	if use == nil || len(tx.Policy.PreAccepting(use.Name)) == 0 {
 		return nil
 	}
@@ -27,7 +27,7 @@ func acceptByRule(ctx context.Context, tx *service.Tx, key string) error {
 	if err != nil {
 		return err
 	}
-	outcome := preaccept.Decide(tx.Project, key, endorsements)
+	outcome := autoaccept.Decide(tx.Project, key, endorsements)
 	records := service.Map(outcome.Commitments, func(c *record.Commitment) record.Record { return c })
 	if len(outcome.Left) > 0 {
 		records = append(records, &record.Ruling{Contract: key, Version: history.Latest(), Left: outcome.Left})
@@ -37,7 +37,7 @@ func acceptByRule(ctx context.Context, tx *service.Tx, key string) error {
 
 // explainRuling says, on each clause that still waits, why no rule accepted it.
 func explainRuling(ctx context.Context, tx *service.Tx, version *record.Version, clauses []api.Clause) error {
-	if preaccept.Use(version) == nil {
+	if autoaccept.Use(version) == nil {
 		return nil
 	}
 	rulings, err := tx.Q.ListRulings(ctx, tx.Key, version.Contract, version.Number)

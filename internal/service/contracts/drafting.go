@@ -9,8 +9,8 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
 	"assent/internal/service"
 )
 

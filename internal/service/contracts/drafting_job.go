@@ -8,10 +8,10 @@ import (
 	"github.com/riverqueue/river"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/drafting"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/infra/llm"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 
@@ -99,14 +99,14 @@ func (o Ops) whileWanted(ctx context.Context, job DraftJob, step func(*service.T
 	return err
 }
 
-func (o Ops) proposeDraft(ctx context.Context, tx *service.Tx, history *contract.History, draft *drafting.Draft) error {
+func (o Ops) proposeDraft(ctx context.Context, tx *service.Tx, history *contract.History, draft *llm.Draft) error {
 	tx.Member = o.Drafting.Member()
 	proposal, err := edited(ctx, tx, history, draft.Edit())
 	if err != nil {
 		return err
 	}
-	questions := service.Map(draft.Questions, func(q drafting.Question) api.NewQuestion {
-		return api.NewQuestion{Text: q.Text, Why: q.Why, Affects: q.Affects, Options: service.Map(q.Options, func(o drafting.Option) api.Option {
+	questions := service.Map(draft.Questions, func(q llm.Question) api.NewQuestion {
+		return api.NewQuestion{Text: q.Text, Why: q.Why, Affects: q.Affects, Options: service.Map(q.Options, func(o llm.Option) api.Option {
 			return api.Option{Label: o.Label, Consequence: o.Consequence}
 		})}
 	})

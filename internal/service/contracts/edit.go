@@ -3,20 +3,20 @@ package contracts
 import (
 	"context"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Request makes a draft of someone's own words, which the implementers then find in their inbox.
 func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewRequest) (api.Contract, error) {
 	proposal, invalid := contract.Request(in.Text)
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
-		if err := valid.First(MayPropose(tx, "make a request"), valid.Text("text", in.Text), invalid); err != nil {
+		if err := validate.First(MayPropose(tx, "make a request"), validate.Text("text", in.Text), invalid); err != nil {
 			return api.Contract{}, err
 		}
 		taken, err := tx.Q.ListContractKeys(ctx, tx.Key)
@@ -63,7 +63,7 @@ func (o Ops) Add(ctx context.Context, caller service.Caller, in api.NewObligatio
 		if tx.Member.Rights.Has(access.Requester) {
 			origin = contract.Requested
 		}
-		return history.Add(in.Statement, in.Detail, origin), valid.Text("statement", in.Statement)
+		return history.Add(in.Statement, in.Detail, origin), validate.Text("statement", in.Statement)
 	})
 }
 
@@ -75,7 +75,7 @@ func (o Ops) Reword(ctx context.Context, caller service.Caller, in api.Rewording
 		if err == nil && detail == "" && !in.ClearDetail {
 			detail = obligation.Detail
 		}
-		return history.Reword(obligation, in.Statement, detail), valid.First(err, valid.Text("statement", in.Statement))
+		return history.Reword(obligation, in.Statement, detail), validate.First(err, validate.Text("statement", in.Statement))
 	})
 }
 

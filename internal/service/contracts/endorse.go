@@ -4,23 +4,23 @@ import (
 	"context"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/digest"
-	"assent/internal/policy"
-	"assent/internal/preaccept"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/model/record"
+	"assent/internal/model/template"
+	"assent/internal/rules/autoaccept"
 	"assent/internal/service"
-	"assent/internal/template"
-	"assent/internal/valid"
 )
 
 // AcceptTemplate records that the caller accepts a template's current version, for the rules to use.
 func (o Ops) AcceptTemplate(ctx context.Context, caller service.Caller, in api.AcceptTemplate) (out api.TemplateAcceptance, _ error) {
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.TemplateAcceptance, error) {
-		if err := valid.First(tx.Require("accept a template", access.Requester), valid.Line("digest", in.Digest)); err != nil {
+		if err := validate.First(tx.Require("accept a template", access.Requester), validate.Line("digest", in.Digest)); err != nil {
 			return out, err
 		}
 		entry, err := tx.Template(ctx, in.ID)
@@ -53,7 +53,7 @@ func (o Ops) AcceptTemplate(ctx context.Context, caller service.Caller, in api.A
 
 func mayEndorse(tx *service.Tx, entry *template.Entry, version *template.Version) error {
 	current, err := entry.Usable()
-	switch remit := preaccept.Remit(version.Template); {
+	switch remit := autoaccept.Remit(version.Template); {
 	case err != nil:
 		return err
 	case current.Digest != version.Digest:
@@ -87,10 +87,10 @@ func TemplateAcceptance(ctx context.Context, tx *service.Tx, entry *template.Ent
 		refusal = problem.New(problem.Conflict, "You have accepted this version.")
 	}
 	return api.TemplateAcceptance{
-		Digest: version.Digest, Areas: preaccept.Remit(version.Template).Areas, CanAccept: service.Permit(refusal),
+		Digest: version.Digest, Areas: autoaccept.Remit(version.Template).Areas, CanAccept: service.Permit(refusal),
 		AcceptedBy: service.Map(given, func(e *record.Endorsement) api.Act { return service.Act(e) }),
 		Rules: service.Map(tx.Policy.PreAccepting(version.Name), func(rule policy.PreAccept) api.TemplateRule {
-			return api.TemplateRule{PreAccept: rule, Sponsored: len(preaccept.SponsorRights(tx.Records, rule, given, tx.Now)) > 0}
+			return api.TemplateRule{PreAccept: rule, Sponsored: len(autoaccept.SponsorRights(tx.Records, rule, given, tx.Now)) > 0}
 		}),
 	}, err
 }

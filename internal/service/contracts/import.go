@@ -7,16 +7,16 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/exchange"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/importcheck"
 	"assent/internal/service"
 )
 
 // Import proposes another project's contract, which must be loaded, and opens its questions. It
 // returns the number here of each of its versions.
-func Import(ctx context.Context, tx *service.Tx, source *exchange.Source, theirs *contract.History, out *api.Import) ([]int, error) {
+func Import(ctx context.Context, tx *service.Tx, source *importcheck.Source, theirs *contract.History, out *api.Import) ([]int, error) {
 	had := 0
 	if ours := tx.Contract(theirs.Key); ours != nil {
 		had = ours.Latest()
@@ -75,7 +75,7 @@ func numbersIn(ours, theirs *contract.History) ([]int, error) {
 	latest := numbers[len(numbers)-1]
 	if latest == 0 {
 		why := "It says something else"
-		if lost := exchange.Lost(ours.Key, theirs.Definition(theirs.Latest()), ours.Definition(ours.Latest())); lost != "" {
+		if lost := importcheck.Lost(ours.Key, theirs.Definition(theirs.Latest()), ours.Definition(ours.Latest())); lost != "" {
 			why = "It lacks " + lost
 		}
 		return nil, problem.New(problem.Conflict, "Nothing was imported, because this project already has a contract %s, and an import overwrites none. %s. "+
@@ -85,7 +85,7 @@ func numbersIn(ours, theirs *contract.History) ([]int, error) {
 }
 
 // reopened returns a question to ask here, or nil if it was asked already, taken back, or affects nothing that is left.
-func reopened(ours *contract.History, source *exchange.Source, asked contract.Asked) (*record.Question, error) {
+func reopened(ours *contract.History, source *importcheck.Source, asked contract.Asked) (*record.Question, error) {
 	origin := source.Origin(asked.Header, asked.Imported)
 	affects := slices.DeleteFunc(slices.Clone(asked.Affects), func(id string) bool { return len(ours.Affected(&record.Question{Affects: []string{id}})) == 0 })
 	if ours.Retired() || asked.Status == contract.Withdrawn || len(affects) == 0 && len(asked.Affects) > 0 ||

@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/exchange"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/importcheck"
 	"assent/internal/service"
 )
 
@@ -37,7 +37,7 @@ func askContradictions(ctx context.Context, tx *service.Tx, key string, version 
 }
 
 // ImportIncludes follows the Import of all of a source's contracts. Each pin must name the same text here as there.
-func ImportIncludes(ctx context.Context, tx *service.Tx, source *exchange.Source) error {
+func ImportIncludes(ctx context.Context, tx *service.Tx, source *importcheck.Source) error {
 	for _, theirs := range source.Offered() {
 		for version := 1; version <= theirs.Latest(); version++ {
 			for _, pin := range theirs.Definition(version).Pins() {

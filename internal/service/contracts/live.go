@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/reason"
+	"assent/internal/model/reason"
 	"assent/internal/service"
 )
 

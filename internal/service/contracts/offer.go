@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/base/validate"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Offer is a document to propose, with how it came in and what it leaves open.
@@ -56,7 +56,7 @@ func (o Offer) isVersion(history *contract.History, number int) bool {
 	if file := version.File(); file != nil {
 		raised = file.Raises
 	}
-	return slices.Equal(raised, valid.Set(o.Via.File.Raises))
+	return slices.Equal(raised, validate.Set(o.Via.File.Raises))
 }
 
 // askOnce puts questions on a loaded contract's latest version. It leaves out any that was asked

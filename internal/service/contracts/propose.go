@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Ops is the area's operations.
@@ -31,7 +31,7 @@ func (o Ops) Create(ctx context.Context, caller service.Caller, in api.NewContra
 func (o Ops) Propose(ctx context.Context, caller service.Caller, in api.NewVersion) (api.Contract, error) {
 	file, invalid := readDocument(in.Name, in.Document)
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
-		if err := valid.First(MayPropose(tx, "propose a contract"), valid.Name("key", in.Key), invalid); err != nil {
+		if err := validate.First(MayPropose(tx, "propose a contract"), validate.Name("key", in.Key), invalid); err != nil {
 			return api.Contract{}, err
 		}
 		return proposeSent(ctx, tx, in.Key, in.Base, file)
@@ -98,7 +98,7 @@ func (o Ops) Match(ctx context.Context, caller service.Caller, in api.FindVersio
 	file, invalid := readDocument(in.Name, in.Document)
 	var offer Offer
 	find := func(tx *service.Tx) (found api.FoundVersion, err error) {
-		if err := valid.First(valid.Name("key", in.Key), invalid); err != nil {
+		if err := validate.First(validate.Name("key", in.Key), invalid); err != nil {
 			return found, err
 		}
 		if err := tx.LoadContracts(ctx, in.Key); err != nil {
@@ -106,7 +106,7 @@ func (o Ops) Match(ctx context.Context, caller service.Caller, in api.FindVersio
 		}
 		var version int
 		if version, offer, err = file.find(ctx, tx, in.Key); version == 0 {
-			return found, valid.First(err, errNoVersion)
+			return found, validate.First(err, errNoVersion)
 		}
 		return foundVersion(ctx, tx, tx.Contract(in.Key), version)
 	}

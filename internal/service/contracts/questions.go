@@ -7,13 +7,13 @@ import (
 	"strconv"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/record"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
 	"assent/internal/service/comments"
-	"assent/internal/valid"
 )
 
 // Question returns a question.
@@ -32,7 +32,7 @@ func (o Ops) Questions(ctx context.Context, caller service.Caller, in api.FindQu
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Question], error) {
 		search, err := searchOf(in.SearchIn)
 		if in.Status != "" {
-			err = valid.First(err, valid.OneOf("status", in.Status, contract.Open, contract.Answered, contract.Dismissed, contract.Withdrawn))
+			err = validate.First(err, validate.OneOf("status", in.Status, contract.Open, contract.Answered, contract.Dismissed, contract.Withdrawn))
 		}
 		if err != nil {
 			return out, err
@@ -156,7 +156,7 @@ func nextStep(ctx context.Context, tx *service.Tx, after *record.Question, unmet
 	if signing.Acceptable() > 0 {
 		return &api.Step{Kind: api.ToAccept, Title: history.Definition(signing.Number).Title, URL: VersionURL(tx, history.Key, signing.Number)}, nil
 	}
-	rows, err := tx.Q.ListQuestions(ctx, db.ListQuestionsParams{Project: tx.Key, Before: math.MaxInt64, Most: valid.MaxList, Status: string(contract.Open)})
+	rows, err := tx.Q.ListQuestions(ctx, db.ListQuestionsParams{Project: tx.Key, Before: math.MaxInt64, Most: validate.MaxList, Status: string(contract.Open)})
 	slices.Reverse(rows)
 	if err == nil {
 		err = tx.LoadContracts(ctx, service.Map(rows, func(row db.ListQuestionsRow) string { return row.Record.Contract })...)

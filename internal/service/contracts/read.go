@@ -9,9 +9,9 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/contract"
+	"assent/internal/base/validate"
+	"assent/internal/model/contract"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Contract returns a contract's latest version.
@@ -41,7 +41,7 @@ func (o Ops) Version(ctx context.Context, caller service.Caller, in api.InVersio
 
 func searchOf(in api.SearchIn) (string, error) {
 	search := strings.Join(strings.Fields(in.Search), " ")
-	return search, valid.Optional("q", search, valid.Line)
+	return search, validate.Optional("q", search, validate.Line)
 }
 
 // listed is a contract in a list, with its place there.
@@ -55,7 +55,7 @@ func (o Ops) Contracts(ctx context.Context, caller service.Caller, in api.FindCo
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.ContractSummary], error) {
 		search, err := searchOf(in.SearchIn)
 		if in.Progress != "" {
-			err = valid.First(err, valid.OneOf("progress", in.Progress, api.Steps()...))
+			err = validate.First(err, validate.OneOf("progress", in.Progress, api.Steps()...))
 		}
 		if err != nil {
 			return out, err

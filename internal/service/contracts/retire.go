@@ -4,13 +4,13 @@ import (
 	"context"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // mayRetire returns the grants by which the caller may retire a contract, or the refusal.
@@ -37,7 +37,7 @@ func (o Ops) Retire(ctx context.Context, caller service.Caller, in api.Refuse) (
 		if err == nil {
 			err = mayRetireIncluded(ctx, tx, in.Key)
 		}
-		switch err = valid.First(err, valid.Text("comment", in.Comment)); {
+		switch err = validate.First(err, validate.Text("comment", in.Comment)); {
 		case err != nil:
 		case len(in.Clauses) > 0:
 			err = problem.Field("clauses", "a contract is retired whole; to drop one obligation, propose a version without it")

@@ -10,14 +10,14 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/capacity"
-	"assent/internal/contract"
-	"assent/internal/digest"
-	"assent/internal/document"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/document"
+	"assent/internal/base/validate"
+	"assent/internal/infra/limiter"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/model/spec"
 	"assent/internal/service"
-	"assent/internal/spec"
-	"assent/internal/valid"
 )
 
 // sent is a file that was read, in any format. The server does the reading, so that every way in
@@ -38,13 +38,13 @@ func readSent(name string, data []byte) (sent, error) {
 
 func readDocument(name string, doc api.Document) (sent, error) {
 	file, err := service.ParseDocument(doc, func(data []byte) (sent, error) { return readSent(name, data) })
-	return file, valid.First(valid.Optional("name", name, valid.Line), err)
+	return file, validate.First(validate.Optional("name", name, validate.Line), err)
 }
 
 // Upload proposes the version that a file makes, of a new contract unless a key is given.
 func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.NewSpec) (api.Contract, error) {
 	var data []byte
-	err := capacity.Aside(ctx, func() (err error) {
+	err := limiter.Aside(ctx, func() (err error) {
 		data, err = io.ReadAll(io.LimitReader(in.File, document.MaxBytes+1))
 		return err
 	})
@@ -53,7 +53,7 @@ func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.NewSpec) 
 	}
 	file, invalid := readSent(in.Name, data)
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
-		if err := valid.First(MayPropose(tx, "propose a contract"), valid.Optional("key", in.Key, valid.Name), valid.Optional("name", in.Name, valid.Line), invalid); err != nil {
+		if err := validate.First(MayPropose(tx, "propose a contract"), validate.Optional("key", in.Key, validate.Name), validate.Optional("name", in.Name, validate.Line), invalid); err != nil {
 			return api.Contract{}, err
 		}
 		key := in.Key
@@ -100,7 +100,7 @@ func (s sent) offer(ctx context.Context, tx *service.Tx, key string) (Offer, err
 	file := &record.SpecFile{Name: s.name, Format: string(s.Format), Digest: s.digest, Lines: s.places(), Warnings: s.Warnings[:min(len(s.Warnings), keptWarnings)]}
 	offer := Offer{Proposal: proposal, Via: &record.Via{Way: record.ViaFile, File: file}}
 	for _, q := range questions {
-		question := api.NewQuestion{Text: strings.TrimSpace(q.Text), Why: q.Why, Affects: valid.Set(q.Affects)}
+		question := api.NewQuestion{Text: strings.TrimSpace(q.Text), Why: q.Why, Affects: validate.Set(q.Affects)}
 		if slices.ContainsFunc(q.Affects, func(id string) bool { return proposal.Obligation(id) == nil }) {
 			question.Affects = nil
 		}
@@ -110,7 +110,7 @@ func (s sent) offer(ctx context.Context, tx *service.Tx, key string) (Offer, err
 	if history := tx.Contract(key); s.Change != nil && history != nil {
 		s.keepEarlier(file, history, proposal.Definition)
 	}
-	file.Raises = valid.Set(file.Raises)
+	file.Raises = validate.Set(file.Raises)
 	return offer, nil
 }
 

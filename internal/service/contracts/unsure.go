@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 	"assent/internal/service/comments"
 )

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Ops is the area's operations.
@@ -66,7 +66,7 @@ func newImpact(tx *service.Tx, revision *facts.Revision, in api.NewImpact) (*rec
 	if !revision.Place(impact) {
 		return nil, problem.Field("obligation", "%.200q is no obligation that governs this revision; name one as contract/obligation%s", in.Obligation, suchAs(tx, revision, impact.Contract))
 	}
-	return impact, valid.First(validSubject(revision, impact), valid.OneOf("basis", in.Basis, record.Bases()...), valid.Text("reason", in.Reason))
+	return impact, validate.First(validSubject(revision, impact), validate.OneOf("basis", in.Basis, record.Bases()...), validate.Text("reason", in.Reason))
 }
 
 // suchAs offers a few obligations, of the contract that was named if that governs.
@@ -82,7 +82,7 @@ func suchAs(tx *service.Tx, revision *facts.Revision, key string) string {
 			names = append(names, g.Key+"/"+obligation.ID)
 		}
 	}
-	if names = valid.Set(names); len(names) == 0 {
+	if names = validate.Set(names); len(names) == 0 {
 		return ""
 	}
 	return ", such as " + strings.Join(names[:min(len(names), most)], ", ")
@@ -98,7 +98,7 @@ func validSubject(revision *facts.Revision, impact *record.Impact) error {
 	case impact.Evidence != "" && record.Find(revision.Evidence, impact.Evidence) == nil:
 		return problem.Field("evidence", "this revision has no evidence %.120q", impact.Evidence)
 	default:
-		return valid.Optional("observation", impact.Observation, valid.Line)
+		return validate.Optional("observation", impact.Observation, validate.Line)
 	}
 }
 

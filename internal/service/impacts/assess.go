@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // assessable returns those of an impact's bearings on which the caller's word would count, or the refusal.
@@ -46,13 +46,13 @@ func (o Ops) Assess(ctx context.Context, caller service.Caller, in api.NewAssess
 		}
 		revision, shown := tx.Revision(impact.Revision), View(tx, impact)
 		bearings, err := assessable(tx, revision, revision.Bearings(impact, tx.Policy.Names...))
-		err = valid.First(err, valid.OneOf("outcome", in.Outcome, record.Outcomes()...), valid.Text("reason", in.Reason), valid.Text("digest", in.Digest))
+		err = validate.First(err, validate.OneOf("outcome", in.Outcome, record.Outcomes()...), validate.Text("reason", in.Reason), validate.Text("digest", in.Digest))
 		if err != nil {
 			return api.Impact{}, err
 		}
 		a := &record.Assessment{
 			Revision: impact.Revision, Impact: impact.ID, Outcome: in.Outcome, Reason: plain(in.Reason), Rights: tx.MemberOn(revision).Rights,
-			Clauses: valid.Set(service.Map(bearings, func(b facts.Bearing) string { return b.Wording.Digest })),
+			Clauses: validate.Set(service.Map(bearings, func(b facts.Bearing) string { return b.Wording.Digest })),
 		}
 		if !slices.ContainsFunc(bearings, func(b facts.Bearing) bool {
 			return b.Outcome() != a.Outcome || b.Assessment.By.ID != tx.Member.ID || b.Assessment.Reason != a.Reason

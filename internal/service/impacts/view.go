@@ -6,12 +6,12 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/validate"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
-	"assent/internal/valid"
 )
 
 // gravest lists the outcomes, the gravest first. Empty is an impact that waits.
@@ -35,7 +35,7 @@ func View(tx *service.Tx, impact *record.Impact) api.Impact {
 			view.OpenIn = append(view.OpenIn, b.Environment)
 		}
 	}
-	view.Wordings, view.Reworded = valid.Set(view.Wordings), len(clauses) > 0 && !slices.Contains(clauses, impact.Clause)
+	view.Wordings, view.Reworded = validate.Set(view.Wordings), len(clauses) > 0 && !slices.Contains(clauses, impact.Clause)
 	if len(bearings) == 0 {
 		view.Wordings = []string{tx.Contract(impact.Contract).Definition(impact.Version).Obligation(impact.Obligation).Statement}
 	}
@@ -45,7 +45,7 @@ func View(tx *service.Tx, impact *record.Impact) api.Impact {
 			Counts: slices.ContainsFunc(bearings, func(b facts.Bearing) bool { return b.Assessment == a }),
 		}
 	})
-	view.Digest = digest.Of(slices.Concat([]string{impact.ID}, valid.Set(clauses), service.Map(view.Assessments, func(a api.Assessment) string { return a.ID })))
+	view.Digest = digest.Of(slices.Concat([]string{impact.ID}, validate.Set(clauses), service.Map(view.Assessments, func(a api.Assessment) string { return a.ID })))
 	return view
 }
 

@@ -6,15 +6,15 @@ import (
 	"fmt"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/capacity"
-	"assent/internal/exchange"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/infra/limiter"
+	"assent/internal/model/access"
+	"assent/internal/rules/importcheck"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
 	"assent/internal/service/contracts"
-	"assent/internal/valid"
 )
 
 // memoryPerByte is about what a bundle takes, as lines, records and files.
@@ -34,7 +34,7 @@ func (o Ops) Import(ctx context.Context, caller service.Caller, in api.NewImport
 	if err != nil {
 		return api.Import{}, o.Refused(ctx, caller, in.Project, err)
 	}
-	body, err := capacity.Receive(ctx, in.File, api.MaxImportBytes)
+	body, err := limiter.Receive(ctx, in.File, api.MaxImportBytes)
 	if err != nil {
 		return api.Import{}, err
 	}
@@ -49,7 +49,7 @@ func (o Ops) Import(ctx context.Context, caller service.Caller, in api.NewImport
 	}
 	options := service.Options{Content: bundle.digest, Before: func(conn *db.Tx) error { return bundle.storeFiles(ctx, conn, in.Project) }}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Import, error) {
-		if err := valid.First(mayImport(tx), foreign(ctx, tx, bundle.Source), bundle.Supported(tx.Policy)); err != nil {
+		if err := validate.First(mayImport(tx), foreign(ctx, tx, bundle.Source), bundle.Supported(tx.Policy)); err != nil {
 			return api.Import{}, err
 		}
 		out, err := store(ctx, tx, bundle.Source)
@@ -60,7 +60,7 @@ func (o Ops) Import(ctx context.Context, caller service.Caller, in api.NewImport
 	})
 }
 
-func foreign(ctx context.Context, tx *service.Tx, source *exchange.Source) error {
+func foreign(ctx context.Context, tx *service.Tx, source *importcheck.Source) error {
 	first, err := tx.Q.GetPolicy(ctx, tx.Key, 1)
 	if err == nil && first.ID == source.FirstPolicy {
 		return problem.New(problem.Conflict, "This is the project's own bundle, so it has all of it already.")
@@ -68,7 +68,7 @@ func foreign(ctx context.Context, tx *service.Tx, source *exchange.Source) error
 	return err
 }
 
-func store(ctx context.Context, tx *service.Tx, source *exchange.Source) (api.Import, error) {
+func store(ctx context.Context, tx *service.Tx, source *importcheck.Source) (api.Import, error) {
 	out := api.Import{From: source.Name, Contracts: []string{}, Warnings: []string{}, URL: tx.URL("contracts")}
 	if len(source.Expired) > 0 {
 		out.Warnings = append(out.Warnings, fmt.Sprintf("Evidence whose file had expired there, or been erased, comes with its results and without the file: %d in all.", len(source.Expired)))

@@ -14,20 +14,20 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/bundle"
-	"assent/internal/digest"
+	"assent/internal/audit/bundle"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
+	"assent/internal/base/validate"
 	"assent/internal/evidence"
-	"assent/internal/exchange"
-	"assent/internal/problem"
-	"assent/internal/record"
-	"assent/internal/redact"
+	"assent/internal/model/record"
+	"assent/internal/rules/importcheck"
 	"assent/internal/service/candidates"
-	"assent/internal/valid"
 )
 
 // verified is a bundle that was read to its seal.
 type verified struct {
-	*exchange.Source
+	*importcheck.Source
 	digest string
 	files  map[string][]byte // by digest
 	// heldTokens is set if the server's tokens were removed from a record or a file.
@@ -36,10 +36,10 @@ type verified struct {
 
 func read(in api.NewImport) (*verified, error) {
 	key := strings.TrimSpace(in.Key)
-	if err := valid.Line("key", key); err != nil {
+	if err := validate.Line("key", key); err != nil {
 		return nil, err
 	}
-	out, sum := &verified{Source: exchange.NewSource(key), files: map[string][]byte{}}, sha256.New()
+	out, sum := &verified{Source: importcheck.NewSource(key), files: map[string][]byte{}}, sha256.New()
 	out.Expired = map[string]bool{}
 	body := &io.LimitedReader{R: in.File, N: api.MaxImportBytes + 1}
 	// What a record says is refused only once the file is known to be whole, since damage explains more.
@@ -64,7 +64,7 @@ func read(in api.NewImport) (*verified, error) {
 		return nil, problem.New(problem.Invalid, "Nothing was imported, because the bundle's project has no policy.")
 	}
 	out.digest, out.HasFiles = digest.OfSum(sum.Sum(nil)), summary.Header.Files
-	return out, valid.First(err, refusal)
+	return out, validate.First(err, refusal)
 }
 
 // take keeps a record and its file, without the server's tokens.

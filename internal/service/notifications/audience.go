@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
 	"assent/internal/service"
 	"assent/internal/service/views"
-	"assent/internal/valid"
 )
 
 // Ops is the operations on notifications.
@@ -100,7 +100,7 @@ func (o Ops) identities(ctx context.Context, tx *service.Tx) (identities []acces
 	for _, grant := range tx.Records.Grants {
 		named = append(named, grant.Claims["email"])
 	}
-	for _, email := range valid.Set(service.Map(named, access.FoldEmail)) {
+	for _, email := range validate.Set(service.Map(named, access.FoldEmail)) {
 		identities = append(identities, access.Identity{Issuer: o.Issuer, Subject: "mailto:" + email, Name: email, Email: email, EmailVerified: true})
 	}
 	return identities, err
@@ -115,5 +115,6 @@ func addressOf(person *access.Identity) string {
 }
 
 func (o Ops) inbox(ctx context.Context, caller service.Caller, project string) (api.Inbox, error) {
+	//nolint:forbidigo // People are told exactly what their inbox shows, so it is read as each of them.
 	return views.Ops{Service: o.Service}.InboxOf(ctx, caller, project)
 }

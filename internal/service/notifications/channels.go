@@ -8,13 +8,13 @@ import (
 	"unicode/utf8"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/notify"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/infra/notify"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 const (
@@ -38,7 +38,7 @@ func (o Ops) AddChannel(ctx context.Context, caller service.Caller, in api.NewCh
 func (o Ops) addChannel(ctx context.Context, tx *service.Tx, in api.NewChannel, replaces string) (api.Channel, error) {
 	channels, err := tx.Q.ListChannels(ctx, tx.Key)
 	others := slices.DeleteFunc(slices.Clone(channels), func(c db.ListChannelsRow) bool { return c.Record.ID == replaces })
-	if err = valid.First(err, tx.Require("add a channel", access.Admin), o.validChannel(in, len(others))); err != nil {
+	if err = validate.First(err, tx.Require("add a channel", access.Admin), o.validChannel(in, len(others))); err != nil {
 		return api.Channel{}, err
 	}
 	if len(others) < len(channels) {
@@ -59,10 +59,10 @@ func (o Ops) addChannel(ctx context.Context, tx *service.Tx, in api.NewChannel, 
 
 // validChannel never quotes the address.
 func (o Ops) validChannel(in api.NewChannel, others int) error {
-	if err := valid.First(valid.OneOf("medium", in.Medium, record.Slack, record.Webhook), valid.Line("name", in.Name), valid.URL("url", in.URL)); err != nil {
+	if err := validate.First(validate.OneOf("medium", in.Medium, record.Slack, record.Webhook), validate.Line("name", in.Name), validate.URL("url", in.URL)); err != nil {
 		return err
 	}
-	target, _ := url.Parse(in.URL) // valid.URL has read it
+	target, _ := url.Parse(in.URL) // validate.URL has read it
 	switch {
 	case strings.Contains(in.Name, "://"):
 		return problem.Field("name", "everyone in the project sees the name, so it may not hold an address")
@@ -114,7 +114,7 @@ func (o Ops) TestChannel(ctx context.Context, caller service.Caller, in api.ByID
 
 func openChannel(ctx context.Context, tx *service.Tx, act, id string) (db.ListChannelsRow, error) {
 	channels, err := tx.Q.ListChannels(ctx, tx.Key)
-	if err = valid.First(err, tx.Require(act, access.Admin)); err != nil {
+	if err = validate.First(err, tx.Require(act, access.Admin)); err != nil {
 		return db.ListChannelsRow{}, err
 	}
 	if i := slices.IndexFunc(channels, func(c db.ListChannelsRow) bool { return c.Record.ID == id }); i >= 0 {

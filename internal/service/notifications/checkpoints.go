@@ -7,8 +7,8 @@ import (
 	"fmt"
 
 	"assent/internal/api"
-	"assent/internal/notify"
-	"assent/internal/record"
+	"assent/internal/infra/notify"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

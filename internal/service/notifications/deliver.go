@@ -10,8 +10,8 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/notify"
-	"assent/internal/record"
+	"assent/internal/infra/notify"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

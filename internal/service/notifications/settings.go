@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Settings says how the caller and the project are told.
@@ -58,7 +58,7 @@ func (o Ops) Mute(ctx context.Context, caller service.Caller, in api.Mute) (api.
 func (o Ops) Deliveries(ctx context.Context, caller service.Caller, in api.ListDeliveries) (api.List[api.Delivery], error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.Delivery], error) {
 		if in.Status != "" {
-			if err := valid.OneOf("status", in.Status, api.DeliveryStatuses()...); err != nil {
+			if err := validate.OneOf("status", in.Status, api.DeliveryStatuses()...); err != nil {
 				return api.List[api.Delivery]{}, err
 			}
 		}

@@ -7,11 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/problem"
-	"assent/internal/valid"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/action"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 
 // actionOf checks what a request says is to be done, and makes its parameters canonical.
 func actionOf(deed api.Deed) (action.Action, error) {
-	err := valid.First(valid.Line("operation", deed.Operation), valid.Text("target", deed.Target), valid.Optional("pre_state", deed.PreState, valid.Line))
+	err := validate.First(validate.Line("operation", deed.Operation), validate.Text("target", deed.Target), validate.Optional("pre_state", deed.PreState, validate.Line))
 	switch {
 	case err != nil:
 		return action.Action{}, err

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/effect"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/effect"
 	"assent/internal/service"
 )
 

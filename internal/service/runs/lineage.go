@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/base/text"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/visible"
 )
 
 // A lineage shows this many runs, and this many effects of each.
@@ -72,7 +72,7 @@ func Trace(ctx context.Context, tx *service.Tx, lineage *api.Lineage) error {
 func Title(e *record.Effect) string {
 	whole := e.Operation + " " + e.Target
 	if start := fmt.Sprintf("%.160s", whole); start != whole {
-		return visible.Line(start) + "…"
+		return text.Line(start) + "…"
 	}
-	return visible.Line(whole)
+	return text.Line(whole)
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/record"
 	"assent/internal/service"
 	"assent/internal/service/transitions"
 )

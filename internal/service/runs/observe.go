@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Observe says how a dispatched effect turned out, or reconciles one in doubt.
@@ -32,8 +32,8 @@ func (o Ops) Observe(ctx context.Context, caller service.Caller, in api.NewObser
 // may have ended: what it dispatched must still be accounted for.
 func Observe(ctx context.Context, tx *service.Tx, e *record.EffectRecords, in api.NewObservation) error {
 	rights, err := mayObserve(tx, e)
-	if err := valid.First(err, valid.OneOf("outcome", in.Outcome, record.SeenConfirmed, record.SeenFailed, record.SeenUncertain),
-		valid.Optional("post_state", in.PostState, valid.Line)); err != nil {
+	if err := validate.First(err, validate.OneOf("outcome", in.Outcome, record.SeenConfirmed, record.SeenFailed, record.SeenUncertain),
+		validate.Optional("post_state", in.PostState, validate.Line)); err != nil {
 		return err
 	}
 	inDoubt := tx.EffectStatus(e, tx.Now) == record.EffectInDoubt

@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/effect"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
-	"assent/internal/redact"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
+	"assent/internal/model/action"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/effect"
 )
 
 // A tool call is stored, shown and approved without the passwords in its addresses. The same text

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"assent/internal/access"
-	"assent/internal/facts"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Those of the first roles have runs, and those of the second vouch for the runs of others.
@@ -61,7 +61,7 @@ func unended(tx *service.Tx, run *record.RunRecords) error {
 // mayFinish refuses an owner's own end to a run while anything that it did is unaccounted for.
 func mayFinish(tx *service.Tx, run *record.RunRecords, status record.RunStatus) error {
 	_, err := mustOwn(tx, run, "finish it")
-	if err := valid.First(err, unended(tx, run)); err != nil {
+	if err := validate.First(err, unended(tx, run)); err != nil {
 		return err
 	}
 	open := unsettled(tx, run)
@@ -113,7 +113,7 @@ func vouch(tx *service.Tx, doer access.Actor, environment, act string) (access.R
 // mayConfirm returns nil if the caller may confirm a run's conditions now, or the refusal.
 func mayConfirm(tx *service.Tx, run *record.RunRecords) error {
 	_, err := vouch(tx, run.By, run.Environment, "confirm a run's condition")
-	if err := valid.First(err, unended(tx, run)); err != nil {
+	if err := validate.First(err, unended(tx, run)); err != nil {
 		return err
 	}
 	if open := unobserved(tx, run); len(open) > 0 {

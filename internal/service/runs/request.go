@@ -7,11 +7,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/effect"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/action"
+	"assent/internal/model/record"
+	"assent/internal/rules/effect"
 	"assent/internal/service"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Ops are the operations on runs and their effects.
@@ -36,7 +36,7 @@ func (o Ops) Start(ctx context.Context, caller service.Caller, in api.NewRun) (a
 
 // Start is Ops.Start within a write that holds the exclusive lock. The run comes loaded.
 func Start(ctx context.Context, tx *service.Tx, in api.NewRun) (*record.RunRecords, error) {
-	if err := valid.First(tx.Require("start a run", actingRoles...), validRun(in)); err != nil {
+	if err := validate.First(tx.Require("start a run", actingRoles...), validRun(in)); err != nil {
 		return nil, err
 	}
 	if run, err := ofSession(ctx, tx, in); run != nil || err != nil {
@@ -75,9 +75,9 @@ func validRun(in api.NewRun) error {
 	case in.Allow != nil && len(in.Allow) == 0:
 		return problem.Field("allow", "list what the run may do, or leave this out to narrow nothing")
 	}
-	return valid.First(
-		valid.Optional("session", in.Session, valid.Line), valid.Optional("purpose", in.Purpose, valid.Line),
-		valid.Each("allow", in.Allow, func(field string, p record.Permission) error { return p.Validate(field) }),
+	return validate.First(
+		validate.Optional("session", in.Session, validate.Line), validate.Optional("purpose", in.Purpose, validate.Line),
+		validate.Each("allow", in.Allow, func(field string, p record.Permission) error { return p.Validate(field) }),
 	)
 }
 

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // change is a write on one run, whose reply is the run.
@@ -38,7 +38,7 @@ func (o Ops) Await(ctx context.Context, caller service.Caller, in api.AwaitPerso
 	return o.change(ctx, caller, in.ByID, func(tx *service.Tx, run *record.RunRecords) error {
 		wait := step(run, record.RunAwaiting, in.Comment)
 		wait.Person = access.FoldEmail(cmp.Or(in.Person, run.By.Owner, run.By.Email))
-		if err := valid.First(mayAct(tx, run, "have it wait"), valid.Email("person", wait.Person), valid.Text("comment", in.Comment)); err != nil {
+		if err := validate.First(mayAct(tx, run, "have it wait"), validate.Email("person", wait.Person), validate.Text("comment", in.Comment)); err != nil {
 			return err
 		}
 		return tx.Append(ctx, wait)
@@ -74,8 +74,8 @@ func (o Ops) Partial(ctx context.Context, caller service.Caller, in api.EndParti
 				last.Missing = append(last.Missing, line)
 			}
 		}
-		if err := valid.First(mayFinish(tx, run, record.RunPartial), valid.Text("missing", strings.Join(last.Missing, "")),
-			valid.Each("missing", last.Missing, valid.Line), valid.Text("comment", in.Comment)); err != nil {
+		if err := validate.First(mayFinish(tx, run, record.RunPartial), validate.Text("missing", strings.Join(last.Missing, "")),
+			validate.Each("missing", last.Missing, validate.Line), validate.Text("comment", in.Comment)); err != nil {
 			return err
 		}
 		return end(ctx, tx, run, last)
@@ -85,7 +85,7 @@ func (o Ops) Partial(ctx context.Context, caller service.Caller, in api.EndParti
 // Fail ends a run as failed, and says why.
 func (o Ops) Fail(ctx context.Context, caller service.Caller, in api.Comment) (api.Run, error) {
 	return o.change(ctx, caller, in.ByID, func(tx *service.Tx, run *record.RunRecords) error {
-		if err := valid.First(mayFinish(tx, run, record.RunFailed), valid.Text("comment", in.Comment)); err != nil {
+		if err := validate.First(mayFinish(tx, run, record.RunFailed), validate.Text("comment", in.Comment)); err != nil {
 			return err
 		}
 		return end(ctx, tx, run, step(run, record.RunFailed, in.Comment))
@@ -124,7 +124,7 @@ func end(ctx context.Context, tx *service.Tx, run *record.RunRecords, last *reco
 // Confirm records a verifier's word that one of a run's conditions holds.
 func (o Ops) Confirm(ctx context.Context, caller service.Caller, in api.NewConfirmation) (api.Run, error) {
 	return o.change(ctx, caller, in.ByID, func(tx *service.Tx, run *record.RunRecords) error {
-		if err := valid.First(mayConfirm(tx, run), valid.Text("condition", in.Condition)); err != nil {
+		if err := validate.First(mayConfirm(tx, run), validate.Text("condition", in.Condition)); err != nil {
 			return err
 		}
 		all := conditionsOf(tx, run)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

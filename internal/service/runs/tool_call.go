@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/access"
-	"assent/internal/action"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/action"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // ToolCall decides all the parts of a coding agent's call together. If those that need an approval
@@ -83,14 +83,14 @@ func partsOf(in api.NewToolCall) (parts []callPart, err error) {
 	case len(in.Input)+len(in.Folder) > 2*api.MaxCallText:
 		return nil, problem.Field("input", "this may be at most 16 KiB long; send its start, with a digest")
 	}
-	if err := valid.First(valid.Line("tool", in.Tool), valid.Optional("digest", in.Digest, valid.Line)); err != nil {
+	if err := validate.First(validate.Line("tool", in.Tool), validate.Optional("digest", in.Digest, validate.Line)); err != nil {
 		return nil, err
 	}
 	in.Input, in.Folder = withoutPasswords(in.Input), withoutPasswords(in.Folder)
 	for i, given := range in.Parts {
 		field := fmt.Sprintf("parts[%d]", i)
-		if err := valid.First(valid.Line(field+".operation", given.Operation), valid.Text(field+".target", given.Target),
-			valid.Optional(field+".unclear", given.Unclear, valid.Line)); err != nil {
+		if err := validate.First(validate.Line(field+".operation", given.Operation), validate.Text(field+".target", given.Target),
+			validate.Optional(field+".unclear", given.Unclear, validate.Line)); err != nil {
 			return nil, err
 		}
 		part, err := partOf(given, in.WholeCall)

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/contract"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
 )
 

@@ -4,13 +4,13 @@ import (
 	"context"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/model/template"
 	"assent/internal/service"
-	"assent/internal/template"
-	"assent/internal/valid"
 )
 
 // The limits on a project's own templates, and on the versions of each.
@@ -43,7 +43,7 @@ func (o Ops) Publish(ctx context.Context, caller service.Caller, in api.NewTempl
 		if err != nil {
 			return api.Template{}, err
 		}
-		if err := valid.First(mayChange(tx, entry), valid.Name("name", in.Name), invalid); err != nil {
+		if err := validate.First(mayChange(tx, entry), validate.Name("name", in.Name), invalid); err != nil {
 			return api.Template{}, err
 		}
 		return publish(ctx, tx, entry, parsed, in.Base, &record.Template{Comment: in.Comment})
@@ -54,7 +54,7 @@ func (o Ops) Publish(ctx context.Context, caller service.Caller, in api.NewTempl
 func (o Ops) RollBack(ctx context.Context, caller service.Caller, in api.Rollback) (api.Template, error) {
 	return o.change(ctx, caller, in.ByID, func(tx *service.Tx, entry *template.Entry) (api.Template, error) {
 		earlier, err := entry.Find("ref", in.Ref)
-		if err := valid.First(valid.Text("ref", in.Ref), err); err != nil {
+		if err := validate.First(validate.Text("ref", in.Ref), err); err != nil {
 			return api.Template{}, err
 		}
 		restores := &record.TemplateVersion{Layer: string(earlier.Layer), Number: earlier.Number}
@@ -114,7 +114,7 @@ func (o Ops) Enable(ctx context.Context, caller service.Caller, in api.Comment) 
 func (o Ops) setDisabled(ctx context.Context, caller service.Caller, in api.Comment, disabled bool) (api.Template, error) {
 	return o.change(ctx, caller, in.ByID, func(tx *service.Tx, entry *template.Entry) (_ api.Template, err error) {
 		if disabled {
-			err = valid.Text("comment", in.Comment)
+			err = validate.Text("comment", in.Comment)
 		}
 		if err == nil && entry.Disabled() != disabled {
 			entry.Switched = &record.Availability{Template: entry.Name, Disabled: disabled, Comment: strings.TrimSpace(in.Comment)}

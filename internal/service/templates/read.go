@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"assent/internal/api"
+	"assent/internal/model/template"
 	"assent/internal/service"
 	"assent/internal/service/admin"
 	"assent/internal/service/contracts"
-	"assent/internal/template"
 )
 
 // Ops is the area's operations.

@@ -4,13 +4,13 @@ import (
 	"context"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/model/template"
 	"assent/internal/service"
 	"assent/internal/service/contracts"
-	"assent/internal/template"
-	"assent/internal/valid"
 )
 
 const useAct = "make a request from a template"
@@ -20,7 +20,7 @@ func mayUse(tx *service.Tx, entry *template.Entry, v *template.Version) error {
 	if err == nil && v != current {
 		err = problem.New(problem.Conflict, "Only the current version of a template can be used.")
 	}
-	return valid.First(err, contracts.MayPropose(tx, useAct))
+	return validate.First(err, contracts.MayPropose(tx, useAct))
 }
 
 // bind fills in the current version, which must be the one that the caller saw.
@@ -90,7 +90,7 @@ func keyFor(ctx context.Context, tx *service.Tx, in api.UseTemplate, proposal *c
 		taken, err := tx.Q.ListContractKeys(ctx, tx.Key)
 		return contract.NameFor(proposal.Title, "request", taken), err
 	}
-	if err := valid.Name("key", in.Key); err != nil {
+	if err := validate.Name("key", in.Key); err != nil {
 		return "", err
 	}
 	if err := tx.LoadContracts(ctx, in.Key); err != nil {

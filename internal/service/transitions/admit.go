@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/notify"
-	"assent/internal/record"
+	"assent/internal/infra/notify"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/base/validate"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
-	"assent/internal/valid"
 )
 
 // Commits and authors are named by submitters, so a prefix keeps them from passing for a record.
@@ -140,7 +140,7 @@ func unseen(then record.Sight, ids []string) []string {
 // changedCommitments puts first what takes most away.
 func changedCommitments(tx *service.Tx, then, now map[string]record.SeenVersion) []api.ChangedCommitment {
 	changed := []api.ChangedCommitment{}
-	for _, key := range valid.Set(slices.AppendSeq(slices.Collect(maps.Keys(then)), maps.Keys(now))) {
+	for _, key := range validate.Set(slices.AppendSeq(slices.Collect(maps.Keys(then)), maps.Keys(now))) {
 		if history := tx.Contract(key); history != nil {
 			changed = append(changed, changesIn(history, then[key], now[key])...)
 		}

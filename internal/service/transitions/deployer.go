@@ -4,12 +4,12 @@ import (
 	"context"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 func (s State) mayOverride(tx *service.Tx) (access.Rights, error) {
@@ -20,7 +20,7 @@ func (s State) mayOverride(tx *service.Tx) (access.Rights, error) {
 	if err == nil && tx.Member.Kind != access.Person {
 		err = problem.New(problem.Forbidden, "Only a person can break the glass.")
 	}
-	if err = valid.First(err, s.stillHeld()); err == nil && !tx.Policy.Environment(s.Environment).BreakGlass {
+	if err = validate.First(err, s.stillHeld()); err == nil && !tx.Policy.Environment(s.Environment).BreakGlass {
 		err = problem.New(problem.Forbidden, "The policy of %s does not allow breaking the glass.", s.Environment)
 	}
 	return rights, err
@@ -30,7 +30,7 @@ func (s State) mayOverride(tx *service.Tx) (access.Rights, error) {
 func (o Ops) Override(ctx context.Context, caller service.Caller, in api.NewOverride) (api.Transition, error) {
 	return o.act(ctx, caller, in.ByID, func(tx *service.Tx, s State) error {
 		rights, err := s.mayOverride(tx)
-		if err = valid.First(err, valid.Text("comment", in.Comment)); err != nil {
+		if err = validate.First(err, validate.Text("comment", in.Comment)); err != nil {
 			return err
 		}
 		e := s.kind().judge(tx)

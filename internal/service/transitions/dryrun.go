@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // Gate says what the gate would answer, and records nothing of its own. The candidate's own transitions are
@@ -22,7 +22,7 @@ func (o Ops) Gate(ctx context.Context, caller service.Caller, in api.DryRun) (ap
 	return readIf(ctx, o.Service, caller, in.Project, settledSinceStir, func(tx *service.Tx) (api.Evaluation, error) {
 		candidate, _, err := tx.OpenCandidate(ctx, in.ID)
 		artifacts, invalid := parseArtifacts(in.Artifacts)
-		if err = valid.First(err, tx.Environment("environment", in.Environment), invalid); err != nil {
+		if err = validate.First(err, tx.Environment("environment", in.Environment), invalid); err != nil {
 			return api.Evaluation{}, err
 		}
 		run, err := NewDryRun(ctx, tx, candidate)
@@ -58,7 +58,7 @@ func parseArtifacts(pairs []string) (artifacts map[string]string, err error) {
 		}
 		artifacts[name] = digest
 	}
-	return artifacts, valid.Pairs("artifact", artifacts)
+	return artifacts, validate.Pairs("artifact", artifacts)
 }
 
 // DryRun asks the gate about a candidate whose revision is loaded.
@@ -105,6 +105,6 @@ func (d *DryRun) In(environment string, artifacts map[string]string) api.Evaluat
 	_, unentitled := mayRequest(tx, environment)
 	return api.Evaluation{
 		Evaluation: gate.Evaluate(tx.Build(subject), tx.Now), Candidate: d.candidate.ID, Revision: d.candidate.Revision,
-		Environment: environment, Artifacts: subject.Artifacts, Transition: subject.Transition, URL: url, CanRequest: service.Permit(valid.First(releasable(d.candidate), unentitled)),
+		Environment: environment, Artifacts: subject.Artifacts, Transition: subject.Transition, URL: url, CanRequest: service.Permit(validate.First(releasable(d.candidate), unentitled)),
 	}
 }

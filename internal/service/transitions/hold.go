@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"assent/internal/record"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"assent/internal/api"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
 )
 

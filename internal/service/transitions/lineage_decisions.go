@@ -2,7 +2,7 @@ package transitions
 
 import (
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 )
 
 var decisionWords = map[record.Status]string{record.Held: "Held for ", record.Admitted: "Admitted to ", record.Rejected: "Rejected for "}

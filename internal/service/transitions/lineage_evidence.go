@@ -6,8 +6,8 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/evidence"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 )
 
 // evidence adds the revision's uploads and the earlier ones that stand for it. It returns, for each

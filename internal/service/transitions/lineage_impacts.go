@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 	"assent/internal/service/impacts"
 )
 

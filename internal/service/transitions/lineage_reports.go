@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // reports adds the revision's reports, and the decisions that they were weighed in.

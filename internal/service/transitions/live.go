@@ -5,7 +5,7 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

@@ -10,10 +10,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

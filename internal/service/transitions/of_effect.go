@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/text"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 	"assent/internal/service/comments"
-	"assent/internal/visible"
 )
 
 // ofEffect is the kind of transition that asks for one action of a run.
@@ -44,7 +44,7 @@ func HeldEffects(ctx context.Context, tx *service.Tx) ([]State, error) {
 // ActionTitle names a held action in a line that hides nothing of what it has room for.
 func ActionTitle(subject record.EffectSubject) string {
 	const most = 120
-	title := []rune(visible.Line(subject.Operation + " " + subject.Target))
+	title := []rune(text.Line(subject.Operation + " " + subject.Target))
 	if len(title) > most {
 		return fmt.Sprintf("%s… (and %d more characters)", string(title[:most]), len(title)-most)
 	}

@@ -3,15 +3,15 @@ package transitions
 import (
 	"context"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/facts"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // ofRelease is the kind of transition that asks to release a candidate.
@@ -47,7 +47,7 @@ func (s ofRelease) barred(tx *service.Tx) error {
 
 func (s ofRelease) mayCancel(tx *service.Tx) error {
 	_, err := tx.RequireIn(s.Environment, "cancel a held release", access.Deployer)
-	return valid.First(err, s.stillHeld())
+	return validate.First(err, s.stillHeld())
 }
 
 func (s ofRelease) describe(tx *service.Tx, out *api.TransitionSummary) {

@@ -8,13 +8,13 @@ import (
 	"strconv"
 
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/facts"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/receipt"
-	"assent/internal/record"
+	"assent/internal/audit/receipt"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 )
 

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // released is a release with its status.
@@ -100,7 +100,7 @@ func (r released) mayWithdraw(tx *service.Tx) error {
 // Deploy stores how deploying a release went.
 func (o Ops) Deploy(ctx context.Context, caller service.Caller, in api.NewDeployment) (api.Release, error) {
 	return o.actOnRelease(ctx, caller, in.ByID, func(tx *service.Tx, r released) error {
-		err := valid.First(r.mayDeploy(tx), valid.OneOf("outcome", in.Outcome, api.Succeeded, api.Failed))
+		err := validate.First(r.mayDeploy(tx), validate.OneOf("outcome", in.Outcome, api.Succeeded, api.Failed))
 		if err != nil || r.view(tx).Deployment == in.Outcome {
 			return err
 		}
@@ -112,7 +112,7 @@ func (o Ops) Deploy(ctx context.Context, caller service.Caller, in api.NewDeploy
 // promises that it brought go on standing.
 func (o Ops) Withdraw(ctx context.Context, caller service.Caller, in api.Comment) (api.Release, error) {
 	return o.actOnRelease(ctx, caller, in.ByID, func(tx *service.Tx, r released) error {
-		if err := valid.First(r.mayWithdraw(tx), valid.Text("comment", in.Comment)); err != nil {
+		if err := validate.First(r.mayWithdraw(tx), validate.Text("comment", in.Comment)); err != nil {
 			return err
 		}
 		return tx.Withdraw(ctx, tx.Member.Actor, r.Release, &record.Withdrawal{Comment: strings.TrimSpace(in.Comment)})

@@ -4,16 +4,16 @@ import (
 	"context"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/facts"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 func mayRequest(tx *service.Tx, environment string) (access.Rights, error) {
@@ -48,9 +48,9 @@ func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewTrans
 
 func newTransition(ctx context.Context, tx *service.Tx, in api.NewTransition) (*record.Transition, error) {
 	rights, unentitled := mayRequest(tx, in.Environment)
-	err := valid.First(
+	err := validate.First(
 		tx.Require("ask for a release", access.Deployer), tx.Environment("environment", in.Environment), unentitled,
-		valid.Text("candidate", in.Candidate), valid.Pairs("artifacts", in.Artifacts),
+		validate.Text("candidate", in.Candidate), validate.Pairs("artifacts", in.Artifacts),
 	)
 	if err != nil {
 		return nil, err

@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"assent/db"
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // MayClose returns nil if the caller may close an open residual, or the refusal.
@@ -41,7 +41,7 @@ func (o Ops) Close(ctx context.Context, caller service.Caller, in api.Comment) (
 		if err != nil {
 			return api.Residual{}, service.Found(err, "residual", in.ID)
 		}
-		if err := valid.First(mayCloseNow(tx, row), valid.Text("comment", in.Comment)); err != nil {
+		if err := validate.First(mayCloseNow(tx, row), validate.Text("comment", in.Comment)); err != nil {
 			return api.Residual{}, err
 		}
 		row.Resolution = &record.Resolution{Residual: in.ID, Comment: strings.TrimSpace(in.Comment)}

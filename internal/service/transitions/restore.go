@@ -5,15 +5,15 @@ import (
 	"fmt"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/facts"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // mayRestore leaves the gate's answer to the attempt.
@@ -34,7 +34,7 @@ func (r released) mayRestore(tx *service.Tx) (access.Rights, error) {
 func (o Ops) Restore(ctx context.Context, caller service.Caller, in api.Comment) (api.Release, error) {
 	return o.actOnRelease(ctx, caller, in.ByID, func(tx *service.Tx, r released) error {
 		rights, err := r.mayRestore(tx)
-		if err = valid.First(err, valid.Text("comment", in.Comment)); err != nil {
+		if err = validate.First(err, validate.Text("comment", in.Comment)); err != nil {
 			return err
 		}
 		if err := tx.LoadRevisions(ctx, r.Revision); err != nil {

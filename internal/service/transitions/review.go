@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/gate"
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
-	"assent/internal/valid"
 )
 
 // act runs an operation on one transition, and returns it evaluated afresh.
@@ -50,7 +50,7 @@ func (s State) stillHeld() error {
 // MayReview returns nil if the caller may cast a vote on the transition now, or the refusal.
 func (s State) MayReview(tx *service.Tx, vote record.Vote) error {
 	_, err := tx.RequireIn(s.Environment, "approve or reject "+s.kind().indefinite(), access.Reviewer)
-	if err = valid.First(err, s.stillHeld()); err != nil {
+	if err = validate.First(err, s.stillHeld()); err != nil {
 		return err
 	}
 	if vote == record.Approve {
@@ -62,18 +62,18 @@ func (s State) MayReview(tx *service.Tx, vote record.Vote) error {
 // Review stores an approval or a rejection, if the reviewer saw the transition as it now is.
 func (o Ops) Review(ctx context.Context, caller service.Caller, in api.NewReview) (api.Transition, error) {
 	return o.act(ctx, caller, in.ByID, func(tx *service.Tx, s State) error {
-		if err := valid.First(s.MayReview(tx, in.Decision), validReview(in)); err != nil {
+		if err := validate.First(s.MayReview(tx, in.Decision), validReview(in)); err != nil {
 			return err
 		}
 		e := s.kind().judge(tx)
 		if err := s.current(ctx, tx, in.Basis, e); err != nil {
 			return err
 		}
-		if err := valid.Each("waive", in.Waive, func(field, id string) error { return s.waivable(field, id, e.Evaluation) }); err != nil {
+		if err := validate.Each("waive", in.Waive, func(field, id string) error { return s.waivable(field, id, e.Evaluation) }); err != nil {
 			return err
 		}
 		review := s.newReview(tx, e)
-		review.Decision, review.Comment, review.Waives = in.Decision, strings.TrimSpace(in.Comment), valid.Set(in.Waive)
+		review.Decision, review.Comment, review.Waives = in.Decision, strings.TrimSpace(in.Comment), validate.Set(in.Waive)
 		if slices.ContainsFunc(s.kind().cast(tx), func(r *record.Review) bool {
 			return slices.Contains(e.Approvals.Valid, r.ID) && r.By.ID == tx.Member.ID && r.Basis == review.Basis &&
 				r.Decision == review.Decision && r.Comment == review.Comment && slices.Equal(r.Waives, review.Waives)
@@ -94,7 +94,7 @@ func (s State) newReview(tx *service.Tx, e judgment) *record.Review {
 }
 
 func validReview(in api.NewReview) error {
-	if err := valid.OneOf("decision", in.Decision, record.Approve, record.Reject); err != nil {
+	if err := validate.OneOf("decision", in.Decision, record.Approve, record.Reject); err != nil {
 		return err
 	}
 	unexplained := strings.TrimSpace(in.Comment) == ""
@@ -126,7 +126,7 @@ func (s State) waivable(field, id string, e gate.Evaluation) error {
 func (o Ops) Retract(ctx context.Context, caller service.Caller, in api.Comment) (api.Transition, error) {
 	return o.act(ctx, caller, in.ByID, func(tx *service.Tx, s State) error {
 		reviews, err := s.kind().retractable(tx)
-		if err = valid.First(err, valid.Text("comment", in.Comment)); err != nil {
+		if err = validate.First(err, validate.Text("comment", in.Comment)); err != nil {
 			return err
 		}
 		retraction := &record.Retraction{Revision: s.Release.Revision, Transition: s.ID, Reviews: reviews, Comment: strings.TrimSpace(in.Comment)}

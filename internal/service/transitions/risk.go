@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

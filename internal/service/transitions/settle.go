@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/gate"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 )
 

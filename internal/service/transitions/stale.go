@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"assent/internal/problem"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"assent/db"
-	"assent/internal/facts"
-	"assent/internal/gate"
-	"assent/internal/record"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 )
 

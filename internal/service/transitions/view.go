@@ -8,21 +8,21 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/gate"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/validate"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
 	"assent/internal/service/comments"
 	"assent/internal/service/impacts"
-	"assent/internal/valid"
 )
 
 // Transitions lists transitions, newest first.
 func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.ListTransitions) (out api.List[api.TransitionSummary], err error) {
 	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.TransitionSummary], error) {
-		if err := valid.First(service.Filter("status", in.Status, record.Statuses()...), service.Filter("type", in.Type, record.ToRelease, record.ToEffect)); err != nil {
+		if err := validate.First(service.Filter("status", in.Status, record.Statuses()...), service.Filter("type", in.Type, record.ToRelease, record.ToEffect)); err != nil {
 			return out, err
 		}
 		search := service.Among(record.KindOf(&record.Transition{}), in.Search != "")

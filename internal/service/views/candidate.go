@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/gate"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
 	"assent/internal/service/impacts"

@@ -8,9 +8,9 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/bundle"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/audit/bundle"
+	"assent/internal/base/problem"
+	"assent/internal/model/record"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
 )

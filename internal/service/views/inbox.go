@@ -8,8 +8,8 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/model/record"
 	"assent/internal/service"
 	"assent/internal/service/admin"
 	"assent/internal/service/contracts"

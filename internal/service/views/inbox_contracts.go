@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strconv"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 	"assent/internal/service/contracts"
 	"assent/internal/service/transitions"
 )

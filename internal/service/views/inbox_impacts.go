@@ -6,10 +6,10 @@ import (
 	"net/url"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 	"assent/internal/service/impacts"
 	"assent/internal/service/transitions"
 )

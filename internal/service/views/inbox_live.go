@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/facts"
+	"assent/internal/model/access"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"assent/db"
-	"assent/internal/record"
+	"assent/internal/model/record"
 	"assent/internal/service"
 	"assent/internal/service/transitions"
 )

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"slices"
 
-	"assent/internal/access"
 	"assent/internal/api"
-	"assent/internal/digest"
-	"assent/internal/reason"
-	"assent/internal/record"
+	"assent/internal/base/digest"
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
 	"assent/internal/service/transitions"
 )
 

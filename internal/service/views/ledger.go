@@ -13,8 +13,8 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/base/problem"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"assent/internal/api"
-	"assent/internal/lazy"
+	"assent/internal/base/lazyregexp"
 	"assent/internal/service"
 )
 
@@ -43,6 +43,6 @@ func (o Ops) EntriesCSV(ctx context.Context, caller service.Caller, in api.Expor
 }
 
 // A formula can start a cell, or follow what a spreadsheet in another locale splits cells at.
-var formula = lazy.Regexp(`((?:^|[;\t\r\n])[\s\p{Z}\p{C}"]*)([=+\-@＝＋－＠])`)
+var formula = lazyregexp.Regexp(`((?:^|[;\t\r\n])[\s\p{Z}\p{C}"]*)([=+\-@＝＋－＠])`)
 
 func asText(cell string) string { return formula().ReplaceAllString(cell, "$1'$2") }

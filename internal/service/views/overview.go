@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/contract"
-	"assent/internal/reason"
+	"assent/internal/model/contract"
+	"assent/internal/model/reason"
 	"assent/internal/service"
 	"assent/internal/service/admin"
 	"assent/internal/service/contracts"

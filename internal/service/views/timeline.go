@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"assent/internal/api"
-	"assent/internal/facts"
-	"assent/internal/record"
+	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/service"
 	"assent/internal/service/transitions"
 )

@@ -7,11 +7,11 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 
 	"assent/internal/api"
-	"assent/internal/checkpoint"
-	"assent/internal/ledger"
-	"assent/internal/problem"
-	"assent/internal/record"
+	"assent/internal/audit/checkpoint"
+	"assent/internal/base/problem"
+	"assent/internal/model/record"
 	"assent/internal/service"
+	"assent/internal/store/ledger"
 )
 
 // LedgerKey returns the instance's public key.

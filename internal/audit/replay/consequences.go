@@ -1,0 +1,113 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"assent/internal/base/digest"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// A debt is a record that must come, because an earlier one did.
+type debt struct {
+	cause, due record.Record
+	// admitted is set if a release is due: more follows from it once it has its id.
+	admitted *gate.Evaluation
+}
+
+func (d debt) unpaid() error {
+	return fmt.Errorf("the %s that must follow from %s is missing", record.KindOf(d.due), name(d.cause))
+}
+
+// pay takes a record that only ever follows from another as the next one due. No decision is made while one is.
+func (r *Replay) pay(rec record.Record) (paid debt, _ error) {
+	switch rec.(type) {
+	case *record.Decision, *record.Restoration, *record.Effect, *record.Dispatch:
+		if len(r.owed) > 0 {
+			return paid, r.owed[0].unpaid()
+		}
+	}
+	switch {
+	case !isConsequence(rec):
+		return paid, nil
+	case len(r.owed) == 0:
+		return paid, errors.New("no decision before it leads to it")
+	case record.KindOf(rec) != record.KindOf(r.owed[0].due):
+		return paid, r.owed[0].unpaid()
+	case !same(rec, r.owed[0].due):
+		return paid, fmt.Errorf("it differs from the one that follows from %s", name(r.owed[0].cause))
+	}
+	paid, r.owed = r.owed[0], r.owed[1:]
+	return paid, nil
+}
+
+func isConsequence(rec record.Record) bool {
+	switch rec := rec.(type) {
+	case *record.Release, *record.Promise:
+		return true
+	case *record.Residual:
+		return rec.Run == ""
+	case *record.Ending:
+		return rec.Status == record.Superseded
+	case *record.Transition:
+		return rec.Type == record.ToEffect
+	default:
+		return false
+	}
+}
+
+// incur notes what must follow from a record that was just filed.
+func (r *Replay) incur(rec record.Record, paid debt) {
+	p := r.everything()
+	var due []record.Record
+	switch rec := rec.(type) {
+	case *record.Effect:
+		if rec.Verdict == record.EffectHeld {
+			due = append(due, p.HoldOf(rec))
+		}
+	case *record.Release:
+		due = p.Revision(rec.Revision).Follows(rec, *paid.admitted)
+		for _, other := range slices.SortedFunc(maps.Values(r.held), record.ByEntry) {
+			if p.Overtakes(earlier[*record.Transition](r, rec.Transition), other) {
+				due = append(due, &record.Ending{Transition: other.ID, Status: record.Superseded})
+			}
+		}
+	}
+	for _, next := range due {
+		r.owed = append(r.owed, debt{cause: rec, due: next})
+	}
+}
+
+// same compares two consequences of one kind, less their headers and Assent's own sentences.
+func same(got, due record.Record) bool {
+	switch a := got.(type) {
+	case *record.Release:
+		b, _ := due.(*record.Release)
+		return a.Transition == b.Transition && a.Revision == b.Revision && a.Candidate == b.Candidate && a.Environment == b.Environment &&
+			maps.Equal(a.Artifacts, b.Artifacts) && a.Waivers == b.Waivers && a.Overridden == b.Overridden &&
+			a.ReportExpected == b.ReportExpected && slices.EqualFunc(a.Reused, b.Reused, sameReuse)
+	case *record.Promise:
+		b, _ := due.(*record.Promise)
+		return a.Contract == b.Contract && a.Version == b.Version && a.Environment == b.Environment &&
+			a.Revision == b.Revision && a.Release == b.Release && a.Standing == b.Standing
+	case *record.Residual:
+		b, _ := due.(*record.Residual)
+		return a.Release == b.Release && a.Transition == b.Transition && a.Revision == b.Revision && a.Environment == b.Environment &&
+			a.Override == b.Override && a.Owner.ID == b.Owner.ID && a.Comment == b.Comment && slices.EqualFunc(a.Reasons, b.Reasons, sameReason)
+	case *record.Ending:
+		b, _ := due.(*record.Ending)
+		return a.Transition == b.Transition
+	case *record.Transition:
+		b, _ := due.(*record.Transition)
+		return a.ID == b.ID && a.Environment == b.Environment && a.Subject == b.Subject && digest.Of(a.Effect) == b.Subject && digest.Of(a.Rights) == digest.Of(b.Rights)
+	default:
+		return false
+	}
+}
+
+func sameReuse(a, b record.Reuse) bool {
+	return a.Contract == b.Contract && a.Check == b.Check && a.Rule == b.Rule && a.Revision == b.Revision && slices.Equal(a.Evidence, b.Evidence)
+}

@@ -1,0 +1,103 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"assent/internal/base/problem"
+)
+
+// A LongList names the one field of a JSON object that may take it past MaxBytes.
+type LongList struct {
+	Field string
+	Most  int
+	// TooLong is the refusal of more items than Most.
+	TooLong error
+}
+
+// DecodeLong is DecodeJSON for an object with a long list. It reads that an item at a time, and
+// returns it apart: nil if it is not there.
+func DecodeLong[Item, T any](data []byte, list LongList, into *T) (items []Item, err error) {
+	if len(data) <= MaxBytes {
+		text, err := Text(data)
+		if err != nil {
+			return nil, err
+		}
+		data = []byte(text)
+	}
+	if data = bytes.TrimPrefix(data, []byte("\ufeff")); !utf8.Valid(data) {
+		return nil, problem.New(problem.Invalid, "this is not UTF-8 text; save it as UTF-8")
+	}
+	from, to := 0, 0
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	if opens(decoder, '{') && seek(decoder, list.Field) && opens(decoder, '[') {
+		from = int(decoder.InputOffset())
+		if items, err = readItems[Item](decoder, data, list); err != nil {
+			return nil, err
+		}
+		to = int(decoder.InputOffset())
+	}
+	// All else, and whatever is wrong with it, is left to the strict reader.
+	if len(data)-(to-from) > MaxBytes {
+		return nil, problem.New(problem.TooLarge, "This must be a JSON object that is at most 1 MiB, apart from its list %s.", list.Field)
+	}
+	err = DecodeJSON(append(data[:from:from], data[to:]...), into)
+	if refusal, ok := errors.AsType[*problem.Error](err); ok && refusal.Line > 1+bytes.Count(data[:from], []byte("\n")) {
+		refusal.Line += bytes.Count(data[from:to], []byte("\n"))
+	}
+	return items, err
+}
+
+func opens(decoder *json.Decoder, with json.Delim) bool {
+	token, err := decoder.Token()
+	return err == nil && token == with
+}
+
+// seek reads an object up to the value of one field.
+func seek(decoder *json.Decoder, field string) bool {
+	for decoder.More() {
+		name, err := decoder.Token()
+		if err == nil && name == field {
+			return true
+		}
+		if err != nil || decoder.Decode(new(json.RawMessage)) != nil {
+			break
+		}
+	}
+	return false
+}
+
+func readItems[Item any](decoder *json.Decoder, data []byte, list LongList) ([]Item, error) {
+	items := []Item{}
+	for decoder.More() {
+		if len(items) == list.Most {
+			return nil, list.TooLong
+		}
+		var item Item
+		start := decoder.InputOffset()
+		if err := decoder.Decode(&item); err != nil {
+			return nil, faultyItem[Item](fmt.Sprintf("%s[%d]", list.Field, len(items)), data[start:decoder.InputOffset()], err)
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}
+
+// faultyItem has the strict reader say what is wrong with an item that is at least JSON.
+func faultyItem[Item any](field string, text []byte, cause error) error {
+	if _, broken := errors.AsType[*json.SyntaxError](cause); broken || errors.Is(cause, io.ErrUnexpectedEOF) || errors.Is(cause, io.EOF) {
+		return problem.Field(field, "this is not valid JSON: %v", cause)
+	}
+	refusal, ok := errors.AsType[*problem.Error](DecodeJSON(bytes.TrimLeft(text, ", \t\r\n"), new(Item)))
+	if !ok || refusal.Code != problem.Invalid {
+		return problem.Field(field, "this is not the kind of value that is expected here")
+	}
+	refusal.Field, refusal.Line = strings.TrimSuffix(field+"."+refusal.Field, "."), 0
+	return refusal
+}

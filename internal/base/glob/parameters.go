@@ -1,0 +1,45 @@
+package glob
+
+import (
+	"strings"
+
+	"assent/internal/base/lazyregexp"
+)
+
+var (
+	// All that follows these is a parameter: a Go subtest's name, JUnit 5's "[1] ", and PHPUnit's data set.
+	parameterTail = lazyregexp.Regexp(`((?:^|\.)(?:Test|Fuzz)\w*/|(?:^|\.)\[\d+\] | with data set ).*`)
+	// Runners that put parameters into a title leave only their look: quoted text, a hash or a UUID,
+	// a number or a time, and an address in memory.
+	inlineValue = lazyregexp.Regexp(`"[^"]*"|\B'[^']*'\B|\b[0-9a-fA-F]{8}[0-9a-fA-F-]*\b|\b\d+(?:[.:T+-]\d+)*Z?\b|\b0x[0-9a-fA-F]+\b`)
+)
+
+// WithoutParameters returns a case's name less what tells one run of a parameterized test from another.
+// Cases that give the same are one test.
+func WithoutParameters(name string) string {
+	name = parameterTail().ReplaceAllString(name, "$1")
+	return inlineValue().ReplaceAllString(withoutBrackets(name), "_")
+}
+
+// withoutBrackets empties each outermost pair of brackets. After one that never closes, the name stays as it is.
+func withoutBrackets(name string) string {
+	var kept strings.Builder
+	depth, start := 0, 0
+	for i, r := range name {
+		switch {
+		case r == '[' || r == '(':
+			if depth == 0 {
+				kept.WriteString(name[start:i])
+				start = i
+			}
+			depth++
+		case (r == ']' || r == ')') && depth > 0:
+			depth--
+			if depth == 0 {
+				kept.WriteString("()")
+				start = i + 1
+			}
+		}
+	}
+	return kept.String() + name[start:]
+}

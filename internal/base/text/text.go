@@ -1,0 +1,31 @@
+// Package text spells out the characters that would let a text read as something that it is not.
+package text
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Hidden reports whether a character shows as nothing, passes for a plain space, or changes the
+// direction of what follows.
+func Hidden(r rune) bool {
+	const blankBraille = 0x2800
+	return !unicode.IsPrint(r) || r == blankBraille || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+}
+
+// Code names a character: U+202E.
+func Code(r rune) string { return fmt.Sprintf("%U", r) }
+
+// Line returns a text on one line, with each hidden character as its code in angle brackets.
+func Line(text string) string {
+	var line strings.Builder
+	for _, r := range text {
+		if Hidden(r) {
+			line.WriteString("<" + Code(r) + ">")
+		} else {
+			line.WriteRune(r)
+		}
+	}
+	return line.String()
+}

@@ -1,0 +1,172 @@
+package hook
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/model/action"
+)
+
+type toolKind int
+
+const (
+	other toolKind = iota
+	harmless
+	runs
+	writes
+	deletes
+	patches
+	fetches
+)
+
+// kindOf sorts the agents' own tools. One that is not listed is operation "tool", like any MCP tool,
+// so that a new way to act is not let through for being new.
+func kindOf(tool string) toolKind {
+	switch tool {
+	case "Bash", "Shell", "Monitor":
+		return runs
+	case "Write", "Edit", "MultiEdit", "NotebookEdit", "StrReplace", "EditNotebook":
+		return writes
+	case "Delete":
+		return deletes
+	case "apply_patch", "ApplyPatch":
+		return patches
+	case "WebFetch":
+		return fetches
+	case "Read", "Glob", "Grep", "LS", "List", "LSP", "NotebookRead", "ReadLints", "SemanticSearch", "ToolSearch", "view_image",
+		"TodoWrite", "TodoRead", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop", "BashOutput", "KillShell", "update_plan",
+		"Task", "Agent", "spawn_agent", "wait_agent", "Skill", "AskUserQuestion", "AskQuestion", "request_user_input", "EnterPlanMode", "ExitPlanMode":
+		return harmless
+	}
+	return other
+}
+
+type toolInput struct {
+	Command  string `json:"command"`
+	Dir      string `json:"working_directory"`
+	Cwd      string `json:"cwd"`
+	Workdir  string `json:"workdir"`
+	FilePath string `json:"file_path"`
+	Path     string `json:"path"`
+	Notebook string `json:"notebook_path"`
+	URL      string `json:"url"`
+}
+
+// Call is a tool call, taken apart.
+type Call struct {
+	// Parts is empty if the call only reads, or keeps the agent's own notes.
+	Parts []api.CallPart
+	// Dir and Input are what an approval is bound to, beside its part. Input leaves out what an agent
+	// may word differently when it tries a command again.
+	Dir, Input string
+}
+
+// Call takes the payload's tool call apart.
+func (p Payload) Call(place Place) (Call, error) {
+	found := &parts{place: place}
+	call := Call{Input: string(p.Input)}
+	switch kind := kindOf(p.Tool); kind {
+	case harmless:
+		return Call{}, nil
+	case other:
+		found.add(action.Tool, p.Tool, "")
+	default:
+		var in toolInput
+		if err := json.Unmarshal(p.Input, &in); err != nil {
+			return Call{}, fmt.Errorf("the tool_input of %s cannot be read: %w", p.Tool, err)
+		}
+		field, value := in.subject(kind)
+		if value == "" || strings.ContainsRune(value, 0) {
+			return Call{}, fmt.Errorf("the tool_input of %s has no usable %s", p.Tool, field)
+		}
+		dir := within(cmp.Or(p.Dir, place.Root), cmp.Or(in.Dir, in.Cwd, in.Workdir))
+		found.read(kind, dir, value)
+		if kind != writes && kind != deletes {
+			call.Dir, call.Input = place.name(dir), value
+		}
+	}
+	if len(found.list) > api.MaxCallParts {
+		return Call{}, fmt.Errorf("the call has more than %d parts; make it as several smaller calls", api.MaxCallParts)
+	}
+	call.Parts = found.list
+	return call, nil
+}
+
+func (in toolInput) subject(kind toolKind) (field, value string) {
+	switch kind {
+	case runs, patches:
+		return "command", in.Command
+	case fetches:
+		return "url", in.URL
+	default:
+		return "file_path", cmp.Or(in.FilePath, in.Notebook, in.Path)
+	}
+}
+
+// parts gathers what a call would do, in order and without repeats.
+type parts struct {
+	place Place
+	list  []api.CallPart
+	// linked is set once the call makes a link, and removed once it removes anything. What is on the
+	// disk now then no longer says where a later path leads.
+	linked, removed bool
+	steps           int
+	// made holds the folders that the call makes before it uses them.
+	made []string
+}
+
+func (f *parts) read(kind toolKind, dir, value string) {
+	switch kind {
+	case runs:
+		f.script(value, shell{dir: dir, vars: map[string]string{"HOME": f.place.Home}})
+	case patches:
+		f.patch(dir, value)
+	case fetches:
+		f.add(action.Fetch, value, "")
+	case deletes:
+		f.remove(within(dir, f.place.untilde(value)))
+	default:
+		f.editByTool(within(dir, f.place.untilde(value)))
+	}
+}
+
+func (f *parts) add(operation, target, unclear string) {
+	part := api.CallPart{Operation: operation, Target: target, Unclear: unclear}
+	if unclear != "" {
+		part.Target = cmp.Or(strings.TrimSpace(target), "...")
+	}
+	if len(f.list) <= api.MaxCallParts && !slices.Contains(f.list, part) {
+		f.list = append(f.list, part)
+	}
+}
+
+// patch reads the file headers of Codex's apply_patch. It takes them wherever they stand, even
+// indented, since the tool is lenient about that.
+func (f *parts) patch(dir, text string) {
+	var updated string
+	understood := false
+	for line := range strings.Lines(text) {
+		header, name, _ := strings.Cut(strings.TrimSpace(line), ":")
+		name = within(dir, strings.TrimSpace(name))
+		switch header {
+		case "*** Add File", "*** Update File":
+			updated = name
+			f.editByTool(name)
+		case "*** Delete File":
+			f.remove(name)
+		case "*** Move to":
+			f.remove(cmp.Or(updated, name))
+			f.editByTool(name)
+		default:
+			continue
+		}
+		understood = true
+	}
+	if !understood {
+		f.add(action.Tool, "apply_patch", "the patch names no file")
+	}
+}

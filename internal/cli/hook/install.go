@@ -1,0 +1,209 @@
+package hook
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assent/internal/base/document"
+)
+
+// Agent is a coding agent whose hooks Assent serves.
+type Agent string
+
+// The agents.
+const (
+	Claude Agent = "claude"
+	Codex  Agent = "codex"
+	Cursor Agent = "cursor"
+)
+
+const (
+	program = "assent hook"
+	// agentPatience is how many seconds an agent waits. The hook gives up sooner, since an agent that
+	// gives up first lets the call through.
+	agentPatience = 30
+)
+
+// Settings returns where the agent keeps its hooks, from a checkout's root.
+func (a Agent) Settings() string {
+	if a == Claude {
+		return ".claude/settings.json"
+	}
+	return "." + string(a) + "/hooks.json"
+}
+
+func (a Agent) events() []Event {
+	switch a {
+	case Cursor:
+		return []Event{"preToolUse", "postToolUse", "postToolUseFailure", "stop"}
+	case Codex:
+		return []Event{"PreToolUse", "PostToolUse", "Stop"}
+	default:
+		return []Event{"PreToolUse", "PostToolUse", "PostToolUseFailure", "Stop"}
+	}
+}
+
+type handler struct {
+	Type       string `json:"type,omitempty"`
+	Command    string `json:"command"`
+	Timeout    int    `json:"timeout"`
+	FailClosed bool   `json:"failClosed,omitempty"`
+}
+
+// entry is what is added under one event. The shell settles the exit code, even if the program is missing or killed.
+func (a Agent) entry(event Event, flags []string) json.RawMessage {
+	before := event.Moment() == Before
+	h := handler{Command: strings.Join(append([]string{program}, flags...), " ") + " || true", Timeout: agentPatience}
+	if before {
+		h.Command = strings.TrimSuffix(h.Command, "true") + "exit 2"
+	}
+	if a == Cursor {
+		h.FailClosed = before
+		return encoded(h)
+	}
+	h.Type = "command"
+	return object{{"hooks", encoded([]handler{h})}}.json()
+}
+
+// Install returns the settings with Assent's hooks in them, in place of any that it added before. All
+// else keeps its order and its text. Settings that need no change come back byte for byte.
+func (a Agent) Install(settings []byte, flags []string) ([]byte, error) {
+	text, err := document.Text(settings)
+	if err != nil {
+		return nil, err
+	}
+	top, err := objectOf([]byte(text))
+	if err != nil {
+		return nil, err
+	}
+	was := indented(top.json())
+	hooks, err := objectOf(top.get("hooks"))
+	if err != nil {
+		return nil, fmt.Errorf("hooks: %w", err)
+	}
+	for _, event := range a.events() {
+		var entries []json.RawMessage
+		if raw := hooks.get(string(event)); raw != nil && json.Unmarshal(raw, &entries) != nil {
+			return nil, fmt.Errorf("hooks.%s: this must be a list", event)
+		}
+		ours := a.entry(event, flags)
+		at := slices.IndexFunc(entries, func(entry json.RawMessage) bool { return bytes.Equal(indented(entry), indented(ours)) })
+		if at < 0 {
+			hooks = hooks.with(string(event), encoded(append(withoutOurs(entries), ours)))
+		}
+	}
+	if a == Cursor && top.get("version") == nil {
+		top = top.with("version", []byte("1"))
+	}
+	now := indented(top.with("hooks", hooks.json()).json())
+	switch {
+	case bytes.Equal(now, was):
+		return settings, nil
+	case strings.Contains(string(settings), "\r\n"):
+		return bytes.ReplaceAll(now, []byte("\n"), []byte("\r\n")), nil
+	}
+	return now, nil
+}
+
+// withoutOurs drops Assent's handlers, also from a group that they share, and a group that had no others.
+func withoutOurs(entries []json.RawMessage) (kept []json.RawMessage) {
+	for _, entry := range entries {
+		fields, err := objectOf(entry)
+		var command string
+		var group []json.RawMessage
+		switch {
+		case err != nil:
+		case json.Unmarshal(fields.get("command"), &command) == nil && isOurs(command):
+			continue
+		case json.Unmarshal(fields.get("hooks"), &group) == nil && len(group) > 0:
+			if group = withoutOurs(group); len(group) == 0 {
+				continue
+			}
+			entry = fields.with("hooks", encoded(group)).json()
+		}
+		kept = append(kept, entry)
+	}
+	return kept
+}
+
+// isOurs leaves alone a line in which someone has put more than Assent's hook.
+func isOurs(command string) bool {
+	command = strings.TrimSuffix(strings.TrimSuffix(command, " || true"), " || exit 2")
+	return strings.HasPrefix(command+" ", program+" ") && !strings.ContainsAny(command, ";&|\n")
+}
+
+// object is a JSON object that keeps its order, and each value as it was written.
+type object []member
+
+type member struct {
+	name  string
+	value json.RawMessage
+}
+
+func objectOf(data []byte) (o object, err error) {
+	var whole json.RawMessage
+	if text := string(bytes.TrimSpace(data)); text == "" || text == "null" {
+		return nil, nil
+	}
+	if err := document.DecodeJSON(data, &whole); err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if first, err := decoder.Token(); err != nil || first != json.Delim('{') {
+		return nil, errors.New("this must be a JSON object")
+	}
+	for decoder.More() {
+		name, err := decoder.Token()
+		next := member{name: fmt.Sprint(name)}
+		if err := errors.Join(err, decoder.Decode(&next.value)); err != nil {
+			return nil, err
+		}
+		o = append(o, next)
+	}
+	return o, nil
+}
+
+func (o object) index(name string) int {
+	return slices.IndexFunc(o, func(m member) bool { return m.name == name })
+}
+
+func (o object) get(name string) json.RawMessage {
+	if at := o.index(name); at >= 0 {
+		return o[at].value
+	}
+	return nil
+}
+
+func (o object) with(name string, value json.RawMessage) object {
+	if at := o.index(name); at >= 0 {
+		o[at].value = value
+		return o
+	}
+	return append(o, member{name, value})
+}
+
+func (o object) json() json.RawMessage {
+	members := make([]string, len(o))
+	for i, m := range o {
+		members[i] = string(encoded(m.name)) + ":" + string(m.value)
+	}
+	return []byte("{" + strings.Join(members, ",") + "}")
+}
+
+func encoded[T any](value T) json.RawMessage {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // these types always encode
+	return bytes.TrimSpace(out.Bytes())
+}
+
+func indented(valid json.RawMessage) []byte {
+	var out bytes.Buffer
+	_ = json.Indent(&out, valid, "", "  ") // it was parsed or made here
+	return append(out.Bytes(), '\n')
+}

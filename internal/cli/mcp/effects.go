@@ -1,0 +1,121 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+
+	"assent/internal/api"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
+	"assent/internal/model/record"
+)
+
+func (s *server) addEffectTools() {
+	addTool(s, "start_run", writes, "Start a run, in which to request effects: on a contract's accepted version in an environment, or on a release.", s.startRun)
+	addTool(s, "request_effect", writes, "Ask whether a risky action may be done. If it is allowed, call dispatch_effect. If it is held, give a person the transition_url, and call wait_for_effect. If it is denied, do not do it in any way.", s.requestEffect)
+	addTool(s, "wait_for_effect", reads, "Wait until a held effect is decided. If it comes back held, call again.", s.waitForEffect)
+	addTool(s, "dispatch_effect", writes, "Use an allowed effect, just before you act. It succeeds once, and only for exactly what was requested. On any error, do not act.", s.dispatchEffect)
+	addTool(s, "report_outcome", writes, "Say how an effect that you dispatched turned out.", s.reportOutcome)
+	addTool(s, "finish_run", writes, "End a run. If it cannot complete yet, the error says what is unmet.", s.finishRun)
+}
+
+type newRun struct {
+	Contract    string `json:"contract,omitempty" jsonschema:"A contract's key. Give the environment too."`
+	Environment string `json:"environment,omitempty"`
+	Release     string `json:"release,omitempty" jsonschema:"An active release's id, in place of those two."`
+	Parent      string `json:"parent,omitempty" jsonschema:"The id of the run whose child this is."`
+	Purpose     string `json:"purpose,omitempty" jsonschema:"What it is for, in a line."`
+}
+
+func (s *server) startRun(ctx context.Context, in newRun) (api.RunSummary, error) {
+	run, err := valueOf(s.API.StartRun(ctx, api.NewRun{Contract: in.Contract, Environment: in.Environment, Release: in.Release, Parent: in.Parent, Purpose: in.Purpose}))
+	return run.RunSummary, err
+}
+
+// deed is api.Deed, in words for an agent.
+type deed struct {
+	Operation  string          `json:"operation" jsonschema:"What is done, as the contract's effects name it."`
+	Target     string          `json:"target" jsonschema:"What it is done to."`
+	Parameters json.RawMessage `json:"parameters,omitempty" jsonschema:"All else that a reviewer must see."`
+	PreState   string          `json:"pre_state,omitempty" jsonschema:"The state in which you expect the target to be."`
+}
+
+func (d deed) vet(secrets redact.Secrets) error {
+	return secrets.Refuse("operation or target", d.Operation, d.Target)
+}
+
+type newEffect struct {
+	Run string `json:"run" jsonschema:"The id that start_run gave."`
+	deed
+	Cost   float64 `json:"cost,omitempty" jsonschema:"What it draws from the run's budget."`
+	Undoes string  `json:"undoes,omitempty" jsonschema:"The id of the effect that this one compensates."`
+}
+
+// withoutNonce keeps the nonce out of an agent's transcript.
+func withoutNonce(effect api.Effect, err error) (api.Effect, error) {
+	effect.Nonce = ""
+	return effect, err
+}
+
+func (s *server) requestEffect(ctx context.Context, in newEffect) (api.Effect, error) {
+	return withoutNonce(valueOf(s.API.RequestEffect(ctx, api.NewEffect{ByID: api.ByID{ID: in.Run}, Deed: api.Deed(in.deed), Cost: in.Cost, Undoes: in.Undoes})))
+}
+
+func (s *server) waitForEffect(ctx context.Context, in waiting) (api.Effect, error) {
+	return withoutNonce(await(ctx, in, s.API.Effect, func(effect api.Effect) bool { return effect.Status != record.EffectHeld }))
+}
+
+type dispatch struct {
+	ID string `json:"id" jsonschema:"The effect's."`
+	deed
+}
+
+func (s *server) dispatchEffect(ctx context.Context, in dispatch) (none api.Effect, _ error) {
+	effect, err := valueOf(s.API.Effect(ctx, in.ID))
+	if err != nil {
+		return none, err
+	}
+	if effect.Nonce == "" {
+		return none, problem.New(problem.Conflict, "The effect is %s, and only its requester can dispatch it, once, while it is allowed. Do not act.", effect.Status)
+	}
+	if effect, err = valueOf(s.API.Dispatch(ctx, api.NewDispatch{ByID: api.ByID{ID: in.ID}, Deed: api.Deed(in.deed), Nonce: effect.Nonce})); err == nil {
+		s.dispatched.Store(in.ID, true)
+	}
+	return withoutNonce(effect, err)
+}
+
+type outcome struct {
+	ID        string          `json:"id" jsonschema:"The effect's."`
+	Outcome   record.Observed `json:"outcome" jsonschema:"confirmed, failed, or uncertain if you cannot tell whether it happened."`
+	PostState string          `json:"post_state,omitempty" jsonschema:"The target's state now. A compensation needs it."`
+	Comment   string          `json:"comment,omitempty"`
+}
+
+func (s *server) reportOutcome(ctx context.Context, in outcome) (none api.Effect, _ error) {
+	// By the same route a reviewer's token would vouch for someone else's effect.
+	if _, ours := s.dispatched.Load(in.ID); !ours {
+		return none, problem.New(problem.Forbidden, "This tool reports only on an effect that dispatch_effect sent since this server started. A verifier or a reviewer must observe any other.")
+	}
+	return valueOf(s.API.Observe(ctx, api.NewObservation{ByID: api.ByID{ID: in.ID}, Outcome: in.Outcome, PostState: in.PostState, Comment: in.Comment}))
+}
+
+type ending struct {
+	ID      string           `json:"id" jsonschema:"The run's."`
+	Status  record.RunStatus `json:"status" jsonschema:"complete, failed or cancelled."`
+	Comment string           `json:"comment,omitempty" jsonschema:"Why. A failure needs one."`
+}
+
+func (s *server) finishRun(ctx context.Context, in ending) (api.RunSummary, error) {
+	end := s.API.CompleteRun
+	switch in.Status {
+	case record.RunComplete:
+	case record.RunFailed:
+		end = s.API.FailRun
+	case record.RunCancelled:
+		end = s.API.CancelRun
+	default:
+		return api.RunSummary{}, problem.Field("status", "this must be complete, failed or cancelled")
+	}
+	run, err := valueOf(end(ctx, api.Comment{ByID: api.ByID{ID: in.ID}, Comment: in.Comment}))
+	return run.RunSummary, err
+}

@@ -1,0 +1,124 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"time"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
+	"assent/internal/cli/client"
+)
+
+// kind says whether a tool records anything.
+type kind bool
+
+const (
+	reads  kind = true
+	writes kind = false
+)
+
+// vetted is an input that must be looked at before the secrets are taken out of it.
+type vetted interface{ vet(redact.Secrets) error }
+
+// addTool offers a function as a tool. No secret gets into it, or out of it.
+func addTool[In, Out any](s *server, name string, k kind, description string, do func(context.Context, In) (Out, error)) {
+	schema, err := jsonschema.For[In](&jsonschema.ForOptions{
+		TypeSchemas: map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[json.RawMessage](): {Type: "object"}},
+	})
+	if err != nil {
+		panic(err) // the type is at fault, and no call
+	}
+	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schema,
+		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: k == reads, DestructiveHint: new(false), OpenWorldHint: new(false)}}
+	sdk.AddTool(s.sdk, tool, func(ctx context.Context, req *sdk.CallToolRequest, given In) (*sdk.CallToolResult, any, error) {
+		in, err := withoutSecrets(s.Secrets, given, req.Params.Arguments)
+		if err != nil {
+			return nil, nil, err
+		}
+		out, err := do(ctx, in)
+		if err != nil {
+			return nil, nil, err
+		}
+		text, err := encode(s.Secrets, out)
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}, StructuredContent: text}, nil, err
+	})
+}
+
+// withoutSecrets reads the arguments again from their bytes, which also keeps the digits of a large
+// number that the SDK has rounded.
+func withoutSecrets[In any](secrets redact.Secrets, given In, arguments json.RawMessage) (in In, err error) {
+	if input, ok := any(given).(vetted); ok {
+		err = input.vet(secrets)
+	}
+	if err == nil && len(arguments) > 0 {
+		err = json.Unmarshal(secrets.JSON(arguments), &in)
+	}
+	return in, err
+}
+
+func encode[T any](secrets redact.Secrets, value T) (json.RawMessage, error) {
+	text, err := json.Marshal(value)
+	return secrets.JSON(text), err
+}
+
+// cleaningRefusals also covers the SDK's own, which quote an argument that does not fit.
+func (s *server) cleaningRefusals(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, req)
+		if called, ok := result.(*sdk.CallToolResult); ok && called != nil && called.GetError() != nil {
+			called.Content = []sdk.Content{&sdk.TextContent{Text: s.refusal(called.GetError()).Error()}}
+		}
+		return result, err
+	}
+}
+
+// refusal puts the API's code before an error, for an agent to act on.
+func (s *server) refusal(err error) error {
+	text := err.Error()
+	if refused, ok := errors.AsType[*problem.Error](err); ok {
+		text = string(refused.Code) + ": " + text
+	}
+	return errors.New(s.Secrets.Text(text))
+}
+
+// valueOf unwraps the API's reply.
+func valueOf[T any](reply *client.Reply[T], err error) (value T, _ error) {
+	if err != nil {
+		return value, err
+	}
+	return reply.Value, nil
+}
+
+const (
+	// usualWait is less than the minute after which many clients give up on a call.
+	usualWait   = 50
+	longestWait = 3600
+)
+
+// waiting is the input of a tool that waits.
+type waiting struct {
+	ID      string `json:"id"`
+	Seconds *int   `json:"seconds,omitempty" jsonschema:"The longest to wait: 50 unless given, at most 3600. With 0 it looks once."`
+}
+
+// await looks at something until it is done or the time is up, and rides out a server that is down.
+func await[T any](ctx context.Context, in waiting, look func(context.Context, string) (*client.Reply[T], error), done func(T) bool) (none T, _ error) {
+	seconds := usualWait
+	if in.Seconds != nil {
+		seconds = *in.Seconds
+	}
+	if seconds < 0 || seconds > longestWait {
+		return none, problem.Field("seconds", "this must be from 0 to %d", longestWait)
+	}
+	return valueOf(client.Await(ctx, client.Wait[T]{
+		Limit: time.Duration(seconds) * time.Second, Done: done,
+		Look:    func() (*client.Reply[T], error) { return look(ctx, in.ID) },
+		MayPass: func(err error, _ time.Duration) bool { return problem.Is(err, problem.Unavailable) },
+	}))
+}

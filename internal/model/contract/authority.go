@@ -1,0 +1,208 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+
+	"assent/internal/base/glob"
+	"assent/internal/base/problem"
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+)
+
+// Remit returns what accepting a clause reaches. It takes in what the clause was last accepted
+// under, so that a proposal cannot choose who must accept it.
+func (h *History) Remit(version int, clause Clause) access.Remit {
+	remit := h.ownRemit(version, clause)
+	if clause.Kind != TermsClause {
+		return remit
+	}
+	for _, last := range h.replaces(clause) {
+		var kept []Part
+		if before := h.Definition(last.Commitment.Version); glob.Covers(h.Definition(version).Environments, before.Environments) {
+			kept = h.Library.Included(Part{h, version})
+		}
+		remit.Areas = named(append(remit.Areas, h.areasLetGo(last.Commitment.Version, kept)...))
+	}
+	return remit
+}
+
+// areasLetGo returns the areas of what a version includes, but for what is kept at that version or a
+// later one. A later one's changes need acceptances of their own.
+func (h *History) areasLetGo(version int, kept []Part) (areas []string) {
+	for _, was := range h.Library.Included(Part{h, version}) {
+		if !slices.ContainsFunc(kept, func(p Part) bool { return p.Key == was.Key && p.Number >= was.Number }) {
+			areas = append(areas, was.acceptedAreas(was.Number)...)
+		}
+	}
+	return areas
+}
+
+// ownRemit is Remit as far as this contract's own records go.
+func (h *History) ownRemit(version int, clause Clause) access.Remit {
+	remit := access.Remit{Environments: h.reach(version)}
+	if clause.Obligation != nil {
+		remit.Areas = []string{clause.Obligation.Area}
+	}
+	for _, last := range h.replaces(clause) {
+		before := h.Definition(last.Commitment.Version)
+		if clause.Kind != TermsClause {
+			remit.Areas = append(remit.Areas, before.Obligation(clause.Obligation.ID).Area)
+		} else if !glob.Covers(h.Definition(version).Environments, before.Environments) {
+			remit.Areas = slices.Concat(remit.Areas, h.acceptedAreas(version), h.acceptedAreas(h.Latest()))
+		}
+	}
+	remit.Areas = named(remit.Areas)
+	return remit
+}
+
+// replaces returns the acceptances that accepting a clause would take the place of: the last on its
+// own version or an earlier, and the last on any, since an acceptance carries over to later versions.
+func (h *History) replaces(clause Clause) []*Acceptance {
+	id := TermsID
+	if clause.Obligation != nil {
+		id = clause.Obligation.ID
+	}
+	return slices.DeleteFunc([]*Acceptance{clause.Last, h.lastAccepted(h.Latest())[id]}, func(a *Acceptance) bool { return a == nil })
+}
+
+// WholeRemit returns what retiring the contract reaches: all that it was last accepted under.
+func (h *History) WholeRemit() access.Remit {
+	environments := h.reach(h.Latest())
+	for _, promise := range h.Promises {
+		if standing := h.Governing(0, promise.Environment); standing > 0 {
+			environments = append(environments, promise.Environment)
+		}
+	}
+	areas := h.acceptedAreas(h.Latest())
+	if terms := h.lastAccepted(h.Latest())[TermsID]; terms != nil {
+		areas = append(areas, h.areasLetGo(terms.Commitment.Version, nil)...)
+	}
+	return access.Remit{Environments: validate.Set(environments), Areas: named(areas)}
+}
+
+// QuestionRemit returns what answering or dismissing a question reaches. One that names a revision
+// holds it in every environment, unless it names some.
+func (h *History) QuestionRemit(question *record.Question) access.Remit {
+	remit := access.Remit{Environments: question.Environments, Areas: named(slices.Concat(question.Areas, h.affectedAreas(question)))}
+	switch {
+	case len(remit.Environments) > 0:
+	case question.Revision != "":
+		remit.Environments = []string{glob.All}
+	default:
+		remit.Environments = validate.Set(append(h.reach(h.Latest()), h.reach(question.Version)...))
+	}
+	return remit
+}
+
+func (h *History) affectedAreas(question *record.Question) []string {
+	key := strings.Join(question.Affects, " ")
+	areas, done := h.areas[key]
+	if !done {
+		for _, clause := range h.Affected(question) {
+			areas = append(areas, h.ownRemit(h.Latest(), clause).Areas...)
+		}
+		areas = named(areas)
+		h.areas[key] = areas
+	}
+	return areas
+}
+
+// reach returns where a version would govern, and where the terms that it would replace do.
+func (h *History) reach(version int) []string {
+	reach := slices.Clone(glob.Spelled(h.Definition(version).Environments))
+	clauses := h.Clauses(version)
+	for _, last := range h.replaces(clauses[len(clauses)-1]) {
+		reach = append(reach, glob.Spelled(h.Definition(last.Commitment.Version).Environments)...)
+	}
+	return validate.Set(reach)
+}
+
+func (h *History) acceptedAreas(version int) []string {
+	var areas []string
+	for id, last := range h.lastAccepted(version) {
+		if id != TermsID {
+			areas = append(areas, h.Definition(last.Commitment.Version).Obligation(id).Area)
+		}
+	}
+	return areas
+}
+
+func named(areas []string) []string {
+	return slices.DeleteFunc(validate.Set(areas), func(area string) bool { return area == "" })
+}
+
+// Signer is someone who would accept or decline clauses.
+type Signer struct {
+	access.Member
+	// Wrote is set if they are an author of a revision that claims the contract.
+	Wrote bool
+}
+
+// Sign returns the authority by which someone may accept or decline a clause, or the refusal.
+func (h *History) Sign(version int, clause Clause, signer Signer) (record.Accepted, error) {
+	remit := h.Remit(version, clause)
+	signed := record.Accepted{ID: clause.ID, Digest: clause.Digest, Wording: clause.Wording, Role: access.Requester}
+	if signed.Grants = signer.Rights.Over(remit, access.Requester); signed.Grants != nil {
+		return signed, nil
+	}
+	signed.Role, signed.Grants = access.Reviewer, signer.Rights.Over(remit, access.Reviewer)
+	reworded := slices.ContainsFunc(h.replaces(clause), func(last *Acceptance) bool { return last.Wording != clause.Wording })
+	switch {
+	case signed.Grants == nil || !clause.OnlyChecksChanged() || reworded:
+		return signed, problem.New(problem.Forbidden, "%s is for %s to accept or decline.", clause.Name(), Entitled(remit))
+	case signer.Wrote || h.proposedSince(clause.Last.Commitment.Version, version, signer.Actor):
+		return signed, problem.New(problem.Forbidden, "You proposed this change of checks, or wrote code for this request, "+
+			"so %s or another reviewer must accept it.", Entitled(remit))
+	}
+	return signed, nil
+}
+
+// proposedSince reports whether a person, or a machine of theirs, proposed one of the versions
+// after one and up to another.
+func (h *History) proposedSince(after, upTo int, person access.Actor) bool {
+	return slices.ContainsFunc(h.Versions[after:upTo], func(v *record.Version) bool {
+		return v.Answer == "" && (v.By.ID == person.ID || slices.Contains(person.Names(), v.By.Owner))
+	})
+}
+
+// Entitled names, for a sentence, the requesters who reach a remit.
+func Entitled(remit access.Remit) string {
+	who := "a requester"
+	if len(remit.Areas) > 0 {
+		who += " for " + strings.Join(remit.Areas, " and ")
+	}
+	if slices.Contains(remit.Environments, glob.All) {
+		return who + " in all environments"
+	}
+	return who + " in " + strings.Join(remit.Environments, " and ")
+}
+
+// Name names a clause at the start of a sentence.
+func (c *Clause) Name() string {
+	switch c.Kind {
+	case ObligationClause:
+		return "“" + c.Obligation.Statement + "”"
+	case RemovalClause:
+		return "Dropping “" + c.Obligation.Statement + "”"
+	default:
+		return "The clause on the request's general terms"
+	}
+}
+
+// Signable returns nil while a version can still be accepted or declined, or the refusal.
+func (h *History) Signable(version int) error {
+	switch {
+	case h.Retired():
+		return h.ErrRetired()
+	case version < h.Agreed():
+		return problem.New(problem.Stale, "Version %d of this request has been fully accepted, so version %d is closed.", h.Agreed(), version)
+	}
+	return nil
+}
+
+// ErrRetired is the refusal of any change to a retired contract.
+func (h *History) ErrRetired() error {
+	return problem.New(problem.Conflict, "The contract %s was retired, and stays as it is. To take it up again, propose it under a new key.", h.Key)
+}

@@ -1,0 +1,29 @@
+package policy
+
+import (
+	"slices"
+
+	"assent/internal/base/glob"
+	"assent/internal/base/validate"
+	"assent/internal/model/scope"
+)
+
+// ControlPlane edits the usual list of files whose change needs an approval.
+type ControlPlane struct {
+	Add []string `json:"add,omitempty"`
+	// Except takes files off the usual list, and none off Add.
+	Except []string `json:"except,omitempty"`
+}
+
+// IsZero keeps an edit that does nothing out of the policy's digest.
+func (c ControlPlane) IsZero() bool { return len(c.Add)+len(c.Except) == 0 }
+
+// Touched returns the changed paths that are part of the control plane, sorted and distinct.
+func (c ControlPlane) Touched(changes []scope.Change) []string {
+	usual := slices.DeleteFunc(scope.ControlPlane(scope.DefaultControlPlane, changes), func(path string) bool { return glob.AnyPath(c.Except, path) })
+	return validate.Set(append(usual, scope.ControlPlane(c.Add, changes)...))
+}
+
+func (c ControlPlane) validate(field string) error {
+	return validate.First(validate.Each(field+".add", c.Add, validate.PathPattern), validate.Each(field+".except", c.Except, validate.PathPattern))
+}

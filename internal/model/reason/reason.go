@@ -1,0 +1,109 @@
+// Package reason is the vocabulary of the gate: why a transition is held or rejected. The page, the
+// API, the command line and the ledger all show these same values.
+package reason
+
+import "assent/internal/model/access"
+
+// Code is the kind of a reason.
+type Code string
+
+// The codes that the gate gives.
+const (
+	EvidenceViolated      Code = "evidence_violated"
+	ReviewerRejected      Code = "reviewer_rejected"
+	NoContract            Code = "no_contract"
+	QuestionOpen          Code = "question_open"
+	ClauseUnaccepted      Code = "clause_unaccepted"
+	CapabilityUnsupported Code = "capability_unsupported"
+	AuthorityLapsed       Code = "authority_lapsed"
+	ApprovalRequired      Code = "approval_required"
+	ContractSuperseded    Code = "contract_superseded"
+	EvidenceConflict      Code = "evidence_conflict"
+	EvidenceGradeLow      Code = "evidence_grade_low"
+	EvidenceUnresolved    Code = "evidence_unresolved"
+	EvidenceStale         Code = "evidence_stale"
+	EvidenceMissing       Code = "evidence_missing"
+	PriorEnvironment      Code = "prior_environment"
+	RuleFailed            Code = "rule_failed"
+
+	PremiseOpen              Code = "premise_open"
+	ControlMissing           Code = "control_missing"
+	ControlInsensitive       Code = "control_insensitive"
+	IndependentReviewMissing Code = "independent_review_missing"
+	ModelVerdictOnly         Code = "model_verdict_only"
+	CasesVanished            Code = "cases_vanished"
+	FailuresUnmatched        Code = "failures_unmatched"
+
+	ReportMissing       Code = "report_missing"
+	ScopeViolation      Code = "scope_violation"
+	ControlPlaneChanged Code = "control_plane_changed"
+	ImpactUnresolved    Code = "impact_unresolved"
+)
+
+// AnswerChanged puts a live release at risk. The gate never gives it.
+const AnswerChanged Code = "answer_changed"
+
+// StateNotRestored quarantines a run. The gate never gives it.
+const StateNotRestored Code = "state_not_restored"
+
+// Codes lists every code that a policy may name.
+func Codes() []Code {
+	return []Code{
+		EvidenceViolated, ReviewerRejected, NoContract, QuestionOpen, ClauseUnaccepted, CapabilityUnsupported,
+		AuthorityLapsed, ApprovalRequired, ContractSuperseded, EvidenceConflict, EvidenceGradeLow,
+		EvidenceUnresolved, EvidenceStale, EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
+		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing, ModelVerdictOnly, CasesVanished,
+		ReportMissing, ControlPlaneChanged, ImpactUnresolved, FailuresUnmatched,
+	}
+}
+
+// Rejects reports whether the reason ends a transition, where others only hold it.
+func (c Code) Rejects() bool { return c == EvidenceViolated || c == ReviewerRejected }
+
+// TakesWaiver reports whether any policy can let reviewers waive the reason.
+func (c Code) TakesWaiver() bool {
+	switch c {
+	case ContractSuperseded, EvidenceConflict, EvidenceGradeLow, EvidenceUnresolved, EvidenceStale,
+		EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
+		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing, ReportMissing, ImpactUnresolved:
+		return true
+	default:
+		return false
+	}
+}
+
+// TakesApproval reports whether one approval clears the reason, if its reviewer saw it.
+func (c Code) TakesApproval() bool {
+	return c == ModelVerdictOnly || c == CasesVanished || c == FailuresUnmatched || c == ControlPlaneChanged
+}
+
+// Reason is one thing that stands in a transition's way.
+type Reason struct {
+	// ID stays the same for as long as the reason says the same thing about the same facts.
+	ID         string `json:"id"`
+	Code       Code   `json:"code"`
+	Contract   string `json:"contract,omitempty"`
+	Version    int    `json:"version,omitempty"`
+	Obligation string `json:"obligation,omitempty"`
+	Clause     string `json:"clause,omitempty"`
+	Check      string `json:"check,omitempty"`
+	Question   string `json:"question,omitempty"`
+	Impact     string `json:"impact,omitempty"`
+	// Evidence lists the failing or cut-short evidence that a classification could set aside.
+	Evidence []string `json:"evidence,omitempty"`
+	// Cases names the first 100 of the cases that have vanished, or that failed and match no check.
+	Cases []string `json:"cases,omitempty"`
+	// Paths names the first 100 of the files that are out of scope, or part of the control plane.
+	Paths []string `json:"paths,omitempty"`
+	// Message says what is wrong, for someone who is no engineer. Remedy says how to clear it.
+	Message   string      `json:"message"`
+	ClearedBy access.Role `json:"cleared_by"`
+	Remedy    string      `json:"remedy"`
+	Waivable  bool        `json:"waivable"`
+	Waived    bool        `json:"waived"`
+	// Waivers names the reviews that waive it, oldest first. It is Waived once there are enough.
+	Waivers []string `json:"waivers,omitempty"`
+}
+
+// ByHand reports whether the reason is a check that waits for a person's word.
+func (r Reason) ByHand() bool { return r.ClearedBy == access.Requester && r.Check != "" }

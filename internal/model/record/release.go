@@ -1,0 +1,65 @@
+package record
+
+import (
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+)
+
+// Release is an admitted transition's effect.
+type Release struct {
+	Header
+	Revision    string            `json:"revision"`
+	Transition  string            `json:"transition"`
+	Candidate   string            `json:"candidate"`
+	Environment string            `json:"environment"`
+	Artifacts   map[string]string `json:"artifacts,omitempty"`
+	Waivers     int               `json:"waivers,omitempty"`
+	Overridden  bool              `json:"overridden,omitempty"`
+	Reused      []Reuse           `json:"reused,omitempty"`
+	// ReportExpected is set if an earlier release here had a report of what changed, so that later ones need one.
+	ReportExpected bool `json:"report_expected,omitempty"`
+}
+
+// Deployment is a deployer's report on a release.
+type Deployment struct {
+	Header
+	Revision  string `json:"revision"`
+	Release   string `json:"release"`
+	Succeeded bool   `json:"succeeded"`
+}
+
+// Withdrawal takes a release back. Its promises stand.
+type Withdrawal struct {
+	Header
+	Revision string `json:"revision"`
+	Release  string `json:"release"`
+	Comment  string `json:"comment"`
+	// Reasons are what put it at risk, if the policy withdrew it.
+	Reasons []reason.Reason `json:"reasons,omitempty"`
+}
+
+// Residual is what a waiver, an override or a quarantine left for someone to look into.
+type Residual struct {
+	Header
+	Revision    string `json:"revision"`
+	Transition  string `json:"transition"`
+	Release     string `json:"release,omitempty"`
+	Environment string `json:"environment"`
+	// Run and Effect are set, and no release is, if a compensation did not restore the state. The
+	// Owner asked for it, and may not close this.
+	Run    string `json:"run,omitempty"`
+	Effect string `json:"effect,omitempty"`
+	// Override is set if the glass was broken. Its Owner broke it, and may not close it.
+	Override bool            `json:"override,omitempty"`
+	Owner    access.Actor    `json:"owner"`
+	Rights   access.Rights   `json:"rights"` // the owner's, at the time
+	Comment  string          `json:"comment"`
+	Reasons  []reason.Reason `json:"reasons"`
+}
+
+// Resolution closes a residual.
+type Resolution struct {
+	Header
+	Residual string `json:"residual"`
+	Comment  string `json:"comment"`
+}

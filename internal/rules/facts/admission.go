@@ -1,0 +1,79 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/model/access"
+	"assent/internal/model/reason"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// ReleaseBy returns the release that follows when an evaluation admits a transition.
+func (r *Revision) ReleaseBy(t *record.Transition, e gate.Evaluation) *record.Release {
+	release := &record.Release{
+		Revision: t.Release.Revision, Transition: t.ID, Candidate: t.Release.Candidate, Environment: t.Environment,
+		Artifacts: t.Release.Artifacts, Waivers: len(e.Reasons) - len(e.Open()), Overridden: r.OverrideOf(t.ID) != nil,
+		ReportExpected: e.ReportExpected,
+	}
+	for _, c := range e.Checks {
+		if from := c.Reused; from != nil {
+			release.Reused = append(release.Reused, record.Reuse{Contract: c.Contract, Check: c.Check, Rule: from.Rule, Revision: from.Revision, Evidence: from.Evidence})
+		}
+	}
+	return release
+}
+
+// Follows returns the promises and the residuals of a release that was just stored.
+func (r *Revision) Follows(release *record.Release, e gate.Evaluation) []record.Record {
+	return slices.Concat(r.promises(release), r.residuals(release, e))
+}
+
+// Overtakes reports whether admitting one transition ends another that is held. Both revisions must be there.
+func (p *Project) Overtakes(admitted, held *record.Transition) bool {
+	place := func(t *record.Transition) int64 {
+		return record.Find(p.Records.Revisions[t.Release.Revision].Candidates, t.Release.Candidate).Entry
+	}
+	return held.Environment == admitted.Environment && (held.Entry < admitted.Entry || place(held) < place(admitted))
+}
+
+func (r *Revision) promises(release *record.Release) (made []record.Record) {
+	for _, claim := range r.Claims() {
+		if history := r.project.Contract(claim.Contract); !history.Retired() && !history.Promised(claim.Version, release.Environment) {
+			made = append(made, &record.Promise{
+				Contract: claim.Contract, Version: claim.Version, Environment: release.Environment,
+				Revision: release.Revision, Release: release.ID, Standing: history.Accepted(claim.Version),
+			})
+		}
+	}
+	return made
+}
+
+func (r *Revision) residuals(release *record.Release, e gate.Evaluation) (left []record.Record) {
+	leave := func(owner access.Actor, rights access.Rights, comment string, override bool, reasons ...reason.Reason) {
+		left = append(left, &record.Residual{
+			Revision: release.Revision, Transition: release.Transition, Release: release.ID, Environment: release.Environment,
+			Override: override, Owner: owner, Rights: rights, Comment: comment, Reasons: reasons,
+		})
+	}
+	for _, why := range e.Reasons {
+		if why.Waived {
+			last := record.Find(r.Reviews, why.Waivers[len(why.Waivers)-1])
+			leave(last.By, last.Rights, last.Comment, false, why)
+		}
+	}
+	if override := r.OverrideOf(release.Transition); override != nil {
+		leave(override.By, override.Rights, override.Comment, true, e.Open()...)
+	}
+	return left
+}
+
+// OverrideOf returns the record by which the glass was broken on a transition, or nil.
+func (r *Revision) OverrideOf(transition string) *record.Override {
+	for _, override := range r.Overrides {
+		if override.Transition == transition {
+			return override
+		}
+	}
+	return nil
+}

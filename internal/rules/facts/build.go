@@ -1,0 +1,235 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/base/digest"
+	"assent/internal/base/glob"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// Subject is what the gate is asked about.
+type Subject struct {
+	record.ReleaseSubject
+	Environment string
+	// Transition is the one whose reviews count, if any.
+	Transition string
+	// DryRun leaves out the transition's requester and its override.
+	DryRun bool
+	// Live is set if the candidate is the environment's active release.
+	Live bool
+}
+
+// SubjectOf returns what a transition asks about.
+func SubjectOf(transition *record.Transition) Subject {
+	return Subject{ReleaseSubject: transition.Release, Environment: transition.Environment, Transition: transition.ID}
+}
+
+// Build returns the gate's facts about a candidate. An environment that the policy lacks gives
+// facts in which nothing governs, and those hold.
+func (p *Project) Build(subject Subject) *gate.Facts {
+	revision := p.Revision(subject.Revision)
+	candidate := record.Find(revision.Candidates, subject.Candidate)
+	f := &gate.Facts{
+		Version: gate.RulesVersion, Candidate: revision.forRules(candidate), Assumptions: digest.OfPairs(candidate.Assumptions),
+		Artifacts: subject.Artifacts, Environment: policy.Environment{Name: subject.Environment}, Live: subject.Live,
+	}
+	if environment := p.Policy.Environment(subject.Environment); environment != nil {
+		f.Environment = *environment
+		results := revision.results(subject.Environment)
+		f.Contracts = revision.contracts(results)
+		revision.addImpacts(f)
+		f.Change = revision.change(environment, results.expectsReport())
+		f.Unmatched = results.unmatched()
+		if environment.IndependentReview {
+			f.ReviewRuns = revision.reviewRuns(subject.Environment)
+		}
+	}
+	for _, c := range f.Contracts {
+		if c.Claimed {
+			f.Candidate.Contracts = append(f.Candidate.Contracts, c.Key)
+		}
+	}
+	f.Questions = revision.questions(subject.Environment)
+	f.Bindings = record.Bindings{
+		Candidate: candidate.Digest, Artifacts: digest.OfPairs(subject.Artifacts), Clauses: clausesDigest(f.Contracts), Policy: f.Environment.Digest,
+	}
+	f.AdmittedTo = revision.admittedTo()
+	revision.addReviews(f, subject)
+	if !subject.DryRun && subject.Transition != "" {
+		revision.addRequest(f, subject)
+	}
+	return f
+}
+
+// admittedTo lists the environments where the revision has a release that was not withdrawn.
+func (r *Revision) admittedTo() (environments []string) {
+	for _, release := range r.Releases {
+		if r.Withdrawal(release.ID) == nil && !slices.Contains(environments, release.Environment) {
+			environments = append(environments, release.Environment)
+		}
+	}
+	return environments
+}
+
+func (r *Revision) forRules(candidate *record.Candidate) policy.Candidate {
+	return policy.Candidate{
+		ID: candidate.ID, Revision: r.Name, Subject: r.Subject, URL: r.URL,
+		Capabilities: candidate.Capabilities, Assumptions: candidate.Assumptions,
+		Authors: slices.DeleteFunc(r.Authors(), func(author string) bool { _, isID := r.Submitter(author); return isID }),
+	}
+}
+
+func (r *Revision) contracts(results results) []gate.Contract {
+	var contracts []gate.Contract
+	environment := results.environment
+	for _, g := range r.Governing(environment) {
+		definition := g.Definition(g.Number)
+		c := gate.Contract{
+			Key: g.Key, Title: definition.Title, Version: g.Number, Risk: definition.Risk,
+			Capabilities: definition.Capabilities, Claimed: g.Claimed, Draft: definition.Draft(),
+		}
+		switch included := g.Number != g.Own; {
+		case g.Claimed:
+			c.New, c.SupersededBy = g.IsNew(g.Number, environment, r.Name) || r.keepsToScope(g, environment), g.Superseded(g.Number, environment)
+		case included && g.Number < g.Agreed() && !g.Accepted(g.Number):
+			c.SupersededBy = g.Agreed() // it can no longer be accepted
+		case included && r.includedIn(environment)[g.Key].byClaim:
+			c.SupersededBy = g.Superseded(g.Number, environment)
+			c.StalePin = c.SupersededBy > 0
+		}
+		clauses, checks := g.Clauses(g.Number), g.Checks()
+		c.Clauses, c.Checks = slices.Grow(c.Clauses, len(clauses)), slices.Grow(c.Checks, len(checks))
+		for _, clause := range clauses {
+			c.Clauses = append(c.Clauses, g.clause(clause))
+		}
+		for _, check := range checks {
+			c.Checks = append(c.Checks, gate.Check{
+				ID: check.ID, Obligation: check.Obligation.ID, Statement: check.Obligation.Statement, Strength: check.Obligation.Strength,
+				Method: check.Method, Digest: check.Digest, MinCases: check.Cases(), Variants: check.Variants, Judge: check.Judge(),
+				Minimum:        check.minimum(),
+				PerEnvironment: check.PerEnvironment, MaxAge: check.MaxAge, Results: results.of(check),
+			})
+		}
+		results.lookBack(c.Checks, checks)
+		results.addOldTests(c.Checks, checks, g)
+		results.addReuse(c.Checks, checks)
+		contracts = append(contracts, c)
+	}
+	return contracts
+}
+
+func (g Governor) clause(clause contract.Clause) gate.Clause {
+	c := gate.Clause{ID: clause.ID, Kind: clause.Kind, Digest: clause.Digest, Accepted: clause.Accepted}
+	if clause.Obligation != nil {
+		c.Obligation, c.Statement = clause.Obligation.ID, clause.Obligation.Statement
+	}
+	if !clause.Accepted {
+		c.Declined, c.Areas = g.Declined(g.Number, clause) != nil, g.Remit(g.Number, clause).Areas
+	}
+	return c
+}
+
+// clausesDigest covers what the governing versions promise. It leaves out removals, which stop
+// being clauses when they are accepted, and changes nothing that was promised.
+func clausesDigest(contracts []gate.Contract) string {
+	promised := map[string]string{}
+	for _, c := range contracts {
+		for _, clause := range c.Clauses {
+			if clause.Kind != contract.RemovalClause {
+				promised[c.Key+"/"+clause.ID] = clause.Digest
+			}
+		}
+	}
+	return digest.OfPairs(promised)
+}
+
+// questions returns the open, consequential questions that apply to a claimed version, or to one
+// that it includes, or name the revision, and affect the environment.
+func (r *Revision) questions(environment string) []gate.Question {
+	var open []gate.Question
+	for _, history := range r.project.Contracts() {
+		claimed, included := r.claims[history.Key] > 0, r.includedIn(environment)[history.Key].byClaim
+		governing := r.governing(history, environment)
+		for _, q := range history.Questions {
+			bears := q.Revision == r.Name || (claimed || included) && governing >= q.Version
+			if !bears || !q.Consequential || history.Retired() || !glob.Within(q.Environments, environment) {
+				continue
+			}
+			version := governing
+			if version == 0 {
+				version = history.Latest()
+			}
+			// A standing version keeps the answers it had, so a later one does not hold what includes it.
+			keeps := !claimed && q.Revision != r.Name && version == history.Standing(environment)
+			if asked := history.Asked(q, version); asked.Status == contract.Open && (!asked.Late || !keeps) {
+				open = append(open, gate.Question{ID: q.ID, Contract: history.Key, Text: q.Text, Late: asked.Late})
+			}
+		}
+	}
+	return open
+}
+
+func (r *Revision) addReviews(f *gate.Facts, subject Subject) {
+	for _, review := range r.Reviews {
+		switch {
+		case review.Environment != subject.Environment || r.Retracted(review.ID):
+		case review.Decision != record.Approve:
+			f.Rejections = append(f.Rejections, gate.Rejection{Review: review.ID, Name: review.By.Name, Comment: review.Comment})
+		case review.Transition == subject.Transition:
+			f.Approvals = append(f.Approvals, r.Approval(review))
+		}
+	}
+}
+
+// Approval returns an approving review as the gate takes it.
+func (r *Revision) Approval(review *record.Review) gate.Approval {
+	return gate.Approval{
+		Review: review.ID, Person: review.By.ID, Author: r.WrittenBy(review.By), At: review.At,
+		Tenure: r.project.tenure(review.Rights), Bindings: review.Bindings, Saw: review.Saw, Waives: review.Waives,
+	}
+}
+
+func (r *Revision) addRequest(f *gate.Facts, subject Subject) {
+	requester := r.Requester(subject.Transition)
+	f.Requester = &gate.Requester{ID: requester.ID, Name: requester.Name, Tenure: r.project.tenure(requester.Rights)}
+	for _, override := range r.Overrides {
+		if override.Transition == subject.Transition {
+			f.Override = override.Basis
+		}
+	}
+}
+
+// Requester returns whoever last asked for a transition, with the rights under which they did.
+func (r *Revision) Requester(transition string) access.Member {
+	for _, request := range slices.Backward(r.Requests) {
+		if request.Transition == transition {
+			return access.Member{Actor: request.By, Rights: request.Rights}
+		}
+	}
+	first := record.Find(r.Transitions, transition)
+	return access.Member{Actor: first.By, Rights: first.Rights}
+}
+
+// Read lists the ledger entries from which a revision's facts are built.
+func (p *Project) Read(name string) []int64 {
+	r := p.Revision(name)
+	read := slices.Concat(p.Records.Entries, r.Entries)
+	var keys []string
+	for _, history := range p.Contracts() {
+		asked := slices.ContainsFunc(history.Questions, func(q *record.Question) bool { return q.Revision == name })
+		if r.claims[history.Key] > 0 || len(history.Promises) > 0 && !history.Retired() || asked {
+			keys = append(keys, history.Key)
+		}
+	}
+	for _, key := range p.Library().Reach(keys) {
+		read = append(read, p.Contract(key).Entries...)
+	}
+	read = append(read, r.readOfOthers()...)
+	slices.Sort(read)
+	return read
+}

@@ -1,0 +1,41 @@
+package facts
+
+import (
+	"fmt"
+	"slices"
+
+	"assent/internal/base/problem"
+	"assent/internal/evidence"
+	"assent/internal/model/contract"
+)
+
+// grounded refuses statements whose grounds cannot be weighed, and notes a judgment that names no evaluator.
+func (f *Findings) grounded(checks []Check, statements []evidence.Statement) error {
+	known, judged := map[checkKey]bool{}, map[checkKey]bool{}
+	for _, check := range checks {
+		key := checkKey{check.Contract, check.ID}
+		known[key], judged[key] = true, judged[key] || check.Method == contract.Judgment
+	}
+	judges := map[checkKey][2]string{}
+	for i, s := range statements {
+		for j, premise := range s.Premises {
+			if !known[checkKey{s.Contract, premise}] {
+				own := slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Contract != s.Contract })
+				return problem.Field(fmt.Sprintf("results[%d].premises[%d]", i, j),
+					"%s has no check %q; a premise is the id alone of one of its checks, which include %s", s.Contract, premise, sample(own))
+			}
+		}
+		key, judge := checkKey{s.Contract, s.Check}, [2]string{s.Evaluator, s.Rubric}
+		if !judged[key] {
+			continue
+		}
+		field := fmt.Sprintf("results[%d].evaluator", i)
+		if first, seen := judges[key]; seen && first != judge {
+			return problem.Field(field, "an earlier result for this check has another evaluator or rubric; post each one's results in a file of its own")
+		}
+		if judges[key] = judge; s.Evaluator == "" && f.Unnamed == nil {
+			f.Unnamed = problem.Field(field, "a machine's judgment must name its evaluator, such as the model and its version")
+		}
+	}
+	return nil
+}

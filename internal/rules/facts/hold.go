@@ -1,0 +1,89 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/base/digest"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// BuildHold returns the gate's facts about an effect's transition.
+func (p *Project) BuildHold(hold *record.Hold) *gate.EffectFacts {
+	t := hold.Transition
+	f := &gate.EffectFacts{Version: gate.RulesVersion, Environment: policy.Environment{Name: t.Environment}, Risk: contract.Risk(t.Effect.Risk)}
+	if environment := p.Policy.Environment(t.Environment); environment != nil {
+		f.Environment = *environment
+	}
+	f.Bindings = record.Bindings{Candidate: digest.Of(t.Effect), Policy: f.Environment.Digest}
+	for _, review := range hold.Reviews {
+		switch {
+		case hold.Retracted(review.ID):
+		case review.Decision != record.Approve:
+			f.Rejections = append(f.Rejections, gate.Rejection{Review: review.ID, Name: review.By.Name, Comment: review.Comment})
+		default:
+			f.Approvals = append(f.Approvals, p.HoldApproval(hold, review))
+		}
+	}
+	return f
+}
+
+// HoldApproval returns an approving review of an effect as the gate takes it.
+func (p *Project) HoldApproval(hold *record.Hold, review *record.Review) gate.Approval {
+	return gate.Approval{
+		Review: review.ID, Person: review.By.ID, Author: p.PartyTo(hold, review.By), At: review.At,
+		Tenure: p.tenure(review.Rights), Bindings: review.Bindings, Saw: review.Saw,
+	}
+}
+
+// PartyTo reports whether an actor asked for a held effect, owns its run, or answers for one who does.
+func (p *Project) PartyTo(hold *record.Hold, actor access.Actor) bool {
+	names := p.names(actor)
+	return slices.ContainsFunc(hold.Transition.Effect.Parties, func(party access.Actor) bool { return overlap(names, p.behind(party)) })
+}
+
+// ReadHold lists the ledger entries from which BuildHold makes its facts.
+func (p *Project) ReadHold(hold *record.Hold) []int64 {
+	read := append(slices.Clone(p.Records.Entries), hold.Transition.Entry)
+	for _, review := range hold.Reviews {
+		read = append(read, review.Entry)
+	}
+	for _, retraction := range hold.Retractions {
+		read = append(read, retraction.Entry)
+	}
+	slices.Sort(read)
+	return read
+}
+
+// HoldOf returns the transition in which a held effect is reviewed.
+func (p *Project) HoldOf(e *record.Effect) *record.Transition {
+	runs := p.Records.Work.Runs
+	subject := record.EffectSubject{
+		Effect: e.ID, Run: e.Run, Operation: e.Operation, Target: e.Target, Parameters: e.Parameters, PreState: e.PreState,
+		Grounds: e.Reasons, Risk: string(p.riskOf(runs[e.Run].Run)), Policy: e.Policy,
+	}
+	if e.Resolved != e.Target {
+		subject.Resolved = e.Resolved
+	}
+	subject.Parties = append(subject.Parties, e.By)
+	for _, id := range runs[e.Run].Line() {
+		subject.Parties = append(subject.Parties, runs[id].By)
+	}
+	subject.Parties = slices.CompactFunc(subject.Parties, func(a, b access.Actor) bool { return a.ID == b.ID })
+	t := &record.Transition{Type: record.ToEffect, Environment: e.Environment, Subject: digest.Of(subject), Effect: subject, Rights: e.Rights}
+	t.ID = e.Transition
+	return t
+}
+
+// riskOf returns the highest risk of the versions that a run keeps.
+func (p *Project) riskOf(run *record.Run) contract.Risk {
+	for _, risk := range []contract.Risk{contract.High, contract.Standard} {
+		if slices.ContainsFunc(p.Kept(run), func(c record.Claim) bool { return p.Contract(c.Contract).Definition(c.Version).Risk == risk }) {
+			return risk
+		}
+	}
+	return contract.Low
+}

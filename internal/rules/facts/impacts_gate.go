@@ -1,0 +1,52 @@
+package facts
+
+import (
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// addImpacts gives the facts the impacts that stand in the way, and marks the results that an
+// assessment wants renewed.
+func (r *Revision) addImpacts(f *gate.Facts) {
+	for _, impact := range r.Impacts {
+		for _, b := range r.Bearings(impact, f.Environment.Name) {
+			switch outcome := b.Outcome(); {
+			case outcome == record.Retest:
+				r.retest(f.Contracts, b)
+			case b.Wording.Obligation.Strength == contract.Should:
+			case outcome == "" || outcome == record.Repair:
+				f.Impacts = append(f.Impacts, r.inTheWay(b))
+			}
+		}
+	}
+}
+
+func (r *Revision) inTheWay(b Bearing) gate.Impact {
+	impact := gate.Impact{
+		ID: b.ID, Contract: b.Contract, Version: b.Governs, Obligation: b.Obligation,
+		Statement: b.Wording.Obligation.Statement, Clause: b.Wording.Digest, Reason: b.Reason,
+	}
+	if b.Assessment != nil {
+		impact.Repair, impact.Reason = b.Assessment.ID, b.Assessment.Reason
+	} else if all := r.AssessmentsOf(b.Impact); len(all) > 0 {
+		impact.After = all[len(all)-1].ID
+	}
+	return impact
+}
+
+// retest leaves a run that broke off as it is: asking for another does not explain it.
+func (r *Revision) retest(contracts []gate.Contract, b Bearing) {
+	for _, c := range contracts {
+		for _, check := range c.Checks {
+			if c.Key != b.Contract || check.Obligation != b.Obligation {
+				continue
+			}
+			for i := range check.Results {
+				result := &check.Results[i]
+				own := record.Find(r.Evidence, result.Evidence)
+				result.Outdated = result.Outdated || !result.CutShort && (own == nil || own.Entry < b.Assessment.Entry)
+			}
+		}
+	}
+}

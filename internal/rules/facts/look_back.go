@@ -1,0 +1,114 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/base/digest"
+	"assent/internal/base/problem"
+	"assent/internal/evidence"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// lookBack gives a version's checks what the environment's policy weighs them against: their
+// controls, and their results in its last release.
+func (all results) lookBack(into []gate.Check, checks []Check) {
+	environment := all.revision.project.Policy.Environment(all.environment)
+	var last *record.Release
+	if environment.WatchesCases() {
+		last = all.revision.lastRelease(all.environment)
+	}
+	for i, check := range checks {
+		if environment.NegativeControls && mustTest(check) {
+			into[i].Controls = all.controls(check)
+		}
+		if last != nil && mustTest(check) {
+			into[i].Released = all.released(last, check)
+		}
+	}
+}
+
+// controls returns the revision's own controls for a check, then earlier revisions', the nearest first.
+func (all results) controls(check Check) []gate.Result {
+	of := func(revision string) (some []gate.Result) {
+		for _, f := range all.index(revision).controls[checkKey{check.Contract, check.ID}] {
+			if f.Digest != check.Digest || f.weigher.void {
+				continue
+			}
+			control, _ := f.weigher.weigh(f.Result, check.Method)
+			if f.weigher.author {
+				control.Grade = access.SelfReported // here a failure is the good news, so a broken-off run keeps no weight
+			}
+			some = append(some, control)
+		}
+		return some
+	}
+	controls := of(all.revision.Name)
+	for _, lead := range all.leads.follow(all.revision.want(controlled, check)) {
+		controls = append(controls, carried(of(lead.Revision), lead.Revision)...)
+	}
+	return controls
+}
+
+// released returns the results that a release's candidate has here under a check's id, in any wording,
+// with those that it reused.
+func (all results) released(release *record.Release, check Check) []gate.Result {
+	then, key := all.index(release.Revision), checkKey{check.Contract, check.ID}
+	had := weighed(then.results[key], check.Method)
+	for _, reuse := range release.Reused {
+		if key == (checkKey{reuse.Contract, reuse.Check}) {
+			had = append(had, weighed(all.index(reuse.Revision).results[key], check.Method)...)
+		}
+	}
+	assumptions := digest.OfPairs(record.Find(then.Candidates, release.Candidate).Assumptions)
+	return slices.DeleteFunc(had, func(r gate.Result) bool {
+		return len(r.Passed) == 0 || r.Assumptions != assumptions || r.Environment != "" && r.Environment != all.environment
+	})
+}
+
+// asControl refuses a control that is about anything but tests, and warns of one that shows nothing.
+func (f *Findings) asControl(methods map[contract.Method]bool) error {
+	for method, spoken := range methods {
+		if spoken && method != "" && method != contract.Test {
+			return problem.Field("control", "a control is a run of tests, and this file speaks to checks of another method; leave this parameter out")
+		}
+	}
+	if !slices.ContainsFunc(f.Results, func(r record.Result) bool { return len(r.Failed) > 0 }) {
+		f.Warnings = append(f.Warnings, "No case that a check matches failed in this control, so it does not show that any check can fail. A build failure is not a failed case.")
+	}
+	return nil
+}
+
+// HasReviewFindings reports whether an upload is a revmux run that found something. That stands in
+// the way of an independent review, even if it speaks to no check.
+func HasReviewFindings(upload *record.Evidence) bool {
+	return upload.Summary.Format == evidence.Revmux && upload.Summary.Verdict == evidence.Violates
+}
+
+// reviewRuns returns each revmux run of the revision as a result: a clean one passes, and one with
+// findings fails.
+func (r *Revision) reviewRuns(environment string) (runs []gate.Result) {
+	for _, upload := range r.Evidence {
+		var stored record.Result
+		switch {
+		case HasReviewFindings(upload):
+			// A classification may name the cases under which its findings fail checks.
+			for _, result := range r.ResultsOf(upload) {
+				stored.Failed = append(stored.Failed, result.Failed...)
+			}
+			if len(stored.Failed) == 0 {
+				stored.Failed = []string{string(evidence.Revmux)}
+			}
+		case upload.Summary.Format == evidence.Revmux && upload.Summary.Verdict == evidence.Satisfies && upload.Shard.Of <= 1:
+			stored.Passed = []string{string(evidence.Revmux)}
+		default:
+			continue
+		}
+		if run, left := r.weigher(upload, environment).weigh(&stored, contract.Analysis); left {
+			runs = append(runs, run)
+		}
+	}
+	return runs
+}

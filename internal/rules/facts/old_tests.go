@@ -1,0 +1,73 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/base/digest"
+	"assent/internal/base/validate"
+	"assent/internal/evidence"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// addOldTests gives each check that still needs a new test those of the environment's last release. It needs
+// one only until a release has brought it there: from then on, that test is in every last release.
+func (all results) addOldTests(into []gate.Check, checks []Check, g Governor) {
+	for i, check := range checks {
+		if !check.NewTest || !g.Claimed || all.brought(g, check) {
+			continue
+		}
+		old := &gate.OldTests{}
+		if last := all.revision.lastRelease(all.environment); last != nil {
+			old = all.testsOf(last)
+		}
+		old.Match = validate.Set(check.Match)
+		old.Passed = slices.DeleteFunc(old.Passed, func(name string) bool { return !check.mayMatch(name) })
+		into[i].OldTests = old
+		if len(check.Mentions) == 0 {
+			key := digest.Of(old.Match)
+			all.needingNew[key] = append(all.needingNew[key], old)
+			for _, sharer := range all.needingNew[key] {
+				sharer.Sharing = len(all.needingNew[key]) - 1
+			}
+		}
+	}
+}
+
+func (all results) brought(g Governor, check Check) bool {
+	return slices.ContainsFunc(g.Promises, func(promise *record.Promise) bool {
+		return promise.Environment == all.environment && slices.ContainsFunc(Governor{History: g.History, Number: promise.Version}.Checks(),
+			func(then Check) bool { return then.ID == check.ID && then.NewTest })
+	})
+}
+
+// testsOf returns the cases that passed for a release, also those that it reused. Records name only the
+// cases that some check matched.
+func (all results) testsOf(release *record.Release) *gate.OldTests {
+	checks := all.governingChecks()
+	revisions := []string{release.Revision}
+	for _, reuse := range release.Reused {
+		revisions = append(revisions, reuse.Revision)
+	}
+	old := &gate.OldTests{}
+	for _, name := range validate.Set(revisions) {
+		there := all.index(name)
+		for _, upload := range there.Evidence {
+			if upload.Control || !upload.Summary.Format.HasTests() {
+				continue
+			}
+			var passed []string
+			whole := false
+			for _, result := range there.ResultsOf(upload) {
+				passed = append(passed, result.Passed...)
+				check, governs := checks[checkKey{result.Contract, result.Check}]
+				whole = whole || governs && (check.TakesEveryCase() || slices.Equal(check.Match, []string{"*"}))
+			}
+			passed = validate.Set(passed)
+			old.Passed = append(old.Passed, passed...)
+			old.Unknown = old.Unknown || !whole && len(passed) < upload.Summary.Passed && upload.Summary.Format != evidence.InToto
+		}
+	}
+	old.Passed = validate.Set(old.Passed)
+	return old
+}

@@ -1,0 +1,89 @@
+// Package facts draws conclusions from a project's records: who wrote a revision, what governs it,
+// what an upload says and weighs, and the gate's Facts. It does no I/O and reads no clock.
+package facts
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// Project is a set of records with their documents parsed. To be asked about a revision it must
+// hold that revision's records, those of every contract that it claims, that is standing, or that has
+// a question about it, all that those include, and what Revision.Wants asks for. Any more records change nothing.
+type Project struct {
+	Records *record.Set
+	Policy  *policy.Policy
+	// Definitions holds each version's document, by the id of its record.
+	Definitions map[string]*contract.Definition
+
+	histories map[string]*contract.History
+	// afterRelease is set while risks are worked out. Nothing is ever admitted on such facts.
+	afterRelease bool
+	changes      map[string]gate.Change
+}
+
+// Contract returns a contract's history, or nil if there is no such contract.
+func (p *Project) Contract(key string) *contract.History {
+	records := p.Records.Contracts[key]
+	if records == nil || len(records.Versions) == 0 {
+		return nil
+	}
+	if known := p.histories[key]; known != nil && len(known.Entries) == len(records.Entries) {
+		return known
+	}
+	definitions := make([]*contract.Definition, len(records.Versions))
+	for i, version := range records.Versions {
+		definitions[i] = p.Definitions[version.ID]
+	}
+	if p.histories == nil {
+		p.histories = map[string]*contract.History{}
+	}
+	p.histories[key] = contract.NewHistory(key, *records, definitions)
+	p.histories[key].Library = p.Library()
+	return p.histories[key]
+}
+
+// Contracts returns the history of every contract in the set, by key.
+func (p *Project) Contracts() []*contract.History {
+	var histories []*contract.History
+	for _, key := range slices.Sorted(maps.Keys(p.Records.Contracts)) {
+		histories = append(histories, p.Contract(key))
+	}
+	return histories
+}
+
+// names lists what an actor may be known by as an author. It takes in aliases that grants for
+// their email have gained since they acted.
+func (p *Project) names(actor access.Actor) []string {
+	names := actor.Names()
+	for _, grant := range p.Records.Grants {
+		if len(grant.Aliases) > 0 && actor.Email != "" && access.FoldEmail(grant.Claims["email"]) == actor.Email {
+			names = append(names, grant.Aliases...)
+		}
+	}
+	return names
+}
+
+// tenure says how long the last of some rights lasts.
+func (p *Project) tenure(rights access.Rights) gate.Tenure {
+	var tenure gate.Tenure
+	for _, right := range rights {
+		if !p.Records.Revoked(right.Grant) && (!tenure.Granted || later(right.ExpiresAt, tenure.Until)) {
+			tenure = gate.Tenure{Granted: true, Until: right.ExpiresAt}
+		}
+	}
+	return tenure
+}
+
+// Lasts reports whether any of some rights is still held.
+func (p *Project) Lasts(rights access.Rights, now time.Time) bool { return p.tenure(rights).Lasts(now) }
+
+// later compares two ends, where nil is never.
+func later(a, b *time.Time) bool { return b != nil && (a == nil || a.After(*b)) }

@@ -1,0 +1,107 @@
+package facts
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"assent/internal/base/glob"
+	"assent/internal/base/problem"
+	"assent/internal/evidence"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+)
+
+// attestedHere refuses a file with an attestation that is about some other revision.
+func (r *Revision) attestedHere(file *evidence.File) error {
+	for _, a := range file.Attestations {
+		named := a.Revisions()
+		if slices.ContainsFunc(named, func(hash string) bool { return strings.EqualFold(hash, r.Name) }) {
+			continue
+		}
+		found := "It names no source"
+		if len(a.Source) > 0 {
+			found = fmt.Sprintf("Its source is %.80q", a.Source[0])
+		}
+		refusal := problem.Field("subject", "This attestation does not name the revision %s, as a subject or as its source. %s, and its first subject is %.160q. "+
+			"Post it for the revision that it is about, by its full hash, or have it made with this one as a gitCommit subject.", r.Name, found, a.Subjects[0].Digests[0])
+		refusal.Line = a.Line
+		return refusal
+	}
+	return nil
+}
+
+// methodsOf returns the methods that a file speaks to: the one that its reader gives, and for
+// attestations also provenance beside tests.
+func methodsOf(file *evidence.File, method contract.Method) map[contract.Method]bool {
+	methods := map[contract.Method]bool{method: true}
+	if slices.ContainsFunc(file.Attestations, func(a evidence.Attestation) bool { return !a.Tests }) {
+		methods[contract.Provenance] = true
+	}
+	return methods
+}
+
+func readAttestations(file *evidence.File) (contract.Method, reader) {
+	method, cases := contract.Provenance, readCases(file)
+	if slices.ContainsFunc(file.Attestations, func(a evidence.Attestation) bool { return a.Tests }) {
+		method = contract.Test
+	}
+	return method, func(check Check) (result record.Result, spoke bool) {
+		if check.Method == contract.Test {
+			result, spoke = cases(check)
+		}
+		for _, a := range file.Attestations {
+			if decides(a, check) {
+				addVerdict(&result, a, check)
+				spoke = true
+			}
+		}
+		return result, spoke
+	}
+}
+
+// decides reports whether an attestation's own verdict is a case of a check. A test run's is if
+// it has no case to show for it, and the check takes every test.
+func decides(a evidence.Attestation, check Check) bool {
+	if check.Method == contract.Test {
+		return a.Listless && check.TakesEveryCase()
+	}
+	return !a.Tests && glob.Match(cmp.Or(check.PredicateType, glob.All), a.PredicateType) &&
+		(check.Builder == "" || a.Builder != "" && glob.Match(check.Builder, a.Builder))
+}
+
+func addVerdict(result *record.Result, a evidence.Attestation, check Check) {
+	switch a.Verdict {
+	case evidence.Violates:
+		result.Failed = append(result.Failed, check.ID)
+	case evidence.Unresolved:
+		result.CutShort = true
+	case evidence.Satisfies:
+		result.Passed = append(result.Passed, check.ID)
+		for _, subject := range a.Subjects {
+			if !a.Tests {
+				result.Artifacts = append(result.Artifacts, subject.Digests...)
+			}
+		}
+	}
+}
+
+// passedOver says why attestations did not speak to some provenance checks.
+func passedOver(file *evidence.File, checks []Check) (warnings []string) {
+	const most = 5
+	i := slices.IndexFunc(file.Attestations, func(a evidence.Attestation) bool { return !a.Tests })
+	for _, check := range checks {
+		if i < 0 || check.Method != contract.Provenance || len(warnings) == most ||
+			slices.ContainsFunc(file.Attestations, func(a evidence.Attestation) bool { return decides(a, check) }) {
+			continue
+		}
+		a := file.Attestations[i]
+		what, wanted, found := "predicate type", check.PredicateType, a.PredicateType
+		if glob.Match(cmp.Or(wanted, glob.All), found) {
+			what, wanted, found = "builder", check.Builder, a.Builder
+		}
+		warnings = append(warnings, fmt.Sprintf("It does not speak to %s/%s, which asks for the %s %q: the attestation has %.300q.", check.Contract, check.ID, what, wanted, found))
+	}
+	return slices.Compact(warnings)
+}

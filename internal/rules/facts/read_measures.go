@@ -1,0 +1,115 @@
+package facts
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"assent/internal/evidence"
+	"assent/internal/evidence/coverage"
+	"assent/internal/model/record"
+)
+
+// place is where a report's file may be, and the name under which it merges with other uploads.
+type place struct {
+	location
+	candidates []location
+}
+
+// placeOf reads a relative name from each of the report's own folders.
+func placeOf(reported string, folders []string, l layout) place {
+	if len(folders) == 0 || absolute(slashed(reported)) {
+		folders = []string{""}
+	}
+	var candidates []location
+	for _, folder := range folders {
+		if folder != "" {
+			folder += "/"
+		}
+		candidates = append(candidates, l.locate(folder+reported)...)
+	}
+	var own location
+	own.name, own.rooted = fromRoot(l.roots, reported)
+	switch {
+	case len(candidates) == 1 && (candidates[0].rooted || !own.rooted):
+		return place{candidates[0], candidates}
+	case own.rooted: // such as a Go import path, which starts from no folder
+		return place{own, []location{own}}
+	default:
+		return place{own, candidates}
+	}
+}
+
+func (p place) within(check Check) bool { return anyWithin(check.Paths, p.candidates) }
+
+// minimum is a check's percentage, or 0.
+func (c Check) minimum() float64 { return *cmp.Or(c.Minimum, new(0.0)) }
+
+// readCoverage gives each check the files in its paths. They are judged only when merged with others.
+func readCoverage(file *evidence.File, l layout) reader {
+	places := make([]place, len(file.Measures.Covered))
+	for i, covered := range file.Measures.Covered {
+		places[i] = placeOf(covered.Name, file.Measures.Folders, l)
+	}
+	return func(check Check) (record.Result, bool) {
+		byName := map[string][]coverage.File{}
+		for i, covered := range file.Measures.Covered {
+			if p := places[i]; len(covered.Packed) > 0 && p.within(check) {
+				covered.Name, covered.Rooted = p.name, p.rooted
+				byName[p.name] = append(byName[p.name], covered)
+			}
+		}
+		var result record.Result
+		for _, name := range slices.Sorted(maps.Keys(byName)) {
+			result.Coverage = append(result.Coverage, coverage.Union(byName[name]))
+		}
+		result.Figure = coverage.Sum(result.Coverage)
+		result.Figure.Unit = file.Format.Unit()
+		return result, true
+	}
+}
+
+// readMutation judges a report by itself. With pending mutants, it fails only if catching them all would not do.
+func readMutation(file *evidence.File, l layout) reader {
+	return func(check Check) (record.Result, bool) {
+		figure, pending := coverage.Figure{Unit: coverage.Mutants}, 0
+		for _, mutated := range file.Measures.Mutated {
+			if placeOf(mutated.Name, file.Measures.Folders, l).within(check) {
+				figure.Reached, figure.Missed, pending = figure.Reached+mutated.Caught, figure.Missed+mutated.Missed, pending+mutated.Pending
+			}
+		}
+		result := record.Result{Figure: figure, CutShort: pending > 0}
+		switch atBest := (coverage.Figure{Reached: figure.Reached + pending, Missed: figure.Missed}); {
+		case figure.Of() == 0:
+		case !atBest.Meets(check.minimum()):
+			result.Failed = []string{check.ID}
+		case pending == 0:
+			result.Passed = []string{check.ID}
+		}
+		return result, true
+	}
+}
+
+// measured finishes the result of a coverage or a mutation report.
+func (f *Findings) measured(check Check, result *record.Result) {
+	if result.Figure.Of() == 0 && f.upload.Shard.Of == 0 && !result.CutShort {
+		f.Warnings = append(f.Warnings, "The report has no "+string(result.Figure.Unit)+" that count for "+check.Contract+"/"+check.ID+
+			". If it should, compare its files' names with the check's paths, and give the upload's root.")
+	}
+	if len(result.Coverage) > 0 && !result.CutShort && result.Figure.Meets(check.minimum()) {
+		result.Verdict = evidence.Satisfies
+	}
+	for _, file := range result.Coverage {
+		f.matched += len(file.Name) + len(file.Packed)*4/3 + len(`{"name":"","rooted":true,"unit":"statements","packed":""},`)
+	}
+}
+
+// Verdict is the file's own. A coverage or a mutation report has no minimum of its own, so it takes its worst result's.
+func (f *Findings) Verdict(file *evidence.File) evidence.Verdict {
+	for _, verdict := range []evidence.Verdict{evidence.Violates, evidence.Unresolved} {
+		if file.Measures != nil && slices.ContainsFunc(f.Results, func(r record.Result) bool { return r.Verdict == verdict }) {
+			return verdict
+		}
+	}
+	return f.upload.Summary.Verdict
+}

@@ -1,0 +1,147 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/base/validate"
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+)
+
+// A Flaw is why a report does not count in an environment. One that counts has none.
+type Flaw string
+
+// The flaws of a report. It is known by the first that it has.
+const (
+	OwnBaseline   Flaw = "own_baseline"
+	OtherBaseline Flaw = "other_baseline"
+	Compromised   Flaw = "compromised"
+	GradeLow      Flaw = "grade_low"
+	// Overtaken leaves a report good as a source of reuse.
+	Overtaken Flaw = "overtaken"
+)
+
+func reporter(report *record.Report) access.Member {
+	return access.Member{Actor: report.By, Rights: report.Rights}
+}
+
+// ReportGrade returns what a report weighs in an environment.
+func (r *Revision) ReportGrade(report *record.Report, environment string) access.Grade {
+	return r.Grade(reporter(report), contract.Test, environment)
+}
+
+// Flaw says why one of the revision's reports does not count in an environment.
+func (r *Revision) Flaw(report *record.Report, environment string) Flaw {
+	flaw := r.flawWhenPosted(report, environment)
+	if flaw == "" && r.overtaken(report, environment) {
+		return Overtaken
+	}
+	return flaw
+}
+
+func (r *Revision) flawWhenPosted(report *record.Report, environment string) Flaw {
+	settings := r.project.Policy.Environment(environment)
+	switch live, released := report.Live[environment]; {
+	case report.Baseline == r.Name:
+		return OwnBaseline
+	case released && report.Baseline != live:
+		return OtherBaseline
+	case r.project.Records.Discredited(reporter(report)):
+		return Compromised
+	case settings == nil || !r.ReportGrade(report, environment).Meets(settings.MinGrade):
+		return GradeLow
+	default:
+		return ""
+	}
+}
+
+// overtaken reports whether another revision was released to an environment after a report came.
+func (r *Revision) overtaken(report *record.Report, environment string) bool {
+	for name, other := range r.project.Records.Revisions {
+		if name != r.Name && slices.ContainsFunc(other.Releases, func(release *record.Release) bool {
+			return release.Environment == environment && release.Entry > report.Entry
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// Counted returns the reports that have an environment's grade, and were against its last release
+// when they were posted. That is what a source of reuse needs.
+func (r *Revision) Counted(environment string) []*record.Report {
+	return slices.DeleteFunc(slices.Clone(r.Reports), func(report *record.Report) bool { return r.flawWhenPosted(report, environment) != "" })
+}
+
+// Counting returns those of Counted since which no other revision was released there. The
+// revision must be loaded whole.
+func (r *Revision) Counting(environment string) []*record.Report {
+	return slices.DeleteFunc(slices.Clone(r.Reports), func(report *record.Report) bool { return r.Flaw(report, environment) != "" })
+}
+
+// RepeatedReport returns the earlier report that says the same as a new one, and counts wherever
+// that would. It returns nil if there is none.
+func (r *Revision) RepeatedReport(report *record.Report) *record.Report {
+	for _, earlier := range slices.Backward(r.Reports) {
+		if earlier.Fingerprint == report.Fingerprint && !slices.ContainsFunc(r.project.Policy.Names, func(environment string) bool {
+			return r.flawWhenPosted(report, environment) == "" && r.Flaw(earlier, environment) != ""
+		}) {
+			return earlier
+		}
+	}
+	return nil
+}
+
+// DependsOn returns the patterns of every governing check, by contract/check. Environments can
+// stand on different versions, and then a check has the patterns of them all.
+func (r *Revision) DependsOn() map[string][]string {
+	patterns := map[string][]string{}
+	for _, governor := range r.Governing(r.project.Policy.Names...) {
+		for _, check := range governor.Checks() {
+			name := check.Contract + "/" + check.ID
+			patterns[name] = validate.Set(slices.Concat(patterns[name], check.DependsOn))
+		}
+	}
+	return patterns
+}
+
+// InputOf returns a report's digest of a check's files. It has none if the check has come to
+// depend on more since it was posted.
+func InputOf(report *record.Report, check Check) string {
+	name := check.Contract + "/" + check.ID
+	if slices.ContainsFunc(check.DependsOn, func(pattern string) bool { return !slices.Contains(report.Patterns[name], pattern) }) {
+		return ""
+	}
+	return report.Inputs[name]
+}
+
+// releasedKey is the key of the leads that an environment's releases offer.
+func releasedKey(environment string) string { return "released " + environment }
+
+func releaseLeads(releases ...*record.Release) (leads []Lead) {
+	for _, release := range releases {
+		leads = append(leads, Lead{releasedKey(release.Environment), release.Revision, release.Entry})
+	}
+	return leads
+}
+
+// releasedWant asks for enough of an environment's last releases to reach one of another revision.
+func (r *Revision) releasedWant(environment string) Want {
+	want := Want{Key: releasedKey(environment), Before: ever, Most: 1}
+	for _, release := range r.Releases {
+		if release.Environment == environment {
+			want.Most++
+		}
+	}
+	return want
+}
+
+func (r *Revision) reportWants() (wants []Want) {
+	for _, environment := range r.project.Policy.Names {
+		if len(r.Reports) > 0 || r.project.Policy.Environment(environment).ExpectsReports() {
+			wants = append(wants, r.releasedWant(environment))
+		}
+	}
+	return wants
+}

@@ -1,0 +1,101 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/evidence"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+type checkKey struct{ contract, check string }
+
+// found is a stored result, with what it takes to weigh it.
+type found struct {
+	*record.Result
+	weigher weigher
+	reading *record.Reading
+}
+
+// An index holds one revision's results by check, with its controls kept apart.
+type index struct {
+	*Revision
+	environment       string
+	results, controls map[checkKey][]found
+}
+
+// results finds what bears on each check of a revision, in one environment.
+type results struct {
+	revision    *Revision
+	environment string
+	leads       leads
+	indexes     map[string]index // by revision
+	// needingNew holds the checks so far that need a new test, by the digest of their patterns.
+	needingNew map[string][]*gate.OldTests
+}
+
+func (r *Revision) results(environment string) results {
+	return results{revision: r, environment: environment, leads: r.project.leads(), indexes: map[string]index{}, needingNew: map[string][]*gate.OldTests{}}
+}
+
+func (all results) index(revision string) index {
+	if known, ok := all.indexes[revision]; ok {
+		return known
+	}
+	x := index{all.revision.project.Revision(revision), all.environment, map[checkKey][]found{}, map[checkKey][]found{}}
+	for _, reading := range x.Readings {
+		weigher, into := x.weigher(record.Find(x.Evidence, reading.Evidence), all.environment), x.results
+		if reading.Control {
+			into = x.controls
+		}
+		for i := range reading.Results {
+			result := &reading.Results[i]
+			key := checkKey{result.Contract, result.Check}
+			into[key] = append(into[key], found{result, weigher, reading})
+		}
+	}
+	all.indexes[revision] = x
+	return x
+}
+
+// weighed returns those of some results of which anything is left.
+func weighed(some []found, method contract.Method) (left []gate.Result) {
+	for _, f := range some {
+		if result, ok := f.weigher.weigh(f.Result, method); ok {
+			left = append(left, result)
+		}
+	}
+	return left
+}
+
+// of returns the revision's own results for a check's id, and the attestations that stand for it.
+func (all results) of(check Check) []gate.Result {
+	key := checkKey{check.Contract, check.ID}
+	bearing := weighed(all.index(all.revision.Name).results[key], check.Method)
+	if !takesAttestations(check) {
+		return bearing
+	}
+	var lastFailure int64
+	for _, lead := range all.leads.follow(all.revision.want(refuted, check)) {
+		lastFailure = lead.Place
+	}
+	for _, lead := range all.leads.follow(all.revision.want(attested, check)) {
+		earlier := all.index(lead.Revision)
+		if len(earlier.admittedTo()) == 0 || earlier.Unsettled(check.Contract, check.Obligation.ID) {
+			continue
+		}
+		standing := slices.DeleteFunc(slices.Clone(earlier.results[key]), func(f found) bool {
+			return f.Digest != check.Digest || f.Verdict != evidence.Satisfies || f.reading.Entry < lastFailure
+		})
+		bearing = append(bearing, carried(weighed(standing, check.Method), earlier.Name)...)
+	}
+	return bearing
+}
+
+func carried(some []gate.Result, from string) []gate.Result {
+	for i := range some {
+		some[i].AttestedOn = from
+	}
+	return some
+}

@@ -1,0 +1,167 @@
+package facts
+
+import (
+	"slices"
+
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// addReuse gives a version's checks what other revisions with the same inputs have on them.
+func (all results) addReuse(into []gate.Check, checks []Check) {
+	for i, check := range checks {
+		into[i].Impacted = all.revision.Unsettled(check.Contract, check.Obligation.ID)
+		if !reusable(check) {
+			continue
+		}
+		reuse := &gate.Reuse{}
+		if reuse.Inputs, reuse.Bar = all.inputs(check); reuse.Inputs != "" {
+			reuse.AsReleased = all.asReleased(check, reuse.Inputs)
+			reuse.Doubted, reuse.Bar = all.trouble(check, reuse.Inputs)
+		}
+		if reuse.Bar.Cause == "" {
+			reuse.Sources, reuse.Bar = all.sources(check, reuse.Inputs, checks, into)
+		}
+		into[i].Reuse = reuse
+	}
+}
+
+// inputs returns the digest of a check's inputs on the revision, or why it has none. Only a report
+// that counts can give one, and any report can cast doubt on it.
+func (all results) inputs(check Check) (string, gate.Bar) {
+	r := all.revision
+	counting := r.Counting(all.environment)
+	incomplete := slices.IndexFunc(r.Reports, func(report *record.Report) bool { return len(report.Unresolved) > 0 })
+	switch inputs := inputsOf(counting, check); {
+	case len(counting) == 0:
+		return "", gate.Bar{Cause: gate.NoReport}
+	case incomplete >= 0:
+		return "", gate.Bar{Cause: gate.Unresolved, Detail: r.Reports[incomplete].Unresolved[0]}
+	case len(inputs) == 0:
+		return "", gate.Bar{Cause: gate.NoInputs}
+	case len(inputsOf(r.Reports, check)) > 1:
+		return "", gate.Bar{Cause: gate.InputsDisputed}
+	default:
+		return inputs[0], gate.Bar{}
+	}
+}
+
+// asReleased reports whether the last other revision that was released here had these inputs.
+func (all results) asReleased(check Check, inputs string) bool {
+	r := all.revision
+	for _, lead := range all.leads.follow(r.releasedWant(all.environment)) {
+		if lead.Revision != r.Name {
+			return r.project.Revision(lead.Revision).hasInputs(check, inputs, all.environment)
+		}
+	}
+	return false
+}
+
+// hasInputs reports whether a report that counted gives these inputs, and none gives others.
+func (r *Revision) hasInputs(check Check, inputs, environment string) bool {
+	counted := false
+	for _, report := range r.Reports {
+		switch InputOf(report, check) {
+		case "":
+		case inputs:
+			counted = counted || r.flawWhenPosted(report, environment) == ""
+		default:
+			return false
+		}
+	}
+	return counted
+}
+
+// trouble looks for a failure or an impact on any revision that a report gives these inputs, this one
+// included. It returns those that the gate must judge, since coverage fails only as a total.
+func (all results) trouble(check Check, inputs string) (doubted []gate.Source, _ gate.Bar) {
+	_, wantFailures, wantImpacts := all.revision.inputWants(check, inputs)
+	failures, impacts := all.leads.follow(wantFailures), all.leads.follow(wantImpacts)
+	for _, lead := range failures {
+		there := all.index(lead.Revision).forReuse(check)
+		if slices.ContainsFunc(there, func(r gate.Result) bool { return len(r.Failed) > 0 }) {
+			return nil, gate.Bar{Cause: gate.FailedThere, Revision: lead.Revision}
+		}
+		if slices.ContainsFunc(there, func(r gate.Result) bool { return r.Coverage != nil }) {
+			doubted = append(doubted, gate.Source{Revision: lead.Revision, Results: there})
+		}
+	}
+	for _, lead := range impacts {
+		if all.barredBy(all.revision.project.Revision(lead.Revision), check) {
+			return nil, gate.Bar{Cause: gate.ImpactThere, Revision: lead.Revision}
+		}
+	}
+	if max(len(failures), len(impacts)) > Window && !all.revision.project.afterRelease {
+		return nil, gate.Bar{Cause: gate.TooMuchTrouble}
+	}
+	return doubted, gate.Bar{}
+}
+
+// sources returns the earlier revisions whose reports give these inputs and no others, or why there is none.
+func (all results) sources(check Check, inputs string, checks []Check, described []gate.Check) (sources []gate.Source, _ gate.Bar) {
+	want, _, _ := all.revision.inputWants(check, inputs)
+	leads := all.leads.follow(want)
+	for _, lead := range leads {
+		there := all.index(lead.Revision)
+		if !there.hasInputs(check, inputs, all.environment) {
+			continue
+		}
+		own := there.own(check)
+		sources = append(sources, gate.Source{Revision: there.Name, Results: own, Premises: there.premises(check.ID, own, checks, described)})
+	}
+	if len(sources) == 0 && len(leads) > 0 {
+		return nil, gate.Bar{Cause: gate.SourceUnproven, Revision: leads[0].Revision}
+	}
+	return sources, gate.Bar{}
+}
+
+// forReuse returns a revision's results under a check's id. Where only a trusted pass can be reused, what
+// the jobs of other revisions say does not count against it.
+func (x index) forReuse(check Check) []gate.Result {
+	some := weighed(x.results[checkKey{check.Contract, check.ID}], check.Method)
+	if x.project.Policy.Environment(x.environment).MinGrade == access.SelfReported {
+		return some
+	}
+	return slices.DeleteFunc(some, func(r gate.Result) bool { return r.OtherJob })
+}
+
+// own returns a source's results under a check's id, marked as another revision sees them.
+func (x index) own(check Check) []gate.Result {
+	own := x.forReuse(check)
+	for i := range own {
+		own[i].ReusedFrom = x.Name
+	}
+	return own
+}
+
+// premises returns the checks that some results rest on, however remotely, with a source's own results.
+func (x index) premises(id string, results []gate.Result, checks []Check, described []gate.Check) (premises []gate.Check) {
+	seen := map[string]bool{id: true}
+	for queue := slices.Clone(results); len(queue) > 0; queue = queue[1:] {
+		for _, id := range queue[0].Premises {
+			i := slices.IndexFunc(checks, func(c Check) bool { return c.ID == id })
+			if i < 0 || seen[id] {
+				continue
+			}
+			premise := described[i]
+			premise.Results, premise.Controls, premise.Released, premise.Reuse = x.own(checks[i]), nil, nil, nil
+			premises, queue, seen[id] = append(premises, premise), append(queue, premise.Results...), true
+		}
+	}
+	return premises
+}
+
+// keepsToScope reports whether a claim on a standing version accounts for the work all the same: it
+// does if every contract that the revision claims says which files may change.
+func (r *Revision) keepsToScope(g Governor, environment string) bool {
+	if standing := g.Standing(environment); standing == 0 || g.Number < standing {
+		return false
+	}
+	for key, version := range r.claims {
+		if r.project.Contract(key).Definition(version).Scope == nil {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,183 @@
+package facts
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+)
+
+// Revision is what the records of one revision add up to, as they were when it was made.
+type Revision struct {
+	*record.Revision
+	Name string
+	// Subject and URL are the first that were given, so that they stay as reviewers and rules saw them.
+	Subject, URL string
+
+	project  *Project
+	claims   map[string]int // the latest version named
+	named    map[record.Claim]bool
+	authors  map[string]bool
+	included map[string]map[string]inclusion // by environment, as far as worked out
+}
+
+// Revision returns a revision, which is empty if nobody has submitted it.
+func (p *Project) Revision(name string) *Revision {
+	r := &Revision{Revision: cmp.Or(p.Records.Revisions[name], &record.Revision{}), Name: name,
+		project: p, claims: map[string]int{}, named: map[record.Claim]bool{}, authors: map[string]bool{}}
+	for _, submission := range r.Submissions {
+		r.Subject, r.URL = cmp.Or(r.Subject, submission.Subject), cmp.Or(r.URL, submission.URL)
+		for _, claim := range submission.Claims {
+			if !r.struck(claim) {
+				r.claims[claim.Contract], r.named[claim] = max(r.claims[claim.Contract], claim.Version), true
+			}
+		}
+		for _, author := range submission.Authors {
+			r.authors[author] = true
+		}
+	}
+	for _, strike := range r.Strikes {
+		delete(r.authors, strike.Author)
+	}
+	return r
+}
+
+func (r *Revision) struck(claim record.Claim) bool {
+	return slices.ContainsFunc(r.Strikes, func(s *record.Strike) bool { return s.Claim != nil && *s.Claim == claim })
+}
+
+// Adds reports whether a submission says anything that the revision's others have not.
+func (r *Revision) Adds(s *record.Submission) bool {
+	return len(r.Submissions) == 0 || len(s.Commits) > 0 || s.CommitsLeftOut > r.CommitsLeftOut() ||
+		s.Subject != "" && r.Subject == "" || s.URL != "" && r.URL == "" ||
+		slices.ContainsFunc(s.Claims, func(c record.Claim) bool { return !r.named[c] && !r.struck(c) }) ||
+		slices.ContainsFunc(s.Keeps, func(c record.Claim) bool { return r.kept(c.Contract, ever) < c.Version }) ||
+		slices.ContainsFunc(s.Authors, func(author string) bool {
+			return !r.authors[author] && !slices.ContainsFunc(r.Strikes, func(s *record.Strike) bool { return s.Author == author })
+		})
+}
+
+// Claim returns the version of a contract that the revision claims, or 0.
+func (r *Revision) Claim(key string) int { return r.claims[key] }
+
+// Claims returns each contract that the revision claims, at the latest version named.
+func (r *Revision) Claims() []record.Claim {
+	var claims []record.Claim
+	for _, key := range slices.Sorted(maps.Keys(r.claims)) {
+		claims = append(claims, record.Claim{Contract: key, Version: r.claims[key]})
+	}
+	return claims
+}
+
+// Authors returns the emails of the revision's authors, and the ids of the implementers among them.
+func (r *Revision) Authors() []string { return slices.Sorted(maps.Keys(r.authors)) }
+
+// Submitter returns the actor with the given id who submitted the revision, if one did.
+func (r *Revision) Submitter(id string) (access.Actor, bool) {
+	for _, submission := range r.Submissions {
+		if submission.By.ID == id {
+			return submission.By, true
+		}
+	}
+	return access.Actor{}, false
+}
+
+// WrittenBy reports whether an actor is one of the revision's authors.
+func (r *Revision) WrittenBy(actor access.Actor) bool {
+	return slices.ContainsFunc(r.project.names(actor), func(name string) bool { return r.authors[name] })
+}
+
+// Newest returns the candidate that was made last, or nil.
+func (r *Revision) Newest() *record.Candidate {
+	if len(r.Candidates) == 0 {
+		return nil
+	}
+	return r.Candidates[len(r.Candidates)-1]
+}
+
+// Governor is a version that governs a revision.
+type Governor struct {
+	*contract.History
+	Number  int
+	Claimed bool
+	// Own is the version that is claimed or standing, or 0 if the contract is only included.
+	Own int
+}
+
+// Governing returns the versions that govern the revision in any of the environments, by key.
+func (r *Revision) Governing(environments ...string) []Governor {
+	var governors []Governor
+	for _, history := range r.project.Contracts() {
+		var seen []int
+		for _, environment := range environments {
+			if version := r.governing(history, environment); version > 0 && !slices.Contains(seen, version) {
+				own := r.inOwnRight(history, environment)
+				governors, seen = append(governors, Governor{history, version, own > 0 && r.claims[history.Key] > 0, own}), append(seen, version)
+			}
+		}
+	}
+	return governors
+}
+
+// inOwnRight returns the version of one contract that governs in an environment as claimed or standing, or 0.
+// Claims only grow, so one that has no authority also governs wherever an earlier one did.
+func (r *Revision) inOwnRight(history *contract.History, environment string) int {
+	claim := r.claims[history.Key]
+	if claim == 0 && history.Standing(environment) == 0 {
+		return history.Governing(r.keptIn(history.Key, environment), environment)
+	}
+	if version := history.Governing(claim, environment); version > 0 || claim == 0 || history.Retired() || history.Current(claim, environment) {
+		return version
+	}
+	for earlier := range r.named {
+		if earlier.Contract == history.Key && history.Definition(earlier.Version).Governs(environment) {
+			return claim
+		}
+	}
+	return 0
+}
+
+// kept returns the newest version of a contract that the submissions before an entry say the revision keeps, or 0.
+func (r *Revision) kept(key string, before int64) (version int) {
+	for _, submission := range r.Submissions {
+		for _, c := range submission.Keeps {
+			if submission.Entry < before && c.Contract == key && !r.struck(c) {
+				version = max(version, c.Version)
+			}
+		}
+	}
+	return version
+}
+
+// keptIn leaves out what was said only once the revision was released to an environment.
+func (r *Revision) keptIn(key, environment string) int {
+	before := int64(ever)
+	if i := slices.IndexFunc(r.Releases, func(release *record.Release) bool { return release.Environment == environment }); i >= 0 {
+		before = r.Releases[i].Entry
+	}
+	return r.kept(key, before)
+}
+
+// Check is a check of a governing version.
+type Check struct {
+	*contract.Check
+	Contract   string
+	Obligation *contract.Obligation
+	Digest     string
+	version    *contract.Definition
+}
+
+// Checks returns the checks of the version's obligations, in the document's order.
+func (g Governor) Checks() []Check {
+	clauses := g.Clauses(g.Number)
+	checks := make([]Check, 0, len(clauses))
+	for _, clause := range clauses {
+		for i, digest := range clause.Checks {
+			checks = append(checks, Check{&clause.Obligation.Checks[i], g.Key, clause.Obligation, digest, g.Definition(g.Number)})
+		}
+	}
+	return checks
+}

@@ -1,0 +1,98 @@
+package facts
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"assent/internal/evidence"
+	"assent/internal/evidence/coverage"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+)
+
+const mostUntested = 50
+
+// untested tells people where to add tests: a report's least covered files, or its surviving mutants.
+// It keeps to the paths of the checks that the report speaks to, if there are any.
+func untested(file *evidence.File, l layout, checks []Check, method contract.Method) []record.Remark {
+	if file.Measures == nil {
+		return nil
+	}
+	checks = slices.DeleteFunc(slices.Clone(checks), func(c Check) bool { return c.Method != method })
+	counts := func(reported string) (string, bool) {
+		p := placeOf(reported, file.Measures.Folders, l)
+		return p.name, len(checks) == 0 || slices.ContainsFunc(checks, p.within)
+	}
+	return append(leastCovered(file.Measures.Covered, counts), survivors(file.Measures.Mutated, counts)...)
+}
+
+// leastCovered puts first the files in which most is missed, since they weigh most on the total.
+func leastCovered(files []coverage.File, counts func(string) (string, bool)) (remarks []record.Remark) {
+	type counted struct {
+		coverage.File
+		figure coverage.Figure
+	}
+	var short []counted
+	for _, file := range files {
+		if name, ok := counts(file.Name); ok && file.Figure().Missed > 0 {
+			file.Name = name
+			short = append(short, counted{file, file.Figure()})
+		}
+	}
+	slices.SortStableFunc(short, func(a, b counted) int { return b.figure.Missed - a.figure.Missed })
+	for _, file := range short[:min(len(short), mostUntested)] {
+		remarks = append(remarks, record.Remark{Name: file.Name, Text: fmt.Sprintf("%s. Lines not run: %s.", file.figure, missedLines(file.File))})
+	}
+	return remarks
+}
+
+// missedLines lists the first stretches of a file in which nothing was covered.
+func missedLines(file coverage.File) string {
+	const most = 12
+	var (
+		stretches []string
+		from      uint32
+		open      bool
+	)
+	for s := range file.Spans() {
+		switch {
+		case s.Weight == 0:
+			continue
+		case s.Covered:
+			open = false
+			continue
+		case !open && len(stretches) == most:
+			return strings.Join(stretches, ", ") + " and more"
+		case !open:
+			stretches, from, open = append(stretches, fmt.Sprint(s.Line)), s.Line, true
+		}
+		if to := max(s.Line, s.EndLine); to > from {
+			stretches[len(stretches)-1] = fmt.Sprintf("%d–%d", from, to)
+		}
+	}
+	return strings.Join(stretches, ", ")
+}
+
+func survivors(files []evidence.MutatedFile, counts func(string) (string, bool)) (remarks []record.Remark) {
+	for _, file := range files {
+		name, ok := counts(file.Name)
+		for _, mutant := range file.Survivors {
+			if !ok || len(remarks) == mostUntested {
+				break
+			}
+			remark := record.Remark{Name: name, Text: "No test failed."}
+			if mutant.Line > 0 {
+				remark.Name = fmt.Sprintf("%s:%d", name, mutant.Line)
+			}
+			if mutant.Uncovered {
+				remark.Text = "No test runs this code."
+			}
+			if change := slices.DeleteFunc([]string{mutant.Mutator, mutant.Replacement}, func(s string) bool { return s == "" }); len(change) > 0 {
+				remark.Text += " " + strings.Join(change, ": ")
+			}
+			remarks = append(remarks, remark)
+		}
+	}
+	return remarks
+}

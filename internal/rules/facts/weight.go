@@ -1,0 +1,174 @@
+package facts
+
+import (
+	"slices"
+	"time"
+
+	"assent/internal/model/access"
+	"assent/internal/model/contract"
+	"assent/internal/model/record"
+	"assent/internal/rules/gate"
+)
+
+// Grade returns what a producer's word on a check of some method weighs in an environment. It is
+// worked out each time, because a producer may later turn out to be an author.
+func (r *Revision) Grade(producer access.Member, method contract.Method, environment string) access.Grade {
+	switch {
+	case r.WrittenBy(producer.Actor):
+		return access.SelfReported
+	case method == contract.Review:
+		return producer.AttestationGrade(environment)
+	default:
+		return producer.VerifierGrade(environment)
+	}
+}
+
+// Reach lists the environments in which evidence can apply.
+func (p *Project) Reach(evidence *record.Evidence) []string {
+	if evidence.Environment != "" {
+		return []string{evidence.Environment}
+	}
+	return p.Policy.Names
+}
+
+// EvidenceGrade returns the highest grade that evidence has in any of some environments.
+func (r *Revision) EvidenceGrade(evidence *record.Evidence, environments ...string) access.Grade {
+	method := contract.Test
+	if r.Attests(evidence) {
+		method = contract.Review
+	}
+	grade := access.SelfReported
+	for _, environment := range environments {
+		grade = grade.Higher(r.importedGrade(evidence, r.capped(evidence, r.Grade(producer(evidence), method, environment), environment), environment))
+	}
+	return grade
+}
+
+// Attests reports whether evidence speaks to a review check.
+func (r *Revision) Attests(evidence *record.Evidence) bool {
+	return slices.ContainsFunc(r.Readings, func(reading *record.Reading) bool { return reading.Evidence == evidence.ID && reading.Attests })
+}
+
+func producer(evidence *record.Evidence) access.Member {
+	return access.Member{Actor: evidence.By, Rights: evidence.Rights}
+}
+
+// MayClassify reports whether someone's word on the cause of a failure counts in an environment:
+// that of a reviewer who is no author, or of a verifier who is independent, and no less trusted
+// than the evidence's producer.
+func (r *Revision) MayClassify(classifier access.Member, evidence *record.Evidence, environment string) bool {
+	return !r.WrittenBy(classifier.Actor) && r.trusted(classifier, evidence, environment)
+}
+
+func (r *Revision) trusted(classifier access.Member, evidence *record.Evidence, environment string) bool {
+	if r.project.Records.Discredited(classifier) {
+		return false
+	}
+	own := classifier.VerifierGrade(environment)
+	return len(classifier.Rights.In(environment, access.Reviewer)) > 0 ||
+		own != access.SelfReported && own.Meets(r.EvidenceGrade(evidence, environment))
+}
+
+// verdicts are the classifications of one upload that count in one environment, the weakest first:
+// machines' before people's, and older before newer.
+type verdicts []*record.Classification
+
+func (r *Revision) verdicts(evidence *record.Evidence, environment string) verdicts {
+	var machines, people verdicts
+	for _, c := range r.Classifications {
+		switch {
+		case c.Evidence != evidence.ID || !r.trusted(access.Member{Actor: c.By, Rights: c.Rights}, evidence, environment):
+		case c.Class.SetsAside() && r.WrittenBy(c.By):
+			// Anyone who submits can list authors, so that must silence no objection.
+		case c.By.Kind == access.Person:
+			people = append(people, c)
+		default:
+			machines = append(machines, c)
+		}
+	}
+	return append(machines, people...)
+}
+
+// setAside reports whether a case's failure is set aside or, for no name, the upload as a whole.
+func (v verdicts) setAside(name string) bool {
+	for _, c := range slices.Backward(v) {
+		if len(c.Cases) == 0 || slices.Contains(c.Cases, name) {
+			return c.Class.SetsAside()
+		}
+	}
+	return false
+}
+
+// SetAside reports whether some of an upload is set aside, in any environment.
+func (r *Revision) SetAside(evidence *record.Evidence) bool {
+	return slices.ContainsFunc(r.project.Reach(evidence), func(environment string) bool {
+		v := r.verdicts(evidence, environment)
+		return v.setAside("") || slices.ContainsFunc(v, func(c *record.Classification) bool { return slices.ContainsFunc(c.Cases, v.setAside) })
+	})
+}
+
+// weigher turns one upload's stored results into the gate's, for one environment.
+type weigher struct {
+	evidence *record.Evidence
+	verdicts verdicts
+	at       time.Time // from when its age counts
+	void     bool
+	author   bool
+	// disowned is set for a coverage report that was set aside where it was imported from.
+	disowned bool
+	// attested and verified are the producer's grades, authorship aside.
+	attested, verified access.Grade
+}
+
+func (r *Revision) weigher(evidence *record.Evidence, environment string) weigher {
+	return r.imported(r.signed(weigher{
+		evidence: evidence,
+		verdicts: r.verdicts(evidence, environment),
+		void:     r.project.Records.Discredited(producer(evidence)),
+		author:   r.WrittenBy(evidence.By),
+		attested: producer(evidence).AttestationGrade(environment),
+		verified: producer(evidence).VerifierGrade(environment),
+	}, environment), environment)
+}
+
+// weigh returns false for a result of which nothing is left.
+func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Result, bool) {
+	e := w.evidence
+	result := gate.Result{
+		Evidence: e.ID, Grade: w.verified, At: w.at, Artifacts: stored.Artifacts,
+		Check: stored.Digest, Assumptions: e.Assumptions, Environment: e.Environment, Attributes: stored.Attributes,
+		ValidUntil: stored.ValidUntil, Variant: e.Variant, Shard: e.Shard,
+		Passed: stored.Passed, Flaky: stored.Flaky, CutShort: stored.CutShort, Silent: stored.Silent,
+		Excused: w.verdicts.setAside(""), Void: w.void, OtherJob: producer(e).RanElsewhere(),
+	}
+	if method == contract.Mutation {
+		result.Score = stored.Figure
+	} else if stored.Figure.Unit != "" {
+		result.Coverage = &gate.Coverage{Files: stored.Coverage, Grade: w.verified}
+		result.Excused = result.Excused || w.disowned
+	}
+	if method == contract.Review {
+		result.Grade = w.attested
+	}
+	result.Doubt, result.Premises = stored.Doubt, stored.Premises
+	if method == contract.Judgment {
+		// A person who names an evaluator is passing on a machine's word.
+		result.Judge = contract.Judge{Evaluator: stored.Evaluator, Rubric: stored.Rubric}
+		result.ByMachine = e.By.Kind != access.Person || stored.Evaluator != "" || e.Imported != nil
+	}
+	for _, name := range stored.Failed {
+		if w.verdicts.setAside(name) {
+			result.SetAside = append(result.SetAside, name)
+		} else {
+			result.Failed = append(result.Failed, name)
+		}
+	}
+	// An author's word that a run broke off keeps its weight, but then their passes count for nothing.
+	if w.author && !stored.CutShort {
+		result.Grade = access.SelfReported
+	}
+	if w.void || w.author && stored.CutShort || method == contract.Review && unvouched(e) {
+		result.Passed, result.Flaky = nil, nil
+	}
+	return result, !w.void || len(stored.Failed) > 0 || stored.CutShort || len(stored.Coverage) > 0
+}

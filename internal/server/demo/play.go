@@ -1,0 +1,154 @@
+package demo
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"strings"
+
+	"assent/internal/api"
+	"assent/internal/base/digest"
+	"assent/internal/evidence"
+	"assent/internal/infra/auth/builtin"
+	"assent/internal/model/access"
+	"assent/internal/model/record"
+	"assent/internal/service"
+	"assent/internal/service/admin"
+	"assent/internal/service/candidates"
+	"assent/internal/service/contracts"
+	"assent/internal/service/impacts"
+	"assent/internal/service/runs"
+	"assent/internal/service/transitions"
+)
+
+//go:embed contracts/*.yaml
+var documents embed.FS
+
+// play makes the story's moves. After one fails, the rest do nothing.
+type play struct {
+	ctx         context.Context
+	project     api.InProject
+	admin       admin.Ops
+	contracts   contracts.Ops
+	candidates  candidates.Ops
+	impacts     impacts.Ops
+	transitions transitions.Ops
+	runs        runs.Ops
+	live        string // the release that was last deployed
+	agent, ci   service.Caller
+	err         error
+}
+
+func newPlay(ctx context.Context, s *service.Service, key, name string) *play {
+	p := &play{
+		ctx: ctx, project: api.InProject{Project: key}, admin: admin.Ops{Service: s}, contracts: contracts.Ops{Service: s},
+		candidates: candidates.Ops{Service: s}, impacts: impacts.Ops{Service: s}, transitions: transitions.Ops{Service: s},
+		runs: runs.Ops{Service: s},
+	}
+	do(p, p.admin.CreateProject, as(Admin()), api.NewProject{Key: key, Name: name})
+	return p
+}
+
+func do[In, Out any](p *play, op func(context.Context, service.Caller, In) (Out, error), caller service.Caller, in In) (out Out) {
+	if p.err == nil {
+		out, p.err = op(p.ctx, caller, in)
+	}
+	return out
+}
+
+func as(person builtin.Person) service.Caller { return service.Caller{Person: new(person.Identity())} }
+
+func (p *play) id(id string) api.ByID { return api.ByID{InProject: p.project, ID: id} }
+
+func (p *play) contract(key string) api.InContract {
+	return api.InContract{InProject: p.project, Key: key}
+}
+
+func (p *play) grant(person builtin.Person, role access.Role, areas ...string) {
+	do(p, p.admin.Grant, as(Admin()), api.NewGrant{InProject: p.project, Role: role, Claims: map[string]string{"email": person.Email}, Areas: areas})
+}
+
+func (p *play) token(in api.NewToken) (machine service.Caller) {
+	in.InProject = p.project
+	if token := do(p, p.admin.CreateToken, as(Admin()), in); p.err == nil {
+		machine, p.err = p.admin.TokenCaller(p.ctx, token.Token)
+	}
+	return machine
+}
+
+func (p *play) propose(by service.Caller, key string) {
+	text, _ := documents.ReadFile("contracts/" + key + ".yaml") // a missing one is refused as empty
+	do(p, p.contracts.Propose, by, api.NewVersion{InContract: p.contract(key), Document: api.TextDocument(string(text))})
+}
+
+func (p *play) ask(key string, in api.NewQuestion) api.Question {
+	in.InContract = p.contract(key)
+	return do(p, p.contracts.Ask, p.agent, in)
+}
+
+func (p *play) answer(person builtin.Person, question api.Question, option string) {
+	do(p, p.contracts.Answer, as(person), api.NewAnswer{ByID: p.id(question.ID), Digest: question.Digest, Option: option})
+}
+
+// accept has a person accept all that they may.
+func (p *play) accept(person builtin.Person, key string) {
+	shown := do(p, p.contracts.Contract, as(person), p.contract(key))
+	in := api.Accept{InContract: p.contract(key), Version: shown.Version}
+	for _, clause := range shown.Clauses {
+		if clause.CanAccept.Allowed {
+			in.Clauses = append(in.Clauses, clause.Digest)
+		}
+	}
+	do(p, p.contracts.Accept, as(person), in)
+}
+
+func (p *play) submit(subject string, claims ...string) api.Candidate {
+	revision := strings.TrimPrefix(digest.OfBytes([]byte(subject)), digest.Prefix)[:40]
+	return do(p, p.candidates.Submit, p.agent, api.NewCandidate{InProject: p.project, Revision: revision, Subject: subject, Contracts: claims})
+}
+
+// report has CI post a JUnit report of the revision's tests.
+func (p *play) report(candidate api.Candidate, passing []string, failing ...string) {
+	p.upload(candidate, api.Upload{Name: "junit.xml"}, passing, failing...)
+}
+
+func (p *play) upload(candidate api.Candidate, in api.Upload, passing []string, failing ...string) {
+	report := `<testsuite name="portal" id="` + in.Name + `">`
+	for _, name := range passing {
+		report += `<testcase classname="portal" name="` + name + `"/>`
+	}
+	for _, name := range failing {
+		message := "no report was returned"
+		if name == leak {
+			message = "page 2 gave report 8841, which is another customer's"
+		}
+		report += `<testcase classname="portal" name="` + name + `"><failure message="` + message + `"/></testcase>`
+	}
+	in.ByID, in.File = p.id(candidate.ID), strings.NewReader(report+`</testsuite>`)
+	do(p, p.candidates.Upload, p.ci, in)
+}
+
+func (p *play) attest(person builtin.Person, candidate api.Candidate, check, summary string) {
+	do(p, p.candidates.Attest, as(person), api.NewAttestation{ByID: p.id(candidate.ID), Check: check, Verdict: evidence.Satisfies, Summary: summary})
+}
+
+func (p *play) request(candidate api.Candidate, environment string, want record.Status) api.Transition {
+	return p.expect(want, do(p, p.transitions.Request, p.ci, api.NewTransition{InProject: p.project, Candidate: candidate.ID, Environment: environment}))
+}
+
+func (p *play) approve(person builtin.Person, held api.Transition, comment string) api.Transition {
+	review := api.NewReview{ByID: p.id(held.ID), Basis: held.Basis, Decision: record.Approve, Comment: comment}
+	return p.expect(record.Admitted, do(p, p.transitions.Review, as(person), review))
+}
+
+func (p *play) deploy(admitted api.Transition) {
+	p.live = admitted.Release
+	do(p, p.transitions.Deploy, p.ci, api.NewDeployment{ByID: p.id(admitted.Release), Outcome: api.Succeeded})
+}
+
+func (p *play) expect(want record.Status, t api.Transition) api.Transition {
+	if p.err == nil && t.Status != want {
+		p.err = fmt.Errorf("the release of %q to %s is %s, where the story has it %s", t.Subject, t.Environment, t.Status, want)
+	}
+	return t
+}
