@@ -95,12 +95,14 @@ func TestOneChangeFromDiscoveryToAdmission(t *testing.T) {
 	s.reviewer.assess(impact, record.Retest).ok()
 	s.reload(held).held(reason.EvidenceStale, reason.ApprovalRequired)
 	s.write("probe")
+	s.run(0, "echo pages_test.go >> .git/info/exclude") // a test from outside the commit, and no uncommitted work
 	s.test(1, "")
 	rejected := s.ask(2).hasStatus(record.Rejected)
 	wantText(t, "the failure", reasonWith(t, rejected.Reasons, reason.EvidenceViolated).Message, "TestAccountOnALaterPage")
 
 	t.Log("A late pass of the second revision approves neither it nor its repair.")
 	s.write("mended")
+	s.run(0, "git add --force portal/pages_test.go")
 	third := s.commit("Check the account on every page")
 	s.run(0, "git checkout --quiet "+second.Revision)
 	s.test(0, "")
