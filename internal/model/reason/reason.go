@@ -46,37 +46,6 @@ const AnswerChanged Code = "answer_changed"
 // StateNotRestored quarantines a run. The gate never gives it.
 const StateNotRestored Code = "state_not_restored"
 
-// Codes lists every code that a policy may name.
-func Codes() []Code {
-	return []Code{
-		EvidenceViolated, ReviewerRejected, NoContract, QuestionOpen, ClauseUnaccepted, CapabilityUnsupported,
-		AuthorityLapsed, ApprovalRequired, ContractSuperseded, EvidenceConflict, EvidenceGradeLow,
-		EvidenceUnresolved, EvidenceStale, EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
-		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing, ModelVerdictOnly, CasesVanished,
-		ReportMissing, ControlPlaneChanged, ImpactUnresolved, FailuresUnmatched,
-	}
-}
-
-// Rejects reports whether the reason ends a transition, where others only hold it.
-func (c Code) Rejects() bool { return c == EvidenceViolated || c == ReviewerRejected }
-
-// TakesWaiver reports whether any policy can let reviewers waive the reason.
-func (c Code) TakesWaiver() bool {
-	switch c {
-	case ContractSuperseded, EvidenceConflict, EvidenceGradeLow, EvidenceUnresolved, EvidenceStale,
-		EvidenceMissing, PriorEnvironment, RuleFailed, ScopeViolation,
-		PremiseOpen, ControlMissing, ControlInsensitive, IndependentReviewMissing, ReportMissing, ImpactUnresolved:
-		return true
-	default:
-		return false
-	}
-}
-
-// TakesApproval reports whether one approval clears the reason, if its reviewer saw it.
-func (c Code) TakesApproval() bool {
-	return c == ModelVerdictOnly || c == CasesVanished || c == FailuresUnmatched || c == ControlPlaneChanged
-}
-
 // Reason is one thing that stands in a transition's way.
 type Reason struct {
 	// ID stays the same for as long as the reason says the same thing about the same facts.

@@ -69,28 +69,20 @@ func (all results) barredBy(other *Revision, check Check) bool {
 }
 
 // fallsShort reports whether a code says that too little is known of a check, and not that it failed.
-func fallsShort(code reason.Code) bool {
-	return slices.Contains([]reason.Code{
-		reason.EvidenceMissing, reason.EvidenceStale, reason.EvidenceUnresolved, reason.EvidenceGradeLow, reason.PremiseOpen,
-	}, code)
-}
+func fallsShort(code reason.Code) bool { return code.Risk() == reason.CheckUnproven }
 
-func fails(code reason.Code) bool {
-	return code == reason.EvidenceViolated || code == reason.EvidenceConflict
-}
+func fails(code reason.Code) bool { return code.Risk() == reason.CheckFailed }
 
 // endangers tells what is known of the running revision from what only governs the act of releasing:
 // approvals, the order of environments, a rule about the time of day, or a newer version of a contract.
 func (a admission) endangers(r reason.Reason, f *gate.Facts) bool {
-	switch r.Code {
-	case reason.ImpactUnresolved, reason.ReviewerRejected, reason.CapabilityUnsupported:
-		return true
-	case reason.ControlMissing, reason.ControlInsensitive, reason.IndependentReviewMissing:
-		return f.Bindings.Policy == a.policy // or else it may only have been asked for since
-	case reason.QuestionOpen:
+	switch risk := r.Code.Risk(); risk {
+	case reason.RiskUnderSamePolicy:
+		return f.Bindings.Policy == a.policy
+	case reason.RiskIfAboutRevision:
 		return record.Find(a.project.Contract(r.Contract).Questions, r.Question).Revision == a.Name
 	default:
-		return fails(r.Code) || fallsShort(r.Code)
+		return risk != reason.NoRisk
 	}
 }
 
