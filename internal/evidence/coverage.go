@@ -22,11 +22,6 @@ type Measures struct {
 	Mutated []MutatedFile
 }
 
-// Unit returns what a format counts in place of cases, or "".
-func (f Format) Unit() coverage.Unit {
-	return map[Format]coverage.Unit{Cobertura: coverage.Lines, LCOV: coverage.Lines, GoCover: coverage.Statements, Mutation: coverage.Mutants}[f]
-}
-
 // Figure returns the counts of a coverage or a mutation report, and false for any other.
 func (s Summary) Figure() (coverage.Figure, bool) {
 	unit := s.Format.Unit()

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"io"
 	"slices"
+
+	"assent/internal/evidence/coverage"
 )
 
 // Format names a kind of evidence file.
@@ -27,59 +29,108 @@ const (
 	Assent             Format = "assent"
 )
 
-// NamesFiles reports whether a format speaks of the repository's files, by their paths.
-func (f Format) NamesFiles() bool {
-	return slices.Contains([]Format{SARIF, Revmux, Cobertura, LCOV, GoCover, Mutation}, f)
+// A format is a row of the table of formats.
+type format struct {
+	name       Format
+	method     string
+	cases      caseKind
+	unit       coverage.Unit
+	namesFiles bool
+	ending     string
+	syntax     syntax
 }
 
-// HasTests reports whether a format's cases are tests, which checks match by name.
-func (f Format) HasTests() bool {
-	return slices.Contains([]Format{JUnit, GoTest, TAP, CTRF, InToto}, f)
+// caseKind is what a format's summary counts.
+type caseKind int
+
+const (
+	otherCases caseKind = iota
+	testCases
+	findingCases
+)
+
+// syntax is how a format is recognised and read. A row sets one of these groups.
+type syntax struct {
+	// XML, by its root element in lower case.
+	roots []string
+	xml   func() xmlReport
+	// JSON, by each top-level field in turn.
+	field func(topField) bool
+	json  func(data []byte) (*File, error)
+	// Other text, by its start less leading white space.
+	start func([]byte) bool
+	text  func(*bufio.Reader) (*File, error)
+	// Lines among a run's other output, by the first that the reader knows. It needs start too if they look like JSON.
+	stream func() streamReader
 }
+
+// formats has a row for each format. Where two recognise the same thing, the earlier reads the file.
+// Rows have no field names, so that one which leaves out a column does not compile.
+var formats []format
+
+// The readers consult the table, so it cannot be the variable's initializer.
+func init() {
+	const namesFiles = true
+	isGoTest := func(start []byte) bool { return goEventFirst().Match(start) }
+	isAssent := func(f topField) bool { return f.name == "results" && f.kind != '{' }
+	isCertificate := func(f topField) bool { return f.name == "stateRelation" }
+	isCTRF := func(f topField) bool { return f.name == "results" || f.name == "reportFormat" }
+	isRevmux := func(f topField) bool { return f.name == "sources" && f.kind == '{' }
+	formats = []format{
+		{JUnit, "test", testCases, "", !namesFiles, ".xml", syntax{roots: []string{"testsuites", "testsuite"}, xml: newJUnitReport}},
+		{Cobertura, "coverage", otherCases, coverage.Lines, namesFiles, ".xml", syntax{roots: []string{"coverage"}, xml: newCoberturaReport}},
+		{LCOV, "coverage", otherCases, coverage.Lines, namesFiles, ".txt", syntax{start: isLCOV, text: readLCOV}},
+		{GoCover, "coverage", otherCases, coverage.Statements, namesFiles, ".txt", syntax{start: isGoCover, text: readGoCover}},
+		{GoTest, "test", testCases, "", !namesFiles, ".json", syntax{start: isGoTest, text: readStream, stream: newGoTestReader}},
+		{TAP, "test", testCases, "", !namesFiles, ".txt", syntax{stream: newTAPReader}},
+		{Mutation, "mutation", otherCases, coverage.Mutants, namesFiles, ".json", syntax{field: isMutation, json: readMutation}},
+		{Assent, "", otherCases, "", !namesFiles, ".json", syntax{field: isAssent, json: readAssent}},
+		{OutcomeCertificate, "state", otherCases, "", !namesFiles, ".json", syntax{field: isCertificate, json: readCertificate}},
+		{InToto, "provenance", testCases, "", !namesFiles, ".json", syntax{field: isInToto, json: readInToto}},
+		{CTRF, "test", testCases, "", !namesFiles, ".json", syntax{field: isCTRF, json: readCTRF}},
+		{SARIF, "analysis", findingCases, "", namesFiles, ".json", syntax{field: isSARIF, json: readSARIF}},
+		{Revmux, "analysis", findingCases, "", namesFiles, ".json", syntax{field: isRevmux, json: readRevmux}},
+		{NoReport, "test", otherCases, "", !namesFiles, ".json", syntax{}},
+	}
+}
+
+// findFormat returns the first row that fits, or an empty one.
+func findFormat(fits func(format) bool) format {
+	if i := slices.IndexFunc(formats, fits); i >= 0 {
+		return formats[i]
+	}
+	return format{}
+}
+
+func (f Format) row() format { return findFormat(func(row format) bool { return row.name == f }) }
+
+// Method returns the contract.Method of the checks that a format speaks to. Assent's own has none, since it names its checks.
+func (f Format) Method() string { return f.row().method }
+
+// HasTests reports whether a format's cases are tests, which checks match by name.
+func (f Format) HasTests() bool { return f.row().cases == testCases }
+
+// HasFindings reports whether a format's summary counts findings: errors as failed, and suppressed ones as skipped.
+func (f Format) HasFindings() bool { return f.row().cases == findingCases }
+
+// Unit returns what a format counts in place of cases, or "".
+func (f Format) Unit() coverage.Unit { return f.row().unit }
+
+// NamesFiles reports whether a format speaks of the repository's files, by their paths.
+func (f Format) NamesFiles() bool { return f.row().namesFiles }
+
+// Ending returns the extension of a downloaded file, with its dot.
+func (f Format) Ending() string { return f.row().ending }
 
 // knownFormats ends every refusal of a file as a whole.
 const knownFormats = `Assent reads JUnit XML, go test -json, TAP, CTRF, SARIF, revmux findings, Cobertura, LCOV, Go coverage profiles, ` +
 	`Stryker mutation reports, in-toto statements, outcome certificates and its own JSON ({"results": [...]}), plain or gzipped.`
-
-// textFormats is tried in order, on the start of the text less its leading white space. What fits
-// none goes to readJSON if it is an object, and else to readStream.
-var textFormats = []struct {
-	fits func(start []byte) bool
-	read func(text *bufio.Reader) (*File, error)
-}{
-	{opensWith("<"), readXML},
-	{isLCOV, readLCOV},
-	{isGoCover, readGoCover},
-
-	{goEventFirst().Match, readStream},
-}
-
-// xmlFormats is by the name of the root element, in lower case.
-var xmlFormats = map[string]func() xmlReport{"testsuites": newJUnitReport, "testsuite": newJUnitReport, "coverage": newCoberturaReport}
-
-// jsonFormats is tried in order, on each top-level field of the first JSON value in turn.
-var jsonFormats = []struct {
-	fits func(field topField) bool
-	read func(data []byte) (*File, error)
-}{
-	{isMutation, readMutation},
-	{func(f topField) bool { return f.name == "results" && f.kind != '{' }, readAssent},
-	{func(f topField) bool { return f.name == "stateRelation" }, readCertificate},
-	{isInToto, readInToto},
-	{func(f topField) bool { return f.name == "results" || f.name == "reportFormat" }, readCTRF},
-	{isSARIF, readSARIF},
-	{func(f topField) bool { return f.name == "sources" && f.kind == '{' }, readRevmux},
-}
 
 // topField is a field of a JSON file's outermost object, with the first byte of its value.
 type topField struct {
 	name string
 	kind byte
 	rest []byte // the file, from the end of the name
-}
-
-func opensWith(opening string) func([]byte) bool {
-	return func(start []byte) bool { return bytes.HasPrefix(start, []byte(opening)) }
 }
 
 // readJSON hands a file to the format that first knows one of its fields.
@@ -100,9 +151,9 @@ func readJSON(text io.Reader, size int64) (*File, error) {
 		}
 		field := topField{name: key.String(), rest: data[d.decoder.InputOffset():]}
 		field.kind = byte(d.decoder.PeekKind())
-		for _, format := range jsonFormats {
-			if format.fits(field) {
-				return format.read(data)
+		for _, format := range formats {
+			if format.syntax.field != nil && format.syntax.field(field) {
+				return format.syntax.json(data)
 			}
 		}
 		if err := d.skip(); err != nil {

@@ -39,7 +39,7 @@ type goTestReader struct {
 	recognized bool                // some line was an event
 }
 
-func newGoTestReader() *goTestReader {
+func newGoTestReader() streamReader {
 	return &goTestReader{packages: map[string]*goPackage{}, builds: map[string]*excerpt{}}
 }
 

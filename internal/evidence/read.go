@@ -45,12 +45,15 @@ func parse(raw *bufio.Reader, size int64) (*File, error) {
 	if bytes.IndexByte(start[:min(len(start), 8)], 0) >= 0 {
 		return nil, unreadable(1, "The file is not text, or its encoding is neither UTF-8 nor UTF-16 with a byte-order mark.")
 	}
-	for _, format := range textFormats {
-		if format.fits(start) {
-			return format.read(text)
+	if bytes.HasPrefix(start, []byte("<")) {
+		return readXML(text)
+	}
+	for _, format := range formats {
+		if format.syntax.start != nil && format.syntax.start(start) {
+			return format.syntax.text(text)
 		}
 	}
-	if opensWith("{")(start) {
+	if bytes.HasPrefix(start, []byte("{")) {
 		return readJSON(text, size)
 	}
 	if len(start) == 0 && len(whole) < headBytes {

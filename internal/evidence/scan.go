@@ -37,9 +37,6 @@ func (l Level) Reaches(other Level) bool {
 	return slices.Index(Levels(), l) >= slices.Index(Levels(), other)
 }
 
-// HasFindings reports whether a format's summary counts findings: errors as failed, and suppressed ones as skipped.
-func (f Format) HasFindings() bool { return f == SARIF || f == Revmux }
-
 func (f *File) addScan(scan Scan) {
 	f.Scans, f.Tools = append(f.Scans, scan), addNote(f.Tools, scan.Tool)
 }

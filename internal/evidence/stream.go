@@ -24,7 +24,12 @@ func readStream(text *bufio.Reader) (*File, error) {
 	start := bytes.TrimLeft(whole, " \t\r\n")
 	unknown := unreadable(lineAt(whole, len(whole)-len(start)), "The file starts with %s, which is no known format.", quote(string(start)))
 
-	readers := []streamReader{newGoTestReader(), newTAPReader()}
+	var readers []streamReader
+	for _, format := range formats {
+		if format.syntax.stream != nil {
+			readers = append(readers, format.syntax.stream())
+		}
+	}
 	lines := scanLines(text)
 	for number := 1; lines.Scan(); number++ {
 		line := bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")) // files that were joined keep their marks

@@ -29,7 +29,7 @@ type tapReader struct {
 	parents          []bracedPoint // those whose brace is open
 }
 
-func newTAPReader() *tapReader {
+func newTAPReader() streamReader {
 	return &tapReader{tapReport: tapReport{levels: make([]tapLevel, 1)}, afterPoint: -1, yaml: -1}
 }
 

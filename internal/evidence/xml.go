@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"assent/internal/base/lazyregexp"
@@ -51,10 +52,12 @@ func readXML(text *bufio.Reader) (*File, error) {
 				return nil, tooDeep(line)
 			case depth == 1 && report != nil:
 				return nil, unreadable(line, "A second document starts here. Upload each report as a file of its own.")
-			case depth == 1 && xmlFormats[name] == nil:
-				return nil, unreadable(line, "The XML's root element is %s, where JUnit has testsuites or testsuite, and Cobertura has coverage.", quote(token.Name.Local))
 			case depth == 1:
-				report = xmlFormats[name]()
+				newReport := findFormat(func(f format) bool { return slices.Contains(f.syntax.roots, name) }).syntax.xml
+				if newReport == nil {
+					return nil, unreadable(line, "The XML's root element is %s, where JUnit has testsuites or testsuite, and Cobertura has coverage.", quote(token.Name.Local))
+				}
+				report = newReport()
 			}
 			report.open(element{name: name, attrs: token.Attr, depth: depth, line: line})
 		case xml.EndElement:

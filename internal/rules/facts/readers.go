@@ -12,24 +12,22 @@ type reader func(Check) (result record.Result, spoke bool)
 // readerOf returns the method of the checks that a file speaks to, and how it is read for them.
 // Assent's own format has neither, since it names its checks.
 func readerOf(file *evidence.File, upload *record.Evidence) (contract.Method, reader) {
-	switch file.Format {
-	case evidence.JUnit, evidence.GoTest, evidence.TAP, evidence.CTRF:
-		return contract.Test, readCases(file)
-	case evidence.NoReport:
+	if file.Format == evidence.NoReport {
 		return contract.Test, func(Check) (record.Result, bool) { return record.Result{}, true }
-	case evidence.SARIF, evidence.Revmux:
-		return contract.Analysis, readScans(file, layoutOf(upload))
-
-	case evidence.OutcomeCertificate:
-		return contract.State, readCertificate(file)
-	case evidence.Cobertura, evidence.LCOV, evidence.GoCover:
-		return contract.Coverage, readCoverage(file, layoutOf(upload))
-	case evidence.Mutation:
-		return contract.Mutation, readMutation(file, layoutOf(upload))
-
-	case evidence.InToto:
+	}
+	switch method := contract.Method(file.Format.Method()); method {
+	case contract.Test:
+		return method, readCases(file)
+	case contract.Analysis:
+		return method, readScans(file, layoutOf(upload))
+	case contract.State:
+		return method, readCertificate(file)
+	case contract.Coverage:
+		return method, readCoverage(file, layoutOf(upload))
+	case contract.Mutation:
+		return method, readMutation(file, layoutOf(upload))
+	case contract.Provenance:
 		return readAttestations(file)
-
 	default:
 		return "", nil
 	}

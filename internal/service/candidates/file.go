@@ -16,7 +16,6 @@ import (
 	"assent/internal/api"
 	"assent/internal/base/lazyregexp"
 	"assent/internal/base/problem"
-	"assent/internal/evidence"
 	"assent/internal/model/record"
 	"assent/internal/service"
 )
@@ -78,14 +77,8 @@ func Chunk(ctx context.Context, q *db.Queries, upload *record.Evidence, number i
 // fileName keeps only the words of an upload's name. The ending follows from the content.
 func fileName(upload *record.Evidence, gzipped bool) string {
 	words := unsafeInName().ReplaceAllString(knownEndings().ReplaceAllString(upload.Name, ""), "-")
-	name, ending := cmp.Or(strings.Trim(fmt.Sprintf("%.60s", words), "-"), "evidence"), ".json"
-	switch upload.Summary.Format {
-	case evidence.JUnit, evidence.Cobertura:
-		ending = ".xml"
-	case evidence.TAP, evidence.LCOV, evidence.GoCover:
-		ending = ".txt"
-	default:
-	}
+	name, ending := cmp.Or(strings.Trim(fmt.Sprintf("%.60s", words), "-"), "evidence"), upload.Summary.Format.Ending()
+	ending = cmp.Or(ending, ".json") // an import may bring a format that this version does not know
 	if gzipped {
 		ending += ".gz"
 	}
