@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 
@@ -23,11 +22,14 @@ func bundleLine() *jsonschema.Schema {
 		},
 		Defs: map[string]*jsonschema.Schema{},
 	}
-	types := record.Types()
-	kinds := slices.Sorted(maps.Keys(types))
+	var kinds []record.Kind
+	for _, row := range record.Kinds() {
+		kinds = append(kinds, row.Kind)
+	}
+	slices.Sort(kinds)
 	entry.Properties["kind"].Enum = words(kinds...)
 	for _, kind := range kinds {
-		body := stored.of(types[kind])
+		body := stored.of(kind.Info().Type)
 		body.Required = []string{"id", "kind", "project", "at", "by"}
 		line.Defs[string(kind)] = body
 		entry.AllOf = append(entry.AllOf, &jsonschema.Schema{

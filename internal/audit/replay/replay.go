@@ -4,6 +4,7 @@
 package replay
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -77,14 +78,19 @@ func (r *Replay) add(rec record.Record) (err error) {
 			err = fmt.Errorf("the records up to it do not fit together (%v)", cause)
 		}
 	}()
-	for _, check := range []func(record.Record) error{r.placed, r.refers, r.entitled, r.erasures} {
-		if err := check(rec); err != nil {
-			return err
-		}
+	if err := r.placed(rec); err != nil {
+		return err
+	}
+	checked := r.checksOf(rec)
+	if err := cmp.Or(checked.references, checked.rights); err != nil {
+		return err
+	}
+	if err := r.erasures(rec); err != nil {
+		return err
 	}
 	paid, err := r.pay(rec)
-	if err == nil {
-		err = r.follows(rec)
+	if err == nil && checked.rules != nil {
+		err = checked.rules()
 	}
 	if err == nil {
 		err = r.file(rec)
@@ -153,30 +159,6 @@ func turnOf(rec record.Record) turns {
 		return turns{family: rec.Root}
 	default:
 		return turns{}
-	}
-}
-
-// follows asks the rules about a record that holds their answer.
-func (r *Replay) follows(rec record.Record) error {
-	switch rec := rec.(type) {
-	case *record.Commitment:
-		return r.commitment(rec)
-	case *record.Endorsement:
-		return r.endorsement(rec)
-	case *record.Agreement:
-		return r.agreement(rec)
-	case *record.Decision:
-		return r.decision(rec)
-	case *record.Ending:
-		return r.stillHeld(rec.Transition)
-	case *record.Restoration:
-		return r.restoration(rec)
-	case *record.Effect:
-		return r.verdict(rec)
-	case *record.Dispatch:
-		return r.dispatch(rec)
-	default:
-		return nil
 	}
 }
 

@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,64 +11,44 @@ import (
 	"assent/internal/model/record"
 )
 
-// entitled checks the rights that a record was made under, and that they have the role which it takes.
-func (r *Replay) entitled(rec record.Record) error {
-	head := rec.Head()
-	in := func(environment string, rights access.Rights, roles ...access.Role) error {
-		if len(rights) == 0 || len(rights.In(environment, roles...)) != len(rights) {
-			return fmt.Errorf("it takes the role of %s in %.120q, which is not what it cites", roles[0], environment)
-		}
-		return r.holds(head.By, head.At, rights)
+// acts checks that a record's maker held the rights that it cites, and that each has one of some roles in an environment.
+func (r *Replay) acts(head *record.Header, environment string, rights access.Rights, roles ...access.Role) error {
+	if len(rights) == 0 || len(rights.In(environment, roles...)) != len(rights) {
+		return fmt.Errorf("it takes the role of %s in %.120q, which is not what it cites", roles[0], environment)
 	}
-	about := func(transition string) string { return earlier[*record.Transition](r, transition).Environment }
-	switch rec := rec.(type) {
+	return r.holds(head.By, head.At, rights)
+}
+
+// environmentOf returns that of an earlier transition, release or run, or "" if the reference is broken.
+func (r *Replay) environmentOf(id string) string {
+	switch rec := r.ids[id].(type) {
 	case *record.Transition:
-		if rec.Type == record.ToEffect {
-			return nil // it has its effect's
-		}
-		return in(rec.Environment, rec.Rights, access.Deployer)
-	case *record.Request:
-		return in(about(rec.Transition), rec.Rights, access.Deployer)
-	case *record.Override:
-		return in(about(rec.Transition), rec.Rights, access.Deployer)
-	case *record.Review:
-		return in(rec.Environment, rec.Rights, access.Reviewer)
-	case *record.Restoration:
-		return in(earlier[*record.Release](r, rec.Release).Environment, rec.Rights, access.Deployer)
+		return rec.Environment
+	case *record.Release:
+		return rec.Environment
 	case *record.Run:
-		return in(rec.Environment, rec.Rights, access.Implementer, access.Deployer)
-	case *record.Effect:
-		return in(rec.Environment, rec.Rights, access.Implementer, access.Deployer)
-	case *record.Confirmation:
-		return in(earlier[*record.Run](r, rec.Run).Environment, rec.Rights, access.Verifier, access.Reviewer)
-	case *record.Observation:
-		return r.holds(head.By, head.At, rec.Rights)
-	case *record.Evidence:
-		if rec.Poster != nil {
-			return cmp.Or(r.holds(head.By, head.At, rec.Rights), r.holds(rec.Poster.By, head.At, rec.Poster.Rights))
-		}
-		return r.holds(head.By, head.At, rec.Rights)
-	case *record.Report:
-		return r.holds(head.By, head.At, rec.Rights)
-	case *record.Classification:
-		return r.holds(head.By, head.At, rec.Rights)
-	case *record.Assessment:
-		return r.holds(head.By, head.At, rec.Rights)
-	case *record.Answer:
-		return r.requests(head, rec.Grants)
-	case *record.Retirement:
-		return r.requests(head, rec.Grants)
-	case *record.Closure:
-		if !rec.Withdrawn {
-			return r.requests(head, rec.Grants)
-		}
-		if asked := earlier[*record.Question](r, rec.Question); asked.By.ID != head.By.ID || asked.Imported != nil {
-			return errors.New("it withdraws a question that its maker did not ask")
-		}
-		return nil
+		return rec.Environment
 	default:
-		return nil
+		return ""
 	}
+}
+
+func (r *Replay) mayPost(upload *record.Evidence) error {
+	err := r.holds(upload.By, upload.At, upload.Rights)
+	if err != nil || upload.Poster == nil {
+		return err
+	}
+	return r.holds(upload.Poster.By, upload.At, upload.Poster.Rights)
+}
+
+func (r *Replay) mayClose(closure *record.Closure) error {
+	if !closure.Withdrawn {
+		return r.requests(closure.Head(), closure.Grants)
+	}
+	if asked := earlier[*record.Question](r, closure.Question); asked == nil || asked.By.ID != closure.By.ID || asked.Imported != nil {
+		return errors.New("it withdraws a question that its maker did not ask")
+	}
+	return nil
 }
 
 func (r *Replay) requests(head *record.Header, grants []string) error {

@@ -3,7 +3,7 @@ package record
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -21,7 +21,15 @@ const storedKinds = `agreement alert answer assessment availability candidate ch
 
 func TestEveryKindDecodesUnderItsOwnName(t *testing.T) {
 	t.Parallel()
-	if got := fmt.Sprint(slices.Sorted(maps.Keys(types))); got != fmt.Sprint(strings.Fields(storedKinds)) {
+	var names []Kind
+	for _, row := range kinds {
+		names = append(names, row.Kind)
+		if row.Group == "" {
+			t.Errorf("the ledger page's filter would not show %s", row.Kind)
+		}
+	}
+	slices.Sort(names)
+	if got := fmt.Sprint(names); got != fmt.Sprint(strings.Fields(storedKinds)) {
 		t.Errorf("the kinds are %s", got)
 	}
 	for name := range strings.FieldsSeq(storedKinds) {
@@ -37,6 +45,28 @@ func TestEveryKindDecodesUnderItsOwnName(t *testing.T) {
 			}
 			written, _ := json.Marshal(got)
 			body = string(written)
+		}
+	}
+}
+
+func TestASetFilesEveryKindThatARuleReads(t *testing.T) {
+	t.Parallel()
+	unread := strings.Fields("project token signer template availability channel refusal endorsement ruling comment erasure residual")
+	for _, row := range kinds {
+		rec, err := Decode(row.Kind, 7, []byte("{}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if review, ok := rec.(*Review); ok {
+			review.Revision = "abc" // or else it is of an effect, and needs its transition
+		}
+		if retraction, ok := rec.(*Retraction); ok {
+			retraction.Revision = "abc"
+		}
+		set := NewSet()
+		set.Add(rec)
+		if filed := !reflect.DeepEqual(set, NewSet()); filed == slices.Contains(unread, string(row.Kind)) {
+			t.Errorf("%s must be either filed by Set.Add or listed here as unread", row.Kind)
 		}
 	}
 }
