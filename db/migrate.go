@@ -99,6 +99,10 @@ func migrateOwn(ctx context.Context, pool *pgxpool.Pool, log *slog.Logger) (err 
 		return fmt.Errorf("This database has schema version %d, from a newer Assent; this one knows up to %d. "+
 			"Nothing was changed. Run that newer Assent, or restore a backup from before the upgrade", stored, known)
 	}
+	if SchemaTooOld(stored) {
+		return fmt.Errorf("This database has schema version %d, which is older than that of Assent 1.0.0. "+
+			"Nothing was changed. Start Assent 1.0.0 on it once, and then this one", stored)
+	}
 	if stored > 0 && stored < known {
 		log.InfoContext(ctx, "Upgrading the database, which can take minutes if it is large", "from_schema", stored, "to_schema", known)
 	}

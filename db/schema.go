@@ -19,6 +19,9 @@ func KnownSchema() (version int64) {
 	return version
 }
 
+// SchemaTooOld reports whether a stored version is below the baseline, so that no migration starts from it.
+func SchemaTooOld(version int64) bool { return version > 0 && version < migrations.Baseline }
+
 // StoredSchema is a database's version, or 0 if Assent has not migrated it. Unlike goose, it makes no table to find out.
 func StoredSchema(ctx context.Context, conn DBTX) (version int64, err error) {
 	var migrated bool
@@ -28,7 +31,7 @@ func StoredSchema(ctx context.Context, conn DBTX) (version int64, err error) {
 	return version, err
 }
 
-// StoredKeys lists the ledger's keys, oldest first, also of a database that is not yet migrated.
+// StoredKeys lists the ledger's keys, oldest first, and none if the database has no tables yet.
 func StoredKeys(ctx context.Context, conn DBTX) ([]ListSigningKeysRow, error) {
 	var has bool
 	if err := conn.QueryRow(ctx, "SELECT to_regclass('signing_secrets') IS NOT NULL").Scan(&has); err != nil || !has {

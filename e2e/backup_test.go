@@ -126,6 +126,7 @@ func restoresIntoADatabase(t *testing.T, s *server, term *terminal) {
 		{string(flipped), into, "damaged"},
 		{rewritten(t, whole, replacing(`^PGDMP`, "PGDMQ")), into, "does not match its checksum"},
 		{rewritten(t, whole, replacing(`"schema":\d+`, `"schema":9999`)), into, "newer Assent"},
+		{rewritten(t, whole, replacing(`"schema":\d+`, `"schema":22`)), into, "Restore it with Assent 1.0.0"},
 		{rewritten(t, whole, replacing(`"version":1`, `"version":2`)), into, "of version 2"},
 		{rewritten(t, whole, replacing(`"postgresql":\d+`, `"postgresql":99`)), " --data-dir " + fresh, "from PostgreSQL 99"},
 		{rewritten(t, whole, cutDump()), into, "pg_restore failed"},

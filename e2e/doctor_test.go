@@ -99,6 +99,9 @@ func TestTheDoctorNamesWhatIsWrong(t *testing.T) {
 	said = examined(t, []string{"--database-url", url}, "durability", "schema", "signing key")
 	wantText(t, "the schema", said["schema"], "newer Assent")
 	wantText(t, "the key", said["signing key"], "Give it with --signing-key")
+	execute(t, other, "UPDATE goose_db_version SET version_id = 22")
+	said = examined(t, []string{"--database-url", url}, "durability", "schema", "signing key")
+	wantText(t, "a schema below the baseline", said["schema"], "Version 22", "Start Assent 1.0.0")
 
 	file, public := newSigningKey(t)
 	wantText(t, "a new key", examined(t, []string{"--data-dir", shared.dataDir, "--signing-key", file})["signing key"], "warning: ", public+" takes over")

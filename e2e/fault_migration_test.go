@@ -56,30 +56,31 @@ func (d *mortalDatabase) tables(names string) []string {
 func killedInAMigration(t *testing.T, database *mortalDatabase) {
 	database.t = t
 	database.stuckAt("rulings").killServer()
-	wantItems(t, "an earlier file's table, and none of this one's", database.tables("ledger|endorsements|rulings"), "ledger")
+	wantItems(t, "the tables of the baseline that was cut off", database.tables("ledger|rulings"))
+	database.stuckAt("readable_entries").killServer()
+	wantItems(t, "the baseline's tables, and none of the next migration's", database.tables("ledger|rulings|erasures"), "ledger", "rulings")
 	database.stuckAt("river_queue").killDatabase()
-	wantItems(t, "the tables", database.tables("endorsements|rulings|river_job|river_queue"), "endorsements", "rulings", "river_job")
+	wantItems(t, "the tables", database.tables("erasures|river_job|river_queue"), "erasures", "river_job")
 }
 
-// The dump is of the demo, before entries had topics. Its keys guard nothing. Both tables come after
-// their migrations have gone through the stored records.
+// The migration after release 1.0.0 makes the table erasures, alters comments, and then makes readable_entries.
 func TestFaultInAnUpgradeOfAFullStore(t *testing.T) {
 	t.Parallel()
 	database := startMortalDatabase(t)
-	restoreInto(t, database.URL(), contentOf(t, "testdata", "stores", "schema-20.sql.gz"))
+	restoreInto(t, database.URL(), contentOf(t, keptReleases, "1.0.0", keptStore))
 	const entries = "SELECT concat_ws(' ', id, project, kind, record_id, md5(body)) FROM ledger ORDER BY id"
 	before := database.column(entries)
 
-	first := database.stuckAt("acting_names")
+	first := database.stuckAt("readable_entries")
 	first.killServer()
 	wantText(t, "what it said", first.said.String(), "Upgrading the database")
-	wantItems(t, "the tables of the migration that was cut off", database.tables("open_records"))
-	database.stuckAt("stirs").killDatabase()
-	wantItems(t, "the tables", database.tables("open_records|stirs"), "open_records")
+	wantItems(t, "the tables of the migration that was cut off", database.tables("erasures"))
+	database.stuckAt("readable_entries").killDatabase()
+	wantItems(t, "the tables after PostgreSQL's crash", database.tables("ledger|erasures"), "ledger")
 
 	s := startServer(t, "--database-url", database.URL(), "--no-jobs")
 	wantList(t, "the entries", database.column(entries), before...)
-	wantEveryTopic(t, connectTo(t, database.URL()))
+	wantItems(t, "the tables after the upgrade", database.tables("erasures"), "erasures")
 	for _, key := range database.column("SELECT DISTINCT project FROM ledger") {
 		p := &project{t: t, server: s, key: key}
 		p.admin = s.operator(t).in(p)

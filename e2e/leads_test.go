@@ -1,10 +1,8 @@
 package e2e
 
 import (
-	"strings"
 	"testing"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"assent/internal/api"
@@ -14,7 +12,6 @@ import (
 	"assent/internal/model/record"
 	"assent/internal/rules/facts"
 	"assent/internal/service"
-	"assent/migrations"
 )
 
 // everyRecord returns a project's whole ledger, as an auditor would have it.
@@ -67,29 +64,7 @@ func TestFactsFromWhatIsLoadedAreThoseFromEveryRecord(t *testing.T) {
 	pool, err := pgxpool.New(t.Context(), p.server.sql(t).Config().ConnString())
 	noError(t, err)
 	defer pool.Close()
-	wantMigrationFindsTheSameLeads(t, pool, p.key)
 	p.wantLoadedAsFromEveryRecord(pool, append(candidates, last), func(_ *facts.Project, tx *service.Tx, _ api.Candidate) {
 		wantTrue(t, "only a window of revisions is loaded", len(tx.Records.Revisions) <= facts.Window+5)
 	})
-}
-
-// wantMigrationFindsTheSameLeads compares what the migration draws from stored attestations with
-// the leads that were written with them.
-func wantMigrationFindsTheSameLeads(t *testing.T, pool *pgxpool.Pool, project string) {
-	t.Helper()
-	migration, err := migrations.Files.ReadFile("00009_leads.sql")
-	noError(t, err)
-	_, filling, _ := strings.Cut(string(migration), "INSERT INTO leads (project, key, place, revision)")
-	filling, _, _ = strings.Cut(filling, ";")
-	filling = strings.ReplaceAll(filling, "FROM readings", "FROM whole_readings") // the rows of its day were whole
-	leadsIn := func(source string) []string {
-		rows, err := pool.Query(t.Context(), `SELECT l::text FROM (`+source+`) l (project, key) WHERE project = $1 AND key ~ '^(attested|refuted) ' ORDER BY 1`, project)
-		noError(t, err)
-		leads, err := pgx.CollectRows(rows, pgx.RowTo[string])
-		noError(t, err)
-		return leads
-	}
-	written := leadsIn("TABLE leads")
-	wantTrue(t, "leads were written", len(written) > facts.Window)
-	wantEqual(t, "the migration's leads", leadsIn(filling), written)
 }

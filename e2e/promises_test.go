@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/json"
-	"fmt"
 	"io"
 	"io/fs"
 	"net/http"
@@ -144,8 +143,7 @@ func TestAReleasesStoreStillOpens(t *testing.T) {
 	})
 }
 
-// wantEveryTopic looks for an entry that the gate would overlook: one that the migrations filed wrongly, or
-// that a server of the earlier release, which names no topic, could still store.
+// wantEveryTopic looks for a stored entry that the gate would overlook, because today's program would file it elsewhere.
 func wantEveryTopic(t *testing.T, conn *pgx.Conn) {
 	t.Helper()
 	var project, topic string
@@ -161,8 +159,6 @@ func wantEveryTopic(t *testing.T, conn *pgx.Conn) {
 		return err
 	})
 	noError(t, err)
-	_, err = conn.Exec(t.Context(), `INSERT INTO ledger (project, kind, record_id, body) VALUES ($1, $2, 'late', $3)`, project, kind, body)
-	wantText(t, "the earlier release's write", fmt.Sprint(err), "upgrade it too")
 }
 
 func (a audited) items(t *testing.T) (all []bundle.Item, summary bundle.Summary) {

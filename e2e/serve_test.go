@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"net"
 	"net/http"
@@ -74,11 +75,19 @@ func TestServeRefusesAFolderInUse(t *testing.T) {
 }
 
 func TestServeRefusesANewerSchemaAndChangesNothing(t *testing.T) {
+	wantSchemaRefused(t, 99999, "newer Assent")
+}
+
+func TestServeRefusesASchemaBelowTheBaselineAndChangesNothing(t *testing.T) {
+	wantSchemaRefused(t, 22, "Start Assent 1.0.0")
+}
+
+func wantSchemaRefused(t *testing.T, version int, advice string) {
 	t.Parallel()
 	s := startServer(t)
 	s.newProject(t)
-	_, err := s.sql(t).Exec(t.Context(), "INSERT INTO goose_db_version (version_id, is_applied) VALUES (99999, true)")
-	noError(t, err)
+	execute(t, s.sql(t), "DELETE FROM goose_db_version WHERE version_id > $1", version)
+	execute(t, s.sql(t), "INSERT INTO goose_db_version (version_id, is_applied) VALUES ($1, true)", version)
 	s.stop(t)
 	everyRow := func() []string {
 		postgres := startDatabaseIn(t, s.dataDir)
@@ -89,7 +98,7 @@ func TestServeRefusesANewerSchemaAndChangesNothing(t *testing.T) {
 	before := everyRow()
 	wantTrue(t, "there are tables", len(before) > 10)
 
-	wantText(t, "the refusal", refusedStart(t, s.flags...), "99999", "newer Assent", "Nothing was changed")
+	wantText(t, "the refusal", refusedStart(t, s.flags...), fmt.Sprint("schema version ", version), advice, "Nothing was changed")
 	wantList(t, "the tables", everyRow(), before...)
 }
 

@@ -12,7 +12,7 @@ CREATE TABLE erasures (
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON erasures FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
 
 -- From here on, a comment's entry holds a digest of its text, and only its row of comments holds the text.
--- An older server that is still running must add none of the earlier kind.
+-- A server of release 1.0.0 that is still running must add none of the earlier kind.
 ALTER TABLE comments ADD CONSTRAINT text_has_digest CHECK (record ? 'digest' OR NOT record ? 'text') NOT VALID;
 
 -- The ledger as people read it, with the comments' text.
@@ -66,3 +66,7 @@ DROP TRIGGER append_only ON comments;
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON comments FOR EACH STATEMENT WHEN (pg_trigger_depth() = 0) EXECUTE FUNCTION refuse_change();
 DROP TRIGGER append_only ON ledger;
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON ledger FOR EACH STATEMENT WHEN (pg_trigger_depth() = 0) EXECUTE FUNCTION refuse_change();
+
+-- This refused the entries of servers from before release 1.0.0.
+ALTER TABLE ledger ALTER COLUMN topic DROP DEFAULT;
+DROP FUNCTION refuse_without_topic;

@@ -146,10 +146,16 @@ func TestMigrations(t *testing.T) {
 		}
 		return description
 	}
-	try(t, func(kept, today []byte) ([]string, error) { return Migrations(digested(kept), digested(today)) }, "1.sql=CREATE 3.sql=ALTER", []edit{
+	compare := func(kept, today []byte) ([]string, error) { return Migrations(digested(kept), digested(today)) }
+	try(t, compare, "1.sql=CREATE 3.sql=ALTER", []edit{
 		{"CREATE", "create", "1.sql was edited"},
 		{"3.sql", "4.sql", "3.sql is gone"},
 		{"CREATE", "CREATE 2.sql=DROP", "2.sql comes before a released migration"},
 		{"ALTER", "ALTER 4.sql=DROP", ""},
 	})
+	try(t, compare, "1_a.sql=CREATE 2_b.sql=ALTER 3_c.sql=DROP", []edit{
+		{"1_a.sql=CREATE 2_b.sql=ALTER", "2_baseline.sql=BOTH", ""},
+		{"1_a.sql=CREATE 2_b.sql=ALTER", "1_baseline.sql=BOTH", "2_b.sql is gone"},
+	})
+	try(t, compare, "2_baseline.sql=CREATE", []edit{{"CREATE", "create", "2_baseline.sql was edited"}})
 }

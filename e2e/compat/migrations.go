@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // Digests returns the SHA-256 of each migration, by its file's name.
@@ -32,6 +33,7 @@ func Migrations(kept, today []byte) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	skipFolded(was, is)
 	breaks := each("", was, is, func(was, is string) []string {
 		if was != is {
 			return []string{" was edited"}
@@ -45,4 +47,20 @@ func Migrations(kept, today []byte) ([]string, error) {
 		}
 	}
 	return breaks, nil
+}
+
+// skipFolded leaves out a baseline that the release did not have, and the release's migrations up to its
+// number, which it replaces. Digests cannot compare these, so a test compares the schemas that they make.
+func skipFolded(was, is map[string]string) {
+	for name := range is {
+		last, isBaseline := strings.CutSuffix(name, "_baseline.sql")
+		if !isBaseline || was[name] != "" {
+			continue
+		}
+		delete(is, name)
+		maps.DeleteFunc(was, func(released, _ string) bool {
+			number, _, _ := strings.Cut(released, "_")
+			return number <= last // numbers are padded with zeros
+		})
+	}
 }

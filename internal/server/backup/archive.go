@@ -92,6 +92,8 @@ func Open(file io.ReaderAt, size int64) (*Archive, error) {
 		return nil, problem.New(problem.Invalid, "This backup is of version %d, and this program reads version %d. Restore it with a newer Assent.", a.Version, version)
 	case a.Schema > known:
 		return nil, problem.New(problem.Invalid, "This backup has schema version %d, from a newer Assent; this one knows up to %d. Restore it with that one.", a.Schema, known)
+	case db.SchemaTooOld(a.Schema):
+		return nil, problem.New(problem.Invalid, "This backup has schema version %d, which is older than that of Assent 1.0.0. Restore it with Assent 1.0.0, and start that once.", a.Schema)
 	}
 	if err = a.check(dumpName); err == nil && a.KeyIn == InFile {
 		if err = a.check(keyName); err == nil {

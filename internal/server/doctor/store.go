@@ -102,6 +102,8 @@ func (r *Report) schema(stored int64, mayCreate bool) {
 	switch known := db.KnownSchema(); {
 	case stored > known:
 		r.add("schema", Failed, "Version %d is from a newer Assent, and this one knows up to %d. Run that newer one", stored, known)
+	case db.SchemaTooOld(stored):
+		r.add("schema", Failed, "Version %d is older than that of Assent 1.0.0. Start Assent 1.0.0 on this database once, and then this one", stored)
 	case stored == known:
 		r.add("schema", OK, "Version %d is this program's", stored)
 	case !mayCreate:
