@@ -7,13 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"assent/internal/audit/checkpoint"
 	"assent/internal/audit/receipt"
 	"assent/internal/base/duration"
 	"assent/internal/base/problem"
+	"assent/internal/base/text"
 	"assent/internal/base/validate"
 )
 
@@ -88,7 +86,7 @@ func (c *receiptVerifyCommand) Run(console *Console) error {
 		return err
 	}
 	file, err := reading(console, c.File, func(r io.Reader) ([]byte, error) {
-		return io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), receipt.MaxBytes+1))
+		return io.ReadAll(io.LimitReader(text.NewReader(r), receipt.MaxBytes+1))
 	})
 	if err != nil {
 		return inFile(c.File, err)

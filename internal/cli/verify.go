@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"assent/internal/audit/checkpoint"
 	"assent/internal/base/document"
 	"assent/internal/base/problem"
+	"assent/internal/base/text"
 )
 
 type verifyCommand struct {
@@ -125,9 +127,9 @@ func readKept(name string) (keptFile, error) {
 		return keptFile{}, err
 	}
 	var kept keptFile
-	if json.NewDecoder(strings.NewReader(strings.TrimPrefix(string(data), "\uFEFF"))).Decode(&kept) == nil {
+	if json.NewDecoder(text.NewReader(bytes.NewReader(data))).Decode(&kept) == nil {
 		return kept, nil
 	}
-	text, err := document.Text(data)
-	return keptFile{Key: text, Checkpoint: text}, err
+	whole, err := document.Text(data)
+	return keptFile{Key: whole, Checkpoint: whole}, err
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"assent/internal/base/text"
 	"assent/internal/evidence/coverage"
 )
 
@@ -91,10 +92,10 @@ func ran(count []byte) (covered, ok bool) {
 }
 
 // eachEntry calls read for each line of a coverage file that is not blank, and returns the last one's number.
-func eachEntry(text *bufio.Reader, read func(entry []byte, line int) error) (last int, err error) {
-	lines := scanLines(text)
+func eachEntry(content *bufio.Reader, read func(entry []byte, line int) error) (last int, err error) {
+	lines := scanLines(content)
 	for line := 1; lines.Scan(); line++ {
-		entry := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
+		entry := bytes.TrimSpace(text.TrimBOM(lines.Bytes()))
 		if bytes.IndexByte(entry, '\r') >= 0 {
 			return line, unreadable(line, "The lines end in a carriage return alone. Save the file with LF or CRLF.")
 		}

@@ -51,6 +51,7 @@ func TestHowAFileIsSavedChangesNothing(t *testing.T) {
 		"XML, mark beats charset":  {sampleXML, encoded(t, utf16, declared("ISO-8859-1"))},
 		"XML, falsely UTF-16":      {sampleXML, declared("utf-16")},
 		"XML, Latin-1":             {sampleXML, encoded(t, charmap.ISO8859_1, declared("ISO-8859-1"))},
+		"XML 1.1, Latin-1":         {sampleXML, encoded(t, charmap.ISO8859_1, "\n<?xml version='1.1' encoding = 'latin1' standalone='yes'?>"+sampleXML)},
 		"XML, raw escapes":         {sampleXML, coloured("\x1b")},
 		"XML, decimal escapes":     {sampleXML, coloured("&#27;")},
 		"XML, hexadecimal escapes": {sampleXML, coloured("&#x001B;")},

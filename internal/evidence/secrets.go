@@ -38,8 +38,8 @@ func Redact(data []byte, file *File, secrets redact.Secrets) ([]byte, error) {
 	case clean == text:
 		return data, nil
 	}
-	if at := declaredCharset().FindStringSubmatchIndex(clean); at != nil {
-		clean = clean[:at[2]] + "UTF-8" + clean[at[3]:]
+	if declaration := xmlDeclaration().FindString(clean); declaredCharset(declaration) != "" {
+		clean = `<?xml version="1.0" encoding="UTF-8"?>` + clean[len(declaration):]
 	}
 	after, err := Read(strings.NewReader(clean))
 	if err != nil || secrets.In(paths) || after.Summary() != file.Summary() || len(after.Broken) > len(file.Broken) {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 
 	"assent/internal/base/lazyregexp"
+	"assent/internal/base/text"
 )
 
 // xmlReportStart is a line that no log of a test stream has, and after which TAP would be some test's output.
@@ -19,8 +20,8 @@ type streamReader interface {
 
 // readStream reads go test's events or TAP, whichever shows itself first. Any amount of other text may come
 // before, such as a package manager's, so both readers see each line until then.
-func readStream(text *bufio.Reader) (*File, error) {
-	whole := head(text)
+func readStream(content *bufio.Reader) (*File, error) {
+	whole := head(content)
 	start := bytes.TrimLeft(whole, " \t\r\n")
 	unknown := unreadable(lineAt(whole, len(whole)-len(start)), "The file starts with %s, which is no known format.", quote(string(start)))
 
@@ -30,9 +31,9 @@ func readStream(text *bufio.Reader) (*File, error) {
 			readers = append(readers, format.syntax.stream())
 		}
 	}
-	lines := scanLines(text)
+	lines := scanLines(content)
 	for number := 1; lines.Scan(); number++ {
-		line := bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")) // files that were joined keep their marks
+		line := text.TrimBOM(lines.Bytes()) // files that were joined keep their marks
 		if bytes.IndexByte(line, '\x1b') >= 0 {
 			line = terminalEscape().ReplaceAll(line, nil)
 		}

@@ -6,39 +6,29 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/net/html/charset"
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"assent/internal/base/lazyregexp"
 	"assent/internal/base/problem"
+	"assent/internal/base/text"
 )
 
 // maxMessage is the number of bytes kept of what a tool said about a failure.
 const maxMessage = 2000
 
-var (
-	declaredCharset = lazyregexp.Regexp(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"'>]+)["']`)
-
-	// terminalEscape matches colour, cursor and link sequences, also with the stand-ins of xmlChars,
-	// and colours as pytest spells them.
-	terminalEscape = lazyregexp.Regexp(`[\x1b\x7f](?:\[[0-?]*[ -/]*[@-~]|\][^\a\x{9c}\x1b\x7f\n]*[\a\x{9c}]?|[ -/]*[0-~])|#x1B\[[0-9;]*m`)
-)
+// terminalEscape matches colour, cursor and link sequences, also with the stand-ins of xmlChars,
+// and colours as pytest spells them.
+var terminalEscape = lazyregexp.Regexp(`[\x1b\x7f](?:\[[0-?]*[ -/]*[@-~]|\][^\a\x{9c}\x1b\x7f\n]*[\a\x{9c}]?|[ -/]*[0-~])|#x1B\[[0-9;]*m`)
 
 // decode turns bytes into UTF-8 text: by their byte-order mark, else by their XML declaration.
 func decode(raw *bufio.Reader) (*bufio.Reader, error) {
-	var declared transform.Transformer = transform.Nop
-	if match := declaredCharset().FindSubmatch(head(raw)); match != nil {
-		encoding, name := charset.Lookup(string(match[1]))
-		if encoding == nil {
-			return nil, problem.Line(1, "The file declares the unknown encoding %s. Save it as UTF-8.", quote(string(match[1])))
-		}
-		// A declaration that could be read byte by byte is not in UTF-16, whatever it says.
-		if !strings.HasPrefix(name, "utf-") {
-			declared = encoding.NewDecoder()
-		}
+	label := declaredCharset(string(xmlDeclaration().Find(head(raw))))
+	if label == "" {
+		return bufio.NewReaderSize(text.NewReader(raw), headBytes), nil
 	}
-	return bufio.NewReaderSize(transform.NewReader(raw, textunicode.BOMOverride(declared)), headBytes), nil
+	decoded, known := text.NewCharsetReader(raw, label)
+	if !known {
+		return nil, problem.Line(1, "The file declares the unknown encoding %s. Save it as UTF-8.", quote(label))
+	}
+	return bufio.NewReaderSize(decoded, headBytes), nil
 }
 
 // plain returns valid UTF-8 without terminal escapes, control characters (but newline and tab) or outer white space.

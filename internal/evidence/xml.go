@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
+// xmlDeclaration matches the declaration that starts a document, with the white space before it.
 var xmlDeclaration = lazyregexp.Regexp(`^\s*<\?xml\s[^>]*\?>`)
 
 // xmlReport takes in the pieces of one format's document.
@@ -93,6 +94,22 @@ func newXMLDecoder(text *bufio.Reader) (*xml.Decoder, error) {
 	decoder := xml.NewDecoder(io.MultiReader(lineEnds, transform.NewReader(text, xmlChars{})))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	return decoder, nil
+}
+
+// declaredCharset returns the encoding that a document's declaration names, unless that is UTF-8.
+// encoding/xml gets only that part, since it refuses version 1.1 and overlooks "encoding = ".
+func declaredCharset(declaration string) (label string) {
+	_, value, found := strings.Cut(declaration, "encoding")
+	if !found {
+		return ""
+	}
+	decoder := xml.NewDecoder(strings.NewReader("<?xml encoding" + strings.Join(strings.Fields(value), "")))
+	decoder.CharsetReader = func(declared string, rest io.Reader) (io.Reader, error) {
+		label = declared
+		return rest, nil
+	}
+	_, _ = decoder.RawToken() // a malformed declaration names none
+	return label
 }
 
 func malformedXML(decoder *xml.Decoder, err error) error {

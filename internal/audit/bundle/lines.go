@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"assent/internal/base/text"
 )
 
 // No header or record that a server stores comes near these.
@@ -97,8 +99,8 @@ func (l *lines) start() error {
 	}
 	cause := ""
 	switch starts := func(mark string) bool { return bytes.HasPrefix(first, []byte(mark)) }; {
-	case starts("\uFEFF"):
-		_, err := l.in.Discard(len("\uFEFF"))
+	case starts(text.BOM):
+		_, err := l.in.Discard(len(text.BOM))
 		return err
 	case len(first) == 0:
 		cause = "the file is empty"

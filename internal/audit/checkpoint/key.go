@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/sumdb/note"
+
+	"assent/internal/base/text"
 )
 
 const keyName = "assent"
@@ -80,4 +82,4 @@ func sign(text string, signers ...note.Signer) (string, error) {
 	return string(signed), err
 }
 
-func trim(text string) string { return strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF")) }
+func trim(saved string) string { return strings.TrimSpace(text.TrimBOM(saved)) }

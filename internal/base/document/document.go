@@ -12,10 +12,9 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"assent/internal/base/problem"
+	"assent/internal/base/text"
 )
 
 // The limits on a contract, policy, form or request body.
@@ -52,17 +51,14 @@ func Text(data []byte) (string, error) {
 
 // TextOfAnySize is Text for a caller that has a limit of its own.
 func TextOfAnySize(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return "", problem.New(problem.Invalid, "this is not text: %v", err)
-	}
+	data = text.Decode(data)
 	number := 0
 	for line := range bytes.Lines(data) {
 		if number++; !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
 			return "", problem.Line(number, "this is not UTF-8 text, or holds a NUL character; save it as UTF-8")
 		}
 	}
-	return strings.TrimLeft(string(data), "\ufeff"), nil
+	return strings.TrimLeft(string(data), text.BOM), nil
 }
 
 // Decode reads a YAML or JSON document.

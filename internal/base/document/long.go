@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"assent/internal/base/problem"
+	"assent/internal/base/text"
 )
 
 // A LongList names the one field of a JSON object that may take it past MaxBytes.
@@ -30,7 +31,8 @@ func DecodeLong[Item, T any](data []byte, list LongList, into *T) (items []Item,
 		}
 		data = []byte(text)
 	}
-	if data = bytes.TrimPrefix(data, []byte("\ufeff")); !utf8.Valid(data) {
+	data = text.TrimBOM(data)
+	if !utf8.Valid(data) {
 		return nil, problem.New(problem.Invalid, "this is not UTF-8 text; save it as UTF-8")
 	}
 	from, to := 0, 0

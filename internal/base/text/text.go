@@ -1,4 +1,5 @@
-// Package text spells out the characters that would let a text read as something that it is not.
+// Package text turns bytes into text, and spells out the characters that would let a text read as
+// something that it is not.
 package text
 
 import (

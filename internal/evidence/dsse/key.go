@@ -18,6 +18,7 @@ import (
 
 	"assent/internal/evidence"
 
+	"assent/internal/base/text"
 	"github.com/secure-systems-lab/go-securesystemslib/dsse"
 	"github.com/secure-systems-lab/go-securesystemslib/signerverifier"
 )
@@ -32,12 +33,12 @@ type Key struct {
 }
 
 // ParseKey reads one key in PEM, as it may have been pasted. Its errors are for whoever did.
-func ParseKey(text string) (*Key, error) {
-	if strings.Contains(text, "PRIVATE KEY") {
+func ParseKey(pasted string) (*Key, error) {
+	if strings.Contains(pasted, "PRIVATE KEY") {
 		return nil, errors.New("this is a private key, which must stay with its signer; give the public one, which openssl pkey -pubout writes")
 	}
 	var lines []string
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(text.TrimBOM(pasted)) {
 		lines = append(lines, strings.TrimSpace(line))
 	}
 	block, rest := pem.Decode([]byte(strings.Join(lines, "\n")))
