@@ -5,9 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"assent/internal/base/problem"
 	"assent/internal/base/text"
@@ -36,11 +37,10 @@ func DecodeLong[Item, T any](data []byte, list LongList, into *T) (items []Item,
 		return nil, problem.New(problem.Invalid, "this is not UTF-8 text; save it as UTF-8")
 	}
 	from, to := 0, 0
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
+	decoder := NewJSONDecoder(data)
 	if opens(decoder, '{') && seek(decoder, list.Field) && opens(decoder, '[') {
 		from = int(decoder.InputOffset())
-		if items, err = readItems[Item](decoder, data, list); err != nil {
+		if items, err = readItems[Item](decoder, list); err != nil {
 			return nil, err
 		}
 		to = int(decoder.InputOffset())
@@ -56,35 +56,41 @@ func DecodeLong[Item, T any](data []byte, list LongList, into *T) (items []Item,
 	return items, err
 }
 
-func opens(decoder *json.Decoder, with json.Delim) bool {
-	token, err := decoder.Token()
-	return err == nil && token == with
+func opens(decoder *jsontext.Decoder, with jsontext.Kind) bool {
+	token, err := decoder.ReadToken()
+	return err == nil && token.Kind() == with
 }
 
 // seek reads an object up to the value of one field.
-func seek(decoder *json.Decoder, field string) bool {
-	for decoder.More() {
-		name, err := decoder.Token()
-		if err == nil && name == field {
+func seek(decoder *jsontext.Decoder, field string) bool {
+	for decoder.PeekKind() == '"' {
+		name, err := decoder.ReadToken()
+		if err == nil && name.String() == field {
 			return true
 		}
-		if err != nil || decoder.Decode(new(json.RawMessage)) != nil {
+		if err != nil || decoder.SkipValue() != nil {
 			break
 		}
 	}
 	return false
 }
 
-func readItems[Item any](decoder *json.Decoder, data []byte, list LongList) ([]Item, error) {
+func readItems[Item any](decoder *jsontext.Decoder, list LongList) ([]Item, error) {
 	items := []Item{}
-	for decoder.More() {
+	field := func() string { return fmt.Sprintf("%s[%d]", list.Field, len(items)) }
+	for decoder.PeekKind() != ']' {
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return nil, problem.Field(field(), "%s", notJSON(err))
+		}
 		if len(items) == list.Most {
 			return nil, list.TooLong
 		}
 		var item Item
-		start := decoder.InputOffset()
-		if err := decoder.Decode(&item); err != nil {
-			return nil, faultyItem[Item](fmt.Sprintf("%s[%d]", list.Field, len(items)), data[start:decoder.InputOffset()], err)
+		strict := json.NewDecoder(bytes.NewReader(value))
+		strict.DisallowUnknownFields()
+		if strict.Decode(&item) != nil {
+			return nil, faultyItem[Item](field(), value)
 		}
 		items = append(items, item)
 	}
@@ -92,11 +98,8 @@ func readItems[Item any](decoder *json.Decoder, data []byte, list LongList) ([]I
 }
 
 // faultyItem has the strict reader say what is wrong with an item that is at least JSON.
-func faultyItem[Item any](field string, text []byte, cause error) error {
-	if _, broken := errors.AsType[*json.SyntaxError](cause); broken || errors.Is(cause, io.ErrUnexpectedEOF) || errors.Is(cause, io.EOF) {
-		return problem.Field(field, "this is not valid JSON: %v", cause)
-	}
-	refusal, ok := errors.AsType[*problem.Error](DecodeJSON(bytes.TrimLeft(text, ", \t\r\n"), new(Item)))
+func faultyItem[Item any](field string, value []byte) error {
+	refusal, ok := errors.AsType[*problem.Error](DecodeJSON(value, new(Item)))
 	if !ok || refusal.Code != problem.Invalid {
 		return problem.Field(field, "this is not the kind of value that is expected here")
 	}

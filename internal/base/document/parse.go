@@ -1,13 +1,14 @@
 package document
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
 	"io"
 	"sort"
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 
 	"assent/internal/base/lazyregexp"
@@ -87,85 +88,94 @@ func faultyLine(text string, fault error) int {
 // jsonParser gives JSON the same tree as YAML. The YAML library refuses some valid JSON, such as
 // escaped surrogate pairs.
 type jsonParser struct {
-	*json.Decoder
+	*jsontext.Decoder
 	text    string
 	counted int
 	line    int
 }
 
+// NewJSONDecoder returns a decoder that lets a repeated name through, for the caller to refuse by its
+// field, and reads half a surrogate pair as U+FFFD.
+func NewJSONDecoder(data []byte) *jsontext.Decoder {
+	return jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// notJSON words a decoder's error without its offset.
+func notJSON(err error) string {
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		err = syntax.Err
+	}
+	if errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF
+	}
+	return "this is not valid JSON: " + err.Error()
+}
+
 func parseJSON(text string) (*yaml.Node, error) {
-	p := jsonParser{Decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
-	p.UseNumber()
-	root, err := p.node(1)
+	p := jsonParser{Decoder: NewJSONDecoder([]byte(text)), text: text, line: 1}
+	root, err := p.node()
 	if err != nil {
 		return nil, err
 	}
-	if _, err := p.Token(); !errors.Is(err, io.EOF) {
-		return nil, problem.Line(p.here(), "this is not valid JSON: something follows its end")
+	if rest := strings.TrimLeft(text[p.InputOffset():], " \t\r\n"); rest != "" {
+		return nil, problem.Line(p.lineAt(len(text)-len(rest)), "this is not valid JSON: something follows its end")
 	}
 	return root, nil
 }
 
-func (p *jsonParser) here() int {
-	offset := int(p.InputOffset())
+// lineAt counts on from the last offset that it was given.
+func (p *jsonParser) lineAt(offset int) int {
+	offset = max(offset, p.counted)
 	p.line += strings.Count(p.text[p.counted:offset], "\n")
 	p.counted = offset
 	return p.line
 }
 
-func (p *jsonParser) token() (json.Token, error) {
-	token, err := p.Token()
-	if errors.Is(err, io.EOF) {
-		err = io.ErrUnexpectedEOF
-	}
+// node reads a value. It returns nil at the end of a list or an object.
+func (p *jsonParser) node() (*yaml.Node, error) {
+	token, err := p.ReadToken()
 	if err != nil {
-		return nil, problem.Line(p.here(), "this is not valid JSON: %v", err)
+		offset := len(p.text)
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			offset = int(syntax.ByteOffset)
+		}
+		return nil, problem.Line(p.lineAt(offset), "%s", notJSON(err))
 	}
-	return token, nil
-}
-
-func (p *jsonParser) node(depth int) (*yaml.Node, error) {
-	token, err := p.token()
-	if err != nil {
-		return nil, err
-	}
-	node := &yaml.Node{Kind: yaml.ScalarNode, Line: p.here()}
-	switch value := token.(type) {
-	case string:
-		node.Tag, node.Value = tagString, value
-		if strings.ContainsAny(value, "\n\r\t\u0085\u2028\u2029") || value == "<<" {
+	node := &yaml.Node{Kind: yaml.ScalarNode, Line: p.lineAt(int(p.InputOffset())), Value: token.String()}
+	switch token.Kind() {
+	case '"':
+		node.Tag = tagString
+		if strings.ContainsAny(node.Value, "\n\r\t\u0085\u2028\u2029") || node.Value == "<<" {
 			node.Style = yaml.DoubleQuotedStyle // keeps every kind of white space, and is never a merge
 		}
-	case bool:
-		node.Tag, node.Value = tagBool, strconv.FormatBool(value)
-	case json.Number:
-		node.Tag, node.Value = tagInt, value.String()
+	case 't', 'f':
+		node.Tag = tagBool
+	case '0':
+		node.Tag = tagInt
 		if strings.ContainsAny(node.Value, ".eE") {
 			node.Tag = tagFloat
 		}
-	case json.Delim:
-		return node, p.children(node, value, depth)
+	case 'n':
+		node.Tag = tagNull
+	case '[':
+		return p.children(&yaml.Node{Kind: yaml.SequenceNode, Line: node.Line})
+	case '{':
+		return p.children(&yaml.Node{Kind: yaml.MappingNode, Line: node.Line})
 	default:
-		node.Tag, node.Value = tagNull, "null"
+		return nil, nil
 	}
 	return node, nil
 }
 
-func (p *jsonParser) children(node *yaml.Node, open json.Delim, depth int) error {
-	if depth > MaxDepth {
-		return tooDeep(node.Line)
+func (p *jsonParser) children(parent *yaml.Node) (*yaml.Node, error) {
+	if p.StackDepth() > MaxDepth {
+		return nil, tooDeep(parent.Line)
 	}
-	node.Kind = yaml.SequenceNode
-	if open == '{' {
-		node.Kind = yaml.MappingNode
-	}
-	for p.More() {
-		child, err := p.node(depth + 1)
-		if err != nil {
-			return err
+	for {
+		child, err := p.node()
+		if child == nil || err != nil {
+			return parent, err
 		}
-		node.Content = append(node.Content, child)
+		parent.Content = append(parent.Content, child)
 	}
-	_, err := p.token()
-	return err
 }

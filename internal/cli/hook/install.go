@@ -152,17 +152,21 @@ func objectOf(data []byte) (o object, err error) {
 	if err := document.DecodeJSON(data, &whole); err != nil {
 		return nil, err
 	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	if first, err := decoder.Token(); err != nil || first != json.Delim('{') {
+	decoder := document.NewJSONDecoder(data)
+	if first, err := decoder.ReadToken(); err != nil || first.Kind() != '{' {
 		return nil, errors.New("this must be a JSON object")
 	}
-	for decoder.More() {
-		name, err := decoder.Token()
-		next := member{name: fmt.Sprint(name)}
-		if err := errors.Join(err, decoder.Decode(&next.value)); err != nil {
+	for decoder.PeekKind() != '}' {
+		token, err := decoder.ReadToken()
+		if err != nil {
 			return nil, err
 		}
-		o = append(o, next)
+		name := token.String()
+		value, err := decoder.ReadValue()
+		if err != nil {
+			return nil, err
+		}
+		o = append(o, member{name, bytes.Clone(value)})
 	}
 	return o, nil
 }

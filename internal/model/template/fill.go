@@ -2,11 +2,11 @@ package template
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"assent/internal/base/document"
 	"assent/internal/base/glob"
@@ -27,65 +27,58 @@ var (
 type filler struct {
 	template  *Template
 	arguments map[string]string
-	in        *json.Decoder
-	out       bytes.Buffer
+	in        *jsontext.Decoder
+	out       *jsontext.Encoder
 	uses      []Use
 }
 
 func (f *filler) document() ([]byte, error) {
-	f.in = json.NewDecoder(bytes.NewReader(f.template.body))
-	f.in.UseNumber()
+	var filled bytes.Buffer
+	f.in = document.NewJSONDecoder(f.template.body)
+	f.out = jsontext.NewEncoder(&filled, jsontext.AllowInvalidUTF8(true), jsontext.EscapeForHTML(true), jsontext.EscapeForJS(true))
 	err := f.value("")
-	return f.out.Bytes(), err
+	return bytes.TrimSpace(filled.Bytes()), err
 }
 
 func (f *filler) value(field string) error {
-	token, err := f.in.Token()
+	token, err := f.in.ReadToken()
 	if err != nil {
 		return err
 	}
-	switch value := token.(type) {
-	case json.Delim:
-		return f.members(field, value)
-	case string:
-		if token, err = f.text(field, value); err != nil {
+	kind := token.Kind()
+	if kind == '"' {
+		text, err := f.text(field, token.String())
+		if err != nil {
 			return err
 		}
+		token = jsontext.String(text)
 	}
-	return f.write(token)
-}
-
-func (f *filler) write(token json.Token) error {
-	if delimiter, ok := token.(json.Delim); ok {
-		f.out.WriteString(delimiter.String())
-		return nil
+	if err := f.out.WriteToken(token); err != nil || kind != '{' && kind != '[' {
+		return err
 	}
-	encoded, err := json.Marshal(token)
-	f.out.Write(encoded)
-	return err
-}
-
-func (f *filler) members(field string, open json.Delim) error {
-	f.out.WriteString(open.String())
-	for i := 0; f.in.More(); i++ {
-		if i > 0 {
-			f.out.WriteByte(',')
-		}
+	for i := 0; f.in.PeekKind() != '}' && f.in.PeekKind() != ']'; i++ {
 		inner := fmt.Sprintf("%s[%d]", field, i)
-		if open == '{' {
-			key, err := f.in.Token()
-			if err := cmp.Or(err, f.write(key)); err != nil {
+		if kind == '{' {
+			key, err := f.copyToken()
+			if err != nil {
 				return err
 			}
-			f.out.WriteByte(':')
-			inner = strings.TrimPrefix(fmt.Sprint(field, ".", key), ".")
+			inner = strings.TrimPrefix(field+"."+key.String(), ".")
 		}
 		if err := f.value(inner); err != nil {
 			return err
 		}
 	}
-	closing, err := f.in.Token()
-	return cmp.Or(err, f.write(closing))
+	_, err = f.copyToken()
+	return err
+}
+
+func (f *filler) copyToken() (jsontext.Token, error) {
+	token, err := f.in.ReadToken()
+	if err != nil {
+		return token, err
+	}
+	return token, f.out.WriteToken(token)
 }
 
 func (f *filler) text(field, text string) (string, error) {
@@ -97,7 +90,8 @@ func (f *filler) text(field, text string) (string, error) {
 			return "", err
 		}
 		out.WriteString(text[from:at[0]] + argument)
-		if from = at[1]; f.out.Len()+out.Len() > document.MaxBytes {
+		from = at[1]
+		if int(f.out.OutputOffset())+out.Len() > document.MaxBytes {
 			return "", document.TooLarge()
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/base/digest"
+	"assent/internal/base/document"
 	"assent/internal/base/problem"
 	"assent/internal/base/validate"
 	"assent/internal/model/action"
@@ -45,11 +46,10 @@ func canonical(parameters json.RawMessage) (json.RawMessage, error) {
 	if err != nil {
 		return nil, problem.Field("parameters", "this must be JSON, with each key once")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(parameters))
-	decoder.UseNumber()
-	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
-		if number, ok := token.(json.Number); ok && !exact(number) {
-			return nil, problem.Field("parameters", "the number %.40s has more digits than can be kept; send it as a string", number)
+	decoder := document.NewJSONDecoder(parameters)
+	for token, err := decoder.ReadToken(); err == nil; token, err = decoder.ReadToken() {
+		if token.Kind() == '0' && !exact(json.Number(token.String())) {
+			return nil, problem.Field("parameters", "the number %.40s has more digits than can be kept; send it as a string", token.String())
 		}
 	}
 	return out, nil
