@@ -6,9 +6,10 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"assent/internal/api"
+	"assent/internal/api/schema"
 	"assent/internal/base/lazyregexp"
 	"assent/internal/evidence"
 	"assent/internal/model/access"
@@ -17,29 +18,67 @@ import (
 	"assent/internal/service"
 )
 
-const schemaPrefix = "#/components/schemas/"
+// The parts of an OpenAPI 3.1 document that Assent uses.
+type (
+	openAPI struct {
+		Version    string                             `json:"openapi"`
+		Info       map[string]string                  `json:"info"`
+		Servers    []map[string]string                `json:"servers"`
+		Security   []map[string][]string              `json:"security"`
+		Paths      map[string]map[string]apiOperation `json:"paths"`
+		Components struct {
+			schema.Components
+			SecuritySchemes map[string]map[string]string `json:"securitySchemes"`
+		} `json:"components"`
+	}
+	apiOperation struct {
+		ID          string             `json:"operationId"`
+		Summary     string             `json:"summary,omitempty"`
+		Parameters  []parameter        `json:"parameters,omitempty"`
+		RequestBody *payload           `json:"requestBody,omitempty"`
+		Responses   map[string]payload `json:"responses"`
+	}
+	parameter struct {
+		Name        string             `json:"name"`
+		In          string             `json:"in"`
+		Description string             `json:"description,omitempty"`
+		Required    bool               `json:"required,omitempty"`
+		Schema      *jsonschema.Schema `json:"schema"`
+	}
+	payload struct {
+		Description string     `json:"description,omitempty"`
+		Required    bool       `json:"required,omitempty"`
+		Content     mediaTypes `json:"content,omitempty"`
+	}
+	mediaTypes map[string]map[string]*jsonschema.Schema
+)
 
 var notWord = lazyregexp.Regexp(`\W+`)
 
 // describe returns the OpenAPI document of the routes.
 func describe(routes []Route, baseURL string) ([]byte, error) {
-	schemas := huma.NewMapRegistry(schemaPrefix, schemaName)
-	schemas.RegisterTypeAlias(reflect.TypeFor[api.Document](), reflect.TypeFor[json.RawMessage]())
-	doc := &huma.OpenAPI{
-		OpenAPI: "3.1.0",
-		Info: &huma.Info{Title: "Assent", Version: "1", Description: "Each path is also a page or a form's target, without the prefix " + api.Prefix +
+	schemas := schema.NewComponents(schemaName)
+	doc := openAPI{
+		Version: "3.1.0",
+		Info: map[string]string{"title": "Assent", "version": "1", "description": "Each path is also a page or a form's target, without the prefix " + api.Prefix +
 			". Replies may gain fields. A `document` is a JSON object, or a string of YAML."},
-		Servers:  []*huma.Server{{URL: baseURL}},
+		Servers:  []map[string]string{{"url": baseURL}},
 		Security: []map[string][]string{{"bearer": {}}},
-		Components: &huma.Components{Schemas: schemas, SecuritySchemes: map[string]*huma.SecurityScheme{
-			"bearer": {Type: "http", Scheme: "bearer", Description: "A service token, the secret of a command line's login, or an ID token of the sign-in provider."},
-		}},
+		Paths:    map[string]map[string]apiOperation{},
+	}
+	doc.Components.Components = schemas
+	doc.Components.SecuritySchemes = map[string]map[string]string{
+		"bearer": {"type": "http", "scheme": "bearer", "description": "A service token, the secret of a command line's login, or an ID token of the sign-in provider."},
 	}
 	for _, route := range routes {
-		doc.AddOperation(describeRoute(route, schemas))
+		path := api.Prefix + route.Path
+		if doc.Paths[path] == nil {
+			doc.Paths[path] = map[string]apiOperation{}
+		}
+		doc.Paths[path][strings.ToLower(route.Method)] = describeRoute(route, schemas)
 	}
-	for name, schema := range schemas.Map() {
-		refine(schema, schemas.TypeFromRef(schemaPrefix+name))
+	for name, t := range schemas.Types {
+		refine(schemas.Schemas[name], t)
 	}
 	return json.Marshal(doc)
 }
@@ -67,12 +106,12 @@ func words[T ~string](values ...T) []any {
 }
 
 // refine says of a struct's schema what its Go type cannot.
-func refine(schema *huma.Schema, t reflect.Type) {
-	schema.AdditionalProperties = nil
+func refine(object *jsonschema.Schema, t reflect.Type) {
 	for _, field := range parameters(t, "json") {
-		switch property := schema.Properties[tagName(field, "json")]; {
+		switch property := object.Properties[tagName(field, "json")]; {
 		case field.Type == reflect.TypeFor[api.Document]():
-			property.OneOf = []*huma.Schema{{Type: huma.TypeObject}, {Type: huma.TypeString}}
+			property.Description = field.Tag.Get("doc")
+			property.OneOf = []*jsonschema.Schema{{Type: "object"}, {Type: "string"}}
 		case property.Items != nil:
 			property.Items.Enum = vocabularies[field.Type.Elem()]
 		default:
@@ -81,43 +120,43 @@ func refine(schema *huma.Schema, t reflect.Type) {
 	}
 }
 
-func describeRoute(route Route, schemas huma.Registry) *huma.Operation {
-	content := func(mediaType string, t reflect.Type) map[string]*huma.MediaType {
-		return map[string]*huma.MediaType{mediaType: {Schema: schemas.Schema(t, true, "")}}
+func describeRoute(route Route, schemas schema.Components) apiOperation {
+	content := func(mediaType string, t reflect.Type) mediaTypes {
+		return mediaTypes{mediaType: {"schema": schemas.Of(t)}}
 	}
-	op := &huma.Operation{
-		Method: route.Method, Path: api.Prefix + route.Path, Summary: route.Summary,
-		OperationID: strings.Trim(notWord().ReplaceAllString(strings.ToLower(route.Method)+route.Path, "-"), "-"),
-		Responses: map[string]*huma.Response{
+	op := apiOperation{
+		Summary: route.Summary,
+		ID:      strings.Trim(notWord().ReplaceAllString(strings.ToLower(route.Method)+route.Path, "-"), "-"),
+		Responses: map[string]payload{
 			"default": {Description: "A refusal or a fault.", Content: content("application/problem+json", reflect.TypeFor[api.Problem]())},
 		},
 	}
 	for _, in := range []string{"path", "query"} {
 		for _, field := range parameters(route.In, in) {
-			op.Parameters = append(op.Parameters, &huma.Param{
+			op.Parameters = append(op.Parameters, parameter{
 				Name: field.Tag.Get(in), In: in, Description: field.Tag.Get("doc"),
-				Required: in == "path" || field.Tag.Get("required") == "true", Schema: schemas.Schema(field.Type, true, ""),
+				Required: in == "path" || field.Tag.Get("required") == "true", Schema: schemas.Of(field.Type),
 			})
 		}
 	}
 	if route.Method == http.MethodDelete {
-		op.Responses["204"] = &huma.Response{Description: "It is done."}
+		op.Responses["204"] = payload{Description: "It is done."}
 		return op
 	}
-	file := map[string]*huma.MediaType{fileType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
+	file := mediaTypes{fileType: {"schema": {Type: "string", Format: "binary", ContentMediaType: fileType}}}
 	if route.GivesFile() {
-		op.Responses["200"] = &huma.Response{Description: "The file, as an attachment.", Content: file}
+		op.Responses["200"] = payload{Description: "The file, as an attachment.", Content: file}
 		return op
 	}
-	op.Responses["200"] = &huma.Response{Description: "Nothing new was made.", Content: content("application/json", route.Out)}
 	if route.Method == http.MethodGet {
-		op.Responses["200"].Description = "What was asked for."
+		op.Responses["200"] = payload{Description: "What was asked for.", Content: content("application/json", route.Out)}
 		return op
 	}
-	op.Responses["201"] = &huma.Response{Description: "Something was made.", Content: content("application/json", route.Out)}
-	op.Parameters = append(op.Parameters, &huma.Param{Name: "Idempotency-Key", In: "header", Schema: &huma.Schema{Type: huma.TypeString},
+	op.Responses["200"] = payload{Description: "Nothing new was made.", Content: content("application/json", route.Out)}
+	op.Responses["201"] = payload{Description: "Something was made.", Content: content("application/json", route.Out)}
+	op.Parameters = append(op.Parameters, parameter{Name: "Idempotency-Key", In: "header", Schema: &jsonschema.Schema{Type: "string"},
 		Description: "The same key gets the same reply for 24 hours. Making a token ignores it."})
-	op.RequestBody = &huma.RequestBody{Required: true, Content: file}
+	op.RequestBody = &payload{Required: true, Content: file}
 	if !route.TakesFile() {
 		op.RequestBody.Content = content("application/json", route.In)
 	}

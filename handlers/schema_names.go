@@ -2,9 +2,9 @@ package handlers
 
 import (
 	"reflect"
+	"strings"
 
-	"github.com/danielgtaylor/huma/v2"
-
+	"assent/internal/base/lazyregexp"
 	"assent/internal/evidence"
 	"assent/internal/evidence/coverage"
 	"assent/internal/model/access"
@@ -37,9 +37,10 @@ var schemaPrefixes = map[string]string{
 
 func packageOf[T any]() string { return reflect.TypeFor[T]().PkgPath() }
 
-func schemaName(t reflect.Type, hint string) string {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	return schemaPrefixes[t.PkgPath()] + huma.DefaultSchemaNamer(t, hint)
+// qualifier matches all of a generic type's name but its words: List[assent/internal/api.Run] becomes ListRun.
+var qualifier = lazyregexp.Regexp(`\[(.*\.)?|\]`)
+
+func schemaName(t reflect.Type) string {
+	name := qualifier().ReplaceAllString(t.Name(), "")
+	return schemaPrefixes[t.PkgPath()] + strings.ToUpper(name[:1]) + name[1:]
 }
