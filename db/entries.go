@@ -63,11 +63,6 @@ func (tx *Tx) FileErasedAhead(erased *[]bool, project, digest string) {
 	ahead(tx, erased, pgx.RowTo[bool], fileErased, project, digest)
 }
 
-// TryWithinAhead has TryWithin give its one row with the next round trip.
-func (tx *Tx) TryWithinAhead(locked *[]bool, project string, subjects []string) {
-	ahead(tx, locked, pgx.RowTo[bool], tryWithin, project, subjects)
-}
-
 func ahead[Row any](tx *Tx, into *[]Row, read pgx.RowToFunc[Row], sql string, args ...any) {
 	tx.waiting.Queue(sql, args...).Query(func(rows pgx.Rows) (err error) {
 		*into, err = pgx.CollectRows(rows, read)

@@ -111,17 +111,3 @@ func (q *Queries) TryLock(ctx context.Context, name string) (bool, error) {
 	err := row.Scan(&column_1)
 	return column_1, err
 }
-
-const tryWithin = `-- name: TryWithin :one
-SELECT (CASE WHEN bool_and(pg_try_advisory_xact_lock(hashtextextended(s, 0)))
-    THEN pg_advisory_xact_lock_shared(hashtextextended($1::text, 0)) IS NOT NULL ELSE false END)::boolean
-FROM unnest((SELECT $2::text[])) s
-`
-
-// LockWithin for several subjects. If another has one of them, it is false and waits for nothing.
-func (q *Queries) TryWithin(ctx context.Context, project string, subjects []string) (bool, error) {
-	row := q.db.QueryRow(ctx, tryWithin, project, subjects)
-	var column_1 bool
-	err := row.Scan(&column_1)
-	return column_1, err
-}

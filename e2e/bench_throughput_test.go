@@ -111,7 +111,7 @@ func BenchmarkGateOverHTTP(b *testing.B) {
 // The goal is for checks of five cases, as in the gate's benchmark. A check for each case makes five
 // times the results, and is measured for comparison.
 func BenchmarkUploads(b *testing.B) {
-	b.Run("checks=4", func(b *testing.B) { benchmarkUploads(b, 4, 0.08) })
+	b.Run("checks=4", func(b *testing.B) { benchmarkUploads(b, 4, 0.04) })
 	b.Run("checks=20", func(b *testing.B) { benchmarkUploads(b, 20, 0) })
 }
 

@@ -25,9 +25,3 @@ INSERT INTO stirs (project, stir) VALUES (@project, gen_random_uuid()) ON CONFLI
 -- One subject's lock, and after it the project's in shared mode.
 SELECT pg_advisory_xact_lock_shared(hashtextextended(@project::text, 0))
 FROM pg_advisory_xact_lock(hashtextextended(@subject::text, 0));
-
--- name: TryWithin :one
--- LockWithin for several subjects. If another has one of them, it is false and waits for nothing.
-SELECT (CASE WHEN bool_and(pg_try_advisory_xact_lock(hashtextextended(s, 0)))
-    THEN pg_advisory_xact_lock_shared(hashtextextended(@project::text, 0)) IS NOT NULL ELSE false END)::boolean
-FROM unnest((SELECT @subjects::text[])) s;

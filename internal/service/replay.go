@@ -59,13 +59,6 @@ func (r *replay) lock(ctx context.Context, q *db.Queries) error {
 	return err
 }
 
-// outwait has the next try wait for the key's lock, and not take its holder for another request.
-func (r *replay) outwait() {
-	if r != nil {
-		r.wait = true
-	}
-}
-
 // lookAhead asks for the stored reply with the next round trip, which must come after the lock.
 func (r *replay) lookAhead(conn *db.Tx) {
 	if r != nil {

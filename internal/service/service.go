@@ -46,14 +46,13 @@ type Service struct {
 	Committed func([]record.Record)
 	pool      *pgxpool.Pool
 	jobs      *river.Client[pgx.Tx]
-	batches   batches
 	memory
 }
 
 // New returns a service on a migrated database.
 func New(pool *pgxpool.Pool, config Config) (*Service, error) {
 	jobs, err := river.NewClient(riverpgxv5.New(pool), &river.Config{})
-	return &Service{Config: config, pool: pool, jobs: jobs, batches: batches{waiting: map[inProject][]*batched{}}, memory: newMemory()}, err
+	return &Service{Config: config, pool: pool, jobs: jobs, memory: newMemory()}, err
 }
 
 // Queries runs queries outside any transaction. It must not be used inside one, which could then

@@ -23,9 +23,6 @@ type Options struct {
 	Revision string
 	// Before runs in the transaction before any lock is taken, for bulk that no rule reads.
 	Before func(*db.Tx) error
-	// SmallFile is the digest of what Before stores, if a write on a revision may share its transaction
-	// with others. It must then be quick, and fit to run a second time, whether or not the first was stored.
-	SmallFile string
 	// Founding is for the write that creates the project.
 	Founding bool
 	// Once is for a write whose success must be answered only once: it ignores the idempotency key.
@@ -97,106 +94,94 @@ func WriteWith[T any](ctx context.Context, s *Service, caller Caller, project st
 	return out, nil
 }
 
-// write is an operation on its way through a transaction.
-type write struct {
-	Options
-	caller  Caller
-	project string
-	keyed   *replay
-	ahead   *lookAhead
-	// perform runs the operation in a transaction that has its locks, and has read the terms.
-	perform func(*Tx) error
-}
-
+// attempt runs a write in one transaction: lock, load, authorize, apply, store.
 func attempt[T any](ctx context.Context, s *Service, caller Caller, project string, options Options, op func(*Tx) (T, error)) (out T, err error) {
-	w := &write{Options: options, caller: caller, project: project, keyed: newReplay(caller, options)}
-	var done *Tx
-	w.perform = func(tx *Tx) (err error) {
+	keyed := newReplay(caller, options)
+	var tx *Tx
+	err = db.In(ctx, s.pool, db.Writing, func(conn *db.Tx) error {
+		if err := lock(ctx, conn, project, options, keyed); err != nil {
+			return err
+		}
+		keyed.lookAhead(conn)
+		var ahead *lookAhead
+		if options.Shared && options.Subject == string(record.RevisionTopic(options.Revision)) {
+			ahead = s.lookAhead(conn, project, options.Revision)
+			conn.ReserveEntries(usualRecords)
+		}
+		group, err := s.group(ctx, conn, caller, []string{project})
+		if err != nil {
+			return err
+		}
+		tx = group[0]
+		tx.ahead = ahead
 		if err := s.enter(ctx, tx, caller, options.Founding); err != nil {
 			return err
 		}
-		if done = tx; options.Shared {
-			tx.only, tx.ahead = new(record.Topic(options.Subject)), w.ahead
-		}
-		switch {
-		case !w.keyed.answered():
-		case options.earlier == nil:
-			out, err = replayed[T](tx, w.keyed)
-			return err
-		default:
-			if *options.earlier, err = replayed[string](tx, w.keyed); err != nil {
-				return err
-			}
-		}
-		if err := tx.withdrawLapsed(ctx, options); err != nil {
-			return err
-		}
-		if out, err = op(tx); err != nil {
-			return err
-		}
-		if err := keep(ctx, tx, w.keyed, out); err != nil {
-			return err
-		}
-		return tx.wake(ctx, caller, options.Shared)
-	}
-	if err = errAlone; w.mayJoin() {
-		err = s.inBatch(ctx, w)
-	}
-	if errors.Is(err, errAlone) {
-		err = s.alone(ctx, w)
-	}
+		out, err = apply(ctx, tx, caller, options, keyed, op)
+		return err
+	})
 	if err != nil {
 		return out, err
 	}
-	for _, rec := range done.stored {
+	for _, rec := range tx.stored {
 		if candidate, ok := rec.(*record.Candidate); ok {
 			s.keepCandidate(candidate) // its evidence comes next
 		}
 	}
 	if s.Committed != nil {
-		s.Committed(done.stored)
+		s.Committed(tx.stored)
 	}
 	if caller.Attempt != nil {
-		caller.Attempt.Made = done.made
+		caller.Attempt.Made = tx.made
 	}
 	return out, nil
 }
 
-// alone gives a write a transaction of its own.
-func (s *Service) alone(ctx context.Context, w *write) error {
-	return db.In(ctx, s.pool, db.Writing, func(conn *db.Tx) error {
-		if err := w.lock(ctx, conn); err != nil {
-			return err
-		}
-		w.keyed.lookAhead(conn)
-		if w.ahead = nil; w.Shared && w.Subject == string(record.RevisionTopic(w.Revision)) {
-			w.ahead = s.lookAhead(conn, w.project, w.Revision)
-			conn.ReserveEntries(usualRecords)
-		}
-		group, err := s.group(ctx, conn, w.caller, []string{w.project})
-		if err != nil {
-			return err
-		}
-		return w.perform(group[0])
-	})
-}
-
-func (w *write) projectLock() string { return "project " + w.project }
-func (w *write) subjectLock() string { return "subject " + w.project + " " + w.Subject }
-
-func (w *write) lock(ctx context.Context, conn *db.Tx) error {
-	if err := w.keyed.lock(ctx, db.New(conn)); err != nil {
+// lock takes a write's locks, which all last until its transaction ends.
+//
+// Every write takes them in this order, to avoid a deadlock: its idempotency key; the files that Before
+// stores; its subject; its project. The project's lock is exclusive, but for submissions and evidence, which
+// share it and wait only for others on the same subject. So an admission, which is exclusive, sees each
+// upload whole or not at all, and nothing can change its facts before it commits. The clock and the records
+// are read only after the last lock, so entries are in the order in which their facts were seen.
+func lock(ctx context.Context, conn *db.Tx, project string, options Options, keyed *replay) error {
+	if err := keyed.lock(ctx, db.New(conn)); err != nil {
 		return err
 	}
-	if w.Before != nil {
-		if err := w.Before(conn); err != nil {
+	if options.Before != nil {
+		if err := options.Before(conn); err != nil {
 			return err
 		}
 	}
-	if !w.Shared {
-		return conn.Later().LockExclusive(ctx, w.projectLock())
+	if !options.Shared {
+		return conn.Later().LockExclusive(ctx, "project "+project)
 	}
-	return conn.Later().LockWithin(ctx, w.projectLock(), w.subjectLock())
+	return conn.Later().LockWithin(ctx, "project "+project, "subject "+project+" "+options.Subject)
+}
+
+// apply runs an operation that has its locks, or gives the reply that its idempotency key already has.
+func apply[T any](ctx context.Context, tx *Tx, caller Caller, options Options, keyed *replay, op func(*Tx) (T, error)) (out T, err error) {
+	if options.Shared {
+		tx.only = new(record.Topic(options.Subject))
+	}
+	if keyed.answered() {
+		if options.earlier == nil {
+			return replayed[T](tx, keyed)
+		}
+		if *options.earlier, err = replayed[string](tx, keyed); err != nil {
+			return out, err
+		}
+	}
+	if err := tx.withdrawLapsed(ctx, options); err != nil {
+		return out, err
+	}
+	if out, err = op(tx); err != nil {
+		return out, err
+	}
+	if err := keep(ctx, tx, keyed, out); err != nil {
+		return out, err
+	}
+	return out, tx.wake(ctx, caller, options.Shared)
 }
 
 // Refused returns an operation's error. If that is a lack of authority, it first records the

@@ -16,8 +16,6 @@ const (
 	chunkSize = 1 << 20
 	// memoryPerByte is about the most that reading a usual file and matching its cases takes.
 	memoryPerByte = 4
-	// smallUpload is the memory of one that is too little to keep others waiting.
-	smallUpload = memoryPerByte * (64 << 10)
 )
 
 // spool is an uploaded file that was read and hashed. Its bytes stay in the request's body until they are stored.

@@ -78,9 +78,6 @@ func (o Ops) receive(ctx context.Context, caller service.Caller, in api.Upload, 
 	options := service.OnRevision(candidate.Revision)
 	options.Content = digest.Of(service.Map(reports, func(r report) string { return r.upload.Fingerprint }))
 	options.Before = func(conn *db.Tx) error { return storeFiles(ctx, conn, in.Project, reports) }
-	if len(reports) == 1 && memory <= smallUpload {
-		options.SmallFile = reports[0].digest
-	}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) ([]api.Evidence, error) {
 		return storeAll(ctx, tx, in, reports, seen)
 	})
