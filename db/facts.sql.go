@@ -12,41 +12,38 @@ import (
 	"assent/internal/model/record"
 )
 
-const glimpse = `-- name: Glimpse :many
+const getProjectHeads = `-- name: GetProjectHeads :many
 SELECT clock_timestamp()::timestamptz AS now, p.project::text AS project, l.id AS entry, l.record_id,
-    coalesce((SELECT s.stir FROM stirs s WHERE s.project = p.project), '')::text AS stir,
-    EXISTS (SELECT FROM tokens t WHERE t.id = $1::text) AS token_exists
-FROM unnest((SELECT $2::text[])) p (project) CROSS JOIN LATERAL (
+    coalesce((SELECT s.stir FROM stirs s WHERE s.project = p.project), '')::text AS stir
+FROM unnest((SELECT $1::text[])) p (project) CROSS JOIN LATERAL (
     SELECT n.id, n.record_id FROM ledger n WHERE n.topic BETWEEN p.project || ' terms' AND p.project || ' terms' ORDER BY n.topic DESC, n.id DESC LIMIT 1) l
 `
 
-type GlimpseRow struct {
-	Now         time.Time
-	Project     string
-	Entry       int64
-	RecordID    string
-	Stir        string
-	TokenExists bool
+type GetProjectHeadsRow struct {
+	Now      time.Time
+	Project  string
+	Entry    int64
+	RecordID string
+	Stir     string
 }
 
-// The time, whether a token exists, and the last entry of each project's terms and its stir. The subquery keeps the list's length from the
+// The time, and the last entry of each project's terms and its stir. The subquery keeps the list's length from the
 // planner, which would otherwise plan afresh each time. BETWEEN keeps it from walking the ledger by id.
-func (q *Queries) Glimpse(ctx context.Context, token string, projects []string) ([]GlimpseRow, error) {
-	rows, err := q.db.Query(ctx, glimpse, token, projects)
+func (q *Queries) GetProjectHeads(ctx context.Context, projects []string) ([]GetProjectHeadsRow, error) {
+	rows, err := q.db.Query(ctx, getProjectHeads, projects)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var items []GlimpseRow
+	var items []GetProjectHeadsRow
 	for rows.Next() {
-		var i GlimpseRow
+		var i GetProjectHeadsRow
 		if err := rows.Scan(
 			&i.Now,
 			&i.Project,
 			&i.Entry,
 			&i.RecordID,
 			&i.Stir,
-			&i.TokenExists,
 		); err != nil {
 			return nil, err
 		}

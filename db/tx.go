@@ -12,11 +12,11 @@ import (
 // Mode is the statement that begins a transaction.
 type Mode string
 
-// The modes. A Glance is no transaction: each statement sees the store as it is then.
+// The modes. NoTx is no transaction: each statement sees the store as it is then.
 const (
 	Snapshot Mode = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 	Writing  Mode = "BEGIN ISOLATION LEVEL READ COMMITTED"
-	Glance   Mode = ""
+	NoTx     Mode = ""
 )
 
 // Tx is a transaction that saves round trips, which cost more than most statements do. Its BEGIN, and
@@ -37,7 +37,7 @@ func In(ctx context.Context, pool *pgxpool.Pool, mode Mode, run func(*Tx) error)
 	}
 	defer pooled.Release() // which closes a connection that is still in a transaction
 	tx := &Tx{Mode: mode, conn: pooled.Conn(), waiting: &pgx.Batch{}}
-	if mode == Glance {
+	if mode == NoTx {
 		return run(tx)
 	}
 	tx.waiting.Queue(string(mode))

@@ -133,7 +133,7 @@ func TestNoServerAnswersFromWhatItRemembers(t *testing.T) {
 			"at the commit": func(*db.Tx) error { return nil },
 			"at a query":    func(tx *db.Tx) error { _, err := db.New(tx).Now(t.Context()); return err },
 			"if its error is dropped": func(tx *db.Tx) error {
-				_, _ = db.New(tx).Glimpse(t.Context(), "", nil)
+				_, _ = db.New(tx).GetProjectHeads(t.Context(), nil)
 				return nil
 			},
 		} {

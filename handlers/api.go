@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-chi/chi/v5"
-
 	"assent/internal/base/problem"
 	"assent/internal/base/redact"
 	"assent/internal/base/validate"
@@ -17,11 +15,7 @@ import (
 // asAPI serves a route as JSON, to a caller with a bearer token.
 func (s *server) asAPI(route Route) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		caller, remembered := s.remembered(r)
-		var err error
-		if !remembered {
-			caller, err = s.identify(r, s.bearer)
-		}
+		caller, err := s.identify(r, s.bearer)
 		if err = s.limit(w, r, caller, err); err != nil {
 			s.failAPI(w, r, err)
 			return
@@ -38,11 +32,6 @@ func (s *server) asAPI(route Route) http.HandlerFunc {
 		} else if err == nil {
 			out, err = s.run(r, route, caller, from)
 		}
-		if err != nil && remembered {
-			if _, ended := s.identify(r, s.bearer); ended != nil {
-				err = ended
-			}
-		}
 		switch {
 		case err != nil:
 			s.failAPI(w, r, err)
@@ -55,15 +44,6 @@ func (s *server) asAPI(route Route) http.HandlerFunc {
 			out.json(w, http.StatusOK)
 		}
 	}
-}
-
-// remembered takes a token's word until the operation checks it, unless the request's body would cost much before that.
-func (s *server) remembered(r *http.Request) (service.Caller, bool) {
-	const small = 64 << 10
-	if r.ContentLength < 0 || r.ContentLength > small {
-		return service.Caller{}, false
-	}
-	return s.Service.RememberedCaller(bearerToken(r), chi.URLParam(r, "project"))
 }
 
 func operationName(route Route, r *http.Request) string {

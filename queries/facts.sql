@@ -1,9 +1,8 @@
--- name: Glimpse :many
--- The time, whether a token exists, and the last entry of each project's terms and its stir. The subquery keeps the list's length from the
+-- name: GetProjectHeads :many
+-- The time, and the last entry of each project's terms and its stir. The subquery keeps the list's length from the
 -- planner, which would otherwise plan afresh each time. BETWEEN keeps it from walking the ledger by id.
 SELECT clock_timestamp()::timestamptz AS now, p.project::text AS project, l.id AS entry, l.record_id,
-    coalesce((SELECT s.stir FROM stirs s WHERE s.project = p.project), '')::text AS stir,
-    EXISTS (SELECT FROM tokens t WHERE t.id = @token::text) AS token_exists
+    coalesce((SELECT s.stir FROM stirs s WHERE s.project = p.project), '')::text AS stir
 FROM unnest((SELECT @projects::text[])) p (project) CROSS JOIN LATERAL (
     SELECT n.id, n.record_id FROM ledger n WHERE n.topic BETWEEN p.project || ' terms' AND p.project || ' terms' ORDER BY n.topic DESC, n.id DESC LIMIT 1) l;
 

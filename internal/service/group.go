@@ -17,7 +17,7 @@ type Group []*Tx
 // ReadGroup is Read for those of some projects in which the caller has a role.
 func ReadGroup[T any](ctx context.Context, s *Service, caller Caller, projects []string, op func(*db.Queries, Group) (T, error)) (out T, err error) {
 	err = db.In(ctx, s.pool, db.Snapshot, func(conn *db.Tx) error {
-		all, err := s.group(ctx, conn, caller, projects)
+		all, err := s.group(ctx, conn, projects)
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func (g Group) load(ctx context.Context, want wanted) error {
 // gather returns, by project, the records of some contracts and revisions, and of the contracts that
 // bear on those revisions, with all that they include. It adds the contracts' definitions.
 func (g Group) gather(ctx context.Context, want wanted) (map[string][]record.Record, error) {
-	if g[0].conn.Mode == db.Glance {
+	if g[0].conn.Mode == db.NoTx {
 		return nil, errors.New("records are loaded without a snapshot or a lock")
 	}
 	records, keys, err := g.revisions(ctx, want.revisions)

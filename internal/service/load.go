@@ -16,7 +16,7 @@ import (
 // begin reads the clock, the policy and the caller's rights. To a caller with none, the project
 // does not exist.
 func (s *Service) begin(ctx context.Context, conn *db.Tx, caller Caller, project string) (*Tx, error) {
-	group, err := s.group(ctx, conn, caller, []string{project})
+	group, err := s.group(ctx, conn, []string{project})
 	if err != nil {
 		return nil, err
 	}

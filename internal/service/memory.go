@@ -23,8 +23,6 @@ type memory struct {
 	revisions *cache.Cache[inProject, *chain]
 	// candidates says only where to look for one.
 	candidates *cache.Cache[inProject, *record.Candidate]
-	// tokens says, by its secret's hash, only which token a caller claims to be.
-	tokens *cache.Cache[string, *record.Token]
 	// settled holds the stir after which each project's held transitions were last found in date.
 	settled *cache.Cache[string, string]
 	// Versions are parsed once: by digest for contracts, by id for policies.
@@ -37,7 +35,7 @@ func newMemory() memory {
 	return memory{
 		terms: cache.New[asOf, *terms](2 * megabyte), promised: cache.New[asOf, []string](megabyte), contracts: cache.New[asOf, *contractRecords](4 * megabyte),
 		revisions: cache.New[inProject, *chain](4 * megabyte), candidates: cache.New[inProject, *record.Candidate](3 * megabyte / 2),
-		tokens: cache.New[string, *record.Token](megabyte / 2), settled: cache.New[string, string](megabyte / 2),
+		settled:     cache.New[string, string](megabyte / 2),
 		definitions: cache.New[string, *contract.Definition](4 * megabyte), policies: cache.New[string, *policy.Policy](3 * megabyte),
 	}
 }

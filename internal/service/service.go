@@ -101,14 +101,6 @@ func (c Caller) Actor() access.Actor {
 	}
 }
 
-// tokenID is empty for a caller who is no service token.
-func (c Caller) tokenID() string {
-	if c.Token == nil {
-		return ""
-	}
-	return c.Token.ID
-}
-
 // IsAdmin reports whether the operator named the caller as an admin of every project.
 func (s *Service) IsAdmin(caller Caller) bool {
 	return s.isLocal(caller) || caller.Person != nil && slices.ContainsFunc(s.Admins, func(email string) bool {

@@ -17,9 +17,9 @@ type terms struct {
 }
 
 // group returns a transaction for each project, with its policy and grants, and one timestamp.
-func (s *Service) group(ctx context.Context, conn *db.Tx, caller Caller, projects []string) (Group, error) {
+func (s *Service) group(ctx context.Context, conn *db.Tx, projects []string) (Group, error) {
 	q := db.New(conn)
-	now, seen, err := glimpse(ctx, q, caller, projects)
+	now, seen, err := projectHeads(ctx, q, projects)
 	if err != nil {
 		return nil, err
 	}
@@ -46,22 +46,17 @@ func (s *Service) group(ctx context.Context, conn *db.Tx, caller Caller, project
 	return all, nil
 }
 
-// glimpse reads the clock, and the last entry of the terms of those projects that exist. It refuses
-// a remembered token that a database lacks since it was put back.
-func glimpse(ctx context.Context, q *db.Queries, caller Caller, projects []string) (now time.Time, seen map[string]db.GlimpseRow, err error) {
-	rows, err := q.Glimpse(ctx, caller.tokenID(), projects)
-	switch {
-	case err != nil:
-	case len(rows) == 0:
+// projectHeads reads the clock, and the last entry of the terms of those projects that exist.
+func projectHeads(ctx context.Context, q *db.Queries, projects []string) (now time.Time, heads map[string]db.GetProjectHeadsRow, err error) {
+	rows, err := q.GetProjectHeads(ctx, projects)
+	if err == nil && len(rows) == 0 {
 		now, err = q.Now(ctx)
-	case caller.Token != nil && !rows[0].TokenExists:
-		err = errUnknownToken()
 	}
-	seen = map[string]db.GlimpseRow{}
+	heads = map[string]db.GetProjectHeadsRow{}
 	for _, row := range rows {
-		now, seen[row.Project] = row.Now, row
+		now, heads[row.Project] = row.Now, row
 	}
-	return now.UTC(), seen, err
+	return now.UTC(), heads, err
 }
 
 func (g Group) fetchTerms(ctx context.Context) error {

@@ -44,15 +44,10 @@ func Read[T any](ctx context.Context, s *Service, caller Caller, project string,
 	return read(ctx, s, db.Snapshot, caller, project, op)
 }
 
-// Foresee returns the candidate that a write is about, and refuses a caller by their roles before they
+// Precheck returns the candidate that a write is about, and refuses a caller by their roles before they
 // send or cost any more. The write must check both again.
-func (s *Service) Foresee(ctx context.Context, caller Caller, project, candidate string, may func(*Tx) error) (*record.Candidate, error) {
-	// A token has its roles with it. A refusal is recorded, so that needs the token to be checked.
-	known, ok := s.candidates.Get(inProject{project, candidate})
-	if ok && caller.Token != nil && caller.Token.Project == project && may(&Tx{Key: project, Member: caller.Token.Member()}) == nil {
-		return known, nil
-	}
-	return read(ctx, s, db.Glance, caller, project, func(tx *Tx) (*record.Candidate, error) {
+func (s *Service) Precheck(ctx context.Context, caller Caller, project, candidate string, may func(*Tx) error) (*record.Candidate, error) {
+	return read(ctx, s, db.NoTx, caller, project, func(tx *Tx) (*record.Candidate, error) {
 		if err := may(tx); err != nil {
 			return nil, err
 		}
@@ -108,7 +103,7 @@ func attempt[T any](ctx context.Context, s *Service, caller Caller, project stri
 			ahead = s.lookAhead(conn, project, options.Revision)
 			conn.ReserveEntries(usualRecords)
 		}
-		group, err := s.group(ctx, conn, caller, []string{project})
+		group, err := s.group(ctx, conn, []string{project})
 		if err != nil {
 			return err
 		}
@@ -122,11 +117,6 @@ func attempt[T any](ctx context.Context, s *Service, caller Caller, project stri
 	})
 	if err != nil {
 		return out, err
-	}
-	for _, rec := range tx.stored {
-		if candidate, ok := rec.(*record.Candidate); ok {
-			s.keepCandidate(candidate) // its evidence comes next
-		}
 	}
 	if s.Committed != nil {
 		s.Committed(tx.stored)

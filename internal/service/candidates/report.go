@@ -39,7 +39,7 @@ func mayReport(tx *service.Tx) error {
 // PostReport stores what a tool found changed in a revision.
 func (o Ops) PostReport(ctx context.Context, caller service.Caller, in api.NewReport) (api.Report, error) {
 	// The paths are gone through before the lock.
-	candidate, err := o.Foresee(ctx, caller, in.Project, in.ID, mayReport)
+	candidate, err := o.Precheck(ctx, caller, in.Project, in.ID, mayReport)
 	if err = validate.First(err, validReport(in)); err != nil {
 		return api.Report{}, o.Refused(ctx, caller, in.Project, err)
 	}

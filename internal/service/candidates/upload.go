@@ -50,7 +50,7 @@ func (o Ops) upload(ctx context.Context, caller service.Caller, in api.Upload, s
 // receive takes in a request's body, reads the runs that it holds, and stores them. Whoever may not post is
 // refused before the body is taken in, and the files are read before any lock is taken.
 func (o Ops) receive(ctx context.Context, caller service.Caller, in api.Upload, seen string, limit int64, runsOf func(*limiter.File) ([]evidence.Run, error)) ([]api.Evidence, error) {
-	candidate, err := o.Foresee(ctx, caller, in.Project, in.ID, mayUpload)
+	candidate, err := o.Precheck(ctx, caller, in.Project, in.ID, mayUpload)
 	if err != nil {
 		return nil, o.Refused(ctx, caller, in.Project, err)
 	}

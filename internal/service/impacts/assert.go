@@ -25,7 +25,7 @@ func mayAssert(tx *service.Tx) error {
 
 // Assert raises an impact. Saying the same again, whoever does, is the same impact.
 func (o Ops) Assert(ctx context.Context, caller service.Caller, in api.NewImpact) (api.Impact, error) {
-	candidate, err := o.Foresee(ctx, caller, in.Project, in.ID, mayAssert)
+	candidate, err := o.Precheck(ctx, caller, in.Project, in.ID, mayAssert)
 	if err != nil {
 		return api.Impact{}, o.Refused(ctx, caller, in.Project, err)
 	}
