@@ -72,6 +72,30 @@ func (q *Queries) LockWithin(ctx context.Context, project string, subject string
 	return err
 }
 
+const nextEntries = `-- name: NextEntries :many
+SELECT nextval('ledger_id_seq')::bigint FROM generate_series(1, $1::integer)
+`
+
+func (q *Queries) NextEntries(ctx context.Context, count int) ([]int64, error) {
+	rows, err := q.db.Query(ctx, nextEntries, count)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int64
+	for rows.Next() {
+		var column_1 int64
+		if err := rows.Scan(&column_1); err != nil {
+			return nil, err
+		}
+		items = append(items, column_1)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const now = `-- name: Now :one
 SELECT clock_timestamp()::timestamptz
 `

@@ -23,10 +23,9 @@ const (
 // whatever is given to Later, go with the next statement that needs an answer, or with the COMMIT.
 // PostgreSQL runs them in their order, and none after one that fails.
 type Tx struct {
-	Mode     Mode
-	conn     *pgx.Conn
-	waiting  *pgx.Batch
-	reserved []int64
+	Mode    Mode
+	conn    *pgx.Conn
+	waiting *pgx.Batch
 }
 
 // In runs a function in a transaction, which it commits unless that fails.

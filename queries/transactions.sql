@@ -25,3 +25,6 @@ INSERT INTO stirs (project, stir) VALUES (@project, gen_random_uuid()) ON CONFLI
 -- One subject's lock, and after it the project's in shared mode.
 SELECT pg_advisory_xact_lock_shared(hashtextextended(@project::text, 0))
 FROM pg_advisory_xact_lock(hashtextextended(@subject::text, 0));
+
+-- name: NextEntries :many
+SELECT nextval('ledger_id_seq')::bigint FROM generate_series(1, @count::integer);

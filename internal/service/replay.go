@@ -3,6 +3,9 @@ package service
 import (
 	"context"
 	"encoding/json"
+	"errors"
+
+	"github.com/jackc/pgx/v5"
 
 	"assent/db"
 	"assent/internal/base/digest"
@@ -27,7 +30,7 @@ type Attempt struct {
 type replay struct {
 	key, payload string
 	wait         bool
-	stored       []db.GetReplyRow
+	stored       *db.GetReplyRow
 }
 
 func newReplay(caller Caller, options Options) *replay {
@@ -59,17 +62,23 @@ func (r *replay) lock(ctx context.Context, q *db.Queries) error {
 	return err
 }
 
-// lookAhead asks for the stored reply with the next round trip, which must come after the lock.
-func (r *replay) lookAhead(conn *db.Tx) {
-	if r != nil {
-		conn.GetReplyAhead(&r.stored, r.key)
+// load reads the key's stored reply, if it has one. It must come after the key's lock.
+func (r *replay) load(ctx context.Context, q *db.Queries) error {
+	if r == nil {
+		return nil
 	}
+	stored, err := q.GetReply(ctx, r.key)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	}
+	r.stored = &stored
+	return err
 }
 
-func (r *replay) answered() bool { return r != nil && len(r.stored) > 0 }
+func (r *replay) answered() bool { return r != nil && r.stored != nil }
 
 func replayed[T any](tx *Tx, r *replay) (out T, _ error) {
-	switch stored := r.stored[0]; {
+	switch stored := r.stored; {
 	case stored.Fingerprint != r.payload:
 		return out, problem.Field("Idempotency-Key", "this key was already used for a different request; use a new one")
 	case len(stored.Reply) == 0:

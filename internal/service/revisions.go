@@ -39,23 +39,7 @@ func (s *Service) remembered(project, revision string) *ownRevision {
 	return r
 }
 
-// A lookAhead is a revision that was asked for together with its lock.
-type lookAhead struct {
-	*ownRevision
-	rows []db.LoadRevisionsRow
-}
-
-func (s *Service) lookAhead(conn *db.Tx, project, revision string) *lookAhead {
-	ahead := &lookAhead{ownRevision: s.remembered(project, revision)}
-	conn.LoadRevisionAhead(&ahead.rows, project, revision, ahead.known.last().entry)
-	return ahead
-}
-
 func (g Group) caughtUp(ctx context.Context, names []string) ([]*ownRevision, error) {
-	if ahead := g[0].ahead; ahead != nil && len(g) == 1 && slices.Equal(names, []string{ahead.name}) {
-		own := []*ownRevision{new(*ahead.ownRevision)}
-		return own, takeRows(own, ahead.rows)
-	}
 	all := make([]*ownRevision, 0, len(g)*len(names))
 	for _, tx := range g {
 		for _, name := range names {
@@ -103,10 +87,6 @@ func catchUp(ctx context.Context, q *db.Queries, some []*ownRevision) error {
 	if err != nil {
 		return err
 	}
-	return takeRows(some, rows)
-}
-
-func takeRows(some []*ownRevision, rows []db.LoadRevisionsRow) error {
 	for _, row := range rows {
 		switch r := some[row.Place-1]; {
 		case row.Entry == 0:

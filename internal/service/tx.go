@@ -45,8 +45,6 @@ type Tx struct {
 	made       bool
 	woken      bool
 	stir       Stir
-	// ahead holds until this transaction adds a record.
-	ahead *lookAhead
 	// stirred names the last write that woke the job.
 	stirred string
 }
@@ -139,7 +137,8 @@ func (tx *Tx) store(ctx context.Context, records []record.Record) error {
 	if err := ledger.Append(ctx, tx.conn, tx.Key, records...); err != nil {
 		return err
 	}
-	if tx.wrote, tx.ahead = true, nil; lastOfTerms != nil {
+	tx.wrote = true
+	if lastOfTerms != nil {
 		*tx.last = mark{lastOfTerms.Entry, lastOfTerms.ID}
 	}
 	for _, rec := range records {

@@ -31,9 +31,6 @@ type Options struct {
 	earlier *string
 }
 
-// usualRecords is how many records most writes on a revision add.
-const usualRecords = 2
-
 // OnRevision is the options of a write that adds to one revision's records, and to nothing else that the gate reads.
 func OnRevision(revision string) Options {
 	return Options{Shared: true, Revision: revision, Subject: string(record.RevisionTopic(revision))}
@@ -97,18 +94,14 @@ func attempt[T any](ctx context.Context, s *Service, caller Caller, project stri
 		if err := lock(ctx, conn, project, options, keyed); err != nil {
 			return err
 		}
-		keyed.lookAhead(conn)
-		var ahead *lookAhead
-		if options.Shared && options.Subject == string(record.RevisionTopic(options.Revision)) {
-			ahead = s.lookAhead(conn, project, options.Revision)
-			conn.ReserveEntries(usualRecords)
+		if err := keyed.load(ctx, db.New(conn)); err != nil {
+			return err
 		}
 		group, err := s.group(ctx, conn, []string{project})
 		if err != nil {
 			return err
 		}
 		tx = group[0]
-		tx.ahead = ahead
 		if err := s.enter(ctx, tx, caller, options.Founding); err != nil {
 			return err
 		}

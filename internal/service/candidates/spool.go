@@ -24,8 +24,7 @@ type spool struct {
 	open   func() (io.ReadCloser, error)
 	digest string
 	size   int64
-	// erased is filled in with the round trip after store.
-	erased []bool
+	erased bool
 }
 
 // readSpool reads a file without the server's tokens, once the caller has set aside the memory that memoryFor gives.
@@ -95,7 +94,10 @@ func memoryFor(runs []evidence.Run) (memory int64, _ error) {
 
 // store copies the file into the database, unless the project has it already or has erased it.
 func (s *spool) store(ctx context.Context, conn *db.Tx, project string) error {
-	conn.FileErasedAhead(&s.erased, project, s.digest)
+	var err error
+	if s.erased, err = db.New(conn).FileErased(ctx, project, s.digest); err != nil || s.erased {
+		return err
+	}
 	content, err := s.open()
 	if err != nil {
 		return err

@@ -161,7 +161,7 @@ func store(ctx context.Context, tx *service.Tx, revision *facts.Revision, r repo
 
 	var view api.Evidence
 	if first, results := revision.Repeated(findings, tx.Now); first == nil {
-		view, err = storeFirst(ctx, tx, revision, upload, file, findings, r.erased[0])
+		view, err = storeFirst(ctx, tx, revision, upload, file, findings, r.erased)
 	} else {
 		view, err = storeRepeat(ctx, tx, first, readingOf(tx, first, findings, results, nil))
 	}
