@@ -122,7 +122,7 @@ linters:
             crypto/sha512, crypto/x509, embed, encoding, errors, fmt, hash$, html$, io$, io/fs, iter, maps, math$, math/big,
             math/bits, net/url, path$, reflect, regexp, runtime$, slices, sort, strconv, strings, sync, time, unicode, assent/,
             cel.dev/cel-go, github.com/a-h/templ, github.com/aymanbagabas/go-udiff, github.com/bmatcuk/doublestar/v4,
-            github.com/go-json-experiment/json, github.com/google/jsonschema-go, github.com/rivo/uniseg,
+            github.com/go-json-experiment/json, github.com/google/jsonschema-go, github.com/hashicorp/golang-lru/v2, github.com/rivo/uniseg,
             github.com/secure-systems-lab/go-securesystemslib, github.com/yuin/goldmark, go.yaml.in/yaml/v3,
             golang.org/x/mod/sumdb/note, golang.org/x/mod/sumdb/tlog, golang.org/x/net/html/charset, golang.org/x/text
           ]
@@ -184,7 +184,7 @@ linters:
     paths: [node_modules]
     rules:
       - path: (_templ\.go|\.templ|\.sql\.go|^db/(db|models)\.go)$
-        linters: [bodyclose, errcheck, errorlint, exhaustive, gocritic, govet, ineffassign, misspell, nilerr, revive, staticcheck, unconvert, unparam, unused]
+        linters: [bodyclose, errcheck, errorlint, exhaustive, gocritic, goimports, govet, ineffassign, misspell, nilerr, revive, staticcheck, unconvert, unparam, unused]
       - {linters: [depguard], path: ^web/form, text: crypto/rand} # each form carries a new idempotency key
       - {linters: [forbidigo], path: _test\.go$}
       - {linters: [forbidigo], text: the rules and the pages, path-except: ^(internal/(base|evidence|model|rules|audit|api)|web)/}

@@ -18,9 +18,10 @@ import (
 
 	"assent/internal/evidence"
 
-	"assent/internal/base/text"
 	"github.com/secure-systems-lab/go-securesystemslib/dsse"
 	"github.com/secure-systems-lab/go-securesystemslib/signerverifier"
+
+	"assent/internal/base/text"
 )
 
 // Key is a public key.

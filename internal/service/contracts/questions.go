@@ -53,7 +53,7 @@ func (o Ops) Questions(ctx context.Context, caller service.Caller, in api.FindQu
 
 // QuestionsOn lists one contract's questions, oldest first.
 func (o Ops) QuestionsOn(ctx context.Context, caller service.Caller, in api.InContract) (api.List[api.Question], error) {
-	return listOf(ctx, o, caller, in, func(tx *service.Tx, history *contract.History) []api.Question {
+	return listOf(ctx, o.Service, caller, in, func(tx *service.Tx, history *contract.History) []api.Question {
 		return questionViews(tx, history, history.Latest())
 	})
 }

@@ -95,12 +95,12 @@ func findContracts(ctx context.Context, tx *service.Tx, w service.Window, search
 
 // Versions lists a contract's versions, newest first.
 func (o Ops) Versions(ctx context.Context, caller service.Caller, in api.InContract) (api.List[api.ContractSummary], error) {
-	return listOf(ctx, o, caller, in, summaries)
+	return listOf(ctx, o.Service, caller, in, summaries)
 }
 
 // Commitments lists each acceptance of a clause of a contract, newest first.
 func (o Ops) Commitments(ctx context.Context, caller service.Caller, in api.InContract) (api.List[api.Commitment], error) {
-	return listOf(ctx, o, caller, in, func(_ *service.Tx, history *contract.History) (all []api.Commitment) {
+	return listOf(ctx, o.Service, caller, in, func(_ *service.Tx, history *contract.History) (all []api.Commitment) {
 		for _, commitment := range slices.Backward(history.Commitments) {
 			for _, accepted := range commitment.Clauses {
 				all = append(all, commitmentView(&contract.Acceptance{Accepted: accepted, Commitment: commitment}))
@@ -110,8 +110,8 @@ func (o Ops) Commitments(ctx context.Context, caller service.Caller, in api.InCo
 	})
 }
 
-func listOf[T any](ctx context.Context, o Ops, caller service.Caller, in api.InContract, items func(*service.Tx, *contract.History) []T) (api.List[T], error) {
-	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[T], error) {
+func listOf[T any](ctx context.Context, s *service.Service, caller service.Caller, in api.InContract, items func(*service.Tx, *contract.History) []T) (api.List[T], error) {
+	return service.Read(ctx, s, caller, in.Project, func(tx *service.Tx) (api.List[T], error) {
 		history, err := tx.OpenContract(ctx, in.Key)
 		if err != nil {
 			return api.List[T]{}, err
