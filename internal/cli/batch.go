@@ -76,7 +76,8 @@ func (b *batch) check(label, name string, data []byte) (checkedReport, error) {
 	if len(data) >= largeFile {
 		progress = b.console.Progress("Checking", int64(len(data)))
 	}
-	file, err := evidence.ReadSized(io.TeeReader(bytes.NewReader(data), progress), int64(len(data)))
+	whole := evidence.InMemory("", data)
+	file, err := evidence.ReadSized(io.TeeReader(bytes.NewReader(data), progress), whole.Survey().Size)
 	var clean []byte
 	if err == nil {
 		clean, err = evidence.Redact(data, file, b.secrets)

@@ -17,25 +17,26 @@ const headBytes = 4096
 // *problem.Error, Invalid or TooLarge, and never returns part of one. An error of r is returned wrapped.
 func Read(r io.Reader) (*File, error) { return ReadSized(r, 0) }
 
-// ReadSized is Read for a file of about so many bytes, which halves the memory that JSON takes.
+// ReadSized is Read for a file of about so many bytes when unpacked, which halves the memory that JSON takes.
 func ReadSized(r io.Reader, size int64) (*File, error) {
 	src := &source{r: r}
-	file, err := parse(bufio.NewReader(src), min(size, MaxBytes))
-	// A file that is too large or that did not arrive is refused for that, whatever its start looked like.
-	if _, srcErr := io.Copy(io.Discard, src); srcErr != nil {
+	content, _ := unpack(src)
+	file, err := parse(bufio.NewReader(content), min(size, MaxBytes))
+	// A file that did not arrive, is too large or is damaged is refused for that, whatever its start looked like.
+	_, contentErr := io.Copy(io.Discard, content)
+	_, srcErr := io.Copy(io.Discard, src)
+	switch {
+	case srcErr != nil:
 		return nil, srcErr
+	case problem.Is(contentErr, problem.TooLarge):
+		return nil, contentErr
+	case contentErr != nil:
+		return nil, unreadable(1, "The gzip data is damaged or cut off. Compress the report again.")
 	}
 	return file, err
 }
 
 func parse(raw *bufio.Reader, size int64) (*File, error) {
-	if bytes.HasPrefix(head(raw), []byte("\x1f\x8b")) {
-		unpacked, unpackedSize, err := gunzip(raw)
-		if err != nil {
-			return nil, err
-		}
-		raw, size = bufio.NewReader(unpacked), unpackedSize
-	}
 	text, err := decode(raw)
 	if err != nil {
 		return nil, err
@@ -62,25 +63,14 @@ func parse(raw *bufio.Reader, size int64) (*File, error) {
 	return readStream(text)
 }
 
-// gunzip unpacks twice: first only to measure, so that an oversized or damaged archive is refused before any parsing.
-func gunzip(r io.Reader) (io.Reader, int64, error) {
-	damaged := unreadable(1, "The gzip data is damaged or cut off. Compress the report again.")
-	packed, err := io.ReadAll(r)
-	if err != nil {
-		return nil, 0, err
+// unpack streams a file's content, up to MaxBytes, and says whether it was gzipped.
+func unpack(r io.Reader) (content io.Reader, packed bool) {
+	raw := bufio.NewReader(r)
+	if !bytes.HasPrefix(head(raw), []byte("\x1f\x8b")) {
+		return &source{r: raw}, false
 	}
-	unpacked, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return nil, 0, damaged
-	}
-	size, err := io.Copy(io.Discard, io.LimitReader(unpacked, MaxBytes+1))
-	if size > MaxBytes {
-		return nil, 0, tooLarge()
-	}
-	if err != nil {
-		return nil, 0, damaged
-	}
-	return unpacked, size, unpacked.Reset(bytes.NewReader(packed))
+	unpacked, err := gzip.NewReader(raw)
+	return &source{r: unpacked, err: err}, true
 }
 
 // head returns the start of r without consuming it. A read error is left for Read to find in its source.

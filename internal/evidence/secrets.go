@@ -81,13 +81,7 @@ func (f *File) names() (paths, tests string) {
 
 // textOf unpacks and decodes a file as Read does.
 func textOf(data []byte) (text string, packed bool, err error) {
-	var raw io.Reader = bytes.NewReader(data)
-	packed = bytes.HasPrefix(data, []byte("\x1f\x8b"))
-	if packed {
-		if raw, _, err = gunzip(raw); err != nil {
-			return "", packed, err
-		}
-	}
+	raw, packed := unpack(bytes.NewReader(data))
 	decoded, err := decode(bufio.NewReader(raw))
 	if err != nil {
 		return "", packed, err

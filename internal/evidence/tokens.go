@@ -1,7 +1,6 @@
 package evidence
 
 import (
-	"bufio"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -12,16 +11,35 @@ import (
 	"assent/internal/base/redact"
 )
 
+// A Survey is what must be known of a file before memory is set aside to read it.
+type Survey struct {
+	// Size is counted after unpacking, since the size that a gzip file states can be wrong.
+	Size       int64
+	Packed     bool
+	holdsToken bool
+}
+
+// Survey streams through a file in constant memory, the first time that it is called. It leaves any
+// damage for Read to name.
+func (f *RunFile) Survey() Survey {
+	if f.survey == nil {
+		survey, _ := copyWithoutTokens(io.Discard, *f)
+		f.survey = &survey
+	}
+	return *f.survey
+}
+
 // WithoutTokens returns a file without the secrets that an Assent server makes, and whether it held any.
 // Only a gzip file that held one is kept in memory, packed anew. One that is damaged or too large comes
 // back as it is, for Read to refuse.
 func WithoutTokens(file RunFile) (clean RunFile, found bool, _ error) {
-	found, packed, err := copyWithoutTokens(io.Discard, file)
-	if err != nil || !found {
-		return file, false, nil //nolint:nilerr // reading it names the damage
+	survey := file.Survey()
+	if !survey.holdsToken {
+		return file, false, nil
 	}
 	clean = file
-	if !packed {
+	clean.survey = nil
+	if !survey.Packed {
 		clean.Open = func() (io.ReadCloser, error) {
 			content, err := file.Open()
 			return struct {
@@ -33,7 +51,7 @@ func WithoutTokens(file RunFile) (clean RunFile, found bool, _ error) {
 	}
 	var again bytes.Buffer
 	writer := gzip.NewWriter(&again)
-	_, _, err = copyWithoutTokens(writer, file)
+	_, err := copyWithoutTokens(writer, file)
 	err = errors.Join(err, writer.Close())
 	return InMemory(file.Name, again.Bytes()), true, err
 }
@@ -44,23 +62,16 @@ func InMemory(name string, data []byte) RunFile {
 }
 
 // copyWithoutTokens copies a file, unpacked.
-func copyWithoutTokens(to io.Writer, file RunFile) (found, packed bool, _ error) {
-	content, err := file.Open()
+func copyWithoutTokens(to io.Writer, file RunFile) (Survey, error) {
+	raw, err := file.Open()
 	if err != nil {
-		return false, false, err
+		return Survey{}, err
 	}
-	defer func() { _ = content.Close() }() // it was only read
-	raw := bufio.NewReader(content)
-	text := io.Reader(raw)
-	packed = bytes.HasPrefix(head(raw), []byte("\x1f\x8b"))
-	if packed {
-		if text, err = gzip.NewReader(raw); err != nil {
-			return false, true, err
-		}
-	}
-	clean := redact.NewTokenReader(&source{r: text})
-	_, err = io.Copy(to, clean)
-	return clean.Found, packed, err
+	defer func() { _ = raw.Close() }() // it was only read
+	content, packed := unpack(raw)
+	clean := redact.NewTokenReader(content)
+	size, err := io.Copy(to, clean)
+	return Survey{Size: min(size, MaxBytes), Packed: packed, holdsToken: clean.Found && err == nil}, err
 }
 
 // RefuseSignedToken refuses a signed file that held a token, or has one in a payload.

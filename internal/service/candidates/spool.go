@@ -1,7 +1,6 @@
 package candidates
 
 import (
-	"compress/gzip"
 	"context"
 	"crypto/sha256"
 	"io"
@@ -29,6 +28,7 @@ type spool struct {
 
 // readSpool reads a file without the server's tokens, once the caller has set aside the memory that memoryFor gives.
 func readSpool(from evidence.RunFile) (*spool, error) {
+	unpackedSize := from.Survey().Size
 	from, heldToken, err := evidence.WithoutTokens(from)
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func readSpool(from evidence.RunFile) (*spool, error) {
 	defer func() { _ = content.Close() }() // it was only read
 	sum := sha256.New()
 	// ReadSized takes in all of a file that it accepts.
-	file, err := evidence.ReadSized(io.TeeReader(content, sum), from.Size)
+	file, err := evidence.ReadSized(io.TeeReader(content, sum), unpackedSize)
 	if err != nil {
 		return nil, err
 	}
@@ -58,30 +58,16 @@ func wholeBody(name string, body *limiter.File) evidence.RunFile {
 	return evidence.RunFile{Name: name, Size: body.Size(), Open: func() (io.ReadCloser, error) { return io.NopCloser(body.Open()), nil }}
 }
 
-// unpackedSize unpacks a gzip file to measure it, since the size that it states can be wrong.
-func unpackedSize(file evidence.RunFile) (size int64, gzipped bool) {
-	content, err := file.Open()
-	if err != nil {
-		return file.Size, false // reading it names the damage
-	}
-	defer func() { _ = content.Close() }() // it was only read
-	unpacked, err := gzip.NewReader(content)
-	if err != nil {
-		return file.Size, false
-	}
-	size, _ = io.Copy(io.Discard, io.LimitReader(unpacked, evidence.MaxBytes)) // reading it names any damage
-	return size, true
-}
-
 // memoryFor returns what reading some runs takes, or refuses them as too large.
 func memoryFor(runs []evidence.Run) (memory int64, _ error) {
 	var total int64
 	for _, run := range runs {
-		for _, file := range run.Files {
-			size, gzipped := unpackedSize(file)
-			total += size
-			memory += memoryPerByte * size
-			if gzipped {
+		for i := range run.Files {
+			file := &run.Files[i] // it keeps its survey for readSpool
+			survey := file.Survey()
+			total += survey.Size
+			memory += memoryPerByte * survey.Size
+			if survey.Packed {
 				memory += 2 * file.Size
 			}
 			if total > evidence.MaxRunBytes {
