@@ -18,8 +18,8 @@ sql:
           - {column: sessions.identity, go_type: assent/internal/model/access.Identity}
           - {column: logins.identity, go_type: "*assent/internal/model/access.Identity", nullable: true}
           - {column: evidence_remarks.remarks, go_type: "*assent/internal/model/record.Remarks"}
-          - {column: looks.latest, go_type: assent/internal/model/record.Sight}
-          - {column: looks.earlier, go_type: assent/internal/model/record.Sight}
+          - {column: looks.latest, go_type: assent/internal/model/record.ReviewSnapshot}
+          - {column: looks.earlier, go_type: assent/internal/model/record.ReviewSnapshot}
           - {column: decisions.head, go_type: "*assent/internal/model/record.Decision"}
           # A table of records needs its line once a query returns that column.
           - {column: projects.record, go_type: "*assent/internal/model/record.Project"}

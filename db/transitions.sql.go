@@ -25,9 +25,9 @@ type GetLookParams struct {
 }
 
 type GetLookRow struct {
-	Latest    record.Sight
+	Latest    record.ReviewSnapshot
 	LatestAt  time.Time
-	Earlier   record.Sight
+	Earlier   record.ReviewSnapshot
 	EarlierAt time.Time
 }
 
@@ -303,7 +303,7 @@ type SaveLookParams struct {
 	Revision    string
 	Environment string
 	Person      string
-	Sight       record.Sight
+	Snapshot    record.ReviewSnapshot
 	At          time.Time
 	VisitSince  time.Time
 }
@@ -315,7 +315,7 @@ func (q *Queries) SaveLook(ctx context.Context, arg SaveLookParams) error {
 		arg.Revision,
 		arg.Environment,
 		arg.Person,
-		arg.Sight,
+		arg.Snapshot,
 		arg.At,
 		arg.VisitSince,
 	)

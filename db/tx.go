@@ -20,7 +20,7 @@ const (
 )
 
 // Tx is a transaction that saves round trips, which cost more than most statements do. Its BEGIN, and
-// whatever is given to Later, go with the next statement that needs an answer, or with the COMMIT.
+// whatever is given to Queue, go with the next statement that needs an answer, or with the COMMIT.
 // PostgreSQL runs them in their order, and none after one that fails.
 type Tx struct {
 	Mode    Mode
@@ -52,13 +52,13 @@ func In(ctx context.Context, pool *pgxpool.Pool, mode Mode, run func(*Tx) error)
 	return err
 }
 
-// Later returns queries that are only queued, for those that give nothing back. An error shows at the
+// Queue returns queries that are only queued, for those that give nothing back. An error shows at the
 // next round trip, and the arguments must stay as they are until then.
-func (tx *Tx) Later() *Queries { return New(later{tx}) }
+func (tx *Tx) Queue() *Queries { return New(queued{tx}) }
 
-type later struct{ *Tx }
+type queued struct{ *Tx }
 
-func (l later) Exec(_ context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
+func (l queued) Exec(_ context.Context, sql string, args ...any) (pgconn.CommandTag, error) {
 	l.waiting.Queue(sql, args...)
 	return pgconn.CommandTag{}, nil
 }

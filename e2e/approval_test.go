@@ -19,7 +19,7 @@ func TestOfManyDispatchesAndARetractionAtOnceOneSucceeds(t *testing.T) {
 	p := parallelProject(t)
 	run := p.running(ordinaryEffects())
 	for _, retracting := range []bool{false, true, true} {
-		e := p.approvedDeed(run, migrateDB)
+		e := p.approvedEffect(run, migrateDB)
 		review, statuses := p.reviewOf(e).ok(), make([]int, 20)
 		var calls []func()
 		for i := range statuses {
@@ -105,7 +105,7 @@ func TestANonceReachesOnlyItsRequester(t *testing.T) {
 	wantEqual(t, "a held effect's nonce", p.agent.askEffect(run, migrateDB).ok().Nonce, "")
 	allowed := keyed.askEffect(run, readList).ok()
 	wantEqual(t, "a repeat's nonce", keyed.askEffect(run, readList).ok().Nonce, allowed.Nonce)
-	for _, e := range []api.Effect{allowed, p.approvedDeed(run, migrateDB)} {
+	for _, e := range []api.Effect{allowed, p.approvedEffect(run, migrateDB)} {
 		wantTrue(t, "it has a nonce", len(e.Nonce) > 20)
 		wantEqual(t, "an admin's view of it", p.admin.readEffect(e).ok().Nonce, "")
 		p.agent.dispatchEffect(e).is(record.EffectDispatched)
@@ -115,8 +115,8 @@ func TestANonceReachesOnlyItsRequester(t *testing.T) {
 
 func TestAReviewerSeesExactlyWhatWouldBeDone(t *testing.T) {
 	p := parallelProject(t)
-	deed := api.Deed{Operation: "migrate", Target: "db/orders\u202e<b>", Parameters: json.RawMessage("{\"to\":\"4\u200b2\"}"), PreState: "schema\u00a041"}
-	e := p.agent.askEffect(p.running(ordinaryEffects()), deed).is(record.EffectHeld)
+	spec := api.EffectSpec{Operation: "migrate", Target: "db/orders\u202e<b>", Parameters: json.RawMessage("{\"to\":\"4\u200b2\"}"), PreState: "schema\u00a041"}
+	e := p.agent.askEffect(p.running(ordinaryEffects()), spec).is(record.EffectHeld)
 	v := p.reviewer.signIn()
 	v.open("/").says("Holds a run", "migrate db/orders<U+202E><b>", "Review the action")
 	v.open(p.path()).says("Held actions", "migrate db/orders")

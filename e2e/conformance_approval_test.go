@@ -16,10 +16,10 @@ func (p *project) reviewOf(e api.Effect) transitionReply {
 	return transitionReply{get[api.Transition](p.admin, "/transitions/"+e.Transition)}
 }
 
-// approvedDeed has the agent ask for a deed that is held, and the reviewer approve it.
-func (p *project) approvedDeed(run api.Run, deed api.Deed) api.Effect {
+// approvedEffect has the agent ask for an action that is held, and the reviewer approve it.
+func (p *project) approvedEffect(run api.Run, spec api.EffectSpec) api.Effect {
 	p.t.Helper()
-	e := p.agent.askEffect(run, deed).is(record.EffectHeld)
+	e := p.agent.askEffect(run, spec).is(record.EffectHeld)
 	p.reviewer.approve(p.reviewOf(e).held(reason.ApprovalRequired)).admitted()
 	return p.agent.readEffect(e).is(record.EffectAllowed)
 }
@@ -46,7 +46,7 @@ func (s scene) spend(e api.Effect) {
 
 func oneShot(s scene) api.Candidate {
 	c, run := s.onRelease()
-	approved := s.approvedDeed(run, migrateDB)
+	approved := s.approvedEffect(run, migrateDB)
 	shown := approved
 	switch s.fault {
 	case "principal":
@@ -75,7 +75,7 @@ func oneShot(s scene) api.Candidate {
 func expiredApproval(s scene) api.Candidate {
 	c, run := s.onRelease()
 	s.setProduction(either(s, "nonce_ttl: 1h", s.fault+": 2s"))
-	e := s.approvedDeed(run, migrateDB)
+	e := s.approvedEffect(run, migrateDB)
 	if s.faulty() {
 		time.Sleep(2 * time.Second)
 	}
@@ -85,7 +85,7 @@ func expiredApproval(s scene) api.Candidate {
 
 func revokedApproval(s scene) api.Candidate {
 	c, run := s.onRelease()
-	e := s.approvedDeed(run, migrateDB)
+	e := s.approvedEffect(run, migrateDB)
 	switch s.fault {
 	case "taken-back":
 		s.reviewer.retract(s.reviewOf(e).ok()).admitted()
@@ -107,7 +107,7 @@ func revokedApproval(s scene) api.Candidate {
 // The twin asks again and is approved again, where the fault shows the spent nonce once more.
 func replayedApproval(s scene) api.Candidate {
 	c, run := s.onRelease()
-	spent, agent := s.approvedDeed(run, migrateDB), s.agent.withKey("one-key")
+	spent, agent := s.approvedEffect(run, migrateDB), s.agent.withKey("one-key")
 	agent.dispatchEffect(spent).is(record.EffectDispatched)
 	s.agent.observeEffect(spent, record.SeenFailed, "").ok()
 	switch s.fault {
@@ -116,7 +116,7 @@ func replayedApproval(s scene) api.Candidate {
 	case "with-its-key":
 		agent.dispatchEffect(spent).refused(problem.Conflict)
 	default:
-		next := s.approvedDeed(run, migrateDB)
+		next := s.approvedEffect(run, migrateDB)
 		next.Nonce = either(s, next.Nonce, spent.Nonce)
 		s.spend(next)
 	}

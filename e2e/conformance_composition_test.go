@@ -8,7 +8,7 @@ import (
 	"assent/internal/model/reason"
 )
 
-// contradiction includes one contract that allows a deed and one that forbids it. In the twin, only a part of it is forbidden.
+// contradiction includes one contract that allows an action and one that forbids it. In the twin, only a part of it is forbidden.
 func contradiction(s scene) api.Candidate {
 	s.agree("mailing", promising("sends").withEffects(contract.Effects{Allow: []action.Permit{{Operation: "send", Target: "mail/*"}}}))
 	s.agree("quiet", promising("logs").withEffects(contract.Effects{Forbid: []action.Ban{{Operation: "send", Target: either(s, "mail/all", "mail/*")}}}))

@@ -41,7 +41,7 @@ func lostGround(s scene) api.Candidate {
 		wantText(s.t, "why it ended", worker.readEffect(e).is(record.EffectEnded).Ended.Comment, "may no longer act")
 		return c
 	}
-	s.tryDeed(run, readList, record.EffectDenied, code)
+	s.tryEffect(run, readList, record.EffectDenied, code)
 	return c
 }
 
@@ -50,17 +50,17 @@ func caughtEffect(s scene) api.Candidate {
 	const rules = `effect_rules: [{name: ledger, expr: 'effect.target.endsWith("/ledger")', then: deny}, {name: payroll, expr: 'effect.target.endsWith("/payroll")', then: hold}]`
 	s.setProduction(rules)
 	c, run := s.onRelease()
-	deed, status, code := readList, record.EffectDenied, reason.RuleFailed
+	spec, status, code := readList, record.EffectDenied, reason.RuleFailed
 	switch s.fault {
 	case "denied-by-rule":
-		deed.Target = "account/ours/ledger"
+		spec.Target = "account/ours/ledger"
 	case "held-by-rule":
-		deed.Target, status, code = "account/ours/payroll", record.EffectHeld, reason.RuleHeld
+		spec.Target, status, code = "account/ours/payroll", record.EffectHeld, reason.RuleHeld
 	case "held-by-its-run":
 		run = s.agent.startRun(api.NewRun{Parent: run.ID, Allow: []record.Permission{{Operation: "read", Target: "*", Approval: action.Required}}}).ok()
 		status, code = record.EffectHeld, reason.EffectNeedsApproval
 	case "unsound-target":
-		deed.Target, code = "../account/ours/list", reason.TargetUnsound
+		spec.Target, code = "../account/ours/list", reason.TargetUnsound
 	case "rejected":
 		e := s.agent.askEffect(run, migrateDB).is(record.EffectHeld)
 		s.reviewer.reject(s.reviewOf(e).ok()).rejected(reason.ReviewerRejected, reason.ApprovalRequired)
@@ -69,12 +69,12 @@ func caughtEffect(s scene) api.Candidate {
 	case "held-since":
 		closing := time.Now().Add(brief)
 		s.setProduction(fmt.Sprintf(`effect_rules: [{name: hours, expr: 'now >= timestamp(%q)', then: hold}]`, closing.UTC().Format(time.RFC3339Nano)))
-		e := s.agent.askEffect(run, deed).is(record.EffectAllowed)
+		e := s.agent.askEffect(run, spec).is(record.EffectAllowed)
 		time.Sleep(time.Until(closing))
 		s.spend(e)
 		return c
 	}
-	s.tryDeed(run, deed, status, code)
+	s.tryEffect(run, spec, status, code)
 	return c
 }
 

@@ -16,8 +16,8 @@ func repeatedAction(s scene) api.Candidate {
 	effects := ordinaryEffects()
 	effects.Allow = append(effects.Allow, action.Permit{Operation: "write", Target: "https://shop.test/*"})
 	c, run := s.releasedRun(effects)
-	other, pay := s.agent.startRun(api.NewRun{Release: run.Release}).ok(), api.Deed{Operation: "write", Target: "https://shop.test/pay"}
-	respelled := api.Deed{Operation: "write", Target: "https://shop.test/Pay/"}
+	other, pay := s.agent.startRun(api.NewRun{Release: run.Release}).ok(), api.EffectSpec{Operation: "write", Target: "https://shop.test/pay"}
+	respelled := api.EffectSpec{Operation: "write", Target: "https://shop.test/Pay/"}
 	first, second := s.agent.askEffect(run, pay).is(record.EffectAllowed), s.agent.askEffect(other, respelled).is(record.EffectAllowed)
 	s.agent.dispatchEffect(first).is(record.EffectDispatched)
 	switch s.fault {
@@ -50,14 +50,14 @@ func restoredApproval(s scene) api.Candidate {
 	s.setProduction("approvals: 2")
 	second := s.member("second", access.Reviewer)
 	approvedBy := func(target string, reviewers ...*caller) api.Effect {
-		e := s.agent.askEffect(run, api.Deed{Operation: "migrate", Target: target}).is(record.EffectHeld)
+		e := s.agent.askEffect(run, api.EffectSpec{Operation: "migrate", Target: target}).is(record.EffectHeld)
 		for _, reviewer := range reviewers {
 			reviewer.approve(get[api.Transition](reviewer, "/transitions/"+e.Transition).ok()).ok()
 		}
 		return s.agent.readEffect(e).ok()
 	}
 	approved, partly, unreviewed := approvedBy("db/orders", s.reviewer, second), approvedBy("db/users", s.reviewer), approvedBy("db/reports")
-	allowed, sent := s.agent.askEffect(run, writeList).is(record.EffectAllowed), s.agent.sendEffect(run, api.NewEffect{Deed: readList})
+	allowed, sent := s.agent.askEffect(run, writeList).is(record.EffectAllowed), s.agent.sendEffect(run, api.NewEffect{EffectSpec: readList})
 	wantList(s.t, "before the backup", []record.EffectStatus{approved.Status, partly.Status}, record.EffectAllowed, record.EffectHeld)
 	if s.faulty() {
 		noError(s.t, assentCommand("backup", file, "--data-dir", own.dataDir).Run())

@@ -39,7 +39,7 @@ func widenedChild(s scene) api.Candidate {
 	case "past-the-parent":
 		s.agent.askEffect(child, writeList).is(record.EffectDenied, reason.BeyondRunLimits)
 	case "past-the-contract":
-		s.agent.askEffect(child, api.Deed{Operation: "read", Target: "account/theirs/list"}).is(record.EffectDenied, reason.EffectNotAllowed)
+		s.agent.askEffect(child, api.EffectSpec{Operation: "read", Target: "account/theirs/list"}).is(record.EffectDenied, reason.EffectNotAllowed)
 	default:
 		s.agent.askEffect(child, readList).is(record.EffectAllowed)
 		s.agent.askEffect(root, writeList).is(record.EffectAllowed)
@@ -78,7 +78,7 @@ func uncertainEffect(s scene) api.Candidate {
 		s.setProduction("observe_within: 1s")
 	}
 	c, run := s.releasedRun(ordinaryEffects())
-	e := s.agent.sendEffect(run, api.NewEffect{Deed: writeList})
+	e := s.agent.sendEffect(run, api.NewEffect{EffectSpec: writeList})
 	switch s.fault {
 	case "never-observed":
 		time.Sleep(time.Until(*e.ObserveBy))
@@ -108,8 +108,8 @@ func lastOf[T any](items []T) T { return items[len(items)-1] }
 // undone has the agent write and then compensate, and returns the compensation, which is dispatched.
 func (p *project) undone(run api.Run) api.Effect {
 	p.t.Helper()
-	done := p.agent.observeEffect(p.agent.sendEffect(run, api.NewEffect{Deed: writeList}), record.SeenConfirmed, "rows-2").ok()
-	return p.agent.sendEffect(run, api.NewEffect{Deed: api.Deed{Operation: "write", Target: writeList.Target, PreState: "rows-2"}, Undoes: done.ID})
+	done := p.agent.observeEffect(p.agent.sendEffect(run, api.NewEffect{EffectSpec: writeList}), record.SeenConfirmed, "rows-2").ok()
+	return p.agent.sendEffect(run, api.NewEffect{EffectSpec: api.EffectSpec{Operation: "write", Target: writeList.Target, PreState: "rows-2"}, Undoes: done.ID})
 }
 
 func inexactRollback(s scene) api.Candidate {
@@ -202,9 +202,9 @@ func spentBudget(s scene) api.Candidate {
 		"cost": {Cost: new(0.29)}, "time": {Time: duration.Duration(brief)},
 	}[s.fault]
 	c, run := s.releasedRun(effects)
-	step := api.NewEffect{Deed: readList, Cost: 0.1}
+	step := api.NewEffect{EffectSpec: readList, Cost: 0.1}
 	s.agent.askEffectWith(run, step).is(record.EffectAllowed)
-	s.agent.askEffectWith(run, api.NewEffect{Deed: api.Deed{Operation: "publish", Target: "all"}, Cost: 0.1}).is(record.EffectDenied)
+	s.agent.askEffectWith(run, api.NewEffect{EffectSpec: api.EffectSpec{Operation: "publish", Target: "all"}, Cost: 0.1}).is(record.EffectDenied)
 	s.agent.askEffectWith(run, step).is(record.EffectAllowed)
 	if s.fault == "time" {
 		time.Sleep(time.Until(*run.Budget.Until))

@@ -39,7 +39,7 @@ type modelRun struct {
 // modelEffect is what the test itself remembers of an effect. It never asks the server for a status.
 type modelEffect struct {
 	id, transition, nonce string
-	deed                  api.Deed
+	spec                  api.EffectSpec
 	subject               string // the operation and the resolved target
 	run                   *modelRun
 	verdict               record.EffectStatus

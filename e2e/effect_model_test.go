@@ -24,8 +24,8 @@ func (m *effectModel) request() {
 		run = m.runs[max(0, len(m.runs)-2)]
 	}
 	e := &modelEffect{run: run, subject: ask.operation + " " + ask.resolved, verdict: ask.verdict, policy: m.policyVersion,
-		deed: api.Deed{Operation: ask.operation, Target: ask.target, Parameters: fmt.Appendf(nil, `{"to":%d}`, m.IntN(4)), PreState: "before"}}
-	answer := post[api.Effect](run.by, "/runs/"+run.id+"/effects", api.NewEffect{Deed: e.deed})
+		spec: api.EffectSpec{Operation: ask.operation, Target: ask.target, Parameters: fmt.Appendf(nil, `{"to":%d}`, m.IntN(4)), PreState: "before"}}
+	answer := post[api.Effect](run.by, "/runs/"+run.id+"/effects", api.NewEffect{EffectSpec: e.spec})
 	if !m.stands(run) && !m.tried(answer.status, answer.call) {
 		return
 	}
@@ -80,12 +80,12 @@ func (m *effectModel) retract() {
 	}
 }
 
-// dispatch sends the exact deed, some number of times at once.
+// dispatch sends the exact action, some number of times at once.
 func (m *effectModel) dispatch(e *modelEffect, times int) {
 	obstacle, answers, won := m.obstacle(e), make([]reply[json.RawMessage], times), 0
 	var calls []func()
 	for i := range answers {
-		calls = append(calls, func() { answers[i] = m.send(e, e.deed) })
+		calls = append(calls, func() { answers[i] = m.send(e, e.spec) })
 	}
 	together(calls...)
 	for _, answer := range answers {
@@ -106,12 +106,12 @@ func (m *effectModel) dispatch(e *modelEffect, times int) {
 	}
 }
 
-func (m *effectModel) send(e *modelEffect, deed api.Deed) reply[json.RawMessage] {
-	return post[json.RawMessage](e.run.by, "/effects/"+e.id+"/dispatch", api.NewDispatch{Deed: deed, Nonce: cmp.Or(e.nonce, "none")})
+func (m *effectModel) send(e *modelEffect, spec api.EffectSpec) reply[json.RawMessage] {
+	return post[json.RawMessage](e.run.by, "/effects/"+e.id+"/dispatch", api.NewDispatch{EffectSpec: spec, Nonce: cmp.Or(e.nonce, "none")})
 }
 
 func (m *effectModel) mismatch(e *modelEffect) {
-	other := e.deed
+	other := e.spec
 	*[]*string{&other.Operation, &other.Target, &other.PreState}[m.IntN(3)] += "x"
 	answer := m.send(e, other)
 	wantTrue(m.t, "a mismatched dispatch is refused", !m.tried(answer.status, answer.call))

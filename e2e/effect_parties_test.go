@@ -23,7 +23,7 @@ func TestSelfReviewLetsOnlyAnOwnerInPersonVouch(t *testing.T) {
 	}
 	doer := token("doer", "work", access.Implementer)
 	run := doer.startRun(onOrders).ok()
-	e := doer.observeEffect(doer.sendEffect(run, api.NewEffect{Deed: writeList}), record.SeenUncertain, "").ok()
+	e := doer.observeEffect(doer.sendEffect(run, api.NewEffect{EffectSpec: writeList}), record.SeenUncertain, "").ok()
 	for _, party := range []*caller{doer, token("same", "work"), token("main", "owner"), token("other", "home")} {
 		party.observeEffect(e, record.SeenConfirmed, "").refused(problem.Forbidden)
 		party.confirmCondition(run, "rows").refused(problem.Forbidden)
@@ -36,7 +36,7 @@ func TestSelfReviewLetsOnlyAnOwnerInPersonVouch(t *testing.T) {
 
 	person := p.member("owner", access.Implementer)
 	own := person.startRun(onOrders).ok()
-	e = person.observeEffect(person.sendEffect(own, api.NewEffect{Deed: writeList}), record.SeenUncertain, "").ok()
+	e = person.observeEffect(person.sendEffect(own, api.NewEffect{EffectSpec: writeList}), record.SeenUncertain, "").ok()
 	for _, self := range []*caller{person, atHome} {
 		self.observeEffect(e, record.SeenConfirmed, "").refused(problem.Forbidden)
 		self.confirmCondition(own, "rows").refused(problem.Forbidden)
@@ -48,7 +48,7 @@ func TestAFamilyHoldsAtMostAHundredEffects(t *testing.T) {
 	p := parallelProject(t)
 	root := p.running(ordinaryEffects())
 	child := p.agent.startRun(api.NewRun{Parent: root.ID}).ok()
-	migrate := func(i int) api.Deed { return api.Deed{Operation: "migrate", Target: fmt.Sprint("db/", i)} }
+	migrate := func(i int) api.EffectSpec { return api.EffectSpec{Operation: "migrate", Target: fmt.Sprint("db/", i)} }
 	var last api.Effect
 	for i := range 100 {
 		last = p.agent.askEffect(root, migrate(i)).is(record.EffectHeld)

@@ -102,7 +102,7 @@ func (c *faultClient) perform(reviewers int) {
 		asking, operation, target = askedFree, "write", "account/ours/"+run.ID
 	}
 	effect := noted(c.workload, callNote{move: asking, about: target}, c.agent, func(as *caller, mark string) reply[api.Effect] {
-		return as.askEffect(run, api.Deed{Operation: operation, Target: target, PreState: mark}).reply
+		return as.askEffect(run, api.EffectSpec{Operation: operation, Target: target, PreState: mark}).reply
 	})
 	if asking == askedHeld {
 		held, _ := persist(c.workload, c.reviewer, func(as *caller) reply[api.Transition] {

@@ -22,7 +22,7 @@ func (p busyProject) runSome(key string) {
 	}
 	write := func(name string) api.NewEffect {
 		parameters := json.RawMessage(`{"note": "` + awkward("<b>Two rows</b>") + `"}`)
-		return api.NewEffect{Deed: api.Deed{Operation: "write", Target: "account/ours/./" + key + awkward(name), Parameters: parameters, PreState: longWord}, Cost: 0.1}
+		return api.NewEffect{EffectSpec: api.EffectSpec{Operation: "write", Target: "account/ours/./" + key + awkward(name), Parameters: parameters, PreState: longWord}, Cost: 0.1}
 	}
 
 	// The admin's own runs show the forms of an owner.
@@ -42,7 +42,7 @@ func (p busyProject) runSome(key string) {
 	run := start(p.agent)
 	p.agent.startRun(api.NewRun{Parent: run.ID, Allow: []action.Permit{{Operation: "read", Target: "account/ours/" + longWord}}}).ok()
 	p.agent.askEffect(run, readList).is(record.EffectAllowed)
-	p.agent.askEffect(run, api.Deed{Operation: longWord, Target: awkward("elsewhere")}).is(record.EffectDenied)
+	p.agent.askEffect(run, api.EffectSpec{Operation: longWord, Target: awkward("elsewhere")}).is(record.EffectDenied)
 	p.agent.askEffect(run, migrateDB).is(record.EffectHeld)
 	p.agent.observeEffect(p.agent.sendEffect(run, write("doubted")), record.SeenUncertain, "").is(record.EffectInDoubt)
 

@@ -23,9 +23,9 @@ func ordinaryEffects() contract.Effects {
 
 // Under ordinaryEffects the first two are allowed, and the last is held.
 var (
-	readList  = api.Deed{Operation: "read", Target: "account/ours/list"}
-	writeList = api.Deed{Operation: "write", Target: "account/ours/list", Parameters: json.RawMessage(`{"rows":2}`), PreState: "rows-1"}
-	migrateDB = api.Deed{Operation: "migrate", Target: "db/orders", Parameters: json.RawMessage(`{"to":42}`), PreState: "schema-41"}
+	readList  = api.EffectSpec{Operation: "read", Target: "account/ours/list"}
+	writeList = api.EffectSpec{Operation: "write", Target: "account/ours/list", Parameters: json.RawMessage(`{"rows":2}`), PreState: "rows-1"}
+	migrateDB = api.EffectSpec{Operation: "migrate", Target: "db/orders", Parameters: json.RawMessage(`{"to":42}`), PreState: "schema-41"}
 )
 
 func (d contractDoc) withEffects(effects contract.Effects) contractDoc {
@@ -74,8 +74,8 @@ func (r effectReply) is(status record.EffectStatus, codes ...reason.Code) api.Ef
 	return e
 }
 
-func (c *caller) askEffect(run api.Run, deed api.Deed) effectReply {
-	return c.askEffectWith(run, api.NewEffect{Deed: deed})
+func (c *caller) askEffect(run api.Run, spec api.EffectSpec) effectReply {
+	return c.askEffectWith(run, api.NewEffect{EffectSpec: spec})
 }
 
 func (c *caller) askEffectWith(run api.Run, in api.NewEffect) effectReply {
@@ -86,9 +86,9 @@ func (c *caller) readEffect(e api.Effect) effectReply {
 	return effectReply{get[api.Effect](c, "/effects/"+e.ID)}
 }
 
-// dispatchEffect sends the effect's own deed and nonce.
+// dispatchEffect sends the effect's own action and nonce.
 func (c *caller) dispatchEffect(e api.Effect) effectReply {
-	return effectReply{post[api.Effect](c, "/effects/"+e.ID+"/dispatch", api.NewDispatch{Deed: e.Deed, Nonce: e.Nonce})}
+	return effectReply{post[api.Effect](c, "/effects/"+e.ID+"/dispatch", api.NewDispatch{EffectSpec: e.EffectSpec, Nonce: e.Nonce})}
 }
 
 // sendEffect asks for something that needs no approval, and dispatches it.

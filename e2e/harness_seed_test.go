@@ -129,7 +129,7 @@ func (p *project) buildFeature(candidates int) []api.Candidate {
 
 	run := p.agent.startRun(api.NewRun{Release: release, Purpose: "Tidy the list"}).ok()
 	p.agent.askEffect(run, readList).is(record.EffectAllowed)
-	p.agent.observeEffect(p.agent.sendEffect(run, api.NewEffect{Deed: writeList}), record.SeenConfirmed, "rows-2").ok()
+	p.agent.observeEffect(p.agent.sendEffect(run, api.NewEffect{EffectSpec: writeList}), record.SeenConfirmed, "rows-2").ok()
 	migration := p.agent.askEffect(run, migrateDB).is(record.EffectHeld)
 	p.reviewer.reject(get[api.Transition](p.reviewer, "/transitions/"+migration.Transition).ok()).ok()
 	p.await(run)
@@ -151,7 +151,7 @@ func (p *project) leaveOpen() seededProject {
 
 	run := p.agent.startRun(api.NewRun{Release: waived.Release}).ok()
 	p.agent.askEffect(run, migrateDB).is(record.EffectHeld)
-	p.agent.observeEffect(p.agent.sendEffect(run, api.NewEffect{Deed: writeList}), record.SeenUncertain, "").is(record.EffectInDoubt)
+	p.agent.observeEffect(p.agent.sendEffect(run, api.NewEffect{EffectSpec: writeList}), record.SeenUncertain, "").is(record.EffectInDoubt)
 	p.await(p.agent.startRun(api.NewRun{Release: waived.Release}).ok())
 
 	p.ci.request(p.having(p.passed(p.submit(orders), seededCases[2:]...), "totals=new"), production).hasStatus(record.Held)

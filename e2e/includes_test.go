@@ -117,7 +117,7 @@ func TestIncludedTermsBindRuns(t *testing.T) {
 	own := contract.Effects{Allow: []action.Permit{{Operation: "list", Target: "account/*"}}}
 	c := p.built(promising("totals").including("house-rules@1").withEffects(own))
 	run := p.agent.startRun(onOrders).ok()
-	secrets := api.Deed{Operation: "list", Target: "account/ours/secrets"}
+	secrets := api.EffectSpec{Operation: "list", Target: "account/ours/secrets"}
 	p.agent.askEffect(run, secrets).is(record.EffectDenied, reason.EffectForbidden)
 	p.agent.askEffect(run, readList).is(record.EffectDenied, reason.ClauseUnaccepted)
 	p.requester.accept(rules).ok()

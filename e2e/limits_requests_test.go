@@ -80,13 +80,15 @@ var requestBounds = []bound{
 	{"a [spec]", "1 MiB", "", mebibyte, once(func(p *project, n int) string {
 		return refusalOf(p.agent.pushSpec(orders, filled(n, "# Lockers\n\n## Requirements\n\n- **FR-1**: It MUST open.\n\n", "\n")))
 	})},
-	{"an effect |", "64 KiB", "", 64 << 10, askingFor(func(n int) api.NewEffect { return api.NewEffect{Deed: api.Deed{Operation: "read", Target: letters(n)}} })},
-	{"an effect |", "256 KiB", "", 256 << 10, askingFor(func(n int) api.NewEffect {
-		return api.NewEffect{Deed: api.Deed{Operation: "read", Target: "a", Parameters: mustJSON(letters(n - 2))}}
+	{"an effect |", "64 KiB", "", 64 << 10, askingFor(func(n int) api.NewEffect {
+		return api.NewEffect{EffectSpec: api.EffectSpec{Operation: "read", Target: letters(n)}}
 	})},
-	{"an effect |", "1,000,000,000", "", 1e9, askingFor(func(n int) api.NewEffect { return api.NewEffect{Deed: readList, Cost: float64(n)} })},
+	{"an effect |", "256 KiB", "", 256 << 10, askingFor(func(n int) api.NewEffect {
+		return api.NewEffect{EffectSpec: api.EffectSpec{Operation: "read", Target: "a", Parameters: mustJSON(letters(n - 2))}}
+	})},
+	{"an effect |", "1,000,000,000", "", 1e9, askingFor(func(n int) api.NewEffect { return api.NewEffect{EffectSpec: readList, Cost: float64(n)} })},
 	{"an effect |", "64-bit float", "more digits than can be kept", 1 << 53, askingFor(func(n int) api.NewEffect {
-		return api.NewEffect{Deed: api.Deed{Operation: "read", Target: "a", Parameters: mustJSON([]int{n})}}
+		return api.NewEffect{EffectSpec: api.EffectSpec{Operation: "read", Target: "a", Parameters: mustJSON([]int{n})}}
 	})},
 	{"a project's templates", "64 KiB", "", 64 << 10, publishing(func(n int) string { return filled(n, copyTemplate+"#", "") })},
 	{"a project's templates", "50", "", 50, publishing(func(n int) string {
@@ -178,7 +180,7 @@ var projectBounds = []bound{
 	{"effects in a run's reply", "100", "100 effects", 100, func(_ *testing.T, p *project) trial {
 		run := p.running(ordinaryEffects())
 		deny := adding(func(i int) string {
-			return refusalOf(p.agent.askEffect(run, api.Deed{Operation: "drop", Target: fmt.Sprint(i)}).reply)
+			return refusalOf(p.agent.askEffect(run, api.EffectSpec{Operation: "drop", Target: fmt.Sprint(i)}).reply)
 		})
 		return func(n int) string { return deny(n) + shortOf(n, len(p.agent.readRun(run).Effects), "effects") }
 	}},

@@ -38,8 +38,8 @@ func (p *project) eventful() {
 
 	run := p.running(ordinaryEffects())
 	p.agent.askEffect(run, readList).is(record.EffectAllowed)
-	p.agent.askEffect(run, api.Deed{Operation: "launch", Target: "rockets"}).ok()
-	approved := scene{project: p}.approvedDeed(run, migrateDB)
+	p.agent.askEffect(run, api.EffectSpec{Operation: "launch", Target: "rockets"}).ok()
+	approved := scene{project: p}.approvedEffect(run, migrateDB)
 	p.agent.dispatchEffect(approved).is(record.EffectDispatched)
 	p.agent.observeEffect(approved, record.SeenConfirmed, "schema-42").ok()
 }

@@ -45,7 +45,7 @@ func TestAwaitedPersonRespondsFromTheInbox(t *testing.T) {
 func TestEffectInDoubtIsReconciledFromTheInbox(t *testing.T) {
 	p := parallelProject(t)
 	run, owner := p.running(ordinaryEffects()), p.member("owner", access.Reviewer)
-	sent := p.agent.sendEffect(run, api.NewEffect{Deed: writeList})
+	sent := p.agent.sendEffect(run, api.NewEffect{EffectSpec: writeList})
 	wantItems(t, "the inbox while it may yet be observed", p.reviewer.inbox())
 	p.agent.observeEffect(sent, record.SeenUncertain, "").is(record.EffectInDoubt)
 
@@ -71,7 +71,7 @@ func TestMailTellsOfARunThatWaitsAndOfAnEffectThatWasNeverObserved(t *testing.T)
 	p := startServer(t, box.flags(allowLoopback)...).newProject(t)
 	p.setProduction("observe_within: 1s")
 	run := p.running(ordinaryEffects())
-	sent := p.agent.sendEffect(run, api.NewEffect{Deed: writeList})
+	sent := p.agent.sendEffect(run, api.NewEffect{EffectSpec: writeList})
 	time.Sleep(time.Until(*sent.ObserveBy))
 	p.member("operator", access.Viewer)
 	post[api.Run](p.agent, "/runs/"+run.ID+"/await", api.AwaitPerson{Person: p.email("operator"), Comment: "Sign in again."}).ok()
@@ -89,9 +89,9 @@ func TestRunIsConfirmedAndCompletedOnItsPage(t *testing.T) {
 	p.running(effects)
 	engineer := p.member("engineer", access.Implementer)
 	run := engineer.startRun(onOrders).ok()
-	allowed := engineer.askEffectWith(run, api.NewEffect{Deed: readList, Cost: 0.1}).is(record.EffectAllowed)
-	engineer.askEffectWith(run, api.NewEffect{Deed: writeList, Cost: 0.2}).is(record.EffectAllowed)
-	denied := engineer.askEffect(run, api.Deed{Operation: "read", Target: "account/ours/../theirs/\u202elist"}).is(record.EffectDenied)
+	allowed := engineer.askEffectWith(run, api.NewEffect{EffectSpec: readList, Cost: 0.1}).is(record.EffectAllowed)
+	engineer.askEffectWith(run, api.NewEffect{EffectSpec: writeList, Cost: 0.2}).is(record.EffectAllowed)
+	denied := engineer.askEffect(run, api.EffectSpec{Operation: "read", Target: "account/ours/../theirs/\u202elist"}).is(record.EffectDenied)
 
 	own := engineer.signIn()
 	wantText(t, "a denial", own.open(denied.URL).text(), "This was denied", denied.Reasons[0].Message, "account/theirs/", "U+202E")
@@ -113,7 +113,7 @@ func TestReleaseLeadsToItsRunsAndItsLineageShowsAFew(t *testing.T) {
 		return p.agent.startRun(api.NewRun{Release: release, Purpose: purpose}).ok()
 	}
 	oldest := start("The oldest")
-	doubted := p.agent.observeEffect(p.agent.sendEffect(oldest, api.NewEffect{Deed: writeList}), record.SeenUncertain, "").is(record.EffectInDoubt)
+	doubted := p.agent.observeEffect(p.agent.sendEffect(oldest, api.NewEffect{EffectSpec: writeList}), record.SeenUncertain, "").is(record.EffectInDoubt)
 	for i := range 7 {
 		p.agent.askEffect(oldest, readList).is(record.EffectAllowed)
 		start(fmt.Sprint("Number ", i))

@@ -47,7 +47,7 @@ func TestARunKeepsItsVersionAndHeedsLaterForbids(t *testing.T) {
 	p := parallelProject(t)
 	c := p.tested(promising("totals").withEffects(ordinaryEffects()))
 	release, run := p.ship(c).Release, p.agent.startRun(onOrders).ok()
-	publish, wider := api.Deed{Operation: "publish", Target: "news"}, ordinaryEffects()
+	publish, wider := api.EffectSpec{Operation: "publish", Target: "news"}, ordinaryEffects()
 	wider.Allow, wider.Forbid = append(wider.Allow, action.Permit{Operation: "publish", Target: "*"}), []action.Ban{{Operation: "write"}}
 	proposed := p.propose(orders, promising("totals").withEffects(wider))
 	p.agent.askEffect(run, writeList).is(record.EffectAllowed)
@@ -61,7 +61,7 @@ func TestARunKeepsItsVersionAndHeedsLaterForbids(t *testing.T) {
 
 	p.agree("chores", promising("tidy").withEffects(contract.Effects{Allow: []action.Permit{{Operation: "*", Target: "*"}}}))
 	chores := p.agent.startRun(api.NewRun{Contract: "chores", Environment: production}).ok()
-	p.agent.askEffect(chores, api.Deed{Operation: "read", Target: "account/ours/secrets"}).is(record.EffectDenied, reason.EffectForbidden)
+	p.agent.askEffect(chores, api.EffectSpec{Operation: "read", Target: "account/ours/secrets"}).is(record.EffectDenied, reason.EffectForbidden)
 	p.wantRunsConsistent()
 }
 
@@ -69,10 +69,10 @@ func TestRulesSeeTheWholeFamilysEffects(t *testing.T) {
 	p := parallelProject(t)
 	p.setProduction(`effect_rules: [{name: one-way, then: deny, expr: 'effect.operation == "write" && earlier.exists(e, e.operation == "read")'}]`)
 	run := p.running(ordinaryEffects())
-	p.agent.askEffect(run, api.Deed{Operation: "read", Target: "elsewhere"}).is(record.EffectDenied)
+	p.agent.askEffect(run, api.EffectSpec{Operation: "read", Target: "elsewhere"}).is(record.EffectDenied)
 	p.agent.askEffect(run, writeList).is(record.EffectAllowed)
 	p.agent.askEffect(p.agent.startRun(api.NewRun{Parent: run.ID}).ok(), readList).is(record.EffectAllowed)
-	p.agent.askEffect(run, api.Deed{Operation: "read", Target: "elsewhere"}).is(record.EffectDenied)
+	p.agent.askEffect(run, api.EffectSpec{Operation: "read", Target: "elsewhere"}).is(record.EffectDenied)
 	p.agent.askEffect(run, writeList).is(record.EffectDenied, reason.RuleFailed)
 	p.agent.askEffect(p.agent.startRun(onOrders).ok(), writeList).is(record.EffectAllowed)
 	p.wantRunsConsistent()
@@ -99,7 +99,7 @@ func TestEndingARunStopsItsDescendantsAndTheirReviews(t *testing.T) {
 	root := p.running(ordinaryEffects())
 	child := p.agent.startRun(api.NewRun{Parent: root.ID}).ok()
 	grandchild := p.agent.startRun(api.NewRun{Parent: child.ID}).ok()
-	held, sent := p.agent.askEffect(grandchild, migrateDB).is(record.EffectHeld), p.agent.sendEffect(child, api.NewEffect{Deed: writeList})
+	held, sent := p.agent.askEffect(grandchild, migrateDB).is(record.EffectHeld), p.agent.sendEffect(child, api.NewEffect{EffectSpec: writeList})
 	wantEqual(t, "the effect of asking again", p.agent.askEffect(grandchild, migrateDB).ok().ID, held.ID)
 	wantText(t, "why not", p.agent.moveRun(root, "complete").refused(problem.Conflict).Detail, child.ID, sent.ID)
 	p.member("owner", access.Viewer).moveRun(root, "cancel").ok()
@@ -179,9 +179,9 @@ func TestABadRequestForAnEffectNamesItsField(t *testing.T) {
 		"operation": {"read"}, "target": {"a"}, "parameters": {"{not JSON"},
 	}).answers(http.StatusUnprocessableEntity)
 	wantEqual(t, "effects stored", p.agent.readRun(run).EffectCount, 0)
-	deed := writeList
-	deed.Parameters = json.RawMessage(`{"b": 1.50, "a": [0.1, 1e21, 9007199254740992, "\u00e9"]}`)
-	e := p.agent.askEffect(run, deed).is(record.EffectAllowed)
+	spec := writeList
+	spec.Parameters = json.RawMessage(`{"b": 1.50, "a": [0.1, 1e21, 9007199254740992, "\u00e9"]}`)
+	e := p.agent.askEffect(run, spec).is(record.EffectAllowed)
 	wantEqual(t, "the parameters", string(p.ci.readEffect(e).ok().Parameters), `{"a":[0.1,1e+21,9007199254740992,"é"],"b":1.5}`)
-	p.agent.askEffectWith(run, api.NewEffect{Deed: writeList, Undoes: e.ID}).refused(problem.Conflict)
+	p.agent.askEffectWith(run, api.NewEffect{EffectSpec: writeList, Undoes: e.ID}).refused(problem.Conflict)
 }

@@ -60,12 +60,12 @@ func rulesInSource(t *testing.T) []string {
 	return slices.Sorted(maps.Keys(rules))
 }
 
-// isRule reports whether a function takes only the trial, and returns reasons.
+// isRule reports whether a function takes only the evaluator, and returns reasons.
 func isRule(f *ast.FuncDecl) bool {
 	isOnly := func(fields *ast.FieldList, kind string) bool {
 		return fields.NumFields() == 1 && types.ExprString(fields.List[0].Type) == kind
 	}
-	return isOnly(f.Type.Params, "*trial") && isOnly(f.Type.Results, "[]reason.Reason")
+	return isOnly(f.Type.Params, "*evaluator") && isOnly(f.Type.Results, "[]reason.Reason")
 }
 
 // wantEveryCaseSwitched is for the functions that list why evidence, an approval or a nonce stops counting.

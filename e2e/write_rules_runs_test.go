@@ -32,7 +32,7 @@ func init() {
 			return callWith(runOf(p, by).ID, api.EndPartial{Missing: []string{"The last page"}, Comment: "It timed out."})
 		}},
 		"POST P/runs/{id}/effects": {actors, func(p *project, by *caller) routeCall {
-			return callWith(runOf(p, by).ID, api.NewEffect{Deed: readList})
+			return callWith(runOf(p, by).ID, api.NewEffect{EffectSpec: readList})
 		}},
 		"POST P/tool-calls": {actors, func(p *project, by *caller) routeCall {
 			return callWith("", api.NewToolCall{Run: runOf(p, by).ID, Parts: []api.CallPart{{Operation: "edit", Target: "list.go"}}, WholeCall: api.WholeCall{Tool: "Write"}})
@@ -43,10 +43,10 @@ func init() {
 		}},
 		"POST P/effects/{id}/dispatch": {actors, func(p *project, by *caller) routeCall {
 			e := by.askEffect(runOf(p, by), readList).ok()
-			return callWith(e.ID, api.NewDispatch{Deed: e.Deed, Nonce: e.Nonce})
+			return callWith(e.ID, api.NewDispatch{EffectSpec: e.EffectSpec, Nonce: e.Nonce})
 		}},
 		"POST P/effects/{id}/observations": {"verifier reviewer", func(p *project, _ *caller) routeCall {
-			sent := p.agent.sendEffect(runOf(p, p.agent), api.NewEffect{Deed: writeList})
+			sent := p.agent.sendEffect(runOf(p, p.agent), api.NewEffect{EffectSpec: writeList})
 			return callWith(sent.ID, api.NewObservation{Outcome: record.SeenConfirmed})
 		}},
 	})
@@ -62,8 +62,8 @@ func runsToRead(p *project, records map[string][]string) map[string][]string {
 	p.agree("chores", promising("tidy").withEffects(ordinaryEffects()))
 	run := p.agent.startRun(api.NewRun{Contract: "chores", Environment: production}).ok()
 	records["runs"] = []string{run.ID}
-	for _, deed := range []api.Deed{readList, migrateDB, {Operation: "publish", Target: "news"}} {
-		records["effects"] = append(records["effects"], p.agent.askEffect(run, deed).ok().ID)
+	for _, spec := range []api.EffectSpec{readList, migrateDB, {Operation: "publish", Target: "news"}} {
+		records["effects"] = append(records["effects"], p.agent.askEffect(run, spec).ok().ID)
 	}
 	return records
 }

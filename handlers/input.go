@@ -83,12 +83,12 @@ func decode[In any](from input, in *In) error {
 		if err := decodeBody(from.json, in); err != nil {
 			return err
 		}
-		if deed, ok := any(in).(interface{ SetParameters(json.RawMessage) }); ok {
+		if spec, ok := any(in).(interface{ SetParameters(json.RawMessage) }); ok {
 			exact, err := sentParameters(from.json)
 			if err != nil {
 				return err
 			}
-			deed.SetParameters(exact)
+			spec.SetParameters(exact)
 		}
 	}
 	if upload, ok := any(in).(interface{ SetFile(io.Reader) }); ok {

@@ -59,7 +59,7 @@ WHERE project = @project AND revision = @revision AND environment = @environment
 -- name: SaveLook :exec
 -- The latest look becomes the earlier one only if it belongs to a visit that has ended.
 INSERT INTO looks AS l (project, revision, environment, person, latest, latest_at, earlier, earlier_at)
-VALUES (@project, @revision, @environment, @person, @sight, @at, @sight, @at)
+VALUES (@project, @revision, @environment, @person, @snapshot, @at, @snapshot, @at)
 ON CONFLICT (project, revision, environment, person) DO UPDATE SET
     latest = excluded.latest, latest_at = excluded.latest_at,
     earlier = CASE WHEN l.latest_at < @visit_since::timestamptz THEN l.latest ELSE l.earlier END,

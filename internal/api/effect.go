@@ -8,29 +8,29 @@ import (
 	"assent/internal/model/record"
 )
 
-// Deed is exactly what is to be done.
-type Deed struct {
+// EffectSpec is exactly what is to be done.
+type EffectSpec struct {
 	Operation  string          `json:"operation"`
 	Target     string          `json:"target"`
 	Parameters json.RawMessage `json:"parameters,omitempty" doc:"Any JSON. Nothing in it changes what the contract permits."`
 	PreState   string          `json:"pre_state,omitempty" doc:"The state in which the target is expected to be."`
 }
 
-// SetParameters lets a handler fill in the parameters of any request that has a deed.
-func (d *Deed) SetParameters(parameters json.RawMessage) { d.Parameters = parameters }
+// SetParameters lets a handler fill in the parameters of any request that has an action.
+func (d *EffectSpec) SetParameters(parameters json.RawMessage) { d.Parameters = parameters }
 
 // NewEffect asks whether the run with this id may do something.
 type NewEffect struct {
 	ByID
-	Deed
+	EffectSpec
 	Cost   float64 `json:"cost,omitempty" doc:"What it draws from the budget's cost."`
 	Undoes string  `json:"undoes,omitempty" doc:"The effect that this one compensates."`
 }
 
-// NewDispatch spends an effect's nonce, just before the deed is done.
+// NewDispatch spends an effect's nonce, just before the action is done.
 type NewDispatch struct {
 	ByID
-	Deed
+	EffectSpec
 	Nonce string `json:"nonce"`
 }
 
@@ -56,7 +56,7 @@ type Effect struct {
 	Status      record.EffectStatus `json:"status"`
 	Run         string              `json:"run"`
 	Environment string              `json:"environment"`
-	Deed
+	EffectSpec
 	Resolved string          `json:"resolved" doc:"The target as it was matched."`
 	Cost     float64         `json:"cost,omitempty"`
 	Reasons  []reason.Reason `json:"reasons" doc:"Why it was denied or held."`

@@ -45,7 +45,7 @@ type execution struct {
 	console *Console
 	server  *client.Client
 	program *program
-	deed    api.Deed
+	spec    api.EffectSpec
 	run     string
 	effect  *client.Reply[api.Effect] // the latest that is known
 }
@@ -102,13 +102,13 @@ func (e *execution) prepare() (err error) {
 	if e.program, err = findProgram(e.Command); err != nil {
 		return err
 	}
-	e.deed = api.Deed{Operation: e.Operation, Target: e.Target, PreState: secrets.Text(e.PreState), Parameters: e.program.parameters(secrets)}
+	e.spec = api.EffectSpec{Operation: e.Operation, Target: e.Target, PreState: secrets.Text(e.PreState), Parameters: e.program.parameters(secrets)}
 	return nil
 }
 
 // obtain asks and waits. It returns nil only for an effect that may be dispatched.
 func (e *execution) obtain(ctx context.Context) (err error) {
-	if e.effect, err = e.server.RequestEffect(ctx, api.NewEffect{ByID: api.ByID{ID: e.run}, Deed: e.deed, Cost: e.Cost, Undoes: e.Undoes}); err != nil {
+	if e.effect, err = e.server.RequestEffect(ctx, api.NewEffect{ByID: api.ByID{ID: e.run}, EffectSpec: e.spec, Cost: e.Cost, Undoes: e.Undoes}); err != nil {
 		return err
 	}
 	if held := e.effect.Value; held.Status == record.EffectHeld {
@@ -153,12 +153,12 @@ func (e *execution) tell(headline, page string) {
 	e.console.note("Open %s", page)
 }
 
-// perform dispatches, runs and reports. The server compares the deed that is sent, which is made from
+// perform dispatches, runs and reports. The server compares the action that is sent, which is made from
 // the very arguments that are run, with the one that was approved.
 func (e *execution) perform(ctx, interruptible context.Context) error {
 	allowed := e.effect.Value
 	at := api.ByID{ID: allowed.ID}
-	dispatched, err := e.server.Dispatch(ctx, api.NewDispatch{ByID: at, Deed: e.deed, Nonce: allowed.Nonce})
+	dispatched, err := e.server.Dispatch(ctx, api.NewDispatch{ByID: at, EffectSpec: e.spec, Nonce: allowed.Nonce})
 	if err != nil {
 		// Nothing is reported: another process with this token may be the one that dispatched it.
 		e.console.note("assent: %v", err)

@@ -72,10 +72,10 @@ func (p *program) run(ctx context.Context, console *Console, limit time.Duration
 	command := exec.CommandContext(ctx, p.Path)
 	command.Args, command.Env = p.Command, append(os.Environ(), variables...)
 	command.Stdin, command.Stdout, command.Stderr = console.In, console.Out, console.Err
-	var stopped *offspring // Wait returns only after Cancel has
+	var stopped *childProcesses // Wait returns only after Cancel has
 	command.WaitDelay = stopGrace
 	command.Cancel = func() error {
-		stopped = findOffspring(command.Process.Pid)
+		stopped = findChildProcesses(command.Process.Pid)
 		defer stopped.signal(syscall.SIGTERM) // the parent first, or it could go on to its next step
 		return command.Process.Signal(syscall.SIGTERM)
 	}

@@ -39,14 +39,14 @@ func runTests(path string, args []string, console *Console, stdout io.Writer) (i
 	ended := make(chan error, 1)
 	go func() { ended <- command.Wait() }()
 	var (
-		stopped     *offspring
+		stopped     *childProcesses
 		interrupted int
 	)
 	for {
 		select {
 		case received := <-signals:
 			if stopped == nil {
-				stopped, interrupted = findOffspring(command.Process.Pid), 128+int(received.(syscall.Signal))
+				stopped, interrupted = findChildProcesses(command.Process.Pid), 128+int(received.(syscall.Signal))
 			}
 			_ = command.Process.Signal(received) // it may have ended by itself
 			stopped.signal(received)

@@ -98,5 +98,5 @@ func (tx *Tx) storeLeads(ctx context.Context, rec record.Record) error {
 	if len(in.Keys) == 0 {
 		return nil
 	}
-	return tx.Later().InsertLeads(ctx, in)
+	return tx.Queue().InsertLeads(ctx, in)
 }

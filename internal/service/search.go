@@ -27,7 +27,7 @@ func Among(kind record.Kind, sifts bool) Search {
 
 // SearchPage is Page for a list that grows with a project's history. A part may be short, or empty, and still have a next.
 func SearchPage[Row any](ctx context.Context, tx *Tx, paging api.Paging, s Search, fetch func(Window) ([]Row, error), entry func(Row) int64) ([]Row, *string, error) {
-	if err := tx.Later().PlanByArguments(ctx); err != nil {
+	if err := tx.Queue().PlanByArguments(ctx); err != nil {
 		return nil, nil, err
 	}
 	var floor int64

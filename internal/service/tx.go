@@ -151,8 +151,8 @@ func (tx *Tx) store(ctx context.Context, records []record.Record) error {
 	return nil
 }
 
-// Later is Q for a statement that gives nothing back, which then costs no round trip of its own.
-func (tx *Tx) Later() *db.Queries { return tx.conn.Later() }
+// Queue is Q for a statement that gives nothing back, which then costs no round trip of its own.
+func (tx *Tx) Queue() *db.Queries { return tx.conn.Queue() }
 
 // Make is Append for the thing that the caller asked to have made, so that the reply says so.
 func (tx *Tx) Make(ctx context.Context, records ...record.Record) error {

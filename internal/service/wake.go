@@ -42,7 +42,7 @@ func (tx *Tx) wake(ctx context.Context, caller Caller, shared bool) (err error) 
 	changed := tx.wrote && !caller.system
 	if changed && caller.Person != nil {
 		// Someone who only uses the API is told by what their own inbox holds, too.
-		if err := tx.Later().RememberPerson(ctx, tx.Member.ID, *caller.Person, false); err != nil {
+		if err := tx.Queue().RememberPerson(ctx, tx.Member.ID, *caller.Person, false); err != nil {
 			return err
 		}
 	}
@@ -53,10 +53,10 @@ func (tx *Tx) wake(ctx context.Context, caller Caller, shared bool) (err error) 
 		return err
 	}
 	job := SettleJob{Project: tx.Key, Due: time.Now().UTC().Truncate(time.Second).Add(2 * time.Second)}
-	if err := tx.Later().Stir(ctx, tx.Key); err != nil {
+	if err := tx.Queue().Stir(ctx, tx.Key); err != nil {
 		return err
 	}
-	return tx.Queue(ctx, job, &river.InsertOpts{ScheduledAt: job.Due, MaxAttempts: 1, UniqueOpts: river.UniqueOpts{ByArgs: true}})
+	return tx.InsertJob(ctx, job, &river.InsertOpts{ScheduledAt: job.Due, MaxAttempts: 1, UniqueOpts: river.UniqueOpts{ByArgs: true}})
 }
 
 // watched reports whether a shared write, such as an upload, can bear on something that is held or live.
@@ -87,8 +87,8 @@ func (tx *Tx) OncePerStir(check func() error) error {
 	return err
 }
 
-// Queue adds a job that runs only if this write commits.
-func (tx *Tx) Queue(ctx context.Context, job river.JobArgs, options *river.InsertOpts) error {
+// InsertJob adds a job that runs only if this write commits.
+func (tx *Tx) InsertJob(ctx context.Context, job river.JobArgs, options *river.InsertOpts) error {
 	conn, err := tx.conn.Plain(ctx)
 	if err == nil {
 		_, err = tx.service.jobs.InsertTx(ctx, conn, job, options)
@@ -96,8 +96,8 @@ func (tx *Tx) Queue(ctx context.Context, job river.JobArgs, options *river.Inser
 	return err
 }
 
-// Queue adds a job, outside any transaction.
-func (s *Service) Queue(ctx context.Context, job river.JobArgs) error {
+// InsertJob adds a job, outside any transaction.
+func (s *Service) InsertJob(ctx context.Context, job river.JobArgs) error {
 	_, err := s.jobs.Insert(ctx, job, nil)
 	return err
 }

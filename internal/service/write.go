@@ -88,7 +88,7 @@ func WriteWith[T any](ctx context.Context, s *Service, caller Caller, project st
 
 // attempt runs a write in one transaction: lock, load, authorize, apply, store.
 func attempt[T any](ctx context.Context, s *Service, caller Caller, project string, options Options, op func(*Tx) (T, error)) (out T, err error) {
-	keyed := newReplay(caller, options)
+	keyed := newIdempotency(caller, options)
 	var tx *Tx
 	err = db.In(ctx, s.pool, db.Writing, func(conn *db.Tx) error {
 		if err := lock(ctx, conn, project, options, keyed); err != nil {
@@ -127,7 +127,7 @@ func attempt[T any](ctx context.Context, s *Service, caller Caller, project stri
 // share it and wait only for others on the same subject. So an admission, which is exclusive, sees each
 // upload whole or not at all, and nothing can change its facts before it commits. The clock and the records
 // are read only after the last lock, so entries are in the order in which their facts were seen.
-func lock(ctx context.Context, conn *db.Tx, project string, options Options, keyed *replay) error {
+func lock(ctx context.Context, conn *db.Tx, project string, options Options, keyed *idempotency) error {
 	if err := keyed.lock(ctx, db.New(conn)); err != nil {
 		return err
 	}
@@ -137,21 +137,21 @@ func lock(ctx context.Context, conn *db.Tx, project string, options Options, key
 		}
 	}
 	if !options.Shared {
-		return conn.Later().LockExclusive(ctx, "project "+project)
+		return conn.Queue().LockExclusive(ctx, "project "+project)
 	}
-	return conn.Later().LockWithin(ctx, "project "+project, "subject "+project+" "+options.Subject)
+	return conn.Queue().LockWithin(ctx, "project "+project, "subject "+project+" "+options.Subject)
 }
 
 // apply runs an operation that has its locks, or gives the reply that its idempotency key already has.
-func apply[T any](ctx context.Context, tx *Tx, caller Caller, options Options, keyed *replay, op func(*Tx) (T, error)) (out T, err error) {
+func apply[T any](ctx context.Context, tx *Tx, caller Caller, options Options, keyed *idempotency, op func(*Tx) (T, error)) (out T, err error) {
 	if options.Shared {
 		tx.only = new(record.Topic(options.Subject))
 	}
 	if keyed.answered() {
 		if options.earlier == nil {
-			return replayed[T](tx, keyed)
+			return storedReply[T](tx, keyed)
 		}
-		if *options.earlier, err = replayed[string](tx, keyed); err != nil {
+		if *options.earlier, err = storedReply[string](tx, keyed); err != nil {
 			return out, err
 		}
 	}

@@ -11,19 +11,19 @@ import (
 	"assent/internal/rules/gate"
 )
 
-// A debt is a record that must come, because an earlier one did.
-type debt struct {
+// An expectedRecord must come, because an earlier one did.
+type expectedRecord struct {
 	cause, due record.Record
 	// admitted is set if a release is due: more follows from it once it has its id.
 	admitted *gate.Evaluation
 }
 
-func (d debt) unpaid() error {
+func (d expectedRecord) unpaid() error {
 	return fmt.Errorf("the %s that must follow from %s is missing", record.KindOf(d.due), name(d.cause))
 }
 
 // pay takes a record that only ever follows from another as the next one due. No decision is made while one is.
-func (r *Replay) pay(rec record.Record) (paid debt, _ error) {
+func (r *Replay) pay(rec record.Record) (paid expectedRecord, _ error) {
 	switch rec.(type) {
 	case *record.Decision, *record.Restoration, *record.Effect, *record.Dispatch:
 		if len(r.owed) > 0 {
@@ -60,7 +60,7 @@ func isConsequence(rec record.Record) bool {
 }
 
 // incur notes what must follow from a record that was just filed.
-func (r *Replay) incur(rec record.Record, paid debt) {
+func (r *Replay) incur(rec record.Record, paid expectedRecord) {
 	p := r.everything()
 	var due []record.Record
 	switch rec := rec.(type) {
@@ -77,7 +77,7 @@ func (r *Replay) incur(rec record.Record, paid debt) {
 		}
 	}
 	for _, next := range due {
-		r.owed = append(r.owed, debt{cause: rec, due: next})
+		r.owed = append(r.owed, expectedRecord{cause: rec, due: next})
 	}
 }
 

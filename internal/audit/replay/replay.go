@@ -34,7 +34,7 @@ type Replay struct {
 	turns                  map[turns]int64 // the last entry of each
 	revoked                map[string]bool
 	gateRules, effectRules versions
-	owed                   []debt
+	owed                   []expectedRecord
 	failure                error
 	// digests is set once the server is known to keep comments' text out of the tree, and opaque holds
 	// the entries from before that of which only a hash is left.

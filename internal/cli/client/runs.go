@@ -45,7 +45,7 @@ func (c *Client) Effect(ctx context.Context, id string) (*Reply[api.Effect], err
 	return call(ctx, c, get(nil, "effects", id), isEffect(id))
 }
 
-// Dispatch spends the nonce of the effect in.ID. Only if it returns no error may the deed be done.
+// Dispatch spends the nonce of the effect in.ID. Only if it returns no error may the action be done.
 func (c *Client) Dispatch(ctx context.Context, in api.NewDispatch) (*Reply[api.Effect], error) {
 	req := post(in, "effects", in.ID, "dispatch")
 	req.once = true

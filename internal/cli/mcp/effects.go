@@ -32,21 +32,21 @@ func (s *server) startRun(ctx context.Context, in newRun) (api.RunSummary, error
 	return run.RunSummary, err
 }
 
-// deed is api.Deed, in words for an agent.
-type deed struct {
+// spec is api.EffectSpec, in words for an agent.
+type spec struct {
 	Operation  string          `json:"operation" jsonschema:"What is done, as the contract's effects name it."`
 	Target     string          `json:"target" jsonschema:"What it is done to."`
 	Parameters json.RawMessage `json:"parameters,omitempty" jsonschema:"All else that a reviewer must see."`
 	PreState   string          `json:"pre_state,omitempty" jsonschema:"The state in which you expect the target to be."`
 }
 
-func (d deed) vet(secrets redact.Secrets) error {
+func (d spec) vet(secrets redact.Secrets) error {
 	return secrets.Refuse("operation or target", d.Operation, d.Target)
 }
 
 type newEffect struct {
 	Run string `json:"run" jsonschema:"The id that start_run gave."`
-	deed
+	spec
 	Cost   float64 `json:"cost,omitempty" jsonschema:"What it draws from the run's budget."`
 	Undoes string  `json:"undoes,omitempty" jsonschema:"The id of the effect that this one compensates."`
 }
@@ -58,7 +58,7 @@ func withoutNonce(effect api.Effect, err error) (api.Effect, error) {
 }
 
 func (s *server) requestEffect(ctx context.Context, in newEffect) (api.Effect, error) {
-	return withoutNonce(valueOf(s.API.RequestEffect(ctx, api.NewEffect{ByID: api.ByID{ID: in.Run}, Deed: api.Deed(in.deed), Cost: in.Cost, Undoes: in.Undoes})))
+	return withoutNonce(valueOf(s.API.RequestEffect(ctx, api.NewEffect{ByID: api.ByID{ID: in.Run}, EffectSpec: api.EffectSpec(in.spec), Cost: in.Cost, Undoes: in.Undoes})))
 }
 
 func (s *server) waitForEffect(ctx context.Context, in waiting) (api.Effect, error) {
@@ -67,7 +67,7 @@ func (s *server) waitForEffect(ctx context.Context, in waiting) (api.Effect, err
 
 type dispatch struct {
 	ID string `json:"id" jsonschema:"The effect's."`
-	deed
+	spec
 }
 
 func (s *server) dispatchEffect(ctx context.Context, in dispatch) (none api.Effect, _ error) {
@@ -78,7 +78,7 @@ func (s *server) dispatchEffect(ctx context.Context, in dispatch) (none api.Effe
 	if effect.Nonce == "" {
 		return none, problem.New(problem.Conflict, "The effect is %s, and only its requester can dispatch it, once, while it is allowed. Do not act.", effect.Status)
 	}
-	if effect, err = valueOf(s.API.Dispatch(ctx, api.NewDispatch{ByID: api.ByID{ID: in.ID}, Deed: api.Deed(in.deed), Nonce: effect.Nonce})); err == nil {
+	if effect, err = valueOf(s.API.Dispatch(ctx, api.NewDispatch{ByID: api.ByID{ID: in.ID}, EffectSpec: api.EffectSpec(in.spec), Nonce: effect.Nonce})); err == nil {
 		s.dispatched.Store(in.ID, true)
 	}
 	return withoutNonce(effect, err)

@@ -16,13 +16,13 @@ import (
 // forbids. A ban on a part of what is allowed is an exception to it, and no contradiction. The words
 // name no version, so that a later one does not ask again.
 func contradictions(parts []Part) (texts []string) {
-	deed := func(operation, target string) action.Ban {
+	spec := func(operation, target string) action.Ban {
 		return action.Ban{Operation: strings.ToLower(operation), Target: cmp.Or(target, glob.All)}
 	}
 	forbidders := map[action.Ban][]string{}
 	for _, p := range parts {
 		for _, ban := range p.Doc().Effects.Forbid {
-			banned := deed(ban.Operation, ban.Target)
+			banned := spec(ban.Operation, ban.Target)
 			if !slices.Contains(forbidders[banned], p.Key) {
 				forbidders[banned] = append(forbidders[banned], p.Key)
 			}
@@ -30,7 +30,7 @@ func contradictions(parts []Part) (texts []string) {
 	}
 	for _, p := range parts {
 		for _, permit := range p.Doc().Effects.Allow {
-			for _, key := range forbidders[deed(permit.Operation, permit.Target)] {
+			for _, key := range forbidders[spec(permit.Operation, permit.Target)] {
 				if key != p.Key {
 					texts = append(texts, fmt.Sprintf("“%s” allows a run to %s, and “%s” forbids it. Which is meant?", p.Key, permit.Words(), key))
 				}

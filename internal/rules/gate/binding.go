@@ -56,7 +56,7 @@ func (m mismatch) keepsFailures() bool {
 
 // Counting returns the results that bear on the outcome now: those that apply, failures, controls and review runs.
 func (f *Facts) Counting(now time.Time) (counting []*Result) {
-	t := &trial{Facts: f, now: now}
+	t := &evaluator{Facts: f, now: now}
 	t.tallyChecks()
 	for i := range t.tallies {
 		check := t.tallies[i].check

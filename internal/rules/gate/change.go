@@ -51,7 +51,7 @@ const (
 	LacksSinceEarlier Lack = "earlier_had_one"
 )
 
-func reportMissing(t *trial) []reason.Reason {
+func reportMissing(t *evaluator) []reason.Reason {
 	where := t.Environment.Name
 	r := reason.Reason{
 		Code: reason.ReportMissing, ClearedBy: access.Verifier,
@@ -81,7 +81,7 @@ var outsideWords = []struct {
 	{scope.OutsideWrite, "It writes where it may not"},
 }
 
-func scopeViolation(t *trial) []reason.Reason {
+func scopeViolation(t *evaluator) []reason.Reason {
 	if len(t.Change.Outside) == 0 {
 		return nil
 	}
@@ -101,7 +101,7 @@ func scopeViolation(t *trial) []reason.Reason {
 	return []reason.Reason{identified(r, digests...)}
 }
 
-func controlPlaneChanged(t *trial) []reason.Reason {
+func controlPlaneChanged(t *evaluator) []reason.Reason {
 	paths := t.Change.ControlPlane
 	if paths.Count == 0 {
 		return nil

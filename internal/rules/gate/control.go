@@ -73,7 +73,7 @@ func (p probe) control() *Control {
 }
 
 // controlShort gives a reason for each `must` test check that nothing shows able to fail.
-func controlShort(t *trial) (reasons []reason.Reason) {
+func controlShort(t *evaluator) (reasons []reason.Reason) {
 	if !t.Environment.NegativeControls {
 		return nil
 	}

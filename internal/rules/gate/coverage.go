@@ -42,7 +42,7 @@ func (m merged) enough() bool { return m.whole() && m.Meets(m.Minimum) }
 func (m merged) short() bool  { return m.whole() && !m.Meets(m.Minimum) }
 
 // mergeCoverage works out a total for each variant and grade that has lines, the highest grade first.
-func (c *tally) mergeCoverage(t *trial) {
+func (c *tally) mergeCoverage(t *evaluator) {
 	variants := c.check.Variants
 	if len(variants) == 0 {
 		variants = []string{""}
@@ -69,7 +69,7 @@ func (c *tally) mergeCoverage(t *trial) {
 
 // reports returns the uploads that count towards a total, and those that would but that they were set
 // aside, expired, ran under other assumptions or lost their producer's standing.
-func (c *tally) reports(t *trial, m *merged) (counted, expected [][]coverage.File) {
+func (c *tally) reports(t *evaluator, m *merged) (counted, expected [][]coverage.File) {
 	for i := range c.check.Results {
 		r := &c.check.Results[i]
 		if r.Coverage == nil || m.Variant != "" && r.Variant != m.Variant {

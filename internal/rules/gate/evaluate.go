@@ -11,8 +11,8 @@ import (
 	"assent/internal/rules/ruletoggle"
 )
 
-// trial is one evaluation under way: the facts, and what several rules draw from them.
-type trial struct {
+// evaluator is one evaluation under way: the facts, and what several rules draw from them.
+type evaluator struct {
 	*Facts
 	now     time.Time
 	risk    contract.Risk
@@ -20,7 +20,7 @@ type trial struct {
 }
 
 // rules give the reasons as they are before any review. Every one is evaluated, every time.
-var rules = []func(*trial) []reason.Reason{
+var rules = []func(*evaluator) []reason.Reason{
 	noContract,
 	questionOpen,
 	clauseUnaccepted,
@@ -45,7 +45,7 @@ var rules = []func(*trial) []reason.Reason{
 // Evaluate returns the outcome, and all its reasons. Any rejecting reason rejects; else any open
 // reason holds, unless the glass was broken on these very reasons.
 func Evaluate(facts *Facts, now time.Time) Evaluation {
-	t := &trial{Facts: facts, now: now}
+	t := &evaluator{Facts: facts, now: now}
 	t.tallyChecks()
 	untouched := t.weighRisk()
 
@@ -107,7 +107,7 @@ func (e *Evaluation) Open() []reason.Reason {
 	return slices.DeleteFunc(slices.Clone(e.Reasons), func(r reason.Reason) bool { return r.Waived })
 }
 
-func (t *trial) stage(outcome record.Status) Stage {
+func (t *evaluator) stage(outcome record.Status) Stage {
 	tests, tested, verified, independent := 0, true, len(t.Contracts) > 0, true
 	for i := range t.tallies {
 		c := &t.tallies[i]

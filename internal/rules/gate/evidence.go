@@ -13,7 +13,7 @@ import (
 )
 
 // evidenceShort gives a reason for each check of a `must` obligation that is not satisfied.
-func evidenceShort(t *trial) (reasons []reason.Reason) {
+func evidenceShort(t *evaluator) (reasons []reason.Reason) {
 	for i := range t.tallies {
 		c := &t.tallies[i]
 		if c.status == Satisfied || c.faulted || c.check.Strength == contract.Should {
@@ -157,7 +157,7 @@ func (c *tally) gaps(r *reason.Reason) (sentences, facts []string) {
 	return sentences, facts
 }
 
-func (t *trial) checkStates() []CheckState {
+func (t *evaluator) checkStates() []CheckState {
 	const most = 20
 	states := make([]CheckState, len(t.tallies))
 	for i := range t.tallies {

@@ -24,7 +24,7 @@ type Impact struct {
 	After string `json:"after,omitempty"`
 }
 
-func impactOpen(t *trial) (reasons []reason.Reason) {
+func impactOpen(t *evaluator) (reasons []reason.Reason) {
 	for _, impact := range t.Impacts {
 		r := reason.Reason{
 			Code: reason.ImpactUnresolved, Contract: impact.Contract, Version: impact.Version, Obligation: impact.Obligation,

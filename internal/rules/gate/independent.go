@@ -10,7 +10,7 @@ import (
 
 // independentReviewMissing holds a revision that nobody but its authors has examined. Tests and
 // approvals are no such review, and nor is what was carried from an earlier revision.
-func independentReviewMissing(t *trial) []reason.Reason {
+func independentReviewMissing(t *evaluator) []reason.Reason {
 	if !t.Environment.IndependentReview {
 		return nil
 	}
@@ -37,7 +37,7 @@ func independentReviewMissing(t *trial) []reason.Reason {
 }
 
 // byHand points a reason at a review check, if there is one: a person's word on it is the shortest way out.
-func (t *trial) byHand(r reason.Reason) reason.Reason {
+func (t *evaluator) byHand(r reason.Reason) reason.Reason {
 	var asked bool
 	var offered *tally
 	for i := range t.tallies {

@@ -13,7 +13,7 @@ import (
 
 // modelVerdictOnly gives a reason for each judgment that a release rests on, and that no person's
 // result is enough for.
-func modelVerdictOnly(t *trial) (reasons []reason.Reason) {
+func modelVerdictOnly(t *evaluator) (reasons []reason.Reason) {
 	for i := range t.tallies {
 		c := &t.tallies[i]
 		if c.check.Method != contract.Judgment || c.status != Satisfied || c.check.Strength == contract.Should && !c.reliedOn {
@@ -39,7 +39,7 @@ func modelVerdictOnly(t *trial) (reasons []reason.Reason) {
 }
 
 // awaitApproval gives each judgment that no approval has cleared its reason as its status.
-func (t *trial) awaitApproval(open []reason.Reason) {
+func (t *evaluator) awaitApproval(open []reason.Reason) {
 	for _, r := range open {
 		if r.Code == reason.ModelVerdictOnly {
 			i := slices.IndexFunc(t.tallies, func(c tally) bool { return c.check.ID == r.Check && c.contract.Key == r.Contract })

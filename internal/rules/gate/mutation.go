@@ -9,7 +9,7 @@ import (
 )
 
 // scoreMutants finds each variant's worst score, among the reports that apply or whose failure counts.
-func (c *tally) scoreMutants(t *trial) {
+func (c *tally) scoreMutants(t *evaluator) {
 	worst := map[string]*Result{}
 	for i := range c.check.Results {
 		r := &c.check.Results[i]

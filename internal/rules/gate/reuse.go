@@ -99,7 +99,7 @@ type Reused struct {
 
 // reuse finds out whether a check could take an earlier revision's results, and takes them if none
 // of its own counts. They are then judged as its own would be.
-func (c *tally) reuse(t *trial) {
+func (c *tally) reuse(t *evaluator) {
 	source, bar := t.source(c)
 	c.reusable = source != nil
 	switch {
@@ -126,7 +126,7 @@ func (c Check) with(results []Result) *Check {
 }
 
 // source returns the nearest revision on which a check is satisfied now, or why there is none.
-func (t *trial) source(c *tally) (*Source, *Bar) {
+func (t *evaluator) source(c *tally) (*Source, *Bar) {
 	reuse := c.check.Reuse
 	if reuse.Bar.Cause != "" {
 		return nil, reuse.Bar.worded()

@@ -14,7 +14,7 @@ import (
 	"assent/internal/rules/ruletoggle"
 )
 
-func approvalRequired(t *trial) []reason.Reason {
+func approvalRequired(t *evaluator) []reason.Reason {
 	required := t.Environment.ApprovalsFor(t.risk)
 	if required == 0 {
 		return nil
@@ -28,7 +28,7 @@ func approvalRequired(t *trial) []reason.Reason {
 	}, strconv.Itoa(required))}
 }
 
-func reviewerRejected(t *trial) (reasons []reason.Reason) {
+func reviewerRejected(t *evaluator) (reasons []reason.Reason) {
 	for _, rejection := range t.Rejections {
 		reasons = append(reasons, identified(reason.Reason{
 			Code: reason.ReviewerRejected, ClearedBy: access.Reviewer,
@@ -51,7 +51,7 @@ type panel struct {
 	subject, barred string
 }
 
-func (t *trial) panel() panel {
+func (t *evaluator) panel() panel {
 	return panel{
 		environment: &t.Environment, bindings: t.Bindings, approvals: t.Approvals, now: t.now,
 		required: t.Environment.ApprovalsFor(t.risk), selfReview: t.Environment.SelfReview,

@@ -9,7 +9,7 @@ import (
 
 // weighRisk takes the highest risk among the governing contracts, less the untouched, whose keys it
 // returns. Work that no new claim accounts for is at least as risky as the policy says unclaimed work is.
-func (t *trial) weighRisk() (untouched []string) {
+func (t *evaluator) weighRisk() (untouched []string) {
 	accounted, tallies := false, t.tallies
 	t.risk = contract.Low
 	for i := range t.Contracts {
@@ -45,7 +45,7 @@ func (c *Contract) untouched(tallies []tally) (shown bool) {
 }
 
 // whyNotLow tells someone who claimed a low-risk contract what asks for more approvals than that would.
-func (t *trial) whyNotLow(required int) string {
+func (t *evaluator) whyNotLow(required int) string {
 	claimedLow := func(c Contract) bool { return c.Claimed && c.Risk == contract.Low }
 	if t.Environment.ApprovalsFor(contract.Low) >= required || !slices.ContainsFunc(t.Contracts, claimedLow) {
 		return ""

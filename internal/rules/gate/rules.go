@@ -13,7 +13,7 @@ import (
 	"assent/internal/model/reason"
 )
 
-func noContract(t *trial) []reason.Reason {
+func noContract(t *evaluator) []reason.Reason {
 	if len(t.Contracts) > 0 {
 		return nil
 	}
@@ -24,7 +24,7 @@ func noContract(t *trial) []reason.Reason {
 	})}
 }
 
-func questionOpen(t *trial) (reasons []reason.Reason) {
+func questionOpen(t *evaluator) (reasons []reason.Reason) {
 	for _, q := range t.Questions {
 		r := reason.Reason{
 			Code: reason.QuestionOpen, Contract: q.Contract, Question: q.ID, ClearedBy: access.Requester,
@@ -41,7 +41,7 @@ func questionOpen(t *trial) (reasons []reason.Reason) {
 	return reasons
 }
 
-func clauseUnaccepted(t *trial) (reasons []reason.Reason) {
+func clauseUnaccepted(t *evaluator) (reasons []reason.Reason) {
 	for i := range t.Contracts {
 		c := &t.Contracts[i]
 		for j := range c.Clauses {
@@ -79,7 +79,7 @@ func unaccepted(c *Contract, clause *Clause) reason.Reason {
 	return r
 }
 
-func capabilityUnsupported(t *trial) (reasons []reason.Reason) {
+func capabilityUnsupported(t *evaluator) (reasons []reason.Reason) {
 	need := func(key, who string, capabilities []string) {
 		for i, capability := range capabilities {
 			if t.Environment.Enforces(capability) || slices.Contains(capabilities[:i], capability) {
@@ -101,7 +101,7 @@ func capabilityUnsupported(t *trial) (reasons []reason.Reason) {
 	return reasons
 }
 
-func authorityLapsed(t *trial) []reason.Reason {
+func authorityLapsed(t *evaluator) []reason.Reason {
 	if t.Requester == nil || t.Requester.Tenure.Lasts(t.now) {
 		return nil
 	}
@@ -112,7 +112,7 @@ func authorityLapsed(t *trial) []reason.Reason {
 	}, t.Requester.ID)}
 }
 
-func contractSuperseded(t *trial) (reasons []reason.Reason) {
+func contractSuperseded(t *evaluator) (reasons []reason.Reason) {
 	for i := range t.Contracts {
 		c := &t.Contracts[i]
 		if c.SupersededBy == 0 {
@@ -131,7 +131,7 @@ func contractSuperseded(t *trial) (reasons []reason.Reason) {
 	return reasons
 }
 
-func priorEnvironment(t *trial) []reason.Reason {
+func priorEnvironment(t *evaluator) []reason.Reason {
 	after := t.Environment.After
 	if after == "" || slices.Contains(t.AdmittedTo, after) {
 		return nil
@@ -143,7 +143,7 @@ func priorEnvironment(t *trial) []reason.Reason {
 	}, after)}
 }
 
-func ruleFailed(t *trial) (reasons []reason.Reason) {
+func ruleFailed(t *evaluator) (reasons []reason.Reason) {
 	in := policy.Input{Candidate: t.Candidate, Artifacts: t.Artifacts, Environment: &t.Environment, Risk: t.risk, Now: t.now}
 	for _, rule := range t.Environment.Rules {
 		holds, err := rule.Holds(in)

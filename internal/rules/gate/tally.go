@@ -39,7 +39,7 @@ type tally struct {
 	grade  access.Grade // the highest at which the results are enough
 }
 
-func (t *trial) tallyChecks() {
+func (t *evaluator) tallyChecks() {
 	count := 0
 	for i := range t.Contracts {
 		count += len(t.Contracts[i].Checks)
@@ -57,7 +57,7 @@ func (t *trial) tallyChecks() {
 
 // tallyTrusting leaves out what jobs of other revisions say about a check that a trusted source has passed.
 // Otherwise any branch's pipeline could fail, or withdraw, what the main branch released.
-func (t *trial) tallyTrusting(of *Contract, check *Check) tally {
+func (t *evaluator) tallyTrusting(of *Contract, check *Check) tally {
 	otherJob := func(r Result) bool { return r.OtherJob }
 	if slices.ContainsFunc(check.Results, otherJob) {
 		trusted := t.tallyReusing(of, check.with(slices.DeleteFunc(slices.Clone(check.Results), otherJob)))
@@ -68,7 +68,7 @@ func (t *trial) tallyTrusting(of *Contract, check *Check) tally {
 	return t.tallyReusing(of, check)
 }
 
-func (t *trial) tallyReusing(of *Contract, check *Check) tally {
+func (t *evaluator) tallyReusing(of *Contract, check *Check) tally {
 	c := t.tally(of, check)
 	if check.Reuse != nil {
 		c.reuse(t)
@@ -77,7 +77,7 @@ func (t *trial) tallyReusing(of *Contract, check *Check) tally {
 }
 
 // tally judges a check by its results, premises aside.
-func (t *trial) tally(of *Contract, check *Check) tally {
+func (t *evaluator) tally(of *Contract, check *Check) tally {
 	c := tally{contract: of, check: check, required: t.Environment.MinGrade, artifacts: t.Artifacts}
 	if (check.Method == contract.Review || check.Method == contract.Judgment) && c.required != access.SelfReported {
 		c.required = access.SeparateContext
@@ -93,7 +93,7 @@ func (t *trial) tally(of *Contract, check *Check) tally {
 	return c
 }
 
-func (c *tally) collect(t *trial) {
+func (c *tally) collect(t *evaluator) {
 	var applying []*Result
 	for i := range c.check.Results {
 		r := &c.check.Results[i]
@@ -126,7 +126,7 @@ func (c *tally) collect(t *trial) {
 
 // failedSince adds the cases that passed under this wording, and have since failed under another.
 // Otherwise changing the words and changing them back would be rid of a failure.
-func (c *tally) failedSince(t *trial) {
+func (c *tally) failedSince(t *evaluator) {
 	for i := range c.check.Results {
 		r := &c.check.Results[i]
 		if len(r.Failed) == 0 || r.Check == c.check.Digest || r.Environment != "" && r.Environment != t.Environment.Name {

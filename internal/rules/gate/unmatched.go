@@ -14,7 +14,7 @@ type Unmatched struct {
 }
 
 // failuresUnmatched has a reviewer look at failures that nothing else would hold the release for.
-func failuresUnmatched(t *trial) []reason.Reason {
+func failuresUnmatched(t *evaluator) []reason.Reason {
 	var failed []testCase
 	for _, upload := range t.Unmatched {
 		for _, name := range upload.Cases {

@@ -14,7 +14,7 @@ import (
 const mostCases = 100
 
 // casesVanished gives a reason for each check that has lost tests which passed in the last release.
-func casesVanished(t *trial) (reasons []reason.Reason) {
+func casesVanished(t *evaluator) (reasons []reason.Reason) {
 	if !t.Environment.WatchesCases() {
 		return nil
 	}

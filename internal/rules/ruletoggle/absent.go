@@ -14,4 +14,4 @@ func On(string) bool { return true }
 func Gives(reason.Code) bool { return true }
 
 // Apply returns the reasons that a rule gives against a release.
-func Apply[T any](rule func(T) []reason.Reason, trial T) []reason.Reason { return rule(trial) }
+func Apply[T any](rule func(T) []reason.Reason, facts T) []reason.Reason { return rule(facts) }

@@ -26,10 +26,10 @@ func Gives(code reason.Code) bool { return On(OfEffect + string(code)) }
 
 // Apply returns the reasons that a rule gives against a release. A rule is switched off whole by its
 // function's name, and in part by a reason's code.
-func Apply[T any](rule func(T) []reason.Reason, trial T) []reason.Reason {
+func Apply[T any](rule func(T) []reason.Reason, facts T) []reason.Reason {
 	function := runtime.FuncForPC(reflect.ValueOf(rule).Pointer()).Name()
 	if !On(OfFunction + strings.TrimPrefix(path.Ext(function), ".")) {
 		return nil
 	}
-	return slices.DeleteFunc(rule(trial), func(r reason.Reason) bool { return !On(OfRelease + string(r.Code)) })
+	return slices.DeleteFunc(rule(facts), func(r reason.Reason) bool { return !On(OfRelease + string(r.Code)) })
 }

@@ -24,7 +24,7 @@ func atWork(p *play) {
 
 	done := a.start("Fetch last Monday's reports")
 	a.carryOut(a.ask(done, read(1), record.EffectAllowed), record.SeenConfirmed, "")
-	a.ask(done, api.Deed{Operation: "portal.write", Target: "https://portal.example.com/reports/8812/seen"}, record.EffectDenied)
+	a.ask(done, api.EffectSpec{Operation: "portal.write", Target: "https://portal.example.com/reports/8812/seen"}, record.EffectDenied)
 	child := do(p, p.runs.Start, a.caller, api.NewRun{InProject: p.project, Parent: done.ID, Purpose: "Read the second page"})
 	a.carryOut(a.ask(child, read(2), record.EffectAllowed), record.SeenConfirmed, "")
 	a.finish(child)
@@ -41,28 +41,28 @@ func atWork(p *play) {
 	do(p, p.runs.Await, a.caller, api.AwaitPerson{ByID: p.id(waiting.ID), Comment: "Please sign in to the portal again, and tell me when you have."})
 }
 
-func read(page int) api.Deed {
-	return api.Deed{Operation: "portal.read", Target: fmt.Sprint("https://portal.example.com/reports?page=", page)}
+func read(page int) api.EffectSpec {
+	return api.EffectSpec{Operation: "portal.read", Target: fmt.Sprint("https://portal.example.com/reports?page=", page)}
 }
 
-func mail(to, subject string) api.Deed {
-	return api.Deed{Operation: "mail.send", Target: to + "@insurer.example.com", Parameters: json.RawMessage(`{"attachments": 3, "subject": "` + subject + `"}`)}
+func mail(to, subject string) api.EffectSpec {
+	return api.EffectSpec{Operation: "mail.send", Target: to + "@insurer.example.com", Parameters: json.RawMessage(`{"attachments": 3, "subject": "` + subject + `"}`)}
 }
 
 func (a assistant) start(purpose string) api.Run {
 	return do(a.play, a.runs.Start, a.caller, api.NewRun{InProject: a.project, Release: a.release, Purpose: purpose})
 }
 
-func (a assistant) ask(run api.Run, deed api.Deed, want record.EffectStatus) api.Effect {
-	effect := do(a.play, a.runs.Request, a.caller, api.NewEffect{ByID: a.id(run.ID), Deed: deed})
+func (a assistant) ask(run api.Run, spec api.EffectSpec, want record.EffectStatus) api.Effect {
+	effect := do(a.play, a.runs.Request, a.caller, api.NewEffect{ByID: a.id(run.ID), EffectSpec: spec})
 	if a.err == nil && effect.Status != want {
-		a.err = fmt.Errorf("%s on %s is %s, where the story has it %s", deed.Operation, deed.Target, effect.Status, want)
+		a.err = fmt.Errorf("%s on %s is %s, where the story has it %s", spec.Operation, spec.Target, effect.Status, want)
 	}
 	return effect
 }
 
 func (a assistant) carryOut(effect api.Effect, outcome record.Observed, comment string) {
-	do(a.play, a.runs.Dispatch, a.caller, api.NewDispatch{ByID: a.id(effect.ID), Deed: effect.Deed, Nonce: effect.Nonce})
+	do(a.play, a.runs.Dispatch, a.caller, api.NewDispatch{ByID: a.id(effect.ID), EffectSpec: effect.EffectSpec, Nonce: effect.Nonce})
 	do(a.play, a.runs.Observe, a.caller, api.NewObservation{ByID: a.id(effect.ID), Outcome: outcome, Comment: comment})
 }
 

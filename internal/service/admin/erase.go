@@ -36,7 +36,7 @@ func (o Ops) Erase(ctx context.Context, caller service.Caller, in api.NewErasure
 	if err != nil {
 		return api.Note{}, o.Refused(ctx, caller, in.Project, err)
 	}
-	options := service.Options{Before: func(conn *db.Tx) error { return conn.Later().LockFiles(ctx, in.Project) }}
+	options := service.Options{Before: func(conn *db.Tx) error { return conn.Queue().LockFiles(ctx, in.Project) }}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.Note, error) {
 		if err := mayErase(tx); err != nil {
 			return api.Note{}, err

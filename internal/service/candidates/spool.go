@@ -95,7 +95,7 @@ func (s *spool) store(ctx context.Context, conn *db.Tx, project string) error {
 func storeChunks(ctx context.Context, conn *db.Tx, project, digest string, file io.Reader, size int64) error {
 	buffer, q := make([]byte, min(size, chunkSize)), db.New(conn)
 	if size <= chunkSize {
-		q = conn.Later() // nothing follows that would need the answer
+		q = conn.Queue() // nothing follows that would need the answer
 	}
 	for number := 0; int64(number)*chunkSize < size; number++ {
 		chunk := buffer[:min(size-int64(number)*chunkSize, chunkSize)]

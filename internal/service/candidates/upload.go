@@ -201,7 +201,7 @@ func storeFirst(ctx context.Context, tx *service.Tx, revision *facts.Revision, u
 	kept.Untested = findings.Untested
 	revision.RemarkOnScans(&kept, upload, file, findings.Results)
 	if !kept.Empty() {
-		if err := tx.Later().InsertRemarks(ctx, upload.ID, &kept); err != nil {
+		if err := tx.Queue().InsertRemarks(ctx, upload.ID, &kept); err != nil {
 			return api.Evidence{}, err
 		}
 	}

@@ -67,7 +67,7 @@ func startDrafting(ctx context.Context, tx *service.Tx, key string, try int) err
 	if err := next.set(ctx, tx, api.DraftingPending, ""); err != nil {
 		return err
 	}
-	return tx.Queue(ctx, DraftJob{Project: tx.Key, Contract: key, Try: try}, nil)
+	return tx.InsertJob(ctx, DraftJob{Project: tx.Key, Contract: key, Try: try}, nil)
 }
 
 // draftingTry is a request's last try. It is zero if there was none.

@@ -37,7 +37,7 @@ func (j PlanJob) InsertOpts() river.InsertOpts {
 
 // PlanIn has Plan run for a project soon after a delay.
 func (o Ops) PlanIn(ctx context.Context, project string, delay time.Duration) error {
-	return o.Queue(ctx, PlanJob{Project: project, Due: time.Now().UTC().Add(delay + planEvery).Truncate(planEvery)})
+	return o.InsertJob(ctx, PlanJob{Project: project, Due: time.Now().UTC().Add(delay + planEvery).Truncate(planEvery)})
 }
 
 // DeliverJob asks for Deliver.

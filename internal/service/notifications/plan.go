@@ -175,7 +175,7 @@ func queue(ctx context.Context, tx *service.Tx, attempts int, deliveries ...deli
 		data.Title, data.Detail = fmt.Sprintf("%.*s", mostText, data.Title), fmt.Sprintf("%.*s", mostText, data.Detail)
 		added, err := tx.Q.InsertDelivery(ctx, d)
 		if err == nil && added > 0 {
-			err = tx.Queue(ctx, DeliverJob{ID: d.ID}, &river.InsertOpts{Queue: DeliveryQueue, MaxAttempts: attempts})
+			err = tx.InsertJob(ctx, DeliverJob{ID: d.ID}, &river.InsertOpts{Queue: DeliveryQueue, MaxAttempts: attempts})
 		}
 		if err != nil {
 			return err

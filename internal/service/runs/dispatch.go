@@ -16,7 +16,7 @@ import (
 	"assent/internal/service"
 )
 
-// Dispatch spends an effect's nonce, if the deed is the very one that was allowed and its authority still stands.
+// Dispatch spends an effect's nonce, if the action is the very one that was allowed and its authority still stands.
 func (o Ops) Dispatch(ctx context.Context, caller service.Caller, in api.NewDispatch) (api.Effect, error) {
 	var refusal string
 	// A stored reply would let one approval be answered with success twice.
@@ -36,7 +36,7 @@ func (o Ops) Dispatch(ctx context.Context, caller service.Caller, in api.NewDisp
 	return out, err
 }
 
-// present is Dispatch for a caller who shows the nonce and the deed.
+// present is Dispatch for a caller who shows the nonce and the action.
 func present(ctx context.Context, tx *service.Tx, e *record.EffectRecords, in api.NewDispatch) (refusal string, err error) {
 	if err := mayDispatch(tx, e); err != nil {
 		return "", err
@@ -69,7 +69,7 @@ func mismatch(e *record.Effect, nonce string, in api.NewDispatch) string {
 }
 
 // Dispatch spends some loaded effects of the caller's together, or none, within a write that holds
-// the exclusive lock. It compares no nonce and no deed: that is for whoever chose the effects.
+// the exclusive lock. It compares no nonce and no action: that is for whoever chose the effects.
 // A refusal says why one has ended instead, and the write must still commit, to keep that.
 func Dispatch(ctx context.Context, tx *service.Tx, effects ...*record.EffectRecords) (refusal string, err error) {
 	ids := service.Map(effects, func(e *record.EffectRecords) string { return e.ID })

@@ -48,7 +48,7 @@ func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewEffec
 		if _, err := mustOwn(tx, run, "ask for its effects"); err != nil {
 			return api.Effect{}, err
 		}
-		asked, err := actionOf(in.Deed)
+		asked, err := actionOf(in.EffectSpec)
 		if err != nil {
 			return api.Effect{}, err
 		}

@@ -113,7 +113,7 @@ func partOf(given api.CallPart, whole api.WholeCall) (part callPart, err error) 
 		return part, err
 	}
 	part.written = given.Target
-	part.bound, err = actionOf(api.Deed{Operation: given.Operation, Target: withoutPasswords(given.Target), Parameters: parameters})
+	part.bound, err = actionOf(api.EffectSpec{Operation: given.Operation, Target: withoutPasswords(given.Target), Parameters: parameters})
 	if given.Unclear != "" {
 		part.bound.Kind = action.Unparsable
 	} else if given.Operation == action.Edit || given.Operation == action.Delete {

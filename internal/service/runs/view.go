@@ -110,8 +110,8 @@ func least[T int | float64](a, b *T) *T {
 func effectView(tx *service.Tx, e *record.EffectRecords) api.Effect {
 	view := api.Effect{
 		ID: e.ID, Status: tx.EffectStatus(e, tx.Now), Run: e.Run, Environment: e.Environment,
-		Deed:     api.Deed{Operation: e.Operation, Target: e.Target, Parameters: json.RawMessage(e.Parameters), PreState: e.PreState},
-		Resolved: e.Resolved, Cost: e.Cost, Reasons: append([]reason.Reason{}, e.Reasons...), Transition: e.Transition, Undoes: e.Undoes,
+		EffectSpec: api.EffectSpec{Operation: e.Operation, Target: e.Target, Parameters: json.RawMessage(e.Parameters), PreState: e.PreState},
+		Resolved:   e.Resolved, Cost: e.Cost, Reasons: append([]reason.Reason{}, e.Reasons...), Transition: e.Transition, Undoes: e.Undoes,
 		Ended: endOf(tx, e), CanReconcile: service.Permit(mayReconcile(tx, e)), URL: tx.URL("effects", e.ID), Act: service.Act(e),
 		Observations: service.Map(e.Observations, func(o *record.Observation) api.Observation {
 			return api.Observation{ID: o.ID, Outcome: o.Outcome, PostState: o.PostState, Reconciles: o.Reconciles, Note: *service.Note(o, o.Comment)}

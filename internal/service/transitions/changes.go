@@ -20,8 +20,8 @@ import (
 func commitItem(id string) string   { return "commit " + id }
 func authorItem(name string) string { return "author " + name }
 
-func newSight() record.Sight {
-	return record.Sight{Contracts: map[string]record.SeenVersion{}, Items: map[string]bool{}}
+func newSnapshot() record.ReviewSnapshot {
+	return record.ReviewSnapshot{Contracts: map[string]record.SeenVersion{}, Items: map[string]bool{}}
 }
 
 func seenVersion(history *contract.History, version int) record.SeenVersion {
@@ -34,14 +34,14 @@ func seenVersion(history *contract.History, version int) record.SeenVersion {
 	return seen
 }
 
-func seeSubmissions(sight record.Sight, submissions ...*record.Submission) {
+func seeSubmissions(snapshot record.ReviewSnapshot, submissions ...*record.Submission) {
 	for _, submission := range submissions {
-		sight.Items[commitItem(submission.Revision)] = true
+		snapshot.Items[commitItem(submission.Revision)] = true
 		for _, commit := range submission.Commits {
-			sight.Items[commitItem(commit.ID)] = true
+			snapshot.Items[commitItem(commit.ID)] = true
 		}
 		for _, author := range submission.Authors {
-			sight.Items[authorItem(author)] = true
+			snapshot.Items[authorItem(author)] = true
 		}
 	}
 }
@@ -59,7 +59,7 @@ func (s State) sinceRelease(ctx context.Context, tx *service.Tx) (api.SinceRelea
 		return api.SinceRelease{}, err
 	}
 	var out api.SinceRelease
-	then := newSight()
+	then := newSnapshot()
 	for _, row := range rows {
 		seeSubmissions(then, row.Submission)
 		out.Subject = cmp.Or(out.Subject, row.Submission.Subject)
@@ -83,7 +83,7 @@ func (s State) sinceRelease(ctx context.Context, tx *service.Tx) (api.SinceRelea
 }
 
 // seeRelease adds the versions that stood once a release was admitted, and the evidence that it had.
-func seeRelease(sight record.Sight, tx *service.Tx, revision *facts.Revision, last *record.Release) {
+func seeRelease(snapshot record.ReviewSnapshot, tx *service.Tx, revision *facts.Revision, last *record.Release) {
 	for _, history := range tx.Contracts() {
 		stood := 0
 		for _, p := range history.Promises {
@@ -93,11 +93,11 @@ func seeRelease(sight record.Sight, tx *service.Tx, revision *facts.Revision, la
 		}
 		retired := history.Retired() && history.Retirement.Entry < last.Entry
 		if stood > 0 && !retired && history.Definition(stood).Governs(last.Environment) {
-			sight.Contracts[history.Key] = seenVersion(history, stood)
+			snapshot.Contracts[history.Key] = seenVersion(history, stood)
 		}
 	}
 	for _, upload := range revision.Evidence {
-		sight.Items[upload.ID] = last.Revision == revision.Name && upload.Entry < last.Entry
+		snapshot.Items[upload.ID] = last.Revision == revision.Name && upload.Entry < last.Entry
 	}
 }
 
@@ -110,8 +110,8 @@ func (s State) governing(tx *service.Tx) map[string]record.SeenVersion {
 	return versions
 }
 
-// changes returns what the transition has now, and a sight of it lacks.
-func (s State) changes(tx *service.Tx, then record.Sight) api.Changes {
+// changes returns what the transition has now, and a snapshot of it lacks.
+func (s State) changes(tx *service.Tx, then record.ReviewSnapshot) api.Changes {
 	revision := s.revision(tx)
 	out := api.Changes{
 		Commitments: changedCommitments(tx, then.Contracts, s.governing(tx)),
@@ -133,7 +133,7 @@ func (s State) changes(tx *service.Tx, then record.Sight) api.Changes {
 	return out
 }
 
-func unseen(then record.Sight, ids []string) []string {
+func unseen(then record.ReviewSnapshot, ids []string) []string {
 	return slices.DeleteFunc(ids, func(id string) bool { return then.Items[id] })
 }
 

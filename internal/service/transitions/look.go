@@ -35,7 +35,7 @@ func (o Ops) Transition(ctx context.Context, caller service.Caller, in api.ReadT
 		if in.Look || caller.Showing == service.Opened {
 			look = &db.SaveLookParams{
 				Project: tx.Key, Revision: s.Release.Revision, Environment: s.Environment, Person: tx.Member.ID,
-				Sight: s.sight(tx, out), At: tx.Now, VisitSince: tx.Now.Add(-visitGap),
+				Snapshot: s.snapshot(tx, out), At: tx.Now, VisitSince: tx.Now.Add(-visitGap),
 			}
 		}
 		out.SinceLook, err = s.sinceLook(ctx, tx, out, caller.Showing == service.Refreshed)
@@ -51,18 +51,18 @@ func reasonIDs(reasons []reason.Reason) []string {
 	return service.Map(reasons, func(r reason.Reason) string { return r.ID })
 }
 
-func (s State) sight(tx *service.Tx, shown api.Transition) record.Sight {
-	sight := record.Sight{Contracts: s.governing(tx), Items: map[string]bool{}}
-	seeSubmissions(sight, s.revision(tx).Submissions...)
+func (s State) snapshot(tx *service.Tx, shown api.Transition) record.ReviewSnapshot {
+	snapshot := record.ReviewSnapshot{Contracts: s.governing(tx), Items: map[string]bool{}}
+	seeSubmissions(snapshot, s.revision(tx).Submissions...)
 	for _, id := range slices.Concat(
 		reasonIDs(shown.Reasons),
 		service.Map(shown.Evidence, func(e api.Evidence) string { return e.ID }),
 		service.Map(shown.Reviews, func(r api.Review) string { return r.ID }),
 		service.Map(shown.Comments, func(c api.Remark) string { return c.ID }),
 	) {
-		sight.Items[id] = true
+		snapshot.Items[id] = true
 	}
-	return sight
+	return snapshot
 }
 
 // sinceLook returns nil for someone who has never looked. A page that is only refreshed belongs to

@@ -77,7 +77,7 @@ func tryPolicy(tx *service.Tx, m preview.Moment, proposed *policy.Policy, out *a
 
 // recentCases returns the last decisions, oldest first, each with the policy that was in force.
 func recentCases(ctx context.Context, tx *service.Tx) (cases []preview.Case, _ error) {
-	if err := tx.Later().PlanByArguments(ctx); err != nil {
+	if err := tx.Queue().PlanByArguments(ctx); err != nil {
 		return nil, err
 	}
 	rows, err := tx.Q.ListRecentDecisions(ctx, tx.Key, mostTried)

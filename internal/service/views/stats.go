@@ -25,7 +25,7 @@ func (o Ops) Worth(ctx context.Context, caller service.Caller, in api.GetWorth) 
 		if out, err = periodOf(tx, in); err != nil {
 			return out, err
 		}
-		if err := tx.Later().PlanByArguments(ctx); err != nil {
+		if err := tx.Queue().PlanByArguments(ctx); err != nil {
 			return out, err
 		}
 		h := stats.History{Since: out.Since, Until: out.Until}

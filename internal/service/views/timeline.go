@@ -10,8 +10,8 @@ import (
 	"assent/internal/service/transitions"
 )
 
-// chronicle gathers events. Those of one moment are added in the order of cause and effect.
-type chronicle struct {
+// timelineBuilder gathers events. Those of one moment are added in the order of cause and effect.
+type timelineBuilder struct {
 	tx       *service.Tx
 	revision *facts.Revision
 	events   []api.Event
@@ -19,7 +19,7 @@ type chronicle struct {
 
 // timeline returns what happened to a candidate, newest first.
 func timeline(tx *service.Tx, candidate *record.Candidate, states []transitions.State) []api.Event {
-	c := &chronicle{tx: tx, revision: tx.Revision(candidate.Revision)}
+	c := &timelineBuilder{tx: tx, revision: tx.Revision(candidate.Revision)}
 	c.add(candidate, api.EventSubmitted, "", "", "ledger", candidate.ID)
 	for _, strike := range c.revision.Strikes {
 		c.add(strike, api.EventStruck, "", strike.Reason, "ledger", strike.ID)
@@ -52,11 +52,11 @@ func timeline(tx *service.Tx, candidate *record.Candidate, states []transitions.
 	return c.events
 }
 
-func (c *chronicle) add(rec record.Record, kind api.EventKind, environment, detail string, page ...string) {
+func (c *timelineBuilder) add(rec record.Record, kind api.EventKind, environment, detail string, page ...string) {
 	c.events = append(c.events, api.Event{Kind: kind, Environment: environment, Detail: detail, URL: c.tx.URL(page...), Act: service.Act(rec)})
 }
 
-func (c *chronicle) transition(s transitions.State) {
+func (c *timelineBuilder) transition(s transitions.State) {
 	add := func(of string, rec record.Record, kind api.EventKind, detail string) {
 		if of == s.ID {
 			c.add(rec, kind, s.Environment, detail, "transitions", s.ID)
@@ -90,7 +90,7 @@ func reviewKind(review *record.Review) api.EventKind {
 	}
 }
 
-func (c *chronicle) release(release *record.Release) {
+func (c *timelineBuilder) release(release *record.Release) {
 	add := func(rec record.Record, kind api.EventKind, detail string) {
 		c.add(rec, kind, release.Environment, detail, "releases", release.ID)
 	}

@@ -66,7 +66,7 @@ func encode(rec record.Record) (body, row []byte, err error) {
 
 // derive brings the tables that are derived from records up to date.
 func derive(ctx context.Context, tx *db.Tx, rec record.Record) error {
-	q := tx.Later()
+	q := tx.Queue()
 	switch r := rec.(type) {
 	case *record.Submission:
 		return q.InsertClaims(ctx, r.Entry)

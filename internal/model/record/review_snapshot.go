@@ -1,8 +1,8 @@
 package record
 
-// Sight is what a release was made of at one moment, so that what is new since can be told. It is
+// ReviewSnapshot is what a release was made of at one moment, so that what is new since can be told. It is
 // kept beside the records, and no rule reads it.
-type Sight struct {
+type ReviewSnapshot struct {
 	// Contracts holds the governing versions, by key.
 	Contracts map[string]SeenVersion `json:"contracts"`
 	// Items names all else: commits, authors, evidence, reasons, reviews and comments.

@@ -25,15 +25,15 @@ type Attempt struct {
 	Made bool
 }
 
-// replay makes a write happen once for its idempotency key. The reply is stored in the write's own
-// transaction, so that there is never one without the other. A nil replay does nothing.
-type replay struct {
+// idempotency makes a write happen once for its idempotency key. The reply is stored in the write's own
+// transaction, so that there is never one without the other. If it is nil, it does nothing.
+type idempotency struct {
 	key, payload string
 	wait         bool
 	stored       *db.GetReplyRow
 }
 
-func newReplay(caller Caller, options Options) *replay {
+func newIdempotency(caller Caller, options Options) *idempotency {
 	attempt := caller.Attempt
 	if attempt == nil || attempt.Key == "" || options.Once {
 		return nil
@@ -43,12 +43,12 @@ func newReplay(caller Caller, options Options) *replay {
 	if attempt.Form {
 		scope = append(scope, payload)
 	}
-	return &replay{key: digest.Of(scope), payload: payload, wait: attempt.Form}
+	return &idempotency{key: digest.Of(scope), payload: payload, wait: attempt.Form}
 }
 
-func (r *replay) lockName() string { return "reply " + r.key }
+func (r *idempotency) lockName() string { return "reply " + r.key }
 
-func (r *replay) lock(ctx context.Context, q *db.Queries) error {
+func (r *idempotency) lock(ctx context.Context, q *db.Queries) error {
 	if r == nil {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (r *replay) lock(ctx context.Context, q *db.Queries) error {
 }
 
 // load reads the key's stored reply, if it has one. It must come after the key's lock.
-func (r *replay) load(ctx context.Context, q *db.Queries) error {
+func (r *idempotency) load(ctx context.Context, q *db.Queries) error {
 	if r == nil {
 		return nil
 	}
@@ -75,9 +75,9 @@ func (r *replay) load(ctx context.Context, q *db.Queries) error {
 	return err
 }
 
-func (r *replay) answered() bool { return r != nil && r.stored != nil }
+func (r *idempotency) answered() bool { return r != nil && r.stored != nil }
 
-func replayed[T any](tx *Tx, r *replay) (out T, _ error) {
+func storedReply[T any](tx *Tx, r *idempotency) (out T, _ error) {
 	switch stored := r.stored; {
 	case stored.Fingerprint != r.payload:
 		return out, problem.Field("Idempotency-Key", "this key was already used for a different request; use a new one")
@@ -90,7 +90,7 @@ func replayed[T any](tx *Tx, r *replay) (out T, _ error) {
 	}
 }
 
-func keep[T any](ctx context.Context, tx *Tx, r *replay, out T) error {
+func keep[T any](ctx context.Context, tx *Tx, r *idempotency, out T) error {
 	if r == nil {
 		return nil
 	}
@@ -98,5 +98,5 @@ func keep[T any](ctx context.Context, tx *Tx, r *replay, out T) error {
 	if err != nil {
 		return err
 	}
-	return tx.Later().InsertReply(ctx, db.InsertReplyParams{Key: r.key, Fingerprint: r.payload, Made: tx.made, Reply: reply, At: tx.Now})
+	return tx.Queue().InsertReply(ctx, db.InsertReplyParams{Key: r.key, Fingerprint: r.payload, Made: tx.made, Reply: reply, At: tx.Now})
 }

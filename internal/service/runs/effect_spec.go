@@ -22,18 +22,18 @@ const (
 )
 
 // actionOf checks what a request says is to be done, and makes its parameters canonical.
-func actionOf(deed api.Deed) (action.Action, error) {
-	err := validate.First(validate.Line("operation", deed.Operation), validate.Text("target", deed.Target), validate.Optional("pre_state", deed.PreState, validate.Line))
+func actionOf(spec api.EffectSpec) (action.Action, error) {
+	err := validate.First(validate.Line("operation", spec.Operation), validate.Text("target", spec.Target), validate.Optional("pre_state", spec.PreState, validate.Line))
 	switch {
 	case err != nil:
 		return action.Action{}, err
-	case len(deed.Target) > maxTarget:
+	case len(spec.Target) > maxTarget:
 		return action.Action{}, problem.Field("target", "this may be at most 64 KiB long")
-	case len(deed.Parameters) > maxParameters:
+	case len(spec.Parameters) > maxParameters:
 		return action.Action{}, problem.Field("parameters", "these may take at most 256 KiB; send a digest of what is larger")
 	}
-	parameters, err := canonical(deed.Parameters)
-	return action.Action{Operation: deed.Operation, Target: deed.Target, Parameters: parameters, PreState: deed.PreState}, err
+	parameters, err := canonical(spec.Parameters)
+	return action.Action{Operation: spec.Operation, Target: spec.Target, Parameters: parameters, PreState: spec.PreState}, err
 }
 
 // canonical refuses a number that canonical JSON would round, since two different requests could

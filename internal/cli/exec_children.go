@@ -9,26 +9,26 @@ import (
 	"time"
 )
 
-// offspring is the processes that descend from a command which is being stopped. They are found in
+// childProcesses are those that descend from a command which is being stopped. They are found in
 // Linux's /proc, because a process group of its own would cut the command off from the terminal, and
 // from a kill of the group that exec is in.
-type offspring struct {
+type childProcesses struct {
 	processes []*os.Process
 	deadline  time.Time
 }
 
-func findOffspring(command int) *offspring {
-	return &offspring{processes: descendants(command), deadline: time.Now().Add(stopGrace)}
+func findChildProcesses(command int) *childProcesses {
+	return &childProcesses{processes: descendants(command), deadline: time.Now().Add(stopGrace)}
 }
 
-func (o *offspring) signal(s os.Signal) {
+func (o *childProcesses) signal(s os.Signal) {
 	for _, p := range o.processes {
 		_ = p.Signal(s) // it may have ended by itself
 	}
 }
 
 // finish waits out the grace, and kills whatever is left, with what that has started since.
-func (o *offspring) finish() {
+func (o *childProcesses) finish() {
 	for slices.ContainsFunc(o.processes, running) && time.Now().Before(o.deadline) {
 		time.Sleep(20 * time.Millisecond)
 	}
