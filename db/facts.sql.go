@@ -150,10 +150,11 @@ func (q *Queries) LoadContracts(ctx context.Context, projects []string, contract
 
 const loadOthers = `-- name: LoadOthers :many
 WITH wanted AS (
-    SELECT unnest($1::text[]) AS project, unnest($2::text[]) AS key, unnest($3::bigint[]) AS before, unnest($4::bigint[]) AS most,
-        unnest($5::boolean[]) AS whole
+    SELECT unnest((SELECT $1::text[])) AS project, unnest((SELECT $2::text[])) AS key, unnest((SELECT $3::bigint[])) AS before,
+        unnest((SELECT $4::bigint[])) AS most, unnest((SELECT $5::boolean[])) AS whole
 ), compared AS (
-    SELECT unnest($6::text[]) AS project, unnest($7::text[]) AS environment, unnest($8::text[]) AS revision
+    SELECT unnest((SELECT $6::text[])) AS project, unnest((SELECT $7::text[])) AS environment,
+        unnest((SELECT $8::text[])) AS revision
 ), released AS (
     SELECT r.revision, r.reused FROM compared c CROSS JOIN LATERAL (
         SELECT n.revision, n.record -> 'reused' AS reused FROM releases n
@@ -166,12 +167,12 @@ WITH wanted AS (
     UNION SELECT r.revision, true FROM released r
     UNION SELECT jsonb_array_elements(r.reused) ->> 'revision', true FROM released r
 ), others AS (
-    SELECT f.revision, f.whole FROM found f WHERE f.revision <> ALL($9::text[])
+    SELECT f.revision, f.whole FROM found f WHERE f.revision <> ALL(ARRAY(SELECT unnest((SELECT $9::text[]))))
 )
 SELECT o.entry, o.kind, o.record::jsonb AS body FROM revision_records o
-WHERE o.project = ANY($10::text[]) AND o.travels AND o.kind <> 'reading' AND o.revision = ANY(ARRAY(SELECT revision FROM others))
+WHERE o.project = ANY(ARRAY(SELECT unnest((SELECT $10::text[])))) AND o.travels AND o.kind <> 'reading' AND o.revision = ANY(ARRAY(SELECT revision FROM others))
 UNION ALL SELECT a.entry, 'reading', a.record FROM whole_readings a
-WHERE a.project = ANY($10::text[]) AND a.revision = ANY(ARRAY(SELECT revision FROM others))
+WHERE a.project = ANY(ARRAY(SELECT unnest((SELECT $10::text[])))) AND a.revision = ANY(ARRAY(SELECT revision FROM others))
     AND (a.attests OR a.control OR a.revision = ANY(ARRAY(SELECT revision FROM others WHERE whole)))
 ORDER BY 1
 `
@@ -197,6 +198,7 @@ type LoadOthersRow struct {
 
 // What the rules read about other revisions than those that are loaded whole: of the ones to which
 // some leads point, and of some environments' last releases with what those reused. A record may come twice.
+// The subqueries keep the lists from the planner, which would otherwise plan each call afresh.
 func (q *Queries) LoadOthers(ctx context.Context, arg LoadOthersParams) ([]LoadOthersRow, error) {
 	rows, err := q.db.Query(ctx, loadOthers,
 		arg.LeadProjects,

@@ -53,11 +53,13 @@ ORDER BY l.key, l.place ON CONFLICT DO NOTHING;
 -- name: LoadOthers :many
 -- What the rules read about other revisions than those that are loaded whole: of the ones to which
 -- some leads point, and of some environments' last releases with what those reused. A record may come twice.
+-- The subqueries keep the lists from the planner, which would otherwise plan each call afresh.
 WITH wanted AS (
-    SELECT unnest(@lead_projects::text[]) AS project, unnest(@keys::text[]) AS key, unnest(@befores::bigint[]) AS before, unnest(@mosts::bigint[]) AS most,
-        unnest(@wholes::boolean[]) AS whole
+    SELECT unnest((SELECT @lead_projects::text[])) AS project, unnest((SELECT @keys::text[])) AS key, unnest((SELECT @befores::bigint[])) AS before,
+        unnest((SELECT @mosts::bigint[])) AS most, unnest((SELECT @wholes::boolean[])) AS whole
 ), compared AS (
-    SELECT unnest(@compared_projects::text[]) AS project, unnest(@environments::text[]) AS environment, unnest(@compared::text[]) AS revision
+    SELECT unnest((SELECT @compared_projects::text[])) AS project, unnest((SELECT @environments::text[])) AS environment,
+        unnest((SELECT @compared::text[])) AS revision
 ), released AS (
     SELECT r.revision, r.reused FROM compared c CROSS JOIN LATERAL (
         SELECT n.revision, n.record -> 'reused' AS reused FROM releases n
@@ -70,12 +72,12 @@ WITH wanted AS (
     UNION SELECT r.revision, true FROM released r
     UNION SELECT jsonb_array_elements(r.reused) ->> 'revision', true FROM released r
 ), others AS (
-    SELECT f.revision, f.whole FROM found f WHERE f.revision <> ALL(@loaded::text[])
+    SELECT f.revision, f.whole FROM found f WHERE f.revision <> ALL(ARRAY(SELECT unnest((SELECT @loaded::text[]))))
 )
 SELECT o.entry, o.kind, o.record::jsonb AS body FROM revision_records o
-WHERE o.project = ANY(@projects::text[]) AND o.travels AND o.kind <> 'reading' AND o.revision = ANY(ARRAY(SELECT revision FROM others))
+WHERE o.project = ANY(ARRAY(SELECT unnest((SELECT @projects::text[])))) AND o.travels AND o.kind <> 'reading' AND o.revision = ANY(ARRAY(SELECT revision FROM others))
 UNION ALL SELECT a.entry, 'reading', a.record FROM whole_readings a
-WHERE a.project = ANY(@projects::text[]) AND a.revision = ANY(ARRAY(SELECT revision FROM others))
+WHERE a.project = ANY(ARRAY(SELECT unnest((SELECT @projects::text[])))) AND a.revision = ANY(ARRAY(SELECT revision FROM others))
     AND (a.attests OR a.control OR a.revision = ANY(ARRAY(SELECT revision FROM others WHERE whole)))
 ORDER BY 1;
 
