@@ -67,7 +67,7 @@ func TestACheckByHandWaitsForSomethingToLookAt(t *testing.T) {
 	p.CI.UploadWith(c, "junit.xml", Passing("totals"), evidence.Attach("home.png", "totals", PictureOf(1)))
 	WantList(t, "with a picture", p.Requester.Inbox(), api.ToTry)
 	p.CI.Request(c, Production).OK()
-	WantList(t, "once its release is held", p.Requester.Inbox(), api.ToReview)
+	WantList(t, "once its release is held", p.Requester.Inbox(), api.ToTry)
 	p.Requester.Upload(c, VerdictOn("looks", evidence.Satisfies)).OK()
 	WantList(t, "once it is checked", p.Requester.Inbox())
 }

@@ -9,7 +9,7 @@ import (
 
 func TestAFixSurvivesASquash(t *testing.T) {
 	c := newMainBranch(t)
-	id := c.p.Requester.ReportProblem("totals", "Page two is not ours.").OK().ID
+	id := c.p.Requester.ReportProblem("totals", "Page two\nis not ours.").OK().ID
 	c.Run(0, "git checkout -qb topic; echo 2 >src/a.go; git add -A; git commit -qm Fix -m 'Assent-Fixes: "+id+", problem_none'")
 	c.commit("echo 3 >src/a.go")
 	WantText(t, "the branch", c.as(c.p.Agent, 0, "assent submit"), "Says that it fixes: "+id, "no such problem")

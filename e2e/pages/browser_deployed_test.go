@@ -36,6 +36,8 @@ func TestBrowserSaysLiveOnlyOfWhatRuns(t *testing.T) {
 	WantTrue(t, "released is the last step", !shows(b, "Live\n"))
 	p.CI.Deploy(first, api.Failed).OK()
 	reads(api.Released, true, "It is not live in production: its deployment failed.", "to deploy it to production")
+	b.Open(p.Server.URL + "/inbox")
+	b.SeesUnder("Waiting on others", "Its deployment failed. It waits for a deployer.")
 	p.CI.Deploy(first, api.Succeeded).OK()
 	since := reads(api.Live, false, "It went live in production").Presence[0].Since
 
@@ -69,7 +71,7 @@ func TestBrowserSaysLiveOnlyOfWhatRuns(t *testing.T) {
 	p.Reviewer.SignIn().Open(p.Path()).Says("What runs here is by-hand")
 	p.CI.Deploy(back, api.Succeeded).OK()
 	p.CI.WithdrawRelease(back).OK()
-	reads(api.Verified, false, "It is not live in production: its release was withdrawn.")
+	reads(api.Verified, false, "It is not live in production: its release was withdrawn.", "decide whether it goes back to production")
 
 	revert := p.Agent.Submit(api.NewCandidate{Revision: strings.Repeat("ab", 20), Deleted: api.Names{Orders}}).OK()
 	p.CI.Deploy(p.Reviewer.Waive(p.CI.Request(revert, Production).OK(), reason.EvidenceMissing).Admitted().Release, api.Succeeded).OK()

@@ -44,15 +44,17 @@ func TestBrowserShowsARequesterPlaywrightsScreenshots(t *testing.T) {
 
 	first := build("Show the total", "<h1>Total: 12</h1>")
 	b.OpenInboxOf(p.Requester)
-	b.Sees("There is a build to look at")
+	b.Sees("There is a build to look at, with 1 thing for you to check")
 	b.Open(TheOnly(t, Get[api.Inbox](p.Requester.AtRoot(), "/inbox").OK().Items).URL)
 	b.Sees("Try it", "preview.example.com", "Newest build: Show the total", "Trusted automated run")
 	wantPictures("Picture of Show the total")
+	WantTrue(t, "a finger can hit Try it", InTab(b, "measuring", chromedp.Evaluate[bool](`document.querySelector('a[href^="https://preview"]').offsetHeight >= 44`)))
 	b.Press("I have checked this")
 	p.Ship(first)
 
 	build("Show it in green", `<h1 style="color: green">Total: 12</h1>`)
 	b.Open(p.Server.URL + p.Path("contracts", Orders))
-	b.Sees("Last release: Show the total", "Newest build: Show it in green")
+	b.Sees("Last release: Show the total", "Newest build: Show it in green", "There is a newer build, Show it in green.", "Try it")
+	WantEqual(t, "how often the grade is said", InTab(b, "counting", chromedp.Evaluate[int](`document.body.innerText.split("Trusted automated run").length - 1`)), 1)
 	wantPictures("Picture of Show the total", "Picture of Show it in green")
 }

@@ -35,7 +35,9 @@ func TestARequesterReportsAProblemAndConfirmsItsFix(t *testing.T) {
 	b.Open(p.Server.URL + p.Path("releases", deploy(p.Passed(p.Submit(), "totals"))))
 	b.Sees("Known problems", "This has no fix for it.")
 	b.Open(p.Server.URL + p.Path("contracts", Orders))
-	b.Sees("Reported broken")
+	b.Sees("Reported broken", "Waiting for those who build to fix what was reported broken.")
+	b.OpenInboxOf(p.Requester)
+	b.SeesUnder("Waiting on others", "Page two is not ours")
 
 	deploy(p.Passed(p.Fixing(reported.ID), "totals", "totals of page two"))
 	b.OpenInboxOf(p.Requester)
@@ -45,6 +47,8 @@ func TestARequesterReportsAProblemAndConfirmsItsFix(t *testing.T) {
 	b.Press("Reopen the problem")
 	b.Sees("Now it is page three.", "Waiting for those who build to fix it.")
 	deploy(p.Passed(p.Fixing(reported.ID), "totals", "totals of page two", "totals of page three"))
+	b.Open(p.Server.URL + p.Path("contracts"))
+	b.Sees("Waiting for you to say whether a fix works.")
 	b.OpenInboxOf(p.Requester)
 	b.Press("Take a look")
 	b.Press("It works now")
@@ -56,4 +60,7 @@ func TestARequesterReportsAProblemAndConfirmsItsFix(t *testing.T) {
 	b.Press("Ask those who build")
 	WantList(t, "the asker's inbox", p.Requester.InboxOf(api.ToAnswer))
 	WantList(t, "the implementers' inbox", p.Agent.Inbox(), api.ToBuild)
+	b.Become(p.Reviewer.SignIn())
+	b.Open(p.Server.URL + p.Path("contracts", Orders))
+	WantTrue(t, "only a requester is told that a question goes to those who build", !shows(b, "Ask a question"))
 }

@@ -69,3 +69,9 @@ func TestATokensOwnerExplainsItsQuestionUnlessTheDoubtIsTheirs(t *testing.T) {
 	owner.Comment(path, "I really cannot tell.").OK()
 	WantList(t, "the asker's inbox", p.Agent.Inbox(), api.ToBuild)
 }
+
+func TestADeclineComesFromWhoeverDeclined(t *testing.T) {
+	p := ParallelProject(t)
+	p.Requester.Decline(p.Propose(Orders, Promising("totals")), "No totals.", "totals").OK()
+	WantEqual(t, "who it is from", TheOnly(t, Get[api.Inbox](p.Agent.AtRoot(), "/inbox").OK().Items).By.Name, "Requester")
+}

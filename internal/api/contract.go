@@ -215,8 +215,9 @@ type Contract struct {
 	LastStep Progress   `json:"last_step"`
 	Presence []Presence `json:"presence,omitempty" doc:"Where the request is and is not, the strictest environment first."`
 	// Current is set on the latest version, while that or an earlier one is live or released.
-	Current  *CurrentVersion       `json:"current,omitempty"`
-	Pictures map[string]Comparison `json:"pictures,omitempty" doc:"What each obligation's tests attached, by its id."`
+	Current    *CurrentVersion       `json:"current,omitempty"`
+	Pictures   map[string]Comparison `json:"pictures,omitempty" doc:"What each obligation's tests attached, by its id."`
+	NewerBuild *Candidate            `json:"newer_build,omitempty" doc:"A build since the current release that claims the contract, or says that it fixes one of its problems."`
 	// AtRisk lists the live releases that are at risk on this contract's account.
 	AtRisk []Endangered `json:"at_risk,omitempty"`
 	// ToCheck is set while the newest candidate that the contract governs lacks a person's word.

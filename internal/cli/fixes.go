@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"assent/internal/api"
 	"assent/internal/base/lazyregexp"
@@ -59,7 +60,8 @@ func problemLines(problems []gate.ProblemState, reasons []reason.Reason) (lines 
 	own := func(p gate.ProblemState) bool { return p.Claimed || len(p.Cases) > 0 }
 	sorted := slices.Concat(lists.Filter(problems, own), slices.DeleteFunc(slices.Clone(problems), own))
 	for _, p := range sorted[:min(len(sorted), most)] {
-		lines = append(lines, fmt.Sprintf("Known problem %s: %.300s %s", p.ID, asLine(p.About), asLine(p.Here)))
+		about := strings.Join(strings.Fields(p.About), " ")
+		lines = append(lines, fmt.Sprintf("Known problem %s: %.300s %s", p.ID, asLine(about), asLine(p.Here)))
 	}
 	if len(sorted) > most {
 		lines = append(lines, "And "+count(len(sorted)-most, "more known problem")+".")

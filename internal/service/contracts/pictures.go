@@ -17,13 +17,16 @@ import (
 // mostPictures is how many of one build a request shows for one commitment. Its runs' pages have the rest.
 const mostPictures = 4
 
-// addPictures gives a request the pictures of its current release and of its newest build, in one query.
+// addPictures gives a request its newer build, and the pictures of that and of its current release, in one query.
 func (b *board) addPictures(ctx context.Context, out *api.Contract) error {
 	var current *api.Build
 	if out.Current != nil {
 		current = out.Current.Build
 	}
 	newest := b.buildAfter(current, out)
+	if current != nil && newest != nil && b.isFor(out.Key, newest.Candidate.Revision) {
+		out.NewerBuild = &newest.Candidate
+	}
 	ofCurrent, ofNewest := b.pictured(current), b.pictured(newest)
 	ids := map[string]bool{}
 	for _, byObligation := range []map[string][]facts.Pictured{ofCurrent, ofNewest} {
@@ -70,6 +73,14 @@ func (b *board) buildAfter(current *api.Build, out *api.Contract) *api.Build {
 	}
 	revision := b.tx.Revision(b.recent[0])
 	return &api.Build{Candidate: candidates.View(b.tx, revision.Newest()), Checks: b.checks(out.Key, revision.Name, current.Environment)}
+}
+
+// isFor reports whether a revision claims a contract, or says that it fixes one of its open problems.
+func (b *board) isFor(key, name string) bool {
+	revision := b.tx.Revision(name)
+	return revision.Claim(key) > 0 || slices.ContainsFunc(b.tx.OpenProblems(b.tx.Contract(key)), func(p facts.ProblemState) bool {
+		return slices.Contains(revision.Fixes(), p.ID)
+	})
 }
 
 // pictured returns a build's pictures by obligation.

@@ -37,7 +37,7 @@ func (b *board) turns(history *contract.History, progress api.Progress, build *a
 		}
 	case api.Live:
 	}
-	for _, turn := range all {
+	for _, turn := range append(all, b.toMend(history)...) {
 		if !slices.ContainsFunc(distinct, func(t api.Turn) bool {
 			return t.To == turn.To && t.Role == turn.Role && t.Yours == turn.Yours && slices.Equal(t.Names, turn.Names) && slices.Equal(t.Areas, turn.Areas)
 		}) {
@@ -136,7 +136,11 @@ func (b *board) toRelease(key string, progress api.Progress, build *api.Build) (
 		}
 	}
 	if len(turns) == 0 {
-		add(access.Deployer, "release it to "+build.Environment, build.Candidate.Page)
+		to := "release it to " + build.Environment
+		if slices.ContainsFunc(revision.Releases, func(r *record.Release) bool { return r.Environment == build.Environment }) {
+			to = "decide whether it goes back to " + build.Environment
+		}
+		add(access.Deployer, to, build.Candidate.Page)
 	}
 	return turns
 }

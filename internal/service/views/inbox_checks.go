@@ -23,8 +23,8 @@ func findBuildsToTry(ctx context.Context, q *db.Queries, group service.Group, by
 	return revisions, err
 }
 
-// checksByHand lists each request whose newest build a person can check already. A held release that the caller
-// is asked to check stands for its own.
+// checksByHand lists each request whose newest build a person can check already. It takes the place of a held
+// release in a requester's inbox, and a reviewer keeps the release.
 func (s *sorter) checksByHand() {
 	for _, row := range s.toTry {
 		history, revision := s.tx.Contract(row.Contract), s.tx.Revision(row.Revision)
@@ -33,16 +33,20 @@ func (s *sorter) checksByHand() {
 			continue
 		}
 		version := history.Version(revision.Claim(history.Key))
+		mine := len(s.tx.Member.Rights.In(environment, access.Requester)) > 0 && todo.CanAttest.Allowed && todo.Caveat == ""
+		who := "a requester"
+		if mine {
+			who = "you"
+		}
 		item := api.InboxItem{
 			Kind: api.ToTry, ID: history.Key, Title: history.Definition(version.Number).Title, URL: s.tx.URL("contracts", history.Key),
-			Detail: "There is a build to look at, with " + text.Count(len(todo.Checks), "thing") + " for a requester to check by hand.",
+			Detail: "There is a build to look at, with " + text.Count(len(todo.Checks), "thing") + " for " + who + " to check by hand.",
 		}
-		mine := len(s.tx.Member.Rights.In(environment, access.Requester)) > 0 && todo.CanAttest.Allowed && todo.Caveat == ""
 		switch held := s.heldItem(row.Revision); {
 		case held == nil:
 			s.add(mine, revision.Candidates[0], item)
 		case !s.tx.Member.Rights.Has(access.Reviewer):
-			held.URL = item.URL // where the pictures and the preview are
+			held.Kind, held.ID, held.Title, held.Detail, held.URL = item.Kind, item.ID, item.Title, item.Detail, item.URL
 		}
 	}
 }

@@ -121,19 +121,21 @@ func (s *sorter) work(history *contract.History, latest int, unclaimed bool) {
 		return
 	}
 	var step, detail string
+	var since record.Record = history.Version(latest)
 	decline := history.AnyDeclined(latest)
 	restated := func(p *record.Promise) bool { return p.Standing && history.Restates(latest, p.Version) }
 	switch {
 	case history.Definition(latest).Draft():
 		step, detail = "draft", "A new request, with no commitments yet. An implementer must propose some, or ask what is meant."
 	case decline != nil:
+		since = &record.Header{ID: since.Head().ID, By: decline.By, At: decline.At}
 		step, detail = "declined", decline.By.Name+" declined some of this: “"+decline.Comment+"” An implementer must change what was declined, or take it out."
 	case unclaimed && history.Accepted(latest) && !slices.ContainsFunc(history.Promises, restated):
 		step, detail = "agreed", "This is agreed, and waiting for an implementer to build it."
 	default:
 		return
 	}
-	s.add(s.tx.Member.Rights.Has(access.Implementer), history.Version(latest), api.InboxItem{
+	s.add(s.tx.Member.Rights.Has(access.Implementer), since, api.InboxItem{
 		Kind: api.ToBuild, ID: history.Key, Title: history.Definition(latest).Title, Detail: detail, URL: s.tx.URL("contracts", history.Key),
 	}, step)
 }

@@ -20,16 +20,22 @@ func (s *sorter) undeployed(deployed facts.Deployed) {
 	item := api.InboxItem{
 		Kind: api.ToDeploy, ID: release.ID, URL: s.tx.URL("releases", release.ID),
 		Title:  fmt.Sprintf("Deploy to %s: %s", release.Environment, cmp.Or(revision.Subject, "revision "+api.ShortRevision(release.Revision))),
-		Detail: "It is admitted, and nobody has deployed it. If its job stopped waiting, run that again.",
+		Detail: "It is released, and nobody has deployed it.",
 	}
+	advice := " If its job stopped waiting, run that again."
 	var since record.Record = release
 	switch restoration := revision.Restoration(release.ID); {
 	case deployed.Failed():
-		item.Detail = "Its deployment failed. Deploy it again, or withdraw it."
+		item.Detail, advice = "Its deployment failed.", " Deploy it again, or withdraw it."
 	case restoration != nil:
-		since, item.Detail = restoration, "It was restored, and has not been deployed since."
+		since, item.Detail, advice = restoration, "It was restored, and has not been deployed since.", ""
 	case deployed.Succeeded != nil && deployed.Succeeded.At.After(release.At):
-		since, item.Detail = deployed.Succeeded, "It is the active release, but something else was deployed there since."
+		since, item.Detail, advice = deployed.Succeeded, "It is the active release, but something else was deployed there since.", ""
 	}
-	s.add(len(s.tx.Member.Rights.In(release.Environment, access.Deployer)) > 0, since, item)
+	mine := len(s.tx.Member.Rights.In(release.Environment, access.Deployer)) > 0
+	if !mine {
+		advice = " It waits for a deployer."
+	}
+	item.Detail += advice
+	s.add(mine, since, item)
 }
