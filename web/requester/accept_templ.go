@@ -794,7 +794,7 @@ func declineAction(c api.Contract) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Checkboxes(ui.Field{Name: "clauses", Label: "Which do you decline?", Hint: "With none ticked, you decline them all. Each stays declined until it is changed."}, clauseChoices(declinable)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Checkboxes(ui.Field{Name: "clauses", Label: "Which do you decline?", Hint: "With none ticked, you decline them all. Each stays declined until it is reworded, or accepted after all."}, clauseChoices(declinable)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

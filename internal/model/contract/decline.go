@@ -15,6 +15,17 @@ import (
 type refusal struct {
 	*record.Decline
 	id, substance string
+	// wording is empty once a clause with the same wording has been accepted.
+	wording string
+}
+
+// wording is equal for obligations with the same statement and detail. For other clauses it is their substance.
+func (h *History) wording(version int, id string) string {
+	if id == TermsID || strings.HasPrefix(id, removedPrefix) {
+		return h.substance(version, id)
+	}
+	o := h.Definition(version).Obligation(id)
+	return digest.Of([]string{o.Statement, o.Detail})
 }
 
 // substance is equal for clauses that promise the same and are checked the same way. It leaves out ids,
@@ -42,8 +53,11 @@ func (h *History) refusals() []refusal {
 	h.refused = []refusal{}
 	for _, decline := range slices.Backward(h.Declines) {
 		for _, id := range h.declinedIDs(decline) {
-			r := refusal{decline, id, h.substance(decline.Version, id)}
-			if !h.acceptedSince(r) {
+			r := refusal{decline, id, h.substance(decline.Version, id), h.wording(decline.Version, id)}
+			if h.acceptedSince(decline, h.wording, r.wording) {
+				r.wording = ""
+			}
+			if !h.acceptedSince(decline, h.substance, r.substance) {
 				h.refused = append(h.refused, r)
 			}
 		}
@@ -59,23 +73,27 @@ func (h *History) declinedIDs(decline *record.Decline) []string {
 	return lists.Map(named, func(c Clause) string { return c.ID })
 }
 
-func (h *History) acceptedSince(r refusal) bool {
+// acceptedSince reports whether a clause with a given wording or substance was accepted after a decline.
+func (h *History) acceptedSince(decline *record.Decline, of func(version int, id string) string, want string) bool {
 	return slices.ContainsFunc(h.Commitments, func(c *record.Commitment) bool {
-		return c.At.After(r.At) && slices.ContainsFunc(c.Clauses, func(a record.Accepted) bool { return h.substance(c.Version, a.ID) == r.substance })
+		return c.At.After(decline.At) && slices.ContainsFunc(c.Clauses, func(a record.Accepted) bool { return of(c.Version, a.ID) == want })
 	})
 }
 
-// declinesOf returns the declines that stand against a clause, newest first.
+// declinesOf returns the declines that stand against a clause, newest first. The decline of a change does
+// not reach the form that was agreed, although that may have the same wording.
 func (h *History) declinesOf(version int, clause Clause) []refusal {
 	if clause.Accepted || len(h.Declines) == 0 {
 		return nil
 	}
-	substance := h.substance(version, clause.ID)
-	return lists.Filter(h.refusals(), func(r refusal) bool { return r.substance == substance })
+	substance, wording := h.substance(version, clause.ID), h.wording(version, clause.ID)
+	last := h.lastAccepted(version)[clause.ID]
+	agreed := last != nil && h.substance(last.Commitment.Version, clause.ID) == substance
+	return lists.Filter(h.refusals(), func(r refusal) bool { return r.substance == substance || r.wording == wording && !agreed })
 }
 
 // Declined returns the newest decline that stands against a clause, or nil. A decline holds in every
-// version that has the clause, on any branch, until the clause is accepted after all.
+// version that has the clause's wording, on any branch, until the clause is accepted after all.
 func (h *History) Declined(version int, clause Clause) *record.Decline {
 	return newestDecline(h.declinesOf(version, clause))
 }

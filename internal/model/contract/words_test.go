@@ -40,9 +40,11 @@ func (s *story) acceptAfterAll(version int, id string) *story {
 	return s
 }
 
-func TestADeclineStandsUntilTheClauseChangesOrIsAccepted(t *testing.T) {
+func TestADeclineStandsUntilTheWordingChangesOrIsAccepted(t *testing.T) {
 	t.Parallel()
 	declined := func() *story { return begin(t).version("", a).decline(1, "a") }
+	const tested, optional = "{id: a, statement: A, checks: [{id: c, method: test}]}", "{id: a, statement: A, strength: should}"
+	changeDeclined := func() *story { return begin(t).version("", a).accept(1).version("", optional).decline(2, "a") }
 	withoutIDs := declined().version("", a, b)
 	withoutIDs.records.Declines[0].IDs = nil
 	for name, row := range map[string]struct {
@@ -60,7 +62,14 @@ func TestADeclineStandsUntilTheClauseChangesOrIsAccepted(t *testing.T) {
 		"another branch":      {begin(t).version("", b).version("", b, a).from(1).decline(2, "a").version("", a).from(1), 3, "a", true},
 		"a removal":           {begin(t).version("", a, b).accept(1).version("", b).decline(2, "removed:a").version("web", b), 3, "removed:a", true},
 		"other words":         {declined().version("", aReworded), 2, "a", false},
-		"other checks":        {declined().version("", "{id: a, statement: A, checks: [{id: c, method: test}]}"), 2, "a", false},
+		"other details":       {declined().version("", "{id: a, statement: A, detail: More}"), 2, "a", false},
+		"other checks":        {declined().version("", tested), 2, "a", true},
+		"another strength":    {declined().version("", optional), 2, "a", true},
+		"another area":        {declined().version("", "{id: a, statement: A, area: privacy}"), 2, "a", true},
+		"another change":      {changeDeclined().version("", tested), 3, "a", true},
+		"as agreed, answered": {changeDeclined().version("", a).ask("q", "a").answer("q", "yes"), 3, "a", false},
+		"its words accepted":  {declined().version("", tested).acceptAfterAll(2, "a").version("", optional), 3, "a", false},
+		"that form again":     {declined().version("", tested).acceptAfterAll(2, "a").version("", a), 3, "a", true},
 		"accepted after all":  {declined().acceptAfterAll(1, "a").version("", aReworded).acceptAfterAll(2, "a").version("", a), 3, "a", false},
 		"accepted beforehand": {begin(t).version("", a).accept(1).version("", aReworded).accept(2).version("", a).decline(3, "a").version("", a, b), 4, "a", true},
 	} {
@@ -75,10 +84,10 @@ func TestAReviewerDoesNotOverruleADecline(t *testing.T) {
 	cases := func(n string) string {
 		return "{id: a, statement: A, checks: [{id: c, method: test, min_cases: " + n + "}]}"
 	}
-	for next, may := range map[string]bool{"1": false, "19": false, "21": true} {
+	for _, next := range []string{"1", "19", "21"} {
 		s := begin(t).version("", cases("20")).accept(1).version("", cases("1")).decline(2, "a").version("", cases(next))
-		if err := s.history().ReviewerMayAccept(3, s.clause(3, "a"), access.Actor{ID: "rex"}); (err == nil) != may {
-			t.Errorf("%s cases: got %v", next, err)
+		if err := s.history().ReviewerMayAccept(3, s.clause(3, "a"), access.Actor{ID: "rex"}); err == nil {
+			t.Errorf("a reviewer may accept %s cases", next)
 		}
 		if err := s.history().ReviewerMayAccept(3, s.clause(3, "a"), rita); err != nil {
 			t.Errorf("%s cases, for whoever declined: got %v", next, err)

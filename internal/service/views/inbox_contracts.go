@@ -129,7 +129,7 @@ func (s *sorter) work(history *contract.History, latest int, unclaimed bool) {
 		step, detail = "draft", "A new request, with no commitments yet. An implementer must propose some, or ask what is meant."
 	case decline != nil:
 		since = &record.Header{ID: since.Head().ID, By: decline.By, At: decline.At}
-		step, detail = "declined", decline.By.Name+" declined some of this: “"+decline.Comment+"” An implementer must change what was declined, or take it out."
+		step, detail = "declined", decline.By.Name+" declined some of this: “"+decline.Comment+"” An implementer must change what was declined, or take it out. A commitment stays declined while its words are the same."
 	case unclaimed && history.Accepted(latest) && !slices.ContainsFunc(history.Promises, restated):
 		step, detail = "agreed", "This is agreed, and waiting for an implementer to build it."
 	default:
