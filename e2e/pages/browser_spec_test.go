@@ -30,7 +30,8 @@ func TestBrowserUploadsASpecAndOnlyTheEditComesBack(t *testing.T) {
 	b.Use("Upload a spec")
 	attach(b, "The spec", UnsettledSpec)
 	b.Press("Start a request from it")
-	b.Sees("Order history", "on line 7 of spec.md", "Read from spec.md")
+	b.Sees("Order history", "on line 7 of spec.md", "Read from spec.md", "date. (to be clarified)")
+	WantEqual(t, "how often the question is shown", strings.Count(InTab(b, "reading", chromedp.Text("//main")), "in which time zone?"), 1)
 
 	b.Press("Answer the question")
 	b.Fill("Your answer", "The customer's own.")

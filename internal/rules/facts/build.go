@@ -9,6 +9,7 @@ import (
 	"assent/internal/model/contract"
 	"assent/internal/model/policy"
 	"assent/internal/model/record"
+	"assent/internal/model/spec"
 	"assent/internal/rules/gate"
 	"assent/internal/rules/revindex"
 )
@@ -133,7 +134,7 @@ func (r *Revision) contracts(results results) []gate.Contract {
 		}
 		for _, check := range checks {
 			c.Checks = append(c.Checks, gate.Check{
-				ID: check.ID, Obligation: check.Obligation.ID, Statement: check.Obligation.Statement, Strength: check.Obligation.Strength,
+				ID: check.ID, Obligation: check.Obligation.ID, Statement: g.statement(check.Obligation), Strength: check.Obligation.Strength,
 				Method: check.Method, Digest: check.Digest, MinCases: check.Cases(), Variants: check.Variants, Judge: check.Judge(),
 				Minimum:        check.MinPercent(),
 				PerEnvironment: check.PerEnvironment, MaxAge: check.MaxAge, Results: results.of(check),
@@ -147,10 +148,15 @@ func (r *Revision) contracts(results results) []gate.Contract {
 	return contracts
 }
 
+// statement returns an obligation's statement as messages quote it.
+func (g GoverningVersion) statement(o *contract.Obligation) string {
+	return spec.Readable(g.History, g.Number, o.ID, o.Statement)
+}
+
 func (g GoverningVersion) clause(clause contract.Clause) gate.Clause {
 	c := gate.Clause{ID: clause.ID, Kind: clause.Kind, Digest: clause.Digest, Accepted: clause.Accepted}
 	if clause.Obligation != nil {
-		c.Obligation, c.Statement = clause.Obligation.ID, clause.Obligation.Statement
+		c.Obligation, c.Statement = clause.Obligation.ID, g.statement(clause.Obligation)
 	}
 	if !clause.Accepted {
 		c.Declined, c.Areas = g.Declined(g.Number, clause) != nil, g.Authority(g.Number, clause).Areas

@@ -4,6 +4,7 @@ import (
 	"assent/internal/base/lists"
 	"assent/internal/model/contract"
 	"assent/internal/model/record"
+	"assent/internal/model/spec"
 	"assent/internal/rules/gate"
 )
 
@@ -29,7 +30,8 @@ func (all results) addImpacts(f *gate.Facts) {
 func (r *Revision) blockingImpact(b ImpactState) gate.Impact {
 	impact := gate.Impact{
 		ID: b.ID, Contract: b.Contract, Version: b.Governs, Obligation: b.Obligation,
-		Statement: b.Wording.Obligation.Statement, Clause: b.Wording.Digest, Reason: b.Reason,
+		Clause: b.Wording.Digest, Reason: b.Reason,
+		Statement: spec.Readable(r.project.Contract(b.Contract), b.Governs, b.Obligation, b.Wording.Obligation.Statement),
 	}
 	if b.Assessment != nil {
 		impact.Repair, impact.Reason = b.Assessment.ID, b.Assessment.Reason

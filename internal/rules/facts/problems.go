@@ -9,6 +9,7 @@ import (
 	"assent/internal/model/access"
 	"assent/internal/model/contract"
 	"assent/internal/model/record"
+	"assent/internal/model/spec"
 	"assent/internal/rules/gate"
 	"assent/internal/rules/revindex"
 )
@@ -112,7 +113,7 @@ func (all results) addProblems(f *gate.Facts) {
 				if obligation == nil {
 					continue
 				}
-				p.Statement = obligation.Statement
+				p.Statement = spec.Readable(history, c.Version, obligation.ID, obligation.Statement)
 			}
 			if s.Reopening != nil {
 				p.Reopened = s.Reopening.ID

@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"context"
+	"strings"
 
 	"assent/internal/api"
 	"assent/internal/base/problem"
@@ -71,11 +72,18 @@ func (o Ops) Add(ctx context.Context, caller service.Caller, in api.NewObligatio
 func (o Ops) Reword(ctx context.Context, caller service.Caller, in api.Rewording) (api.Contract, error) {
 	return o.edit(ctx, caller, in.InContract, in.Base, func(_ *service.Tx, history *contract.History) (contract.Edit, error) {
 		obligation, err := obligationOf(history, in.ID)
-		detail := in.Detail
-		if err == nil && detail == "" && !in.ClearDetail {
+		if err != nil {
+			return nil, err
+		}
+		// The form shows markers in plain words. Sending those back is no rewording.
+		statement, detail, shown := in.Statement, in.Detail, clarified(history, history.Latest(), obligation)
+		if statement == shown.Statement {
+			statement = obligation.Statement
+		}
+		if detail == "" && !in.ClearDetail || strings.ReplaceAll(detail, "\r\n", "\n") == shown.Detail {
 			detail = obligation.Detail
 		}
-		return history.Reword(obligation, in.Statement, detail), validate.First(err, validate.Text("statement", in.Statement))
+		return history.Reword(obligation, statement, detail), validate.Text("statement", in.Statement)
 	})
 }
 

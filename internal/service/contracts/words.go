@@ -7,6 +7,7 @@ import (
 	"assent/internal/base/problem"
 	"assent/internal/model/contract"
 	"assent/internal/model/record"
+	"assent/internal/model/spec"
 	"assent/internal/service"
 )
 
@@ -17,8 +18,9 @@ func (s Signing) author(v *record.Version) api.Author {
 func (s Signing) requestWords() api.WhoseWords {
 	words, definition := api.WhoseWords{}, s.Definition(s.Number)
 	if original := s.Original(s.Number); original != nil {
-		words.Original = &api.Written{Text: s.Definition(original.Number).Intent, Author: s.author(original)}
-		words.IntentChanged = words.Original.Text != definition.Intent
+		intent := s.Definition(original.Number).Intent
+		words.Original = &api.Written{Text: spec.Readable(s.History, s.Number, contract.TermsID, intent), Author: s.author(original)}
+		words.IntentChanged = intent != definition.Intent
 	}
 	if described := s.Described(s.Number); described != nil && (words.Original == nil || words.IntentChanged) {
 		writer := *described
@@ -47,7 +49,7 @@ func (s Signing) clauseWords(clause contract.Clause) (words api.ClauseWords) {
 		words.AskedBy = new(s.author(asked))
 	}
 	if theirs := s.ChangedFrom(s.Number, clause); theirs != nil {
-		words.ChangedFrom = &api.ChangedFrom{Obligation: theirs.Obligation, Author: s.author(theirs.Version)}
+		words.ChangedFrom = &api.ChangedFrom{Obligation: clarified(s.History, s.Number, theirs.Obligation), Author: s.author(theirs.Version)}
 	}
 	return words
 }
@@ -61,6 +63,7 @@ func leftOut(history *contract.History, version int) *api.LeftOut {
 	if len(statements) == 0 {
 		return nil
 	}
+	statements = service.Map(statements, func(statement string) string { return spec.Readable(history, version, "", statement) })
 	return &api.LeftOut{Version: from.Number, Statements: statements, Act: service.Act(from)}
 }
 
@@ -70,7 +73,7 @@ func originalRequest(history *contract.History) string {
 	if original == nil {
 		return ""
 	}
-	return history.Definition(original.Number).Intent
+	return spec.Readable(history, history.Latest(), contract.TermsID, history.Definition(original.Number).Intent)
 }
 
 // mayReplace refuses to replace another requester's answer for a caller who has not seen it.

@@ -11,6 +11,7 @@ import (
 	"assent/internal/base/validate"
 	"assent/internal/model/contract"
 	"assent/internal/model/record"
+	"assent/internal/model/spec"
 	"assent/internal/rules/facts"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
@@ -168,6 +169,8 @@ func changesIn(history *contract.History, then, now record.SeenVersion) (changed
 	claim := api.Claim{Claim: record.Claim{Contract: history.Key, Version: version}, Title: history.Definition(version).Title}
 	note := func(c api.ChangedCommitment) {
 		c.Claim = claim
+		c.Statement = spec.Readable(history, version, c.Obligation, c.Statement)
+		c.Before = spec.Readable(history, version, c.Obligation, c.Before)
 		if len(c.Weakenings) > 0 {
 			c.Change = api.Weakened
 		}
