@@ -25,6 +25,9 @@ func TestServeDemo(t *testing.T) {
 
 	inbox := SignInBuiltin(t, s, demo.Admin().Email)
 	WantText(t, "the example's releases", inbox.Visitor.Open("/projects/service-reports/transitions?status=admitted").Text(), "Check the account on every page", "Mend a typo")
+	request := inbox.Visitor.Open("/projects/service-reports/contracts/latest-reports/versions/2").Text()
+	WantText(t, "whose words the request is", request, "Every Monday I log in", "asked for this")
+	WantTrue(t, "none of them is the agent's", !strings.Contains(request, "Said to be asked for") && !strings.Contains(request, "describes it as"))
 	WantText(t, "its impacts", inbox.Visitor.Open("/projects/service-reports/impacts").Text(), "1 impact is waiting", "New evidence is needed")
 	WantText(t, "its inbox", inbox.Text(), "At risk in staging: Sort the reports", "Say what happened")
 	WantTrue(t, "production is sound", !strings.Contains(inbox.Text(), "At risk in production"))

@@ -52,7 +52,7 @@ func secondPage(p *play, live api.Candidate) api.Candidate {
 
 // typo ships on the evidence that there is, with no test run and no approval.
 func typo(p *play, live api.Candidate) api.Candidate {
-	p.propose(p.agent, "manual")
+	p.propose(rosa, "manual")
 	p.accept(rosa, "manual")
 	reworded := p.submit("Mend a typo in the manual", "manual")
 	p.compare(reworded, live.Revision, "mended", "docs/manual.md")

@@ -48,7 +48,7 @@ var firstTests = []string{"AccountIsCheckedAtSignIn", "AccountOfEachReportIsOurs
 
 // firstRelease is the main job, from a question to a release.
 func firstRelease(p *play) api.Candidate {
-	p.propose(p.agent, "latest-reports")
+	p.propose(rosa, "latest-reports")
 	drafts := p.ask("latest-reports", api.NewQuestion{
 		Text: "Should reports that are still drafts be included?",
 		Why:  "The portal lists drafts among the finished reports, and a draft can still change or vanish.",
@@ -74,7 +74,7 @@ func firstRelease(p *play) api.Candidate {
 
 // whatComesNext leaves something in the inbox of each requester, and of the engineer.
 func whatComesNext(p *play) {
-	p.propose(p.agent, "weekly-summary")
+	p.propose(rosa, "weekly-summary")
 	p.ask("weekly-summary", api.NewQuestion{
 		Text: "Do you want an email in a week with no new reports?",
 		Why:  "If nothing comes, you cannot tell a quiet week from a summary that has stopped working.",
@@ -83,6 +83,6 @@ func whatComesNext(p *play) {
 			{ID: "only-news", Label: "No, only when there is something new", Consequence: "Fewer emails, but a fault could go unnoticed for weeks."},
 		},
 	})
-	p.propose(p.agent, "keep-copies")
-	p.propose(as(rosa), "overdue-repairs")
+	p.propose(rosa, "keep-copies")
+	p.wish(rosa, "overdue-repairs")
 }

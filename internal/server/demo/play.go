@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"assent/internal/evidence"
 	"assent/internal/infra/auth/builtin"
 	"assent/internal/model/access"
+	"assent/internal/model/contract"
 	"assent/internal/model/record"
 	"assent/internal/service"
 	"assent/internal/service/admin"
@@ -79,9 +81,38 @@ func (p *play) token(in api.NewToken) (machine service.Caller) {
 	return machine
 }
 
-func (p *play) propose(by service.Caller, key string) {
-	text, _ := documents.ReadFile("contracts/" + key + ".yaml") // a missing one is refused as empty
-	do(p, p.contracts.Propose, by, api.NewVersion{InContract: p.contract(key), Document: api.TextDocument(string(text))})
+// wish has a requester ask in their own words: the file's title and intent, and the commitments that it calls requested.
+func (p *play) wish(person builtin.Person, key string) {
+	file := p.contractFile(key)
+	if p.err != nil {
+		return
+	}
+	wish := contract.Document{Title: file.Title, Terms: contract.Terms{Intent: file.Intent}}
+	for _, o := range file.Obligations {
+		if o.Origin == contract.Requested {
+			wish.Obligations = append(wish.Obligations, contract.Obligation{ID: o.ID, Statement: o.Statement, Origin: o.Origin, Strength: o.Strength})
+		}
+	}
+	var text []byte
+	text, p.err = json.Marshal(wish)
+	do(p, p.contracts.Propose, as(person), api.NewVersion{InContract: p.contract(key), Document: api.TextDocument(string(text))})
+}
+
+// propose has the agent answer a requester's wish with the whole file.
+func (p *play) propose(person builtin.Person, key string) {
+	p.wish(person, key)
+	file := p.contractFile(key)
+	if p.err == nil {
+		do(p, p.contracts.Propose, p.agent, api.NewVersion{InContract: p.contract(key), Base: 1, Document: api.TextDocument(file.YAML)})
+	}
+}
+
+func (p *play) contractFile(key string) (file *contract.Proposal) {
+	if p.err == nil {
+		text, _ := documents.ReadFile("contracts/" + key + ".yaml") // a missing one is refused as empty
+		file, p.err = contract.Parse(text)
+	}
+	return file
 }
 
 func (p *play) ask(key string, in api.NewQuestion) api.Question {
