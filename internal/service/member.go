@@ -93,6 +93,12 @@ func (tx *Tx) Is(email string) bool {
 	return tx.caller.Person != nil && email != "" && tx.caller.Person.Matches(tx.caller.Person.Issuer, map[string]string{"email": email})
 }
 
+// SpeaksAsRequester reports whether what the caller sends counts as a requester's own words. Nothing on a
+// command line's login does, since an agent that runs as them uses it too, and writes the files that they push.
+func (tx *Tx) SpeaksAsRequester() bool {
+	return tx.Member.Rights.Has(access.Requester) && !tx.caller.byLogin
+}
+
 // Independent reports whether the caller may vouch for what an actor did: they are not that actor,
 // and nobody answers for both. Where the policy has self-review, a machine's owner may.
 func (tx *Tx) Independent(actor access.Actor, environment string) bool {

@@ -6,7 +6,6 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/base/validate"
-	"assent/internal/model/access"
 	"assent/internal/model/contract"
 	"assent/internal/model/record"
 	"assent/internal/service"
@@ -93,7 +92,7 @@ func store(ctx context.Context, tx *service.Tx, key string, offer Offer, answer 
 		return 0, err
 	}
 	version := &record.Version{Contract: key, Number: 1, Parents: offer.Parents, Digest: offer.Digest, Document: offer.JSON, Source: offer.YAML, Answer: answer, Via: offer.Via}
-	version.ByRequester = new(!offer.PassedOn && tx.Member.Rights.Has(access.Requester))
+	version.ByRequester = new(!offer.PassedOn && tx.SpeaksAsRequester())
 	if history := tx.Contract(key); history != nil {
 		if history.Retired() {
 			return 0, history.ErrRetired()
