@@ -2,7 +2,6 @@ package transitions
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
@@ -32,29 +31,13 @@ func releasable(candidate *record.Candidate) error {
 
 // Request asks to release a candidate to an environment, and evaluates it.
 func (o Ops) Request(ctx context.Context, caller service.Caller, in api.NewTransition) (api.Transition, error) {
-	out, err := o.request(ctx, caller, in, false)
-	if first, ok := errors.AsType[askForgeFirst](err); ok {
-		if err := pulls.Refresh(ctx, o.Service, in.Project, first.revision, pulls.ForRelease); err != nil {
-			return out, err
-		}
-		return o.request(ctx, caller, in, true)
+	if err := o.askForge(ctx, caller, in); err != nil {
+		return api.Transition{}, err
 	}
-	return out, err
-}
-
-// askForgeFirst gives up a sound request's lock, so that the forge can be asked about its revision.
-type askForgeFirst struct{ revision string }
-
-func (askForgeFirst) Error() string { return "the forge must be asked first" }
-
-func (o Ops) request(ctx context.Context, caller service.Caller, in api.NewTransition, forgeAsked bool) (api.Transition, error) {
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Transition, error) {
 		wanted, err := newTransition(ctx, tx, in)
 		if err != nil {
 			return api.Transition{}, err
-		}
-		if !forgeAsked && tx.Records.Connected() != nil {
-			return api.Transition{}, askForgeFirst{wanted.Release.Revision}
 		}
 		id, err := askAgain(ctx, tx, wanted)
 		if err == nil && id == "" {
@@ -66,6 +49,20 @@ func (o Ops) request(ctx context.Context, caller service.Caller, in api.NewTrans
 		}
 		return afresh(ctx, tx, id)
 	})
+}
+
+// askForge asks a connected project's forge about a sound request's revision, before the lock is taken.
+func (o Ops) askForge(ctx context.Context, caller service.Caller, in api.NewTransition) error {
+	connection, err := pulls.Open(ctx, o.Service, in.Project)
+	if connection == nil {
+		return err
+	}
+	// The write refuses an unsound request, and records that.
+	wanted, _ := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (*record.Transition, error) { return newTransition(ctx, tx, in) })
+	if wanted == nil {
+		return nil
+	}
+	return pulls.Refresh(ctx, o.Service, in.Project, wanted.Release.Revision, pulls.ForRelease)
 }
 
 func newTransition(ctx context.Context, tx *service.Tx, in api.NewTransition) (*record.Transition, error) {
