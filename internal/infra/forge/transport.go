@@ -2,14 +2,12 @@ package forge
 
 import (
 	"bytes"
-	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"io"
 	"maps"
 	"net"
 	"net/http"
-	"os"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -128,18 +126,8 @@ func isFullLastPage(request *http.Request, r reply) bool {
 
 // unreached describes a network error in fixed words, since the error itself holds the address.
 func unreached(err error) *Error {
-	_, unknown := errors.AsType[*net.DNSError](err)
-	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	switch {
-	case errors.Is(err, notify.ErrPrivate):
+	if errors.Is(err, notify.ErrPrivate) {
 		return &Error{Fault: Rejected, Message: "The forge was not asked: " + notify.ErrPrivate.Error() + "."}
-	case unknown:
-		return &Error{Message: "The forge's name could not be looked up."}
-	case untrusted:
-		return &Error{Message: "The forge's certificate is not trusted."}
-	case os.IsTimeout(err):
-		return errSlow
-	default:
-		return &Error{Message: "The connection to the forge failed."}
 	}
+	return &Error{Fault: Unreachable, Message: notify.WhyUnreached("forge", err)}
 }

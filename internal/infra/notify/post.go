@@ -75,20 +75,25 @@ func (c Config) post(ctx context.Context, target string, header http.Header, bod
 	}
 }
 
-// unreached describes a network error in fixed text, since the error itself holds the URL, which may be a secret.
 func unreached(err error) *Failure {
+	if errors.Is(err, ErrPrivate) {
+		return &Failure{Why: "Nothing was sent: " + ErrPrivate.Error() + ".", Final: true}
+	}
+	return &Failure{Why: WhyUnreached("receiver", err)}
+}
+
+// WhyUnreached describes a network error in fixed text, since the error itself holds the URL, which may be a secret.
+func WhyUnreached(peer string, err error) string {
 	_, unknown := errors.AsType[*net.DNSError](err)
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
-	case errors.Is(err, ErrPrivate):
-		return &Failure{Why: "Nothing was sent: " + ErrPrivate.Error() + ".", Final: true}
 	case unknown:
-		return &Failure{Why: "The receiver's name could not be looked up."}
+		return "The " + peer + "'s name could not be looked up."
 	case untrusted:
-		return &Failure{Why: "The receiver's certificate is not trusted."}
+		return "The " + peer + "'s certificate is not trusted."
 	case os.IsTimeout(err):
-		return &Failure{Why: "The receiver did not answer in time."}
+		return "The " + peer + " did not answer in time."
 	default:
-		return &Failure{Why: "The connection to the receiver failed."}
+		return "The connection to the " + peer + " failed."
 	}
 }

@@ -31,7 +31,7 @@ type board struct {
 
 // newBoard loads the revisions that last claimed the wanted versions of some contracts, and any more.
 func newBoard(ctx context.Context, tx *service.Tx, keys []string, wanted func(b *board, key string, version int) bool, more ...string) (*board, error) {
-	b := &board{tx: tx, claimants: map[record.Claim]string{}, recent: more, names: map[string]string{}, tried: map[[2]string]gate.Evaluation{}}
+	b := &board{tx: tx, claimants: map[record.Claim]string{}, recent: more, tried: map[[2]string]gate.Evaluation{}}
 	claimants, err := tx.Q.ListNewestClaimants(ctx, tx.Key, keys)
 	if err != nil {
 		return nil, err
@@ -51,12 +51,9 @@ func newBoard(ctx context.Context, tx *service.Tx, keys []string, wanted func(b 
 	if b.doubts, err = doubtsIn(ctx, tx); err != nil {
 		return nil, err
 	}
-	people, err := tx.Q.ListNamesByEmail(ctx, tx.Key)
+	b.names, err = tx.NamesByEmail(ctx)
 	if err != nil {
 		return nil, err
-	}
-	for _, person := range people {
-		b.names[person.Email] = person.Name
 	}
 	return b, tx.Load(ctx, keys, b.recent)
 }

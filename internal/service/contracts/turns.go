@@ -2,7 +2,6 @@ package contracts
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"assent/internal/api"
@@ -11,9 +10,6 @@ import (
 	"assent/internal/model/reason"
 	"assent/internal/model/record"
 )
-
-// mostNamed is how many people are named before their role says it better.
-const mostNamed = 3
 
 // turns lists what the latest version waits for. Each thing for the same people is listed once.
 func (b *board) turns(history *contract.History, progress api.Progress, build *api.Build) (distinct []api.Turn) {
@@ -163,24 +159,11 @@ func (b *board) turnOf(role access.Role, authority access.Authority, to, url str
 		return turn
 	}
 	turn.Yours = b.tx.Member.Rights.Over(authority, role) != nil && !barred(b.tx.Member.Actor)
-	rights := map[string]access.Rights{} // by email, which a group's grant lacks
-	for _, grant := range b.tx.Records.Grants {
-		if b.inForce(grant, role) {
-			email := access.FoldEmail(grant.Claims["email"])
-			rights[email] = append(rights[email], grant.Right())
-		}
+	may := func(email string, held access.Rights) bool {
+		return held.Over(authority, role) != nil && !barred(access.Actor{Email: email})
 	}
-	maps.DeleteFunc(rights, func(email string, held access.Rights) bool {
-		return held.Over(authority, role) == nil || barred(access.Actor{Email: email})
-	})
-	if rights[""] == nil && len(rights) <= mostNamed {
-		for _, email := range slices.Sorted(maps.Keys(rights)) {
-			turn.Names = append(turn.Names, cmp.Or(b.names[email], email))
-		}
+	for _, email := range b.tx.FewHolding(role, may) {
+		turn.Names = append(turn.Names, cmp.Or(b.names[email], email))
 	}
 	return turn
-}
-
-func (b *board) inForce(grant *record.Grant, role access.Role) bool {
-	return grant.Role == role && !grant.Right().Expired(b.tx.Now) && !b.tx.Records.Revoked(grant.ID)
 }

@@ -1,6 +1,7 @@
 package forges
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -25,25 +26,17 @@ func (p *pass) comment(ctx context.Context, pull forge.Pull, v verdict, notes *p
 		return err
 	}
 	body, looks := v.comment(p.Record.PublicWords || !p.repository.Public)
-	wanted := digest.Of(body)
-	if notes.Written == wanted && !p.due(notes.RepeatAt) {
-		return nil
+	save := func(known string, repeatAt *time.Time) error {
+		notes.Written, notes.RepeatAt = known, repeatAt
+		return p.SaveNotes(ctx, pull.Number, *notes)
 	}
-	pending := p.stillPending(notes.RepeatAt)
-	notes.Written, notes.RepeatAt = unknown, new(p.Now.Add(passTime+repeatAfter))
-	if err := p.SaveNotes(ctx, pull.Number, *notes); err != nil {
-		return err
-	}
-	p.writesLeft--
-	failure := p.write(ctx, pull.Number, body, notes)
-	if failure == nil {
-		failure = p.noteShown(ctx, pull, looks, notes)
-	}
-	if failure != nil {
-		return p.failed(failure)
-	}
-	notes.Written, notes.RepeatAt = wanted, pending
-	return p.SaveNotes(ctx, pull.Number, *notes)
+	failure, err := p.writeOnce(notes.Written, digest.Of(body), notes.RepeatAt, save, func() error {
+		if err := p.write(ctx, pull.Number, body, notes); err != nil {
+			return err
+		}
+		return p.noteShown(ctx, pull, looks, notes)
+	})
+	return cmp.Or(err, p.failed(failure))
 }
 
 // readBack finds out whether someone has deleted or edited the comment. It must then be written again, and since

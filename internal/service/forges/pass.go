@@ -199,40 +199,37 @@ type postedStatus = db.ListCommitStatusesRow
 
 // setStatus gives a commit a status, unless it is known to have it for that run. It returns the forge's failure apart from any other error.
 func (p *pass) setStatus(ctx context.Context, posted *postedStatus, status forge.Status, run string) (failure, _ error) {
-	wanted := digest.Of(status) + run
-	if posted.Posted == wanted && !p.due(posted.RepeatAt) {
-		return nil, nil
-	}
 	save := func(known string, repeatAt *time.Time) error {
 		posted.Posted, posted.RepeatAt = known, repeatAt
 		return p.service.Queries().SetCommitStatus(ctx, db.SetCommitStatusParams{
 			Project: p.Record.Project, Repository: p.Record.Key(), Commit: posted.Commit, Posted: known, RepeatAt: repeatAt,
 		})
 	}
-	pending := p.stillPending(posted.RepeatAt)
-	if err := save(unknown, new(p.Now.Add(passTime+repeatAfter))); err != nil {
-		return nil, err
-	}
-	p.writesLeft--
-	switch failure = p.SetStatus(ctx, posted.Commit, status); {
-	case failure == nil:
-		return nil, save(wanted, pending)
-	case forge.Is(failure, forge.Unreachable):
-		return failure, nil
-	default:
+	failure, err := p.writeOnce(posted.Posted, digest.Of(status)+run, posted.RepeatAt, save, func() error { return p.SetStatus(ctx, posted.Commit, status) })
+	if failure != nil && !forge.Is(failure, forge.Unreachable) {
 		return failure, save(unknown, nil)
 	}
+	return failure, err
 }
 
 // unknown is stored in place of a digest before each write, in case no answer comes or the server dies.
 const unknown = "unknown"
 
-func (p *pass) due(repeatAt *time.Time) bool { return repeatAt != nil && repeatAt.Before(p.Now) }
-
-// stillPending returns the time of a repeat that a write now does not stand in for.
-func (p *pass) stillPending(repeatAt *time.Time) *time.Time {
-	if p.due(repeatAt) {
-		return nil
+// writeOnce writes to the forge, unless that is known to have what is wanted and no repeat is due. It saves what
+// is known before and after, and returns the forge's failure apart from any other error.
+func (p *pass) writeOnce(known, wanted string, repeatAt *time.Time, save func(known string, repeatAt *time.Time) error, write func() error) (failure, _ error) {
+	if repeatAt != nil && repeatAt.Before(p.Now) {
+		repeatAt = nil // this write is the repeat
+	} else if known == wanted {
+		return nil, nil
 	}
-	return repeatAt
+	if err := save(unknown, new(p.Now.Add(passTime+repeatAfter))); err != nil {
+		return nil, err
+	}
+	p.writesLeft--
+	failure = write()
+	if failure != nil {
+		return failure, nil
+	}
+	return nil, save(wanted, repeatAt)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -58,28 +57,16 @@ func (p *pass) judge(ctx context.Context, commit string) (verdict, error) {
 	})
 }
 
-const mostNamed = 3
-
 func (v *verdict) nameRequesters(ctx context.Context, tx *service.Tx) error {
-	rights := map[string]access.Rights{} // by email, which a group's grant lacks
-	for _, grant := range tx.Records.Grants {
-		if grant.Role == access.Requester && tx.Lasts(access.Rights{grant.Right()}, tx.Now) {
-			rights[grant.Person().Email] = append(rights[grant.Person().Email], grant.Right())
-		}
-	}
 	asked := lists.Filter(v.Reasons, func(r reason.Reason) bool { return r.ClearedBy == access.Requester })
-	maps.DeleteFunc(rights, func(_ string, held access.Rights) bool {
-		return !slices.ContainsFunc(asked, func(r reason.Reason) bool { return held.Over(v.authority(tx, r), access.Requester) != nil })
+	emails := tx.FewHolding(access.Requester, func(_ string, held access.Rights) bool {
+		return slices.ContainsFunc(asked, func(r reason.Reason) bool { return held.Over(v.authority(tx, r), access.Requester) != nil })
 	})
-	if len(rights) == 0 || len(rights) > mostNamed || rights[""] != nil {
+	if len(emails) == 0 {
 		return nil
 	}
-	rows, err := tx.Q.ListNamesByEmail(ctx, tx.Key)
-	names := map[string]string{}
-	for _, row := range rows {
-		names[row.Email] = row.Name
-	}
-	v.requesters = lists.Map(slices.Sorted(maps.Keys(rights)), func(email string) string { return cmp.Or(names[email], email) })
+	names, err := tx.NamesByEmail(ctx)
+	v.requesters = lists.Map(emails, func(email string) string { return cmp.Or(names[email], email) })
 	return err
 }
 
