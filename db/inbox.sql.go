@@ -83,7 +83,7 @@ func (q *Queries) ListLastWordsIn(ctx context.Context, projects []string) ([]*re
 }
 
 const listOpenContracts = `-- name: ListOpenContracts :many
-SELECT o.project, o.key AS contract, ((SELECT max(v.number) FROM versions v WHERE v.project = o.project AND v.contract = o.key) >
+SELECT o.project, o.key AS contract, ((SELECT max(v.number) FROM versions v WHERE v.project = o.project AND v.contract = o.key AND NOT v.head ? 'renames') >
     (SELECT coalesce(max(c.version), 0) FROM claims c WHERE c.project = o.project AND c.contract = o.key AND c.revision NOT LIKE '%+snapshot.%'))::boolean AS unclaimed
 FROM open_records o WHERE o.project = ANY($1::text[]) AND o.kind = 'contract' ORDER BY o.key
 `
@@ -94,7 +94,7 @@ type ListOpenContractsRow struct {
 	Unclaimed bool
 }
 
-// The contracts that are not retired, and whether a revision claims their latest version.
+// The contracts that are not retired, and whether a revision claims their latest version, renames aside.
 func (q *Queries) ListOpenContracts(ctx context.Context, projects []string) ([]ListOpenContractsRow, error) {
 	rows, err := q.db.Query(ctx, listOpenContracts, projects)
 	if err != nil {

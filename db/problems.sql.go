@@ -12,12 +12,30 @@ import (
 )
 
 const eraseProblemPicture = `-- name: EraseProblemPicture :exec
-DELETE FROM problem_pictures WHERE comment = $1
+WITH deleted AS (
+    DELETE FROM evidence_chunks c USING problems p
+    WHERE p.project = $1::text AND p.record ->> 'comment' = $2::text AND c.project = p.project AND c.digest = p.record ->> 'picture'
+    RETURNING c.digest
+)
+INSERT INTO expired_files (project, digest, at) SELECT DISTINCT $1::text, deleted.digest, now() FROM deleted
+ON CONFLICT (project, digest) DO UPDATE SET at = excluded.at
 `
 
-func (q *Queries) EraseProblemPicture(ctx context.Context, comment string) error {
-	_, err := q.db.Exec(ctx, eraseProblemPicture, comment)
+// Of the problem whose words a comment holds. To whatever else has the same bytes, they have expired.
+func (q *Queries) EraseProblemPicture(ctx context.Context, project string, comment string) error {
+	_, err := q.db.Exec(ctx, eraseProblemPicture, project, comment)
 	return err
+}
+
+const fileKept = `-- name: FileKept :one
+SELECT EXISTS (SELECT FROM evidence_chunks WHERE project = $1 AND digest = $2 AND number = 0)::boolean
+`
+
+func (q *Queries) FileKept(ctx context.Context, project string, digest string) (bool, error) {
+	row := q.db.QueryRow(ctx, fileKept, project, digest)
+	var column_1 bool
+	err := row.Scan(&column_1)
+	return column_1, err
 }
 
 const getProblemContract = `-- name: GetProblemContract :one
@@ -29,26 +47,6 @@ func (q *Queries) GetProblemContract(ctx context.Context, project string, iD str
 	var contract string
 	err := row.Scan(&contract)
 	return contract, err
-}
-
-const getProblemPicture = `-- name: GetProblemPicture :one
-SELECT data FROM problem_pictures WHERE comment = $1
-`
-
-func (q *Queries) GetProblemPicture(ctx context.Context, comment string) ([]byte, error) {
-	row := q.db.QueryRow(ctx, getProblemPicture, comment)
-	var data []byte
-	err := row.Scan(&data)
-	return data, err
-}
-
-const insertProblemPicture = `-- name: InsertProblemPicture :exec
-INSERT INTO problem_pictures (comment, data) VALUES ($1, $2)
-`
-
-func (q *Queries) InsertProblemPicture(ctx context.Context, comment string, data []byte) error {
-	_, err := q.db.Exec(ctx, insertProblemPicture, comment, data)
-	return err
 }
 
 const listCommentsByID = `-- name: ListCommentsByID :many
@@ -149,6 +147,42 @@ func (q *Queries) ListLastBuilt(ctx context.Context, project string, contract st
 			return nil, err
 		}
 		items = append(items, revision)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listRepairsWithoutProblem = `-- name: ListRepairsWithoutProblem :many
+SELECT i.record FROM impacts i WHERE EXISTS (
+    SELECT FROM assessments a WHERE a.impact = i.id AND a.record ->> 'outcome' = 'repair' AND (
+        NOT EXISTS (SELECT FROM releases r WHERE r.project = i.project AND r.entry > a.entry)
+        OR EXISTS (SELECT FROM release_status s JOIN releases r ON r.id = s.release WHERE s.project = i.project AND s.status = 'active' AND r.revision = i.revision)
+        OR EXISTS (
+            SELECT FROM transition_status s JOIN release_subjects r ON r.transition = s.transition
+            WHERE s.project = i.project AND s.status = 'held' AND r.revision = i.revision
+        )
+    )
+) AND NOT EXISTS (SELECT FROM problems p WHERE p.project = i.project AND p.contract = i.record ->> 'contract' AND p.record ->> 'impact' = i.id)
+ORDER BY i.entry
+`
+
+// The impacts that were once assessed as needing repair and never had a problem, unless the project has gone on without
+// their revision: it is neither held nor active, and something was released after that assessment.
+func (q *Queries) ListRepairsWithoutProblem(ctx context.Context) ([]*record.Impact, error) {
+	rows, err := q.db.Query(ctx, listRepairsWithoutProblem)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*record.Impact
+	for rows.Next() {
+		var record *record.Impact
+		if err := rows.Scan(&record); err != nil {
+			return nil, err
+		}
+		items = append(items, record)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

@@ -30,12 +30,6 @@ CREATE TABLE fixes (
 CREATE INDEX ON fixes (project, contract);
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON fixes FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
 
--- The picture that came with a problem, under the comment that holds its text. The two are erased together.
-CREATE TABLE problem_pictures (
-    comment text PRIMARY KEY REFERENCES comments (id),
-    data bytea NOT NULL
-);
-
 CREATE OR REPLACE VIEW contract_records AS
 SELECT project, contract, entry, 'version'::text AS kind, head AS record FROM versions
 UNION ALL SELECT project, contract, entry, 'question', record FROM questions

@@ -1,6 +1,6 @@
 -- name: ListOpenContracts :many
--- The contracts that are not retired, and whether a revision claims their latest version.
-SELECT o.project, o.key AS contract, ((SELECT max(v.number) FROM versions v WHERE v.project = o.project AND v.contract = o.key) >
+-- The contracts that are not retired, and whether a revision claims their latest version, renames aside.
+SELECT o.project, o.key AS contract, ((SELECT max(v.number) FROM versions v WHERE v.project = o.project AND v.contract = o.key AND NOT v.head ? 'renames') >
     (SELECT coalesce(max(c.version), 0) FROM claims c WHERE c.project = o.project AND c.contract = o.key AND c.revision NOT LIKE '%+snapshot.%'))::boolean AS unclaimed
 FROM open_records o WHERE o.project = ANY(@projects::text[]) AND o.kind = 'contract' ORDER BY o.key;
 

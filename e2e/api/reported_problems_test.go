@@ -111,7 +111,7 @@ func TestWhoReportsAndClosesAProblem(t *testing.T) {
 
 	WantEqual(t, "the picture", Get[json.RawMessage](p.Admin, "/problems/"+reported.ID+"/picture").Status, 200)
 	p.Admin.Erase(reported.Comment).OK()
-	Get[json.RawMessage](p.Admin, "/problems/"+reported.ID+"/picture").Refused(problem.NotFound)
+	Get[json.RawMessage](p.Admin, "/problems/"+reported.ID+"/picture").Refused(problem.Gone)
 	WantTrue(t, "its words are gone", !strings.Contains(string(MustJSON(p.Admin.ReadProblem(reported.ID)))+string(MustJSON(p.Records())), Customer))
 	p.WantVerified()
 
@@ -137,7 +137,11 @@ func TestWhatARequesterSaysWaitsForThoseWhoBuild(t *testing.T) {
 	question := p.Requester.Ask(Orders, YesOrNo()).OK()
 	WantList(t, "the asker's inbox", p.Requester.Inbox())
 	WantList(t, "the implementers'", p.Agent.Inbox(), api.ToBuild)
+	WantEqual(t, "whose turn it is", TheOnly(t, p.Requester.Contract(Orders).OK().WaitingFor).Role, access.Implementer)
+	page := p.Requester.SignIn().Open(p.Path("contracts", Orders)).Says("those who build", "reply to a question")
+	WantTrue(t, "the page does not give the asker the turn", !strings.Contains(page.Text(), "Your turn"))
 	p.Agent.Comment("/questions/"+question.ID, "They do today. Should they?").OK()
+	WantTrue(t, "it is the asker's turn after the reply", TheOnly(t, p.Requester.Contract(Orders).OK().WaitingFor).Yours)
 	WantList(t, "the asker's, after the reply", p.Requester.Inbox(), api.ToAnswer)
 	WantList(t, "the implementers', after it", p.Agent.Inbox())
 }

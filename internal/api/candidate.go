@@ -26,6 +26,7 @@ type NewCandidate struct {
 	Preview      string            `json:"preview,omitempty" doc:"An http or https address at which people can try the revision. It replaces an earlier one."`
 	Links        record.Links      `json:"links,omitzero" doc:"Where the revision can be seen."`
 	Deleted      Names             `json:"deleted,omitempty" doc:"The keys of contracts whose file a commit deleted, and the revision lacks. Their requesters are asked to retire them."`
+	Reverted     Names             `json:"reverted,omitempty" doc:"The keys of contracts whose work a commit reverted, with none for them since. They are in doubt in its releases."`
 	Fixes        Names             `json:"fixes,omitempty" doc:"The ids of the problems that it fixes. Each also takes a new passing test."`
 	CommitObject string            `json:"commit_object,omitempty" doc:"What git cat-file commit prints for the revision, in base64. It proves the tree, and is not kept."`
 	// Commits and CommitsLeftOut are for reviewers to read, and no part of the candidate's identity.

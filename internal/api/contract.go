@@ -175,15 +175,16 @@ type ContractSummary struct {
 	StandingIn   []string `json:"standing_in"`
 	RolledBackIn []string `json:"rolled_back_in,omitempty" doc:"Those of them that were rolled back to a release from before it."`
 	// LiveIn and ReleasedIn are about the request as a whole, but in a list of versions and for an earlier version.
-	LiveIn        []string `json:"live_in" doc:"The environments in which it runs: its deployment succeeded, and it was not withdrawn or replaced since."`
+	LiveIn        []string `json:"live_in" doc:"The environments in which it runs: its deployment succeeded, it was not withdrawn or replaced since, and it is not in doubt there."`
 	ReleasedIn    []string `json:"released_in" doc:"The environments whose active release has it, deployed or not."`
 	OpenQuestions int      `json:"open_questions"`
 	Retired       *Note    `json:"retired,omitempty"`
 	URL           string   `json:"url"`
 	// Progress and WaitingFor are left out of a contract's list of versions.
-	Progress   Progress `json:"progress,omitempty"`
-	Change     Progress `json:"change,omitempty" doc:"How far the latest version has come, while progress is that of an earlier one which is live or released."`
-	WaitingFor []Turn   `json:"waiting_for,omitempty"`
+	Progress   Progress   `json:"progress,omitempty"`
+	Change     Progress   `json:"change,omitempty" doc:"How far the latest version has come, while progress is that of an earlier one which is live or released."`
+	Doubt      gate.Doubt `json:"doubt,omitempty" doc:"unverified or reverted: why it may not work in the strictest environment that has it, though it is released or live."`
+	WaitingFor []Turn     `json:"waiting_for,omitempty"`
 	// Act says who proposed the version, or gave the answer that opened it.
 	Act
 }

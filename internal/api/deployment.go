@@ -1,6 +1,10 @@
 package api
 
-import "time"
+import (
+	"time"
+
+	"assent/internal/rules/gate"
+)
 
 // NewRevisionDeployment reports how deploying a revision went, whether or not the gate admitted it.
 type NewRevisionDeployment struct {
@@ -62,6 +66,7 @@ type Presence struct {
 	Environment string        `json:"environment"`
 	Version     int           `json:"version"`
 	State       PresenceState `json:"state" doc:"live, released, undeployed, deployment_failed, withdrawn, rolled_back, reverted or bypassed."`
+	Doubt       gate.Doubt    `json:"doubt,omitempty" doc:"unverified or reverted, if it is live or released and may not work."`
 	Since       *time.Time    `json:"since,omitempty" doc:"Set if it is live or released."`
 }
 

@@ -64,6 +64,7 @@ type ProblemFix struct {
 type ProblemDetail struct {
 	ReportedProblem
 	Discussion
-	CanClose  Permit `json:"can_close"`
-	CanReopen Permit `json:"can_reopen"`
+	PictureExpired bool   `json:"picture_expired,omitempty" doc:"Set if it has a picture that is no longer kept."`
+	CanClose       Permit `json:"can_close"`
+	CanReopen      Permit `json:"can_reopen"`
 }

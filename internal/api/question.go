@@ -61,7 +61,8 @@ type Question struct {
 	ByModel bool `json:"by_model,omitempty"`
 	// Unsure is set from when a requester says that they are not sure, until the asker explains.
 	// Lists of questions leave it out.
-	Unsure *Note `json:"unsure,omitempty"`
+	Unsure       *Note `json:"unsure,omitempty"`
+	WithBuilders bool  `json:"with_builders,omitempty" doc:"Set if a requester asked it, until one of those who build replies. Lists of questions leave it out."`
 	// Next is where the caller's turn goes on: another question, or accepting.
 	Next        *Step  `json:"next,omitempty"`
 	CanAnswer   Permit `json:"can_answer"`

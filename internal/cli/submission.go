@@ -31,6 +31,8 @@ type submission struct {
 	keeps []string
 	// deleted has the keys of the contracts whose file an earlier commit had, and this revision lacks.
 	deleted []string
+	// reverted has those of the contracts whose work was last reverted.
+	reverted []string
 	// fixes has the ids of the problems that it says it fixes.
 	fixes []string
 	// object is the commit as git stores it.
@@ -67,6 +69,10 @@ func (l *local) prepare(ctx context.Context, console *Console, server *client.Cl
 	if l.commit != "" {
 		texts = l.repo.ContractTexts(ctx, l.commit)
 		if s.object, err = l.repo.Object(ctx, l.commit); err != nil {
+			return nil, err
+		}
+		s.reverted, err = l.repo.Reverted(ctx, l.commit)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -142,7 +148,7 @@ func (s *submission) send(ctx context.Context, server *client.Client, in api.New
 		in.CommitObject = base64.StdEncoding.EncodeToString(s.object)
 	}
 	authors, keeps, deleted, claims := s.authors, s.keeps, s.deleted, slices.Clone(in.Contracts)
-	fixes := slices.Concat(in.Fixes, s.fixes)
+	fixes, reverted := slices.Concat(in.Fixes, s.fixes), s.reverted
 	for _, claim := range s.claims {
 		claims = append(claims, claim.String())
 	}
@@ -151,9 +157,10 @@ func (s *submission) send(ctx context.Context, server *client.Client, in api.New
 		in.Contracts, claims = part(claims)
 		in.Keeps, keeps = part(keeps)
 		in.Deleted, deleted = part(deleted)
+		in.Reverted, reverted = part(reverted)
 		in.Fixes, fixes = part(fixes)
 		reply, err := server.Submit(ctx, in)
-		if err != nil || len(authors)+len(keeps)+len(deleted)+len(claims)+len(fixes) == 0 {
+		if err != nil || len(authors)+len(keeps)+len(deleted)+len(reverted)+len(claims)+len(fixes) == 0 {
 			return reply, err
 		}
 	}

@@ -19,6 +19,7 @@ import (
 	"assent/internal/server/demo"
 	"assent/internal/server/jobs"
 	"assent/internal/service"
+	"assent/internal/service/impacts"
 )
 
 // stopTime is how long requests and jobs that are under way get to finish.
@@ -131,6 +132,9 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 	}
 	if err == nil {
 		err = s.FinishRestore(ctx)
+	}
+	if err == nil {
+		err = impacts.OpenEarlierRepairs(ctx, s)
 	}
 	if err != nil {
 		return err

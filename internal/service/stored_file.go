@@ -16,6 +16,25 @@ import (
 // ChunkSize is that of the pieces in which a file is stored.
 const ChunkSize = 1 << 20
 
+// StoreChunks copies a file into the database, unless the project has it already.
+func StoreChunks(ctx context.Context, conn *db.Tx, project, digest string, file io.Reader, size int64) error {
+	buffer, q := make([]byte, min(size, ChunkSize)), db.New(conn)
+	if size <= ChunkSize {
+		q = conn.Queue() // nothing follows that would need the answer
+	}
+	for number := 0; int64(number)*ChunkSize < size; number++ {
+		chunk := buffer[:min(size-int64(number)*ChunkSize, ChunkSize)]
+		if _, err := io.ReadFull(file, chunk); err != nil {
+			return err
+		}
+		added, err := q.InsertChunk(ctx, db.InsertChunkParams{Project: project, Digest: digest, Number: number, Data: chunk})
+		if err != nil || added == 0 {
+			return err
+		}
+	}
+	return nil
+}
+
 // StoredFile opens an attached file by its digest, for a caller who was found to have a role in the project. Its type
 // comes from its bytes, whatever a record says. The refusal is Gone if it is no longer kept.
 func (s *Service) StoredFile(ctx context.Context, project, digest string, size int64, name func(start []byte) string) (api.File, error) {

@@ -68,6 +68,8 @@ func contractState(c api.ContractSummary) ui.Term {
 		return ui.Term{Words: "Live in " + ui.And(c.LiveIn), Tone: ui.Good}
 	case len(c.RolledBackIn) > 0:
 		return ui.Term{Words: "Rolled back in " + ui.And(c.RolledBackIn), Tone: ui.Caution}
+	case c.Doubt != "":
+		return doubtWords[c.Doubt]
 	case len(c.ReleasedIn) > 0:
 		return ui.Term{Words: "Released to " + ui.And(c.ReleasedIn), Tone: ui.Good}
 	case c.Accepted:
@@ -86,6 +88,9 @@ func contractState(c api.ContractSummary) ui.Term {
 func requestState(c api.ContractSummary) ui.Term {
 	if c.Retired != nil {
 		return contractState(c)
+	}
+	if c.Doubt != "" && (c.Progress == api.Live || c.Progress == api.Released) {
+		return doubtWords[c.Doubt]
 	}
 	state := parts.Progress.Of(c.Progress)
 	switch {

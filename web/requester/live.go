@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"assent/internal/api"
+	"assent/internal/rules/gate"
 	"assent/web/ui"
 )
 
@@ -20,6 +21,27 @@ var changeWords = map[api.Progress]string{
 	api.Verified: "A change has passed its checks, and is not in the current release.",
 	api.Released: "A change is released, and is not yet live.",
 	api.Live:     "A change is live.",
+}
+
+// isLive reports whether a request may be called live: it runs, and nothing puts that in doubt.
+func isLive(c api.Contract) bool { return c.Progress == api.Live && c.Doubt == "" }
+
+// doubtWords take the place of "Live" and "Released".
+var doubtWords = map[gate.Doubt]ui.Term{
+	gate.Unverified: {Words: "Released, not verified", Tone: ui.Caution},
+	gate.Reverted:   {Words: "Work reverted", Tone: ui.Caution},
+}
+
+// lastStepInDoubt returns the words for the step that a request has reached, if its usual ones would promise too much.
+func lastStepInDoubt(c api.Contract) string {
+	switch {
+	case c.Doubt == gate.Reverted && (c.Progress == api.Live || c.Progress == api.Released):
+		return doubtWords[c.Doubt].Words
+	case c.Doubt == gate.Unverified && c.Progress == api.Live:
+		return "Deployed"
+	default:
+		return ""
+	}
 }
 
 // asCurrent returns the request as its live or released version has it, if there is one.
@@ -46,6 +68,12 @@ func presenceWords(c api.Contract, p api.Presence) ui.Term {
 		it = "The change"
 	} else if p.Version != asCurrent(c).Version {
 		it = ui.Either(p.Version < c.Version, "An earlier version", "A later version")
+	}
+	if p.Doubt == gate.Reverted {
+		return ui.Term{Words: it + " may no longer be in " + where + ": the release there takes out work on it.", Tone: ui.Caution}
+	}
+	if p.Doubt == gate.Unverified {
+		return ui.Term{Words: it + " may not work in " + where + ": the release there has not passed a required check.", Tone: ui.Caution}
 	}
 	switch p.State {
 	case api.IsLive:

@@ -106,6 +106,13 @@ func rowStates(clause api.Clause) []ui.Term {
 	return ui.Either(clause.Accepted, nil, []ui.Term{clauseState(clause)})
 }
 
+func renameHint(c api.Contract) string {
+	if c.Accepted {
+		return "Only the name changes. What was accepted and checked stays so, and no release waits for it."
+	}
+	return "This makes a new version. Anything already built for the present one must be submitted again before it can be released."
+}
+
 func renameAction(c api.Contract) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -152,7 +159,7 @@ func renameAction(c api.Contract) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.Input(ui.Field{Name: "title", Label: "Its name", Value: c.Title, Hint: "This makes a new version. What was accepted stays accepted."}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Input(ui.Field{Name: "title", Label: "Its name", Value: c.Title, Hint: renameHint(c)}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -43,7 +43,7 @@ func commitmentPictures(c api.Contract, id string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = pictures(ui.Either(c.Progress == api.Live, "Live now", "Last release"), both.Current, evidenceOn(c, id)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = pictures(ui.Either(isLive(c), "Live now", "Last release"), both.Current, evidenceOn(c, id)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

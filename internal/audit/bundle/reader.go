@@ -31,7 +31,7 @@ type Item struct {
 	File []byte
 	// Expired is set if it has files, and this one was no longer kept.
 	Expired bool
-	// Attachments holds the upload's in their order, if the bundle has files. One that was no longer kept is nil.
+	// Attachments holds the upload's in their order, or a problem's picture, if the bundle has files. One that was no longer kept is nil.
 	Attachments [][]byte
 }
 
@@ -190,6 +190,12 @@ func (r *reader) item() (Item, error) {
 			var file []byte
 			file, _, err = r.file(rec.ID, rec.Attachments[i].File, rec.Attachments[i].Size)
 			item.Attachments = append(item.Attachments, file)
+		}
+	case *record.Problem:
+		if r.Header.Files && rec.PictureSize > 0 {
+			var picture []byte
+			picture, _, err = r.file(rec.ID, rec.Picture, rec.PictureSize)
+			item.Attachments = [][]byte{picture}
 		}
 	case *record.Comment:
 		if rec.Digest != "" {

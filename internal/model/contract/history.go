@@ -119,6 +119,8 @@ func (h *History) Superseded(claim int, environment string) int {
 		return max(standing, h.replacedBy(standing, 0))
 	case !h.Accepted(claim):
 		return h.ClosedBy(claim)
+	case h.OnlyRenames(h.replacedBy(claim, standing), claim):
+		return 0
 	default:
 		return h.replacedBy(claim, standing)
 	}

@@ -29,6 +29,8 @@ type Submission struct {
 	Keeps []Claim `json:"keeps,omitempty"`
 	// Deleted lists the contracts whose file the revision's history had, and it lacks.
 	Deleted []string `json:"deleted,omitempty"`
+	// Reverted lists the contracts whose work a commit in its history reverted, with none for them since.
+	Reverted []string `json:"reverted,omitempty"`
 	// Fixes lists the problems that the revision says it fixes.
 	Fixes []string `json:"fixes,omitempty"`
 	// Tree is the hash of the revision's tree, from a commit object that was found to hash to the revision.

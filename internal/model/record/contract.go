@@ -23,6 +23,8 @@ type Version struct {
 	Via *Via `json:"via,omitempty"`
 	// ByRequester says whether a requester wrote or chose what it changes. Imported and older versions lack it.
 	ByRequester *bool `json:"by_requester,omitempty"`
+	// Renames is set if it only gives another title to the version before it, which was accepted.
+	Renames bool `json:"renames,omitempty"`
 }
 
 // Question is asked on a contract's latest version, and applies from there on.

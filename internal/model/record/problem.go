@@ -12,9 +12,10 @@ type Problem struct {
 	// Broken lists the revisions in which it may have been seen. A fix needs a passing case that none of them has.
 	Broken []string `json:"broken,omitempty"`
 	// Comment holds the reporter's words, so that they can be erased. Picture is the digest of what they attached.
-	Comment string `json:"comment,omitempty"`
-	Picture string `json:"picture,omitempty"`
-	// The rest is set in place of those two if an assessment opened it. Finding is the assessor's reason.
+	Comment     string `json:"comment,omitempty"`
+	Picture     string `json:"picture,omitempty"`
+	PictureSize int64  `json:"picture_size,omitempty"`
+	// The rest is set in place of those if an assessment opened it. Finding is the assessor's reason.
 	Impact   string `json:"impact,omitempty"`
 	Revision string `json:"revision,omitempty"`
 	Finding  string `json:"finding,omitempty"`

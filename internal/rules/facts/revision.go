@@ -62,6 +62,7 @@ func (r *Revision) Adds(s *record.Submission) bool {
 	return len(r.Submissions) == 0 || len(s.Commits) > 0 || s.CommitsLeftOut > r.CommitsLeftOut() ||
 		s.Subject != "" && r.Subject == "" || s.URL != "" && r.URL == "" || s.Tree != "" && r.Tree() == "" || r.Links().Or(s.Links) != r.Links() ||
 		slices.ContainsFunc(s.Deleted, func(key string) bool { return r.Deletion(key) == nil }) ||
+		slices.ContainsFunc(s.Reverted, func(key string) bool { return !r.reverts(key) }) ||
 		slices.ContainsFunc(s.Fixes, func(id string) bool { return !slices.Contains(r.Fixes(), id) }) ||
 		slices.ContainsFunc(s.Claims, func(c record.Claim) bool { return !r.named[c] && !r.struck(c) }) ||
 		slices.ContainsFunc(s.Keeps, func(c record.Claim) bool { return r.kept(c.Contract, math.MaxInt64) < c.Version }) ||

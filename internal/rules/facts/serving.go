@@ -123,12 +123,19 @@ func (p *Project) Carried(release *record.Release) map[string]int {
 // ReleaseChecks returns what a release's own evidence shows now for a version that it carries. It leaves
 // out a check that a later version has changed, since the gate no longer evaluates the old one.
 func (p *Project) ReleaseChecks(release *record.Release, key string, version int, now time.Time) []gate.CheckState {
+	return lists.Filter(p.checksAfter(release, now), func(state gate.CheckState) bool { return state.Contract == key && p.hasCheck(version, state) })
+}
+
+func (p *Project) checksAfter(release *record.Release, now time.Time) []gate.CheckState {
 	live := *p
 	live.afterRelease = true
-	own := GoverningVersion{History: p.Contract(key), Number: version}.Checks()
-	return lists.Filter(gate.Evaluate(live.Build(ReleaseSubject(release)), now).Checks, func(state gate.CheckState) bool {
-		return state.Contract == key && slices.ContainsFunc(own, func(check Check) bool { return check.ID == state.Check && check.Digest == state.Digest })
-	})
+	return gate.Evaluate(live.Build(ReleaseSubject(release)), now).Checks
+}
+
+// hasCheck reports whether a version of a check's contract has that very check.
+func (p *Project) hasCheck(version int, state gate.CheckState) bool {
+	own := GoverningVersion{History: p.Contract(state.Contract), Number: version}.Checks()
+	return slices.ContainsFunc(own, func(check Check) bool { return check.ID == state.Check && check.Digest == state.Digest })
 }
 
 // FollowUpOf returns the residual that must follow a deployment of what the gate did not admit.

@@ -179,5 +179,5 @@ func failuresIn(results []record.Result) (kept record.Messages) {
 
 // StoreFile keeps a file that came in a bundle, unless the project has it already.
 func StoreFile(ctx context.Context, conn *db.Tx, project string, file []byte) error {
-	return storeChunks(ctx, conn, project, digest.OfBytes(file), bytes.NewReader(file), int64(len(file)))
+	return service.StoreChunks(ctx, conn, project, digest.OfBytes(file), bytes.NewReader(file), int64(len(file)))
 }

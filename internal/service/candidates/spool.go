@@ -102,23 +102,5 @@ func (s storable) store(ctx context.Context, conn *db.Tx, project string) error 
 		return err
 	}
 	defer func() { _ = content.Close() }() // it was only read
-	return storeChunks(ctx, conn, project, s.digest, content, s.size)
-}
-
-func storeChunks(ctx context.Context, conn *db.Tx, project, digest string, file io.Reader, size int64) error {
-	buffer, q := make([]byte, min(size, chunkSize)), db.New(conn)
-	if size <= chunkSize {
-		q = conn.Queue() // nothing follows that would need the answer
-	}
-	for number := 0; int64(number)*chunkSize < size; number++ {
-		chunk := buffer[:min(size-int64(number)*chunkSize, chunkSize)]
-		if _, err := io.ReadFull(file, chunk); err != nil {
-			return err
-		}
-		added, err := q.InsertChunk(ctx, db.InsertChunkParams{Project: project, Digest: digest, Number: number, Data: chunk})
-		if err != nil || added == 0 {
-			return err
-		}
-	}
-	return nil
+	return service.StoreChunks(ctx, conn, project, s.digest, content, s.size)
 }

@@ -45,7 +45,7 @@ func (o Ops) Submit(ctx context.Context, caller service.Caller, in api.NewCandid
 		if err := validate.First(tx.Require("submit a candidate", access.Implementer, access.Verifier), validCandidate(in)); err != nil {
 			return api.Candidate{}, err
 		}
-		keys := service.Map(slices.Concat(in.Contracts, in.Keeps, in.Deleted), func(name string) string { key, _, _ := strings.Cut(name, "@"); return key })
+		keys := service.Map(slices.Concat(in.Contracts, in.Keeps, in.Deleted, in.Reverted), func(name string) string { key, _, _ := strings.Cut(name, "@"); return key })
 		tx.SkipOthers()
 		if err := tx.Load(ctx, keys, []string{in.Revision}); err != nil {
 			return api.Candidate{}, err
@@ -80,6 +80,7 @@ func validCandidate(in api.NewCandidate) error {
 		validate.Each("contracts", in.Contracts, validate.Line),
 		validate.Each("keeps", in.Keeps, validate.Line),
 		validate.Each("deleted", in.Deleted, validate.Name),
+		validate.Each("reverted", in.Reverted, validate.Name),
 		validate.Each("fixes", in.Fixes, validate.Line),
 		validate.Each("authors", in.Authors, validate.Email),
 		validate.Each("capabilities", in.Capabilities, validate.Line),
@@ -152,7 +153,9 @@ func newSubmission(tx *service.Tx, in api.NewCandidate) (*record.Submission, err
 		Authors: slices.DeleteFunc(validate.Set(authors), func(author string) bool { return author == "" }),
 	}
 	// A file may have been deleted before it was ever proposed.
-	submission.Deleted = slices.DeleteFunc(validate.Set(in.Deleted), func(key string) bool { return tx.Contract(key) == nil || tx.Contract(key).Retired() })
+	gone := func(key string) bool { return tx.Contract(key) == nil || tx.Contract(key).Retired() }
+	submission.Deleted = slices.DeleteFunc(validate.Set(in.Deleted), gone)
+	submission.Reverted = slices.DeleteFunc(validate.Set(in.Reverted), gone)
 	var err error
 	if submission.Tree, err = treeOf(in.Revision, in.CommitObject); err != nil {
 		return nil, err

@@ -137,7 +137,7 @@ func (a Asking) store(ctx context.Context, tx *service.Tx, answer *record.Answer
 		obligation := a.history.Rewordable(a.Question)
 		proposal, err := edited(ctx, tx, a.history, a.history.Reword(obligation, wording, obligation.Detail))
 		if err == nil {
-			_, err = proposeFor(ctx, tx, a.Contract, proposal, answer.ID)
+			_, err = propose(ctx, tx, a.Contract, Offer{Proposal: proposal}, answer.ID)
 		}
 		return err
 	}

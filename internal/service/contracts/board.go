@@ -27,11 +27,15 @@ type board struct {
 	doubts  doubts
 	names   map[string]string // by email
 	tried   map[[2]string]gate.Evaluation
+	inDoubt map[string]map[string]gate.Doubt // by release, and then by contract
+	// withBuilders has the ids of requesters' questions that wait for a reply.
+	withBuilders []string
 }
 
 // newBoard loads the revisions that last claimed the wanted versions of some contracts, and any more.
 func newBoard(ctx context.Context, tx *service.Tx, keys []string, wanted func(b *board, key string, version int) bool, more ...string) (*board, error) {
 	b := &board{tx: tx, claimants: map[record.Claim]string{}, recent: more, tried: map[[2]string]gate.Evaluation{}}
+	b.inDoubt = map[string]map[string]gate.Doubt{}
 	claimants, err := tx.Q.ListNewestClaimants(ctx, tx.Key, keys)
 	if err != nil {
 		return nil, err
@@ -46,6 +50,10 @@ func newBoard(ctx context.Context, tx *service.Tx, keys []string, wanted func(b 
 		}
 	}
 	if b.held, err = tx.Q.ListHeldTransitions(ctx, tx.Key); err != nil {
+		return nil, err
+	}
+	b.withBuilders, err = tx.Q.ListUnrepliedQuestionsIn(ctx, []string{tx.Key})
+	if err != nil {
 		return nil, err
 	}
 	if b.doubts, err = doubtsIn(ctx, tx); err != nil {
@@ -116,6 +124,9 @@ func (b *board) build(history *contract.History, version int) *api.Build {
 		return nil
 	}
 	name, claimed := b.claimants[record.Claim{Contract: history.Key, Version: version}]
+	if !claimed && history.OnlyRenames(version, version-1) {
+		return b.build(history, version-1)
+	}
 	if !claimed || b.tx.Revision(name).Claim(history.Key) != version {
 		return nil
 	}

@@ -122,7 +122,8 @@ func (o Ops) edit(ctx context.Context, caller service.Caller, in api.InContract,
 		proposal, err := edited(ctx, tx, history, edit)
 		version := base
 		if err == nil && proposal.Digest != history.Version(base).Digest {
-			version, err = propose(ctx, tx, in.Key, proposal)
+			renames := history.Accepted(base) && proposal.PromisesTheSame(history.Definition(base)) && proposal.Title != history.Definition(base).Title
+			version, err = propose(ctx, tx, in.Key, Offer{Proposal: proposal, Renames: renames}, "")
 		}
 		if err != nil {
 			return api.Contract{}, err

@@ -20,6 +20,8 @@ type Offer struct {
 	Parents []int
 	// PassedOn is set if the caller did not write it, as with a checkout's file.
 	PassedOn bool
+	// Renames is set if it only gives the latest version, which is accepted, another title.
+	Renames bool
 }
 
 // ProposeOffer stores the next version of a contract, unless the latest is the same, and asks those
@@ -91,7 +93,7 @@ func store(ctx context.Context, tx *service.Tx, key string, offer Offer, answer 
 	if err := checkIncludes(ctx, tx, key, offer.Proposal); err != nil {
 		return 0, err
 	}
-	version := &record.Version{Contract: key, Number: 1, Parents: offer.Parents, Digest: offer.Digest, Document: offer.JSON, Source: offer.YAML, Answer: answer, Via: offer.Via}
+	version := &record.Version{Contract: key, Number: 1, Parents: offer.Parents, Digest: offer.Digest, Document: offer.JSON, Source: offer.YAML, Answer: answer, Renames: offer.Renames, Via: offer.Via}
 	version.ByRequester = new(!offer.PassedOn && tx.SpeaksAsRequester())
 	if history := tx.Contract(key); history != nil {
 		if history.Retired() {

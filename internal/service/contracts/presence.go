@@ -68,11 +68,23 @@ func (b *board) reverted(history *contract.History, version int, s facts.Serving
 		b.tx.Revision(s.Active.Revision).Deletion(history.Key) != nil
 }
 
+// doubt says why a release may not do what a contract promises. Each release is evaluated once.
+func (b *board) doubt(release *record.Release, key string) gate.Doubt {
+	if b.inDoubt[release.ID] == nil {
+		b.inDoubt[release.ID] = b.tx.Doubts(release, b.tx.Now)
+	}
+	return b.inDoubt[release.ID][key]
+}
+
 // locate says where the wanted versions of a contract are live, and where they are released.
 func (b *board) locate(s *api.ContractSummary, wanted func(version int) bool) {
 	s.LiveIn, s.ReleasedIn = []string{}, []string{}
 	for _, serving := range b.serving {
-		if version := serving.Versions[s.Key]; version > 0 && serving.Recorded() && wanted(version) {
+		there := lists.Find(shippedIn(serving, s.Key), func(there shipped) bool { return wanted(there.version) })
+		if there.release != nil {
+			s.Doubt = b.doubt(there.release, s.Key)
+		}
+		if there.progress == api.Live && s.Doubt == "" {
 			s.LiveIn = append(s.LiveIn, serving.Environment)
 		}
 		if version := serving.Released[s.Key]; version > 0 && wanted(version) {
@@ -85,8 +97,8 @@ func (b *board) locate(s *api.ContractSummary, wanted func(version int) bool) {
 func (b *board) presences(ctx context.Context, history *contract.History) (all []api.Presence, _ error) {
 	for _, s := range slices.Backward(b.serving) {
 		serves, released, standing := s.Versions[history.Key], s.Released[history.Key], history.Governing(0, s.Environment)
-		add := func(version int, state api.PresenceState, since *time.Time) {
-			all = append(all, api.Presence{Environment: s.Environment, Version: version, State: state, Since: since})
+		add := func(version int, state api.PresenceState) {
+			all = append(all, api.Presence{Environment: s.Environment, Version: version, State: state})
 		}
 		if serves > 0 {
 			since, err := b.since(ctx, history, s)
@@ -97,25 +109,26 @@ func (b *board) presences(ctx context.Context, history *contract.History) (all [
 			if s.Recorded() {
 				state = api.IsLive
 			}
-			add(serves, state, &since)
+			doubt := b.doubt(cmp.Or(s.Release, s.Withdrawn), history.Key)
+			all = append(all, api.Presence{Environment: s.Environment, Version: serves, State: state, Doubt: doubt, Since: &since})
 		}
 		switch {
 		case released == 0 || released == serves:
 		case s.Failed():
-			add(released, api.DeployFailed, nil)
+			add(released, api.DeployFailed)
 		case s.Bypassed():
-			add(released, api.IsBypassed, nil)
+			add(released, api.IsBypassed)
 		default:
-			add(released, api.IsUndeployed, nil)
+			add(released, api.IsUndeployed)
 		}
 		switch {
 		case standing == 0 || standing == serves || standing == released:
 		case s.Active == nil:
-			add(standing, api.IsWithdrawn, nil)
+			add(standing, api.IsWithdrawn)
 		case b.rolledBack(history.Key, standing, s.Environment):
-			add(standing, api.IsRolledBack, nil)
+			add(standing, api.IsRolledBack)
 		case b.reverted(history, standing, s):
-			add(standing, api.IsReverted, nil)
+			add(standing, api.IsReverted)
 		}
 	}
 	return all, nil

@@ -81,13 +81,9 @@ func staleBase(history *contract.History, base int) error {
 		history.Latest(), history.Version(history.Latest()).By.Name, base, history.ChangedSince(base))
 }
 
-func propose(ctx context.Context, tx *service.Tx, key string, proposal *contract.Proposal) (int, error) {
-	return proposeFor(ctx, tx, key, proposal, "")
-}
-
-// proposeFor names the answer that opens the version, if one does.
-func proposeFor(ctx context.Context, tx *service.Tx, key string, proposal *contract.Proposal, answer string) (int, error) {
-	number, err := store(ctx, tx, key, Offer{Proposal: proposal}, answer)
+// propose names the answer that opens the version, if one does.
+func propose(ctx context.Context, tx *service.Tx, key string, offer Offer, answer string) (int, error) {
+	number, err := store(ctx, tx, key, offer, answer)
 	if err != nil {
 		return 0, err
 	}

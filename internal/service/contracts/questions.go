@@ -2,6 +2,7 @@ package contracts
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -128,23 +129,28 @@ func (a Asking) answerView(answer *record.Answer) api.Answer {
 // wholeQuestion adds to a question what was said about it, and where the caller's turn goes on.
 func wholeQuestion(ctx context.Context, tx *service.Tx, question *record.Question) (api.Question, error) {
 	view := questionView(tx, NewAsking(tx, question))
+	withBuilders, err := tx.Q.ListUnrepliedQuestionsIn(ctx, []string{tx.Key})
+	if err != nil {
+		return api.Question{}, err
+	}
+	view.WithBuilders = slices.Contains(withBuilders, question.ID)
 	unmet, err := doubtsIn(ctx, tx)
 	view.Unsure = unmet.about(question.ID)
 	if err == nil {
 		view.Discussion, err = comments.Of(ctx, tx, question.ID)
 	}
 	if err == nil {
-		view.Next, err = nextStep(ctx, tx, question, unmet)
+		view.Next, err = nextStep(ctx, tx, question, slices.AppendSeq(withBuilders, maps.Keys(unmet)))
 	}
 	return view, err
 }
 
 // nextStep finishes one request before it leads to another's question. It passes over those that
-// wait for their asker to explain.
-func nextStep(ctx context.Context, tx *service.Tx, after *record.Question, unmet doubts) (*api.Step, error) {
+// are waiting for someone to explain or to reply.
+func nextStep(ctx context.Context, tx *service.Tx, after *record.Question, waiting []string) (*api.Step, error) {
 	toAnswer := func(questions []*record.Question) *api.Step {
 		for _, other := range questions {
-			if next := NewAsking(tx, other); other.ID != after.ID && unmet[other.ID] == nil && next.Status == contract.Open && next.MayAnswer() == nil {
+			if next := NewAsking(tx, other); other.ID != after.ID && !slices.Contains(waiting, other.ID) && next.Status == contract.Open && next.MayAnswer() == nil {
 				return &api.Step{Kind: api.ToAnswer, Title: other.Text, URL: tx.URL("questions", other.ID)}
 			}
 		}

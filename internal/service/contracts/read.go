@@ -11,6 +11,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/base/validate"
 	"assent/internal/model/contract"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 )
 
@@ -81,7 +82,8 @@ func findContracts(ctx context.Context, tx *service.Tx, w service.Window, search
 	}
 	board, err := newBoard(ctx, tx, keys, func(b *board, key string, version int) bool {
 		history := tx.Contract(key)
-		return version == history.Latest() && !history.Retired() && b.shipped(history, version).release == nil
+		latest := version == history.Latest() || history.OnlyRenames(history.Latest(), version)
+		return latest && !history.Retired() && b.shipped(history, version).release == nil
 	})
 	for i := 0; i < len(rows) && len(found) < int(w.Most) && err == nil; i++ {
 		history := tx.Contract(rows[i].Contract)
@@ -103,7 +105,8 @@ func (o Ops) Versions(ctx context.Context, caller service.Caller, in api.InContr
 		if err != nil {
 			return none, err
 		}
-		return api.Whole((&board{tx: tx, serving: serving}).versions(tx.Contract(history.Key))), nil
+		b := &board{tx: tx, serving: serving, inDoubt: map[string]map[string]gate.Doubt{}}
+		return api.Whole(b.versions(tx.Contract(history.Key))), nil
 	})
 }
 

@@ -50,6 +50,8 @@ func (b *board) toAnswer(history *contract.History) (turns []api.Turn) {
 		}
 		url := b.tx.URL("questions", question.ID)
 		switch {
+		case slices.Contains(b.withBuilders, question.ID):
+			turns = append(turns, b.turn(access.Implementer, access.Authority{}, "reply to a question", url))
 		case b.doubts[question.ID] == nil:
 			turns = append(turns, b.turn(access.Requester, history.QuestionAuthority(question), "answer a question", url))
 		case question.By.IsModel():

@@ -47,6 +47,7 @@ func View(ctx context.Context, tx *service.Tx, key string, version int) (api.Con
 	out.WhoseWords, out.LeftOut = signing.requestWords(), leftOut(history, version)
 	for i, question := range out.Questions {
 		out.Questions[i].Unsure = board.doubts.about(question.ID)
+		out.Questions[i].WithBuilders = slices.Contains(board.withBuilders, question.ID)
 	}
 	if err := board.addShipped(ctx, history, &out); err != nil {
 		return api.Contract{}, err

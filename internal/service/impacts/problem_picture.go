@@ -1,15 +1,19 @@
 package impacts
 
 import (
-	"bytes"
 	"context"
 	"encoding/base64"
+	"errors"
 	"io"
 
+	"github.com/jackc/pgx/v5"
+
+	"assent/db"
 	"assent/internal/api"
 	"assent/internal/base/media"
 	"assent/internal/base/problem"
 	"assent/internal/infra/limiter"
+	"assent/internal/model/record"
 	"assent/internal/service"
 )
 
@@ -56,16 +60,39 @@ func validPicture(field string, data []byte) error {
 
 // Picture returns the picture that came with a problem.
 func (o Ops) Picture(ctx context.Context, caller service.Caller, in api.ByID) (api.File, error) {
-	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.File, error) {
+	reported, err := service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (*record.Problem, error) {
 		s, err := openProblem(ctx, tx, in.ID)
 		if err != nil {
-			return api.File{}, err
+			return nil, err
 		}
-		data, err := tx.Q.GetProblemPicture(ctx, s.Comment)
-		if err != nil {
-			return api.File{}, service.Found(err, "picture for the problem", in.ID)
+		if s.Picture == "" {
+			return nil, service.Missing("picture for the problem", in.ID)
 		}
-		kind := media.Of(data)
-		return api.File{Name: "picture" + kind.Ending(), Size: int64(len(data)), Content: bytes.NewReader(data), Digest: s.Picture, Type: kind}, nil
+		return s.Problem, refuseErased(ctx, tx.Q, s.Problem)
 	})
+	if err != nil {
+		return api.File{}, err
+	}
+	return o.StoredFile(ctx, in.Project, reported.Picture, reported.PictureSize, func(start []byte) string { return "picture" + media.Of(start).Ending() })
+}
+
+// PictureChunk returns a piece of a problem's picture. The refusal is Gone if that has expired or was erased.
+func PictureChunk(ctx context.Context, q *db.Queries, reported *record.Problem, number int) ([]byte, error) {
+	if err := refuseErased(ctx, q, reported); err != nil {
+		return nil, err
+	}
+	return service.StoredChunk(ctx, q, reported.Project, reported.Picture, number)
+}
+
+// refuseErased keeps an erased report's picture gone, also if the same bytes were posted again.
+func refuseErased(ctx context.Context, q *db.Queries, reported *record.Problem) error {
+	_, err := q.GetErasure(ctx, reported.Project, reported.Comment)
+	switch {
+	case errors.Is(err, pgx.ErrNoRows):
+		return nil
+	case err != nil:
+		return err
+	default:
+		return problem.New(problem.Gone, "This picture was erased with the report's words, and is no longer kept.")
+	}
 }

@@ -1,9 +1,11 @@
 package impacts
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
+	"assent/db"
 	"assent/internal/api"
 	"assent/internal/base/digest"
 	"assent/internal/base/problem"
@@ -41,11 +43,13 @@ func (o Ops) Report(ctx context.Context, caller service.Caller, in api.NewProble
 	}
 	reported := &record.Problem{Contract: in.Key, Obligation: in.Obligation}
 	if len(picture) > 0 {
-		reported.Picture = digest.OfBytes(picture)
+		reported.Picture, reported.PictureSize = digest.OfBytes(picture), int64(len(picture))
 	}
-	options := service.Options{Content: reported.Picture}
+	options := service.Options{Content: reported.Picture, Before: func(conn *db.Tx) error {
+		return service.StoreChunks(ctx, conn, in.Project, reported.Picture, bytes.NewReader(picture), reported.PictureSize)
+	}}
 	return service.WriteWith(ctx, o.Service, caller, in.Project, options, func(tx *service.Tx) (api.ProblemDetail, error) {
-		id, err := report(ctx, tx, *reported, plain(in.Text), picture)
+		id, err := report(ctx, tx, *reported, plain(in.Text))
 		if err != nil {
 			return api.ProblemDetail{}, err
 		}
@@ -53,7 +57,7 @@ func (o Ops) Report(ctx context.Context, caller service.Caller, in api.NewProble
 	})
 }
 
-func report(ctx context.Context, tx *service.Tx, reported record.Problem, text string, picture []byte) (id string, _ error) {
+func report(ctx context.Context, tx *service.Tx, reported record.Problem, text string) (id string, _ error) {
 	history, err := tx.OpenContract(ctx, reported.Contract)
 	if err != nil {
 		return "", validate.First(mayReport(tx), err)
@@ -81,9 +85,6 @@ func report(ctx context.Context, tx *service.Tx, reported record.Problem, text s
 	}
 	reported.ID = tx.NewID(&reported)
 	reported.Comment, err = say(ctx, tx, reported.ID, text)
-	if err == nil && len(picture) > 0 {
-		err = tx.Queue().InsertProblemPicture(ctx, reported.Comment, picture)
-	}
 	if err != nil {
 		return "", err
 	}

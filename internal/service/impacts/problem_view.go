@@ -187,6 +187,13 @@ func problemDetail(ctx context.Context, tx *service.Tx, id string) (api.ProblemD
 		return api.ProblemDetail{}, err
 	}
 	out := api.ProblemDetail{ReportedProblem: views[0], CanClose: service.Permit(mayClose(tx, s)), CanReopen: service.Permit(mayReopen(tx, s))}
+	if out.HasPicture {
+		kept, err := tx.Q.FileKept(ctx, tx.Key, s.Picture)
+		if err != nil {
+			return api.ProblemDetail{}, err
+		}
+		out.PictureExpired = !kept
+	}
 	out.Discussion, err = comments.Of(ctx, tx, id)
 	// The report, and the words of the step that now counts, have their own fields.
 	shown := []string{s.Comment, cmp.Or(s.Closing, s.Reopening, &record.ProblemStep{}).Comment}

@@ -1,6 +1,7 @@
 package transitions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"assent/internal/model/contract"
 	"assent/internal/model/record"
 	"assent/internal/rules/facts"
+	"assent/internal/rules/gate"
 	"assent/internal/service"
 )
 
@@ -24,19 +26,17 @@ func tellingRequesters(ctx context.Context, tx *service.Tx, environment string, 
 	if len(channels) == 0 && !tx.Mails() {
 		return change()
 	}
-	before, err := tx.Apart().LoadServing(ctx, environment)
+	was, _, err := servedIn(ctx, tx, environment)
 	if err == nil {
 		err = change()
 	}
 	if err != nil {
 		return err
 	}
-	apart := tx.Apart()
-	after, err := apart.LoadServing(ctx, environment)
+	is, apart, err := servedIn(ctx, tx, environment)
 	if err != nil {
 		return err
 	}
-	was, is := before.In(environment), after.In(environment)
 	if err := apart.LoadContracts(ctx, slices.Collect(maps.Keys(was.Versions))...); err != nil {
 		return err
 	}
@@ -48,6 +48,23 @@ func tellingRequesters(ctx context.Context, tx *service.Tx, environment string, 
 	return nil
 }
 
+// served is what serves in an environment, and which of it is in doubt.
+type served struct {
+	facts.Serving
+	doubts map[string]gate.Doubt
+}
+
+// servedIn also returns the transaction that it loaded the records into.
+func servedIn(ctx context.Context, tx *service.Tx, environment string) (served, *service.Tx, error) {
+	apart := tx.Apart()
+	all, err := apart.LoadServing(ctx, environment)
+	if err != nil {
+		return served{}, nil, err
+	}
+	s := all.In(environment)
+	return served{s, apart.Doubts(cmp.Or(s.Release, s.Withdrawn), tx.Now)}, apart, nil
+}
+
 // liveNews is one thing that has happened to some requests.
 type liveNews struct {
 	kind, title, detail string
@@ -55,9 +72,11 @@ type liveNews struct {
 }
 
 // newsOf tells of a request only in the strictest environment that it governs.
-func newsOf(p *facts.Project, was, is facts.Serving) []liveNews {
+func newsOf(p *facts.Project, was, is served) []liveNews {
 	in := liveNews{kind: "request.live", title: "Live in " + is.Environment, detail: "You can try it there now."}
 	out := liveNews{kind: "request.taken_out", title: "No longer live in " + is.Environment, detail: "The release that runs there now does not have it."}
+	unverified := liveNews{kind: "request.in_doubt", title: "Not verified in " + is.Environment, detail: "The release there has not passed a required check, so it may not work."}
+	reverted := liveNews{kind: "request.in_doubt", title: "Work reverted in " + is.Environment, detail: "The release there takes out work on it, so it may no longer be there."}
 	switch {
 	case !is.Recorded():
 		in.title, in.detail = "Released to "+is.Environment, "Assent has let it through, and is not told when it is deployed."
@@ -69,18 +88,22 @@ func newsOf(p *facts.Project, was, is facts.Serving) []liveNews {
 	}
 	for _, history := range p.Contracts() {
 		before, after := was.Versions[history.Key], is.Versions[history.Key]
-		n, version := &in, after
+		n, version, doubt := &in, after, is.doubts[history.Key]
 		switch {
 		case before > 0 && !history.Descends(after, before):
 			n, version = &out, before
-		case after == 0 || after == before && was.Recorded() == is.Recorded():
+		case after == 0 || after == before && was.Recorded() == is.Recorded() && doubt == was.doubts[history.Key]:
 			continue
+		case doubt == gate.Unverified:
+			n = &unverified
+		case doubt == gate.Reverted:
+			n = &reverted
 		}
 		if p.Strictest(history.Definition(version)) == is.Environment {
 			n.requests = append(n.requests, contract.Part{History: history, Number: version})
 		}
 	}
-	return []liveNews{in, out}
+	return []liveNews{in, out, unverified, reverted}
 }
 
 // announce sends each person one message, about their own requests, and each channel one about all.

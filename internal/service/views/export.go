@@ -13,6 +13,7 @@ import (
 	"assent/internal/model/record"
 	"assent/internal/service"
 	"assent/internal/service/candidates"
+	"assent/internal/service/impacts"
 )
 
 // exportStep is how many entries an export reads at once, if they fit in mostPageBytes.
@@ -47,6 +48,9 @@ func exportFrom(ctx context.Context, q *db.Queries, w *bundle.Writer, in api.Exp
 		err = w.Entry(rows[i].ID, rows[i].Kind, rows[i].Body)
 		if err == nil && in.Files && rows[i].Kind == "evidence" {
 			err = exportFile(ctx, q, w, rows[i].Body)
+		}
+		if err == nil && in.Files && rows[i].Kind == "problem" {
+			err = exportPicture(ctx, q, w, rows[i].Body)
 		}
 		if err == nil && rows[i].Kind == "comment" {
 			err = exportText(ctx, q, w, rows[i].ID, size)
@@ -92,6 +96,14 @@ func exportFile(ctx context.Context, q *db.Queries, w *bundle.Writer, body []byt
 		return fmt.Errorf("exporting the files of %s: %w", upload.ID, err)
 	}
 	return nil
+}
+
+func exportPicture(ctx context.Context, q *db.Queries, w *bundle.Writer, body []byte) error {
+	var reported record.Problem
+	if err := json.Unmarshal(body, &reported); err != nil {
+		return err
+	}
+	return exportParts(w, reported.Picture, reported.PictureSize, func(number int) ([]byte, error) { return impacts.PictureChunk(ctx, q, &reported, number) })
 }
 
 func exportParts(w *bundle.Writer, digest string, size int64, part func(number int) ([]byte, error)) error {

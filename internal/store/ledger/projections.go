@@ -87,7 +87,7 @@ func project(ctx context.Context, tx *db.Tx, rec record.Record) error {
 		if r.File != "" {
 			return p.EraseFile(ctx, r.File, r.Project)
 		}
-		return errors.Join(p.EraseProblemPicture(ctx, r.Subject), p.EraseRepliesQuoting(ctx, r.Subject))
+		return errors.Join(p.EraseProblemPicture(ctx, r.Project, r.Subject), p.EraseRepliesQuoting(ctx, r.Subject))
 	case *record.Problem, *record.Fix, *record.Endorsement, *record.Ruling, *record.Decline, *record.Agreement,
 		*record.Candidate, *record.Strike, *record.Report, *record.Paths, *record.Evidence, *record.Reading,
 		*record.Classification, *record.Impact, *record.Assessment, *record.Request, *record.Retraction, *record.Override,
