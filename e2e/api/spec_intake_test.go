@@ -20,6 +20,10 @@ func TestASpecsQuestionsAreAskedOnceWhoeverPushesIt(t *testing.T) {
 	WantList(t, "what it affects", question.Affects, ClauseSaying(p, first, "date").ID)
 	again := p.CI.ProposeText(Orders, 0, "\ufeff"+strings.ReplaceAll(UnsettledSpec, "\n", "\r\n")).OK()
 	WantEqual(t, "the version", again.Version, 1)
+	shown := ClauseSaying(p, again, "(to be clarified)")
+	sentBack := Post[api.Contract](p.Requester, "/contracts/"+Orders+"/obligations/"+shown.ID, api.Rewording{Base: 1, Statement: shown.Obligation.Statement}).OK()
+	WantEqual(t, "the version once the shown words are sent back", sentBack.Version, 1)
+	WantText(t, "why CI may not accept it", shown.CanAccept.Why, shown.Obligation.Statement)
 
 	Post[api.Question](p.Requester, "/questions/"+question.ID+"/answers", api.NewAnswer{Digest: question.Digest, Text: "UTC"}).OK()
 	edited := p.CI.PushSpec(Orders, "<!-- moved -->\n\n"+strings.Replace(UnsettledSpec, "total", "sum", 1)).OK()

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"assent/internal/api"
 	"assent/internal/model/contract"
 	"assent/internal/model/spec"
+	"assent/internal/service"
 )
 
 // asMarkdown keeps an answer as it was typed inside a spec's Markdown.
@@ -40,4 +42,11 @@ func clarifiedTerms(history *contract.History, version int, terms contract.Terms
 		terms.NonGoals[i] = read(nonGoal)
 	}
 	return terms
+}
+
+// permit turns a refusal that may quote a clause into words for reading.
+func (s Signing) permit(clause contract.Clause, refusal error) api.Permit {
+	permit := service.Permit(refusal)
+	permit.Why = spec.Readable(s.History, s.Number, clause.ID, permit.Why)
+	return permit
 }

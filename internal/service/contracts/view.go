@@ -112,7 +112,7 @@ func (s Signing) clauseView(clause contract.Clause) api.Clause {
 		Areas: s.Authority(s.Number, clause).Areas, Weakenings: s.CallOuts(s.Number, clause), ClauseWords: s.clauseWords(clause),
 		RestsOn:   service.Map(clause.Answers, func(a *record.Answer) string { return a.Question }),
 		WaitsFor:  service.Map(clause.Open, func(q *record.Question) string { return q.ID }),
-		CanAccept: service.Permit(s.MayAccept(clause)), CanDecline: service.Permit(s.MayDecline(clause)),
+		CanAccept: s.permit(clause, s.MayAccept(clause)), CanDecline: s.permit(clause, s.MayDecline(clause)),
 	}
 	view.Place = placeOf(s.History, s.Number, clause.ID)
 	if signed, err := s.Sign(s.Number, clause, s.signer); err == nil {
