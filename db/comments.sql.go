@@ -57,3 +57,37 @@ func (q *Queries) ListComments(ctx context.Context, project string, subject stri
 	}
 	return items, nil
 }
+
+const listRepliesTo = `-- name: ListRepliesTo :many
+SELECT r.record FROM comments r
+WHERE r.project = ANY($1::text[]) AND r.record ? 'reply' AND r.record ->> 'at' >= $2::text
+    AND r.record ? 'text' AND r.record -> 'by' ->> 'id' <> $3::text
+    AND EXISTS (
+        SELECT FROM (
+            SELECT c.entry FROM comments c
+            WHERE c.project = r.project AND c.subject = r.subject AND c.record ? 'to_builders' AND c.record -> 'by' ->> 'id' = $3::text
+            UNION ALL SELECT q.entry FROM questions q WHERE q.id = r.subject AND q.record -> 'by' ->> 'id' = $3::text
+        ) w WHERE w.entry < r.entry AND NOT EXISTS (
+            SELECT FROM comments e WHERE e.project = r.project AND e.subject = r.subject AND e.record ? 'reply' AND e.entry > w.entry AND e.entry < r.entry))
+`
+
+// Since a day: each first reply by those who build to a person's comment or question, unless it was erased.
+func (q *Queries) ListRepliesTo(ctx context.Context, projects []string, day string, person string) ([]*record.Comment, error) {
+	rows, err := q.db.Query(ctx, listRepliesTo, projects, day, person)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*record.Comment
+	for rows.Next() {
+		var record *record.Comment
+		if err := rows.Scan(&record); err != nil {
+			return nil, err
+		}
+		items = append(items, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}

@@ -62,6 +62,44 @@ func (q *Queries) ListDeployed(ctx context.Context, projects []string, environme
 	return items, nil
 }
 
+const listFirstDeployments = `-- name: ListFirstDeployments :many
+SELECT r.id AS release, f.record FROM releases r
+JOIN deployments f ON f.entry = (
+    SELECT t.entry FROM deployment_attempts t
+    WHERE t.project = r.project AND t.environment = r.environment AND t.entry > r.entry AND t.succeeded AND t.origin >= r.entry
+        AND NOT EXISTS (
+            SELECT FROM withdrawals w WHERE w.release = (SELECT d.release FROM deployments d WHERE d.entry = t.entry)
+                AND w.entry > t.entry AND NOT w.record ? 'rollback' OFFSET 0)
+    ORDER BY t.entry LIMIT 1)
+WHERE r.id = ANY($1::text[])
+`
+
+type ListFirstDeploymentsRow struct {
+	Release string
+	Record  *record.Deployment
+}
+
+// For each release: the first deployment that succeeded of it or of a later one, leaving out those that were then withdrawn.
+func (q *Queries) ListFirstDeployments(ctx context.Context, releases []string) ([]ListFirstDeploymentsRow, error) {
+	rows, err := q.db.Query(ctx, listFirstDeployments, releases)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListFirstDeploymentsRow
+	for rows.Next() {
+		var i ListFirstDeploymentsRow
+		if err := rows.Scan(&i.Release, &i.Record); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listLiveSince = `-- name: ListLiveSince :many
 WITH since AS (
     SELECT t.entry, t.origin < r.entry

@@ -43,3 +43,6 @@ UNION ALL SELECT project, contract, entry, 'promise', record FROM promises
 UNION ALL SELECT project, contract, entry, 'problem', record FROM problems
 UNION ALL SELECT project, contract, entry, 'problem_step', record FROM problem_steps
 UNION ALL SELECT project, contract, entry, 'fix', record FROM fixes;
+
+-- An inbox's news has the recent replies.
+CREATE INDEX ON comments (project, (record ->> 'at')) WHERE record ? 'reply';

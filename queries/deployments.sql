@@ -26,3 +26,15 @@ WITH since AS (
 )
 SELECT f.record FROM deployments f
 WHERE f.entry = (SELECT min(n.entry) FROM since n WHERE n.entry > (SELECT coalesce(max(b.entry), 0) FROM since b WHERE b.broken));
+
+-- name: ListFirstDeployments :many
+-- For each release: the first deployment that succeeded of it or of a later one, leaving out those that were then withdrawn.
+SELECT r.id AS release, f.record FROM releases r
+JOIN deployments f ON f.entry = (
+    SELECT t.entry FROM deployment_attempts t
+    WHERE t.project = r.project AND t.environment = r.environment AND t.entry > r.entry AND t.succeeded AND t.origin >= r.entry
+        AND NOT EXISTS (
+            SELECT FROM withdrawals w WHERE w.release = (SELECT d.release FROM deployments d WHERE d.entry = t.entry)
+                AND w.entry > t.entry AND NOT w.record ? 'rollback' OFFSET 0)
+    ORDER BY t.entry LIMIT 1)
+WHERE r.id = ANY(@releases::text[]);

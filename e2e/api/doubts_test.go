@@ -26,6 +26,8 @@ func TestAWaivedOrRevertedRequestIsNotCalledLive(t *testing.T) {
 		page := requester.Open(p.Path("contracts", Orders)).Says(onPage).Text()
 		WantEqual(t, "whether its page says live", strings.Contains(strings.ToLower(strings.ReplaceAll(page, "Pause live updates", "")), "live"), doubt == "")
 		requester.Open(p.Path("contracts")).Says(inList)
+		news := TheOnly(t, Get[api.Inbox](p.Requester.AtRoot(), "/inbox").OK().News)
+		WantEqual(t, "whether the news says live", strings.HasPrefix(news.Title, "Live in"), doubt == "")
 	}
 	told := func(title string) {
 		t.Helper()

@@ -37,7 +37,9 @@ func TestARequesterReportsAProblemAndConfirmsItsFix(t *testing.T) {
 	b.Open(p.Server.URL + p.Path("contracts", Orders))
 	b.Sees("Reported broken", "Waiting for those who build to fix what was reported broken.")
 	b.OpenInboxOf(p.Requester)
-	b.SeesUnder("Waiting on others", "Page two is not ours")
+	WantTrue(t, "what waits on others is folded", !shows(b, "Page two is not ours"))
+	b.Use("Waiting on others")
+	b.Sees("Page two is not ours")
 
 	deploy(p.Passed(p.Fixing(reported.ID), "totals", "totals of page two"))
 	b.OpenInboxOf(p.Requester)
@@ -60,6 +62,13 @@ func TestARequesterReportsAProblemAndConfirmsItsFix(t *testing.T) {
 	b.Press("Ask those who build")
 	WantList(t, "the asker's inbox", p.Requester.InboxOf(api.ToAnswer))
 	WantList(t, "the implementers' inbox", p.Agent.Inbox(), api.ToBuild)
+	for _, text := range []string{"Of the order's total.", "A note to ourselves."} {
+		Post[api.PostedComment](p.Agent, "/contracts/"+Orders+"/comments", api.NewContractComment{Text: text}).OK()
+	}
+	b.OpenInboxOf(p.Requester)
+	b.SeesUnder("News", "replied to you on", "Of the order's total.")
+	b.Sees("Nothing is waiting for you.")
+	WantTrue(t, "only the reply is news", !shows(b, "A note to ourselves."))
 	b.Become(p.Reviewer.SignIn())
 	b.Open(p.Server.URL + p.Path("contracts", Orders))
 	WantTrue(t, "only a requester is told that a question goes to those who build", !shows(b, "Ask a question"))

@@ -230,11 +230,23 @@ type InboxItem struct {
 	Act
 }
 
+// News tells a person that their request went live or was taken out, or that their comment has a reply.
+type News struct {
+	Project     string    `json:"project"`
+	ProjectName string    `json:"project_name"`
+	Title       string    `json:"title"`
+	Detail      string    `json:"detail,omitempty"`
+	Text        string    `json:"text,omitempty" doc:"The reply, if it is one."`
+	URL         string    `json:"url"`
+	At          time.Time `json:"at"`
+}
+
 // Inbox lists what the caller can act on now, the most blocking first.
 type Inbox struct {
 	List[InboxItem]
 	// Waiting is what others must act on, in the caller's projects.
 	Waiting  []InboxItem `json:"waiting"`
+	News     []News      `json:"news" doc:"What lately became of the caller's requests and comments, newest first. It asks nothing of them."`
 	Projects []Project   `json:"projects"`
 	// Ask lists whom to ask for a grant, for a caller who has none.
 	Ask []string `json:"ask,omitempty"`

@@ -65,8 +65,13 @@ func Fold(summary string) templ.Component { return FoldOpen(summary, false) }
 // FoldOpen is a Fold that may start open.
 func FoldOpen(summary string, open bool) templ.Component {
 	return around(func(body templ.Component, refused bool) templ.Component {
-		return details(summary, open || refused, body)
+		return details(summary, "", open || refused, body)
 	})
+}
+
+// Decision is a Fold that looks like a button. It holds the form of a choice, such as to decline, that needs a few words more.
+func Decision(label string, w Weight) templ.Component {
+	return around(func(body templ.Component, refused bool) templ.Component { return details(label, w, refused, body) })
 }
 
 // Technical holds the digests, codes and YAML that a requester need never meet.

@@ -134,19 +134,24 @@ func (b *board) presences(ctx context.Context, history *contract.History) (all [
 	return all, nil
 }
 
-// since returns when the version that serves in an environment began to.
-func (b *board) since(ctx context.Context, history *contract.History, s facts.Serving) (time.Time, error) {
-	release := cmp.Or(s.Release, s.Withdrawn)
-	brought, at := release.ID, release.At // an included version has no promise of its own
+// BroughtBy returns the id and the date of the release that first brought the version that serves in an environment.
+func BroughtBy(history *contract.History, s facts.Serving) (string, time.Time) {
 	if promise := lists.Find(history.Promises, func(p *record.Promise) bool {
 		return p.Environment == s.Environment && p.Version == s.Versions[history.Key]
 	}); promise != nil {
-		brought, at = promise.Release, promise.At
+		return promise.Release, promise.At
 	}
+	release := cmp.Or(s.Release, s.Withdrawn) // an included version has no promise of its own
+	return release.ID, release.At
+}
+
+// since returns when the version that serves in an environment began to.
+func (b *board) since(ctx context.Context, history *contract.History, s facts.Serving) (time.Time, error) {
+	release, at := BroughtBy(history, s)
 	if !s.Recorded() {
 		return at, nil
 	}
-	first, err := b.tx.Q.ListLiveSince(ctx, history.Key, b.tx.Key, brought)
+	first, err := b.tx.Q.ListLiveSince(ctx, history.Key, b.tx.Key, release)
 	return append(first, s.Succeeded)[0].At, err
 }
 

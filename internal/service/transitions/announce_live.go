@@ -113,7 +113,7 @@ func (n liveNews) announce(ctx context.Context, tx *service.Tx, id string) error
 	}
 	theirs := map[string][]contract.Part{}
 	for _, request := range n.requests {
-		for _, email := range requestersOf(request.History) {
+		for _, email := range RequestersOf(request.History) {
 			theirs[email] = append(theirs[email], request)
 		}
 	}
@@ -135,8 +135,8 @@ func (n liveNews) message(tx *service.Tx, id string, requests []contract.Part) n
 	return notify.Message{Type: n.kind, Data: data}
 }
 
-// requestersOf returns the addresses of the people who asked for a request, answered its questions or accepted it.
-func requestersOf(history *contract.History) (emails []string) {
+// RequestersOf returns the addresses of the people who asked for a request, answered its questions or accepted it.
+func RequestersOf(history *contract.History) (emails []string) {
 	people := slices.Concat(
 		[]access.Actor{history.Version(1).By},
 		service.Map(history.Answers, func(a *record.Answer) access.Actor { return a.By }),

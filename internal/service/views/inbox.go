@@ -28,7 +28,7 @@ func (o Ops) Inbox(ctx context.Context, caller service.Caller, _ api.None) (api.
 	if err != nil {
 		return api.Inbox{}, err
 	}
-	inbox, err := o.inbox(ctx, caller, projects)
+	inbox, err := o.inbox(ctx, caller, projects, sortWithNews)
 	inbox.Waiting = inbox.Waiting[:min(len(inbox.Waiting), mostWaiting)]
 	if len(projects) == 0 && !o.IsAdmin(caller) {
 		inbox.Ask = o.Admins
@@ -43,16 +43,18 @@ func (o Ops) InboxOf(ctx context.Context, caller service.Caller, key string) (ap
 	if err != nil {
 		return api.Inbox{}, err
 	}
-	return o.inbox(ctx, caller, []api.Project{{Key: key, Name: project.Name}})
+	return o.inbox(ctx, caller, []api.Project{{Key: key, Name: project.Name}}, sortAll)
 }
+
+type sorting func(context.Context, *db.Queries, service.Group) ([]*sorter, error)
 
 // inbox reads all the projects at once. If it finds held transitions out of date it has them
 // settled, and reads once more.
-func (o Ops) inbox(ctx context.Context, caller service.Caller, projects []api.Project) (api.Inbox, error) {
+func (o Ops) inbox(ctx context.Context, caller service.Caller, projects []api.Project, sort sorting) (api.Inbox, error) {
 	read := func() ([]*sorter, error) {
 		keys := service.Map(projects, func(p api.Project) string { return p.Key })
 		return service.ReadGroup(ctx, o.Service, caller, keys, func(q *db.Queries, group service.Group) ([]*sorter, error) {
-			return sortAll(ctx, q, group)
+			return sort(ctx, q, group)
 		})
 	}
 	sorters, err := read()
@@ -63,9 +65,10 @@ func (o Ops) inbox(ctx context.Context, caller service.Caller, projects []api.Pr
 	if len(behind) > 0 && err == nil {
 		sorters, err = read()
 	}
-	inbox := api.Inbox{List: api.Whole[api.InboxItem](nil), Waiting: []api.InboxItem{}, Projects: projects}
+	inbox := api.Inbox{List: api.Whole[api.InboxItem](nil), Waiting: []api.InboxItem{}, News: []api.News{}, Projects: projects}
 	for _, s := range sorters {
 		inbox.Items, inbox.Waiting = append(inbox.Items, s.mine...), append(inbox.Waiting, s.others...)
+		inbox.News = append(inbox.News, s.news...)
 	}
 	names := map[string]string{}
 	for _, project := range projects {
@@ -76,6 +79,11 @@ func (o Ops) inbox(ctx context.Context, caller service.Caller, projects []api.Pr
 			items[i].ProjectName = names[items[i].Project]
 		}
 		slices.SortStableFunc(items, mostBlockingFirst)
+	}
+	slices.SortStableFunc(inbox.News, func(a, b api.News) int { return b.At.Compare(a.At) })
+	inbox.News = inbox.News[:min(len(inbox.News), mostNews)]
+	for i := range inbox.News {
+		inbox.News[i].ProjectName = names[inbox.News[i].Project]
 	}
 	return inbox, err
 }
@@ -107,6 +115,7 @@ type sorter struct {
 	// behind is set if a held transition or a live release is out of date, and so was left out.
 	behind       bool
 	mine, others []api.InboxItem
+	news         []api.News
 }
 
 // add lists an item. Its key covers what it is, and whatever else would make it something new to do.

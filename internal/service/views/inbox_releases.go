@@ -62,8 +62,12 @@ func (s *sorter) transition(state transitions.State) {
 }
 
 // residual gives a waiver's to whoever waived last, or to the other reviewers once they no longer
-// may close it, and any other to every reviewer who may. The rest, admins too, see it waiting.
+// may close it, and any other to every reviewer who may. The rest, admins too, see it waiting, but
+// someone who only makes requests is spared those about a revision.
 func (s *sorter) residual(r *record.Residual) {
+	if r.Run == "" && slices.Equal(s.tx.Member.Rights.Roles(), []access.Role{access.Requester}) {
+		return
+	}
 	item := api.InboxItem{Kind: api.ToClose, ID: r.ID, URL: s.tx.URL("residuals", r.ID)}
 	switch {
 	case r.Run != "":
