@@ -22,7 +22,7 @@ func TestPolicyIsVersionedAndOnlyAnAdminsToChange(t *testing.T) {
 	}
 	WantEqual(t, "the new version", p.Admin.PostPolicy(1, looser).Answers(201).Version, 2)
 	WantEqual(t, "the same again", p.Admin.PostPolicy(2, looser).Answers(200).Version, 2)
-	p.Admin.PostPolicy(1, PolicyWith("approvals: 3")).Refused(problem.Stale)
+	p.Admin.PostPolicy(1, PolicyWith("approvals: 2")).Refused(problem.Stale)
 	WantEqual(t, "the first version", Get[api.Policy](p.Agent, "/policy?version=1").OK().Document, first.Document)
 	p.CI.Request(p.Tested(Promising("totals")), Production).Admitted()
 }

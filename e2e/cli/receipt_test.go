@@ -106,7 +106,7 @@ func TestAnotherImplementationOpensAReceipt(t *testing.T) {
 	p := ParallelProject(t)
 	d, c := newDeployScript(t, p), p.Tested(Promising("totals"))
 	shipped := p.CI.Request(c, Staging, "image=sha256:"+imageHash).Admitted()
-	p.SetProduction("approvals: 3")
+	p.SetProduction("approvals: 2")
 	script, err := filepath.Abs(filepath.Join("..", "provider", "verify-dsse.js"))
 	NoError(t, err)
 	line, signed := "node "+Quoted(script)+" "+Quoted(d.key)+" < receipt.json", receiptOf(p.CI, shipped.Release)

@@ -78,24 +78,24 @@ func TestPolicyIsSummedUpInPlainWords(t *testing.T) {
 func TestPolicyHistoryShowsWhoChangedWhat(t *testing.T) {
 	p := ParallelProject(t)
 	p.SetProduction()
-	p.SetProduction("approvals: 3")
+	p.SetProduction("approvals: 2")
 	newest := Get[api.List[api.PolicyChange]](p.Requester, "/policy/versions?limit=1").OK()
 	change := TheOnly(t, newest.Items)
 	WantTrue(t, "the admin made version 3", change.Version == 3 && change.By.Email == p.Email("admin"))
 	WantList(t, "the environments", change.Environments, Production)
 	WantList(t, "the lines", slices.DeleteFunc(change.Lines, func(l api.ChangedLine) bool { return l.Change == api.LineKept }),
-		api.ChangedLine{Change: api.LineRemoved, Text: "    approvals: 1"}, api.ChangedLine{Change: api.LineAdded, Text: "    approvals: 3"})
+		api.ChangedLine{Change: api.LineRemoved, Text: "    approvals: 1"}, api.ChangedLine{Change: api.LineAdded, Text: "    approvals: 2"})
 	older := ListOf[api.PolicyChange](p.Requester, "/policy/versions?cursor="+*newest.Next)
 	WantList(t, "the rest", Pluck(older, func(c api.PolicyChange) int { return c.Version }), 2, 1)
 	WantEqual(t, "the first line of all", older[1].Lines[0], api.ChangedLine{Change: api.LineAdded, Text: "environments:"})
-	WantText(t, "the page", p.Requester.SignIn().Open(p.Path("policy", "versions")).Answers(200).Text(), "Admin", "It changed production.", "Added: approvals: 3")
+	WantText(t, "the page", p.Requester.SignIn().Open(p.Path("policy", "versions")).Answers(200).Text(), "Admin", "It changed production.", "Added: approvals: 2")
 }
 
 func TestPolicyEditorKeepsWhatWasTypedAndShowsWhatChanged(t *testing.T) {
 	p := ParallelProject(t)
 	p.SetProduction()
 	editor := p.Admin.SignIn().Open(p.Path("policy")).Form("/policy")
-	p.SetProduction("approvals: 3")
+	p.SetProduction("approvals: 2")
 
 	mistyped := PolicyWith("approvals_ttl: 2d")
 	refused := editor.Set("document", strings.ReplaceAll(mistyped, "\n", "\r\n")).Submit().Answers(422)
@@ -104,7 +104,7 @@ func TestPolicyEditorKeepsWhatWasTypedAndShowsWhatChanged(t *testing.T) {
 
 	mended := PolicyWith("approval_ttl: 2d")
 	stale := refused.Form("/policy").Set("document", mended).Submit().Answers(409)
-	WantText(t, "what changed", stale.Text(), "in production", "removed “approvals: 1”", "added “approvals: 3”")
+	WantText(t, "what changed", stale.Text(), "in production", "removed “approvals: 1”", "added “approvals: 2”")
 	WantEqual(t, "what was typed", stale.Form("/policy").Fields.Get("document"), mended)
 	WantText(t, "the receipt", stale.Form("/policy").Submit().Follow().Answers(200).Text(), "Version 4 of the policy is in force.")
 

@@ -89,5 +89,6 @@ type Holder struct {
 // HeldRole is a role with its limits.
 type HeldRole struct {
 	access.Right
-	URL string `json:"url,omitempty" doc:"Of the grant or token. Left out for what the server's operator gave."`
+	URL     string   `json:"url,omitempty" doc:"Of the grant or token. Left out for what the server's operator gave."`
+	Caveats []string `json:"caveats,omitempty" doc:"What it names and does not give, and why."`
 }

@@ -71,10 +71,28 @@ const (
 type Grant struct {
 	ID string `json:"id"`
 	NewGrant
-	Workload bool     `json:"workload,omitempty" doc:"Set if it is for the issuer's CI jobs."`
-	Status   Validity `json:"status"`
+	Workload bool         `json:"workload,omitempty" doc:"Set if it is for the issuer's CI jobs."`
+	Status   Validity     `json:"status"`
+	Caveats  []string     `json:"caveats,omitempty" doc:"What it names and does not give, and why."`
+	AlsoHeld []OtherGrant `json:"also_held,omitempty" doc:"What else gives its holders the same role. Left out of lists."`
+	Loss     Loss         `json:"loss,omitempty" doc:"What the caller would lose with it: admin, or access to the project. Left out of lists."`
 	Act
 }
+
+// OtherGrant is another way in which someone has a role.
+type OtherGrant struct {
+	Name string `json:"name" doc:"Whom it is for."`
+	HeldRole
+}
+
+// Loss is what an admin loses by revoking a grant of their own.
+type Loss string
+
+// The losses that they cannot undo.
+const (
+	LosesAdmin  Loss = "admin"
+	LosesAccess Loss = "access"
+)
 
 // Grants is a page of the grants.
 type Grants struct {
@@ -107,6 +125,7 @@ type Token struct {
 	Token    string   `json:"token,omitempty" doc:"The secret, shown only when the token is made."`
 	Replaces string   `json:"replaces,omitempty" doc:"In the reply to a retry, the token that the earlier try made, which is now revoked."`
 	Status   Validity `json:"status"`
+	Caveats  []string `json:"caveats,omitempty" doc:"What it names and does not give, and why."`
 	Act
 }
 
@@ -206,6 +225,7 @@ const (
 	AtRisk      InboxKind = "at_risk"
 	ToRespond   InboxKind = "run"
 	ToReconcile InboxKind = "in_doubt"
+	ToReconnect InboxKind = "forge"
 )
 
 // InboxItem is something that waits for somebody.
@@ -249,5 +269,6 @@ type Inbox struct {
 	News     []News      `json:"news" doc:"What lately became of the caller's requests and comments, newest first. It asks nothing of them."`
 	Projects []Project   `json:"projects"`
 	// Ask lists whom to ask for a grant, for a caller who has none.
-	Ask []string `json:"ask,omitempty"`
+	Ask       []string `json:"ask,omitempty"`
+	Unmatched []string `json:"unmatched,omitempty" doc:"For such a caller, what their sign-in lacks that a grant could ask for."`
 }

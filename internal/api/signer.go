@@ -22,6 +22,7 @@ type Signer struct {
 	Algorithm   string   `json:"algorithm"`
 	Fingerprint string   `json:"fingerprint"`
 	Status      Validity `json:"status"`
+	Caveats     []string `json:"caveats,omitempty" doc:"What it names and does not give, and why."`
 	Act
 }
 

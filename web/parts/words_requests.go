@@ -19,6 +19,7 @@ var InboxKinds = Glossary[api.InboxKind]{
 	api.ToClose:     {"Follow-up", ui.Yours, "Look into it"},
 	api.ToRespond:   {"A run waits", ui.Yours, "Respond"},
 	api.ToReconcile: {"In doubt", ui.Yours, "Say what happened"},
+	api.ToReconnect: {"Forge", ui.Yours, "See the connection"},
 	api.ToBuild:     {"To build", ui.Yours, "See what is needed"},
 }
 

@@ -24,6 +24,11 @@ func (l *Ledger) Person(name string, grant record.Grant) *Actor {
 	return &Actor{l, grant.ID, func() access.Member { return l.Records.Member(identity, l.Now) }}
 }
 
+// Assent returns the server itself, for the records that nobody asks for.
+func (l *Ledger) Assent() *Actor {
+	return &Actor{l: l, member: func() access.Member { return access.Member{Actor: access.Assent()} }}
+}
+
 // Token makes a machine.
 func (l *Ledger) Token(token record.Token) *Actor {
 	l.add(access.Assent(), &token)

@@ -30,7 +30,11 @@ func (r *Replay) byRule(c *record.Commitment) error {
 	if c.By.Kind != access.System || c.Version != history.Latest() || !c.At.Equal(history.Version(c.Version).At) {
 		return errors.New("it names a rule, and was not made by Assent when its version was proposed")
 	}
-	outcome := autoaccept.Decide(p, c.Contract, r.endorsed[c.Rule.TemplateDigest])
+	decide := autoaccept.Decide
+	if !c.Rule.AnyCase {
+		decide = autoaccept.DecideInExactCase
+	}
+	outcome := decide(p, c.Contract, r.endorsed[c.Rule.TemplateDigest])
 	for _, accepted := range c.Clauses {
 		if why := outcome.Left[accepted.ID]; why != "" {
 			return fmt.Errorf("no rule covers the clause %.120q: %.400q", accepted.ID, why)

@@ -82,6 +82,7 @@ func TestOver(t *testing.T) {
 		{"api-eu-*", "privacy", "a"},
 		{"api-* web", "", "a b"},
 		{"api-eu", "privacy money", "a b"},
+		{"api-eu", "Privacy MONEY", "a b"},
 		{"api-*", "money", ""},
 		{"api-eu web", "privacy", ""},
 		{"api-eu", "legal", ""},

@@ -85,6 +85,15 @@ func (rs Rights) Roles() []Role {
 type Authority struct {
 	Environments []string
 	Areas        []string
+	// ExactCase tells areas apart by letter case, as release 1.0.0 did. Only a replay of its records sets it.
+	ExactCase bool
+}
+
+func (a Authority) reachedBy(r Right, area string) bool {
+	if a.ExactCase {
+		return r.EveryArea || slices.Contains(r.Areas, area)
+	}
+	return r.HasArea(area)
 }
 
 // Over returns the grants by which a role reaches all of an authority, each area in each environment,
@@ -98,7 +107,7 @@ func (rs Rights) Over(authority Authority, role Role) []string {
 	for _, environment := range glob.Spelled(authority.Environments) {
 		reaching := rs.In(environment, role)
 		for _, area := range areas {
-			i := slices.IndexFunc(reaching, func(r Right) bool { return area == "" || r.EveryArea || slices.Contains(r.Areas, area) })
+			i := slices.IndexFunc(reaching, func(r Right) bool { return area == "" || authority.reachedBy(r, area) })
 			if i < 0 {
 				return nil
 			}

@@ -14,7 +14,14 @@ import (
 // Authority returns what accepting a clause reaches. It takes in what the clause was last accepted
 // under, so that a proposal cannot choose who must accept it.
 func (h *History) Authority(version int, clause Clause) access.Authority {
+	authority := h.AuthorityInExactCase(version, clause)
+	return access.Authority{Environments: authority.Environments, Areas: access.DistinctAreas(authority.Areas)}
+}
+
+// AuthorityInExactCase is Authority as release 1.0.0 had it, where each spelling was an area of its own.
+func (h *History) AuthorityInExactCase(version int, clause Clause) access.Authority {
 	authority := h.ownAuthority(version, clause)
+	authority.ExactCase = true
 	if clause.Kind != TermsClause {
 		return authority
 	}
@@ -79,13 +86,14 @@ func (h *History) WholeAuthority() access.Authority {
 	if terms := h.lastAccepted(anyVersion)[TermsID]; terms != nil {
 		areas = append(areas, h.areasLetGo(terms.Commitment.Version, nil)...)
 	}
-	return access.Authority{Environments: validate.Set(environments), Areas: named(areas)}
+	return access.Authority{Environments: validate.Set(environments), Areas: access.DistinctAreas(named(areas))}
 }
 
 // QuestionAuthority returns what answering or dismissing a question reaches. One that names a revision
 // holds it in every environment, unless it names some.
 func (h *History) QuestionAuthority(question *record.Question) access.Authority {
-	authority := access.Authority{Environments: question.Environments, Areas: named(slices.Concat(question.Areas, h.affectedAreas(question)))}
+	areas := named(slices.Concat(question.Areas, h.affectedAreas(question)))
+	authority := access.Authority{Environments: question.Environments, Areas: access.DistinctAreas(areas)}
 	switch {
 	case len(authority.Environments) > 0:
 	case question.Revision != "":

@@ -7,6 +7,7 @@ import (
 
 	"assent/internal/base/glob"
 	"assent/internal/base/lists"
+	"assent/internal/model/access"
 )
 
 // WeakeningKind is a way in which a clause promises less, or allows more, than the one it replaces.
@@ -75,7 +76,7 @@ func (d *Definition) WeakerThan(before *Definition, clause string) []Weakening {
 func (o *Obligation) weakerThan(was *Obligation) (w weakenings) {
 	w.note(was.Strength == Must && o.Strength != Must, MadeOptional, "It becomes optional: a release can go out without it.")
 	w.note(was.Detail != "" && o.Detail == "", DetailRemoved, "Its details are dropped.")
-	w.note(was.Area != "" && o.Area != was.Area, AreaDropped, "Later changes to it no longer need someone with authority for %s.", was.Area)
+	w.note(was.Area != "" && !access.SameArea(o.Area, was.Area), AreaDropped, "Later changes to it no longer need someone with authority for %s.", was.Area)
 	for _, old := range was.Checks {
 		if slices.ContainsFunc(o.Checks, func(c Check) bool { return len(c.weakerThan(old)) == 0 }) {
 			continue // perhaps under another id

@@ -73,6 +73,7 @@ func (e *Environment) validate(field string) error {
 	}
 	rules := map[string]bool{}
 	return validate.First(
+		e.risesWithRisk(field),
 		validate.OneOf(field+".min_grade", e.MinGrade, access.Grades()...),
 		validate.OneOf(field+".unclaimed_risk", e.UnclaimedRisk, contract.Risks()...),
 		validate.OneOf(field+".at_risk", cmp.Or(e.AtRisk, Notify), Notify, Withdraw),

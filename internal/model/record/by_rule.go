@@ -29,6 +29,8 @@ type ByRule struct {
 	TemplateVersion int    `json:"template_version"`
 	TemplateDigest  string `json:"template_digest"`
 	Endorsement     string `json:"endorsement"`
+	// AnyCase is set if areas matched in any letter case. Under release 1.0.0 they did not.
+	AnyCase bool `json:"any_case,omitempty"`
 }
 
 // Ruling says why the rules for a version's template left some of its clauses to a person. It

@@ -36,6 +36,15 @@ func Use(version *record.Version) *record.TemplateUse {
 // be given the endorsements of other templates too. Past a first version, the contracts that include
 // any other must be loaded.
 func Decide(p *facts.Project, key string, endorsements []*record.Endorsement) Outcome {
+	return decide(p, key, endorsements, true)
+}
+
+// DecideInExactCase is Decide as release 1.0.0 had it, where areas matched only in the same letter case.
+func DecideInExactCase(p *facts.Project, key string, endorsements []*record.Endorsement) Outcome {
+	return decide(p, key, endorsements, false)
+}
+
+func decide(p *facts.Project, key string, endorsements []*record.Endorsement, anyCase bool) Outcome {
 	history := p.Contract(key)
 	version := history.Version(history.Latest())
 	use := Use(version)
@@ -49,7 +58,7 @@ func Decide(p *facts.Project, key string, endorsements []*record.Endorsement) Ou
 	endorsements = slices.DeleteFunc(slices.Clone(endorsements), func(e *record.Endorsement) bool {
 		return e.Template != use.Name || e.Digest != use.Digest || p.Records.Revoked(e.ID)
 	})
-	c := candidate{History: history, records: p.Records, version: version, endorsements: endorsements}
+	c := candidate{History: history, records: p.Records, version: version, endorsements: endorsements, anyCase: anyCase}
 	c.risk = riskWithIncluded(p, contract.Part{History: history, Number: version.Number})
 	barred := cmp.Or(c.open(use), replacesIncluded(p, version))
 	out := Outcome{Left: map[string]string{}}
@@ -79,6 +88,7 @@ type candidate struct {
 	endorsements []*record.Endorsement
 	made         *template.Bound
 	risk         contract.Risk
+	anyCase      bool
 }
 
 // open makes the version again from what was endorsed, or says why none of it is covered.
@@ -99,6 +109,9 @@ func (c *candidate) open(use *record.TemplateUse) (why string) {
 // sign adds a clause to the commitment of the first rule that covers it, or says why the first does not.
 func (c *candidate) sign(out *Outcome, rules []policy.PreAccept, clause contract.Clause) (why string) {
 	authority, risk := c.Authority(c.version.Number, clause), c.risk
+	if !c.anyCase {
+		authority = c.AuthorityInExactCase(c.version.Number, clause)
+	}
 	reaching := slices.IndexFunc(c.endorsements, func(e *record.Endorsement) bool { return e.Rights.Over(authority, access.Requester) != nil })
 	if reaching < 0 {
 		return fmt.Sprintf("It is for %s, and no such person had accepted the template.", contract.Entitled(authority))
@@ -114,7 +127,7 @@ func (c *candidate) sign(out *Outcome, rules []policy.PreAccept, clause contract
 		default:
 			commitment := out.under(c.version, record.ByRule{
 				Name: rule.Name, Policy: c.records.Policy.Version, Sponsor: rule.Sponsor,
-				Template: e.Template, TemplateVersion: Use(c.version).Version, TemplateDigest: e.Digest, Endorsement: e.ID,
+				Template: e.Template, TemplateVersion: Use(c.version).Version, TemplateDigest: e.Digest, Endorsement: e.ID, AnyCase: c.anyCase,
 			})
 			commitment.Clauses = append(commitment.Clauses,
 				record.Accepted{ID: clause.ID, Digest: clause.Digest, Wording: clause.Wording, Role: access.Requester, Grants: grants})

@@ -58,12 +58,21 @@ func (c *candidate) overrules(clause contract.Clause) string {
 		}
 		theirs := c.Definition(earlier.Number)
 		shared := clause.Kind == contract.TermsClause || theirs.Obligation(clause.ID) != nil
-		if shared && len(c.Definition(c.version.Number).WeakerThan(theirs, clause.ID)) > 0 {
+		if shared && c.weakerThan(theirs, clause) {
 			return fmt.Sprintf("It promises less, or allows more, than %s proposed in version %d.", earlier.By.Name, earlier.Number)
 		}
 		break
 	}
 	return ""
+}
+
+func (c *candidate) weakerThan(theirs *contract.Definition, clause contract.Clause) bool {
+	if !c.anyCase && clause.Kind == contract.ObligationClause {
+		if area := theirs.Obligation(clause.ID).Area; area != "" && area != clause.Obligation.Area {
+			return true
+		}
+	}
+	return len(c.Definition(c.version.Number).WeakerThan(theirs, clause.ID)) > 0
 }
 
 // riskWithIncluded counts what a version includes, since accepting its terms lets a run do what those allow.

@@ -21,7 +21,7 @@ func Authority(t *template.Template) access.Authority {
 		return slices.DeleteFunc(validate.Set(names), func(name string) bool { return name == "" || strings.Contains(name, "{{") })
 	}
 	areas := lists.Map(t.Contract.Obligations, func(o contract.Obligation) string { return o.Area })
-	return access.Authority{Environments: glob.Spelled(known(t.Contract.Environments)), Areas: known(areas)}
+	return access.Authority{Environments: glob.Spelled(known(t.Contract.Environments)), Areas: access.DistinctAreas(known(areas))}
 }
 
 // Check requires an endorsement to hold the template of its digest, and rights that reach it.
