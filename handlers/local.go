@@ -10,10 +10,7 @@ import (
 	"assent/web/account"
 )
 
-const (
-	localSignInPath = "/auth/local"
-	returnCookie    = "return"
-)
+const localSignInPath = "/auth/local"
 
 // LocalLink returns the address that signs a browser in to a local server.
 func LocalLink(baseURL, secret string) string { return baseURL + localSignInPath + "?secret=" + secret }
@@ -50,11 +47,8 @@ func (s *server) useLink(w http.ResponseWriter, r *http.Request) (going string, 
 	return localPath(strings.Join(s.cookies.take(w, r, returnCookie), ""), "/"), nil
 }
 
-// askForLink tells a browser with no session how to sign in, and remembers where it was going.
-func (s *server) askForLink(w http.ResponseWriter, r *http.Request, going string) {
-	if going != "/" {
-		_ = s.cookies.set(w, r, returnCookie, loginLife, going) // without it, the link leads to the inbox
-	}
+// askForLink tells a browser with no session how to sign in.
+func (s *server) askForLink(w http.ResponseWriter, r *http.Request) {
 	s.render(w, r, s.env(w, r, service.Caller{}, ""), http.StatusUnauthorized, account.LocalSignInPage(s.Local.Given()))
 }
 

@@ -177,7 +177,7 @@ func (s *server) env(w http.ResponseWriter, r *http.Request, caller service.Call
 	env := ui.Env{
 		Path: r.URL.RequestURI(), Now: time.Now(), BaseURL: s.Service.BaseURL, Builtin: s.Builtin != nil, Local: s.Local != nil,
 		Notice: s.cookies.takeNotice(w, r), Form: refusedForm(r), WorkloadIssuers: s.Service.WorkloadIssuers,
-		DraftingModel: s.Service.Drafting.Model, WantsBrowserKey: s.wantsBrowserKey(r),
+		DraftingModel: s.Service.Drafting.Model, WantsBrowserKey: s.wantsBrowserKey(r), Return: s.returnFrom(r),
 	}
 	if caller.Person != nil {
 		env.Me = &api.Me{Who: service.Who(caller.Actor()), Admin: s.Service.IsAdmin(caller)}

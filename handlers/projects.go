@@ -2,6 +2,7 @@ package handlers
 
 import (
 	"fmt"
+	"net/http"
 
 	"assent/internal/api"
 	"assent/internal/service/admin"
@@ -26,19 +27,12 @@ func projectRoutes(ops admin.Ops) []Route {
 
 		get(projectPath+"/access", "Read who can do what, and where nobody can", ops.Access, administrator.AccessPage),
 		get(grants, "List the grants", ops.Grants, administrator.GrantsPage),
-		post(grants, "Grant a role", ops.Grant, func(in api.NewGrant, _ api.Grant) pageResult {
-			return goTo(api.ProjectPath(in.Project, "grants"), fmt.Sprintf("The role of %s is granted, from now.", in.Role))
-		}),
+		post(grants, "Grant a role", ops.Grant, granted),
 		get(grants+"/{id}", "Read a grant", ops.GetGrant, administrator.GrantPage),
 		post(grants+"/{id}/forge-account", "Replace a reviewer's grant by one that names their account at the forge", ops.LinkAccount, func(in api.LinkAccount, g api.Grant) pageResult {
 			return goTo(api.ProjectPath(in.Project, "forge"), fmt.Sprintf("The account %s is linked, under a new grant.", g.ForgeAccount))
 		}),
-		remove(grants+"/{id}", "Revoke a grant", ops.RevokeGrant, func(in api.RevokeToken) pageResult {
-			if in.Compromised {
-				return goTo(api.ProjectPath(in.Project, "grants"), "The grant has ended, and the passes and classifications of its jobs no longer count.")
-			}
-			return goTo(api.ProjectPath(in.Project, "grants"), "The grant has ended. Approvals given under it no longer count; all else stands.")
-		}),
+		newRoute(http.MethodDelete, grants+"/{id}", "Revoke a grant", ops.RevokeGrant, grantRevoked),
 
 		get(tokens, "List the service tokens", ops.Tokens, administrator.TokensPage),
 		// The secret is in no stored reply, so it cannot be shown after a redirect.
@@ -54,6 +48,9 @@ func projectRoutes(ops admin.Ops) []Route {
 		get(policy, "Read the policy", ops.Policy, administrator.PolicyPage),
 		get(policy+"/versions", "List the policy's versions, each with what it changed", ops.PolicyChanges, administrator.PolicyHistoryPage),
 		post(policy, "Change the policy", ops.SetPolicy, func(in api.NewPolicy, p api.Policy) pageResult {
+			if p.Version == in.Base {
+				return goTo(api.ProjectPath(in.Project, "policy"), fmt.Sprintf("Nothing was changed: version %d already says this.", p.Version))
+			}
 			return goTo(api.ProjectPath(in.Project, "policy"), fmt.Sprintf("Version %d of the policy is in force.", p.Version))
 		}),
 	}

@@ -21,7 +21,6 @@ const (
 	sessionCookie   = "session"
 	signedOutCookie = "signed_out"
 	loginLife       = 15 * time.Minute
-	longestReturn   = 1000 // it must fit a cookie
 )
 
 func (s *server) sessionSecret(r *http.Request) string {
@@ -47,18 +46,16 @@ func (s *server) login(w http.ResponseWriter, r *http.Request) {
 
 // startLogin sends the browser to the provider, and remembers where it was going.
 func (s *server) startLogin(w http.ResponseWriter, r *http.Request, going string) {
-	going = localPath(going, "/")
-	if len(going) > longestReturn {
-		going = "/"
-	}
+	going = returnPath(going)
 	// Redirect to the base URL's host first, so that the cookie is set where the provider's callback arrives. Do it
 	// only once, or a proxy that rewrites Host would cause a redirect loop.
 	if !strings.HasSuffix(s.Service.BaseURL, "://"+r.Host) && !r.URL.Query().Has("moved") {
 		http.Redirect(w, r, s.Service.BaseURL+"/auth/login?moved&return="+url.QueryEscape(going), http.StatusFound)
 		return
 	}
+	s.rememberPage(w, r, going)
 	if s.Local != nil {
-		s.askForLink(w, r, going)
+		s.askForLink(w, r)
 		return
 	}
 	login := auth.NewLogin()
@@ -97,6 +94,7 @@ func (s *server) finishLogin(w http.ResponseWriter, r *http.Request) (going stri
 	if err != nil {
 		return "", err
 	}
+	s.cookies.take(w, r, returnCookie)
 	return kept[3], s.startSession(w, r, person)
 }
 
@@ -143,6 +141,7 @@ func (s *server) logout(w http.ResponseWriter, r *http.Request) {
 	err := s.endSession(r)
 	if err == nil {
 		s.cookies.take(w, r, sessionCookie)
+		s.rememberPage(w, r, r.PostFormValue("_page"))
 		err = s.cookies.set(w, r, signedOutCookie, service.SessionLife, "yes")
 	}
 	if err != nil {

@@ -148,6 +148,6 @@ func TestServeDescribesExactlyItsRoutes(t *testing.T) {
 	}
 
 	inbox := doc.Paths[api.Prefix+"/inbox"]["get"].Responses["200"].Content["application/json"].Schema
-	WantItems(t, "the faults of a broken inbox", doc.Faults("inbox", inbox, []byte(`{"items": null, "waiting": [], "projects": []}`)),
+	WantItems(t, "the faults of a broken inbox", doc.Faults("inbox", inbox, []byte(`{"items": null, "waiting": [], "news": [], "projects": []}`)),
 		"inbox lacks next", "inbox.items is null, not a list")
 }

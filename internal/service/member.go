@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"assent/db"
@@ -34,7 +35,8 @@ func (s *Service) enter(ctx context.Context, conn *db.Tx, opened *store.Tx, call
 	case caller.Job != nil:
 		return nil, problem.New(problem.NotFound, "There is no project %.120q, or none of its grants matches this job, which has %s.", tx.Key, caller.Job.Telling())
 	default:
-		return nil, problem.New(problem.NotFound, "There is no project %.120q, or you have no role in it. One of its admins can give you one.", tx.Key)
+		missing := fmt.Sprintf("There is no project %.120q, or you have no role in it. One of its admins can give you one.", tx.Key)
+		return nil, problem.New(problem.NotFound, "%s", strings.Join(append([]string{missing}, caller.Unmatched()...), " "))
 	}
 }
 
@@ -59,25 +61,26 @@ func (tx *Tx) Require(act string, roles ...access.Role) error {
 	if tx.Member.Rights.Has(roles...) {
 		return nil
 	}
-	return forbid(act, "", roles)
+	return tx.forbid(act, "", roles)
 }
 
 // RequireIn returns the caller's rights of the given roles that reach an environment, or a refusal.
 func (tx *Tx) RequireIn(environment, act string, roles ...access.Role) (access.Rights, error) {
 	rights := tx.Member.Rights.In(environment, roles...)
 	if len(rights) == 0 {
-		return nil, forbid(act, " in "+environment, roles)
+		return nil, tx.forbid(act, " in "+environment, roles)
 	}
 	return rights, nil
 }
 
-func forbid(act, where string, roles []access.Role) error {
+func (tx *Tx) forbid(act, where string, roles []access.Role) error {
 	names := Map(roles, func(role access.Role) string { return string(role) })
 	list := names[len(names)-1]
 	if len(names) > 1 {
 		list = strings.Join(names[:len(names)-1], ", ") + " or " + list
 	}
-	return problem.New(problem.Forbidden, "To %s, you need the role of %s%s. An admin of the project can grant it.", act, list, where)
+	refusal := fmt.Sprintf("To %s, you need the role of %s%s. An admin of the project can grant it.", act, list, where)
+	return problem.New(problem.Forbidden, "%s", tx.caller.Explain(refusal))
 }
 
 // MemberOn returns the caller with the rights that they have about a loaded revision. Only a CI job's can be fewer.

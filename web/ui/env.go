@@ -23,6 +23,8 @@ type Env struct {
 	Live    bool         // the page can be fetched again, and keeps itself up to date
 	Notice  string       // the flash message of the write just made
 	Form    *RefusedForm // set when a refused form is shown again
+	// Return is where a sign-in that begins on this page ends.
+	Return string
 	// WorkloadIssuers lists those whose CI jobs can be given a role.
 	WorkloadIssuers []string
 	// DraftingModel is the one that new requests are sent to, if any.

@@ -83,7 +83,19 @@ func (p *Provider) identity(c claims) access.Identity {
 		Email:         c.email(),
 		EmailVerified: c.email() != "" && (verified || p.cfg.TrustEmail),
 		Claims:        c.flat(),
+		Withheld:      c.withheld(),
 	}
+}
+
+// withheld names the claims that the provider points to elsewhere, as Entra does with too many groups.
+func (c claims) withheld() (names []string) {
+	elsewhere, _ := c["_claim_names"].(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(elsewhere)) {
+		if c[name] == nil {
+			names = append(names, storable(name))
+		}
+	}
+	return names
 }
 
 func flatten(flat map[string][]string, path string, value any) {

@@ -49,7 +49,8 @@ func AccessIn(ctx context.Context, s *service.Service, tx *service.Tx, open []*c
 	signers, err := tx.Q.ListUnrevokedSigners(ctx, tx.Key)
 	all := holdersOf(s, tx, tokens)
 	for _, signer := range signers {
-		role := api.HeldRole{Right: signer.Member().Rights[0], URL: tx.URL("signers", signer.ID)}
+		right, caveats := asItActs(tx.Policy, signer.Member().Rights[0], false)
+		role := api.HeldRole{Right: right, URL: tx.URL("signers", signer.ID), Caveats: caveats}
 		all = append(all, api.Holder{Name: signer.Name, Kind: api.SigningKey, Roles: []api.HeldRole{role}})
 	}
 	return api.Access{Holders: all, Abilities: all.abilities(tx.Policy, open)}, err
@@ -76,19 +77,34 @@ func holdersOf(s *service.Service, tx *service.Tx, tokens []*record.Token) holde
 		case grant.Workload:
 			forJobs = append(forJobs, grant)
 		default:
-			give(grant.Claims, api.HeldRole{Right: grant.Right(), URL: tx.URL("grants", grant.ID)})
+			give(grant.Claims, heldByGrant(tx, grant))
 		}
 	}
 	all := service.Map(slices.Sorted(maps.Keys(people)), func(name string) api.Holder { return people[name] })
 	all = append(all, jobHolders(tx, forJobs)...)
 	for _, token := range tokens {
-		if rights := token.Member().Rights; tx.Lasts(rights, tx.Now) {
-			all = append(all, api.Holder{Name: token.Name, Kind: api.Machine, Roles: service.Map(rights, func(right access.Right) api.HeldRole {
-				return api.HeldRole{Right: right, URL: tx.URL("tokens", token.ID)}
-			})})
+		if tx.Lasts(token.Member().Rights, tx.Now) {
+			all = append(all, api.Holder{Name: token.Name, Kind: api.Machine, Roles: heldByToken(tx, token)})
 		}
 	}
 	return all
+}
+
+func heldByGrant(tx *service.Tx, grant *record.Grant) api.HeldRole {
+	right, caveats := grantAsItActs(tx, grant)
+	return api.HeldRole{Right: right, URL: tx.URL("grants", grant.ID), Caveats: caveats}
+}
+
+// heldByToken gives the token's caveats once, with the role that they are about.
+func heldByToken(tx *service.Tx, token *record.Token) []api.HeldRole {
+	telling, caveats := tokenAsItActs(tx, token)
+	return service.Map(token.Member().Rights, func(right access.Right) api.HeldRole {
+		role := api.HeldRole{Right: right, URL: tx.URL("tokens", token.ID)}
+		if right.Role == telling.Role {
+			role.Right, role.Caveats = telling, caveats
+		}
+		return role
+	})
 }
 
 // grantee names whoever has some claims. An email or a subject is one person, whatever else they must have.

@@ -19,25 +19,27 @@ func (o Ops) Grant(ctx context.Context, caller service.Caller, in api.NewGrant) 
 	var account *record.LinkedAccount
 	if in.ForgeAccount != "" {
 		var err error
-		account, err = o.findAccount(ctx, caller, in.Project, in.ForgeAccount, func(tx *service.Tx) (*record.Grant, error) { return o.newGrant(tx, in) })
+		account, err = o.findAccount(ctx, caller, in.Project, in.ForgeAccount, func(tx *service.Tx) (*record.Grant, error) { return o.newGrant(ctx, tx, in) })
 		if err != nil {
 			return api.Grant{}, err
 		}
 	}
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Grant, error) {
-		grant, err := o.newGrant(tx, in)
+		grant, err := o.newGrant(ctx, tx, in)
 		if err == nil && account != nil {
 			err = link(tx, grant, account)
 		}
 		if err != nil {
 			return api.Grant{}, err
 		}
-		err = tx.Make(ctx, grant)
-		return GrantView(tx, grant), err
+		if err := tx.Make(ctx, grant); err != nil {
+			return api.Grant{}, err
+		}
+		return o.wholeGrant(ctx, tx, grant)
 	})
 }
 
-func (o Ops) newGrant(tx *service.Tx, in api.NewGrant) (*record.Grant, error) {
+func (o Ops) newGrant(ctx context.Context, tx *service.Tx, in api.NewGrant) (*record.Grant, error) {
 	issuer, workload, unfit := o.issuerOf(in)
 	if err := validate.First(tx.Require("grant a role", access.Admin), unfit, validGrant(in, tx.Now)); err != nil {
 		return nil, err
@@ -45,11 +47,12 @@ func (o Ops) newGrant(tx *service.Tx, in api.NewGrant) (*record.Grant, error) {
 	if in.AnyRevision && !workload {
 		return nil, problem.Field("any_revision", "only a CI job is tied to a revision; name its issuer, or leave this out")
 	}
-	return &record.Grant{
+	grant := &record.Grant{
 		Role: in.Role, Issuer: issuer, Workload: workload, Claims: in.Claims, Environments: in.Environments, Areas: in.Areas,
 		Grade: verifierGrade(in.Grade, in.Role), Aliases: service.Map(in.Aliases, access.FoldEmail), ExpiresAt: utc(in.ExpiresAt),
 		AnyRevision: in.AnyRevision,
-	}, nil
+	}
+	return grant, validate.First(validReach(tx.Policy, []access.Role{in.Role}, in.Environments, in.Areas), validClaims(ctx, tx, grant))
 }
 
 func validGrant(in api.NewGrant, now time.Time) error {
@@ -96,18 +99,22 @@ func utc(t *time.Time) *time.Time {
 
 // RevokeGrant ends a grant at once. What was done under it still stands, but for approvals, unless
 // it was for CI jobs and is revoked as compromised.
-func (o Ops) RevokeGrant(ctx context.Context, caller service.Caller, in api.RevokeToken) (api.None, error) {
-	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.None, error) {
+func (o Ops) RevokeGrant(ctx context.Context, caller service.Caller, in api.RevokeToken) (api.Grant, error) {
+	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Grant, error) {
 		if err := tx.Require("revoke a grant", access.Admin); err != nil {
-			return api.None{}, err
+			return api.Grant{}, err
 		}
-		switch grant := record.Find(tx.Records.Grants, in.ID); {
+		grant := record.Find(tx.Records.Grants, in.ID)
+		switch {
 		case grant == nil:
-			return api.None{}, service.Missing("grant", in.ID)
+			return api.Grant{}, service.Missing("grant", in.ID)
 		case in.Compromised && !grant.Workload:
-			return api.None{}, problem.Field("compromised", "only a grant for CI jobs can be revoked as compromised; leave this out")
+			return api.Grant{}, problem.Field("compromised", "only a grant for CI jobs can be revoked as compromised; leave this out")
 		}
-		return api.None{}, revoke(ctx, tx, in.ID, in.Compromised)
+		if err := revoke(ctx, tx, in.ID, in.Compromised); err != nil {
+			return api.Grant{}, err
+		}
+		return o.wholeGrant(ctx, tx, grant)
 	})
 }
 
@@ -125,7 +132,7 @@ func (o Ops) GetGrant(ctx context.Context, caller service.Caller, in api.ByID) (
 		if grant == nil {
 			return api.Grant{}, service.Missing("grant", in.ID)
 		}
-		return GrantView(tx, grant), nil
+		return o.wholeGrant(ctx, tx, grant)
 	})
 }
 
@@ -157,6 +164,10 @@ func GrantView(tx *service.Tx, g *record.Grant) api.Grant {
 			Role: g.Role, Claims: g.Claims, Issuer: g.Issuer, Environments: g.Environments, Areas: g.Areas,
 			Grade: g.Grade, AnyRevision: g.AnyRevision, Aliases: g.Aliases, ExpiresAt: g.ExpiresAt,
 		},
+	}
+	right, caveats := grantAsItActs(tx, g)
+	if view.Status == api.Active {
+		view.Grade, view.Caveats = right.Grade, caveats
 	}
 	if g.ForgeAccount != nil {
 		view.ForgeAccount = g.ForgeAccount.Login

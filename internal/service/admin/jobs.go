@@ -58,14 +58,10 @@ func jobHolders(tx *service.Tx, grants []*record.Grant) holders {
 	byName := map[string]api.Holder{}
 	for _, narrow := range grants {
 		holder := api.Holder{Name: api.JobsName(narrow.Issuer, narrow.Claims), Kind: api.Jobs}
-		claims := map[string][]string{}
-		for name, value := range narrow.Claims {
-			claims[name] = []string{value}
-		}
-		job := access.Job(narrow.Issuer, narrow.Claims["sub"], claims)
+		job := standIn(narrow)
 		for _, grant := range grants {
 			if grant.Matches(job) {
-				holder.Roles = append(holder.Roles, api.HeldRole{Right: grant.Right(), URL: tx.URL("grants", grant.ID)})
+				holder.Roles = append(holder.Roles, heldByGrant(tx, grant))
 			}
 		}
 		byName[holder.Name] = holder

@@ -3,10 +3,13 @@ package admin
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"strconv"
+	"strings"
 
 	"assent/internal/api"
 	"assent/internal/base/digest"
+	"assent/internal/base/text"
 	"assent/internal/base/validate"
 	"assent/internal/model/access"
 	"assent/internal/model/policy"
@@ -28,7 +31,8 @@ func (o Ops) Policy(ctx context.Context, caller service.Caller, in api.GetPolicy
 	})
 }
 
-// SetPolicy stores the next version of the policy, unless the document equals the latest.
+// SetPolicy stores the next version of the policy, unless it equals the latest. YAML that differs only in its
+// comments or its layout is a version too, and voids no approval.
 func (o Ops) SetPolicy(ctx context.Context, caller service.Caller, in api.NewPolicy) (api.Policy, error) {
 	proposal, invalid := service.ParseDocument(in.Document, policy.Parse)
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Policy, error) {
@@ -39,7 +43,7 @@ func (o Ops) SetPolicy(ctx context.Context, caller service.Caller, in api.NewPol
 		switch {
 		case err != nil:
 			return api.Policy{}, err
-		case digest.Of(latest.Document) == digest.Of(proposal.JSON):
+		case digest.Of(latest.Document) == digest.Of(proposal.JSON) && !rewritten(in.Document, latest):
 			return policyView(tx, latest)
 		case in.Base != latest.Version:
 			return api.Policy{}, stalePolicy(ctx, tx, in.Base, latest)
@@ -50,6 +54,18 @@ func (o Ops) SetPolicy(ctx context.Context, caller service.Caller, in api.NewPol
 		}
 		return policyView(tx, next)
 	})
+}
+
+// rewritten reports whether a document is YAML, and another text than a version's. JSON has no comments to keep.
+func rewritten(doc api.Document, latest *record.Policy) bool {
+	var written string
+	if json.Unmarshal(doc, &written) != nil {
+		return false
+	}
+	plain := func(yaml string) string {
+		return strings.TrimSpace(strings.ReplaceAll(strings.TrimLeft(yaml, text.BOM), "\r\n", "\n"))
+	}
+	return !json.Valid([]byte(plain(written))) && plain(written) != plain(latest.Source)
 }
 
 func policyView(tx *service.Tx, p *record.Policy) (api.Policy, error) {

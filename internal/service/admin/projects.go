@@ -25,7 +25,7 @@ var projectKey = lazyregexp.Regexp(`^[a-z0-9][a-z0-9._-]{0,62}$`)
 // CreateProject founds a project, with the default policy.
 func (o Ops) CreateProject(ctx context.Context, caller service.Caller, in api.NewProject) (api.Project, error) {
 	if !o.IsAdmin(caller) {
-		return api.Project{}, problem.New(problem.Forbidden, "Only those whom the server's operator named with --admin may create projects.")
+		return api.Project{}, problem.New(problem.Forbidden, "%s", caller.Explain("Only those whom the server's operator named with --admin may create projects."))
 	}
 	if !projectKey().MatchString(in.Key) {
 		return api.Project{}, problem.Field("key", "this must be up to 63 small letters, digits and . _ -, such as service-reports")

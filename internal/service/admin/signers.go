@@ -28,6 +28,7 @@ func (o Ops) AddSigner(ctx context.Context, caller service.Caller, in api.NewSig
 		if err := validate.First(
 			tx.Require("register a signer", access.Admin), validate.Line("name", in.Name), err,
 			validate.Optional("key_id", in.KeyID, validate.Line), validLimits(in.Environments, in.Grade, nil, tx.Now),
+			validReach(tx.Policy, []access.Role{access.Verifier}, in.Environments, nil),
 		); err != nil {
 			return api.Signer{}, err
 		}
@@ -114,6 +115,9 @@ func signerView(tx *service.Tx, s *record.Signer) api.Signer {
 	view := api.Signer{
 		ID: s.ID, Status: validity(tx, access.Right{Grant: s.ID}), Act: service.Act(s),
 		NewSigner: api.NewSigner{Name: s.Name, Key: s.Key, KeyID: s.KeyID, Grade: s.Grade, Environments: s.Environments},
+	}
+	if view.Status == api.Active {
+		_, view.Caveats = asItActs(tx.Policy, s.Member().Rights[0], false)
 	}
 	if key, err := dsse.ParseKey(s.Key); err == nil {
 		view.Algorithm, view.Fingerprint = key.Algorithm, key.IDs[0]

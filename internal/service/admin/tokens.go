@@ -28,7 +28,7 @@ func (o Ops) CreateToken(ctx context.Context, caller service.Caller, in api.NewT
 }
 
 func createToken(ctx context.Context, tx *service.Tx, in api.NewToken) (api.Token, error) {
-	if err := validate.First(tx.Require("make a token", access.Admin), validToken(in, tx.Now)); err != nil {
+	if err := validate.First(tx.Require("make a token", access.Admin), validToken(in, tx.Now), validReach(tx.Policy, in.Roles, in.Environments, nil)); err != nil {
 		return api.Token{}, err
 	}
 	token := &record.Token{
@@ -102,8 +102,13 @@ func (o Ops) Tokens(ctx context.Context, caller service.Caller, in api.ListIn) (
 }
 
 func tokenView(tx *service.Tx, t *record.Token) api.Token {
-	return api.Token{
+	right, caveats := tokenAsItActs(tx, t)
+	view := api.Token{
 		ID: t.ID, Status: validity(tx, access.Right{Grant: t.ID, ExpiresAt: t.ExpiresAt}), Act: service.Act(t),
-		NewToken: api.NewToken{Name: t.Name, Roles: t.Roles, Grade: t.Grade, Environments: t.Environments, Owner: t.OwnerOrMaker(), ExpiresAt: t.ExpiresAt},
+		NewToken: api.NewToken{Name: t.Name, Roles: t.Roles, Grade: right.Grade, Environments: t.Environments, Owner: t.OwnerOrMaker(), ExpiresAt: t.ExpiresAt},
 	}
+	if view.Status == api.Active {
+		view.Caveats = caveats
+	}
+	return view
 }
