@@ -40,6 +40,7 @@ sql:
           - {column: transitions.record, go_type: "*assent/internal/model/record.Transition"}
           - {column: impacts.record, go_type: "*assent/internal/model/record.Impact"}
           - {column: decisions.record, go_type: "*assent/internal/model/record.Decision"}
+          - {column: retractions.record, go_type: "*assent/internal/model/record.Retraction"}
           - {column: endings.record, go_type: "*assent/internal/model/record.Ending"}
           - {column: releases.record, go_type: "*assent/internal/model/record.Release"}
           - {column: deployments.record, go_type: "*assent/internal/model/record.Deployment"}

@@ -38,7 +38,7 @@ func candidateRoutes(ops candidates.Ops) []Route {
 		post(evidence+"/classifications", "Classify a failure", ops.Classify, func(in api.NewClassification, c api.Classification) pageResult {
 			page := api.ProjectPath(in.Project, "evidence", in.ID)
 			if c.SetsAside {
-				return goBack(page, "The failure is set aside, and stays visible. What failed must still pass in another run.")
+				return goBack(page, "The failure is set aside, and stays visible. What failed counts only by a pass in another run.")
 			}
 			return goBack(page, "The cause is recorded. The failure still counts.")
 		}),

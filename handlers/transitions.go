@@ -20,7 +20,7 @@ func transitionRoutes(ops transitions.Ops) []Route {
 		get(transition+"/decisions", "List a transition's decisions", ops.Decisions, reviewer.DecisionsPage),
 		get(transition+"/reviews", "List a transition's reviews", ops.Reviews, reviewer.ReviewsPage),
 		post(transition+"/reviews", "Approve or reject a held transition", ops.Review, moved[api.NewReview]("Your review is recorded.")),
-		post(transition+"/retract", "Take back a review", ops.Retract, moved[api.Comment]("The review is taken back.")),
+		post(transition+"/retract", "Take back a review", ops.Retract, takenBack),
 		post(transition+"/override", "Break the glass on a held release", ops.Override,
 			moved[api.NewOverride]("You broke the glass. That is marked for good, and every reviewer and admin sees it.")),
 		post(transition+"/cancel", "Cancel a held transition", ops.Cancel, moved[api.Comment]("It is cancelled.")),
@@ -39,5 +39,19 @@ func moved[In any](notice string) func(In, api.Transition) pageResult {
 			return goTo(t.URL, notice) // its page's banner says where it stands
 		}
 		return goTo(t.URL, notice+nextSteps[t.Status])
+	}
+}
+
+// takenBack says what comes next, since a rejected release stays so until it is asked for again.
+func takenBack(in api.Comment, t api.Transition) pageResult {
+	switch {
+	case t.Status != record.Rejected || t.Effect != nil:
+		return moved[api.Comment]("The review is taken back.")(in, t)
+	case t.Again != nil && t.Again.Outcome == record.Rejected:
+		return goTo(t.URL, "The review is taken back. Something else would still reject this release.")
+	case t.Again != nil && t.Again.Transition == "":
+		return goTo(t.URL, "The rejection is taken back. That releases nothing: a deployer must ask for it again.")
+	default:
+		return goTo(t.URL, "The review is taken back. That releases nothing.")
 	}
 }

@@ -78,6 +78,7 @@ var missedBy = map[string]string{
 	"approval/bindings":    "changed-context/fault",
 	"approval/grant":       "lapsed-approval/grant-ended",
 	"approval/age":         "lapsed-approval/too-old",
+	"approval/area":        "missing-area/fault",
 	"approval/unseen":      "model-verdict/approved-before-it",
 	"approval/same_person": "lapsed-approval/given-twice",
 

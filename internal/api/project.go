@@ -219,6 +219,7 @@ const (
 	ToReview    InboxKind = "review"
 	ToAssess    InboxKind = "impact"
 	ToDeploy    InboxKind = "deployment"
+	ToAskAgain  InboxKind = "release_request"
 	ToConfirm   InboxKind = "problem"
 	ToClose     InboxKind = "residual"
 	ToBuild     InboxKind = "work"

@@ -91,6 +91,8 @@ type Transition struct {
 	// Approved is set while an approval of the caller's counts, and YouWaive lists the reasons that they waive.
 	Approved bool     `json:"approved,omitempty"`
 	YouWaive []string `json:"you_waive,omitempty"`
+	// IfAdmitted is set for a held release: its own release, and the other held ones that this would end.
+	IfAdmitted Consequences `json:"if_admitted,omitzero"`
 	// WaivingReleases is set if the caller would release it by approving, and waiving all that can be.
 	WaivingReleases bool `json:"waiving_releases,omitempty"`
 	// AfterApproval lists the ids of the reasons that would still hold it if the caller approved now,
@@ -135,9 +137,11 @@ type Review struct {
 	ID       string      `json:"id"`
 	Decision record.Vote `json:"decision"`
 	Waive    []string    `json:"waive,omitempty"`
-	// Stands is unset once it was taken back or, on a held transition, has stopped counting.
-	Stands    bool `json:"stands"`
-	Retracted bool `json:"retracted"`
+	// Stands is unset once it was taken back or if it did not count in the transition's last decision.
+	Stands    bool                `json:"stands"`
+	Retracted bool                `json:"retracted"`
+	Flaw      record.ApprovalFlaw `json:"flaw,omitempty" doc:"Why an approval does not count: author, party, outdated, grant_ended, too_old, unseen or repeated."`
+	Why       string              `json:"why,omitempty" doc:"The flaw, in a sentence."`
 	Note
 }
 

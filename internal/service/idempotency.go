@@ -21,6 +21,8 @@ type Attempt struct {
 	// Form is set for a page's form. A double click then waits for the first, and a form that was
 	// edited after going back is a new request.
 	Form bool
+	// Watch is set for a form too.
+	Watch *Watch
 	// Made is set by the write, if it made what was asked for.
 	Made bool
 }

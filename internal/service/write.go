@@ -70,7 +70,17 @@ func Write[T any](ctx context.Context, s *Service, caller Caller, project string
 
 // WriteWith is Write with options. The clock, the grants and the facts are all read after the lock.
 func WriteWith[T any](ctx context.Context, s *Service, caller Caller, project string, options Options, op func(*Tx) (T, error)) (T, error) {
+	if caller.watch() != nil {
+		options.Shared = false // it may admit
+	}
 	out, err := attempt(ctx, s, caller, project, options, op)
+	if _, untold := errors.AsType[*UntoldError](err); untold {
+		// What the job had yet to do is no consequence of this write. So do that first, and look again.
+		_, err = Write(ctx, s, System(), project, func(tx *Tx) (struct{}, error) { return struct{}{}, caller.watch().Settle(ctx, tx) })
+		if err == nil {
+			out, err = attempt(ctx, s, caller, project, options, op)
+		}
+	}
 	if errors.Is(err, errLapsed) {
 		// A write of nothing withdraws it for good, even if the operation is then refused. Under the
 		// exclusive lock the operation would withdraw whatever lapses next by itself.
@@ -154,7 +164,7 @@ func apply[T any](ctx context.Context, tx *Tx, options Options, keyed *idempoten
 	if err := tx.withdrawLapsed(ctx, options); err != nil {
 		return out, err
 	}
-	if out, err = op(tx); err != nil {
+	if out, err = watching(ctx, tx, options, op); err != nil {
 		return out, err
 	}
 	if err := keep(ctx, tx, keyed, out); err != nil {

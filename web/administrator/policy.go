@@ -24,7 +24,20 @@ func approvalWords(e api.PolicyEnvironment) string {
 			words += "; " + amount(n) + " at " + string(risk) + " risk"
 		}
 	}
-	return words + "."
+	return words + "." + areaWords(e)
+}
+
+// areaWords says from which areas the approvals must come.
+func areaWords(e api.PolicyEnvironment) (words string) {
+	if len(e.ApprovalsFrom) > 0 {
+		words = " It always takes an approval from " + ui.And(e.ApprovalsFrom) + "."
+	}
+	for _, risk := range contract.Risks() {
+		if areas := e.ByRisk[risk].ApprovalsFrom; len(areas) > 0 {
+			words += " At " + string(risk) + " risk it takes one from " + ui.And(areas) + "."
+		}
+	}
+	return words
 }
 
 // scrutinyWords says what the environment asks beyond passing checks.

@@ -15,6 +15,7 @@ var InboxKinds = Glossary[api.InboxKind]{
 	api.ToReview:    {"To review", ui.Yours, "Review the release"},
 	api.ToAssess:    {"To assess", ui.Yours, "Assess the impact"},
 	api.ToDeploy:    {"To deploy", ui.Yours, "See the release"},
+	api.ToAskAgain:  {"To ask again", ui.Yours, "See the release"},
 	api.ToConfirm:   {"Your report", ui.Yours, "Take a look"},
 	api.ToClose:     {"Follow-up", ui.Yours, "Look into it"},
 	api.ToRespond:   {"A run waits", ui.Yours, "Respond"},

@@ -122,6 +122,7 @@ func (t *Transition) Decide() *Transition {
 	t.Decision = &record.Decision{
 		Transition: t.Record.ID, Status: t.Outcome, Reasons: t.Reasons, Basis: t.Basis, Bindings: t.Facts.Bindings,
 		SelfReview: t.Approvals.SelfReview, Read: l.Read(t.Record.Release.Revision), Facts: digest.Of(t.Facts), Rules: gate.RulesVersion,
+		Uncounted: t.Approvals.Uncounted,
 	}
 	l.add(access.Assent(), t.Decision)
 	if t.Outcome != record.Held {

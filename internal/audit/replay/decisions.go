@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -74,6 +75,7 @@ func (r *Replay) restoration(back *record.Restoration) error {
 	f := r.aboutRevision(release.Revision).Build(facts.ReleaseSubject(release)).Under(back.Rules)
 	e := gate.Evaluate(f, back.At)
 	said := &record.Decision{Status: record.Admitted, Reasons: back.Reasons, Basis: e.Basis, Bindings: back.Bindings, SelfReview: back.SelfReview, Facts: back.Facts, Rules: back.Rules}
+	said.Uncounted = e.Approvals.Uncounted // a restoration does not list them
 	return agrees(r, said, e, f.Bindings, f)
 }
 
@@ -88,6 +90,8 @@ func agrees[Facts *gate.Facts | *gate.EffectFacts](r *Replay, d *record.Decision
 		return errors.New("it is bound to another candidate, artifacts, clauses or policy than the records before it give")
 	case d.SelfReview != e.Approvals.SelfReview:
 		return errors.New("it is wrong about whether an author's approval was counted")
+	case d.KeepsUncounted() && !maps.Equal(d.Uncounted, e.Approvals.Uncounted):
+		return errors.New("it is wrong about which approvals did not count")
 	case r.Exact && d.Rules == gate.RulesVersion && d.Facts != digest.Of(f):
 		return errOtherFacts
 	}

@@ -77,6 +77,7 @@ func (e *Environment) validate(field string) error {
 		validate.OneOf(field+".min_grade", e.MinGrade, access.Grades()...),
 		validate.OneOf(field+".unclaimed_risk", e.UnclaimedRisk, contract.Risks()...),
 		validate.OneOf(field+".at_risk", cmp.Or(e.AtRisk, Notify), Notify, Withdraw),
+		e.validAreas(field),
 		validate.Pairs(field+".attributes", e.Attributes),
 		validEffectRules(field+".effect_rules", e.EffectRules),
 		validate.Each(field+".paths", e.Paths, validate.PathPattern),

@@ -59,6 +59,7 @@ type Document struct {
 type Settings struct {
 	MinGrade      access.Grade             `json:"min_grade"`
 	Approvals     *int                     `json:"approvals"`
+	ApprovalsFrom []string                 `json:"approvals_from,omitempty"`
 	ByRisk        map[contract.Risk]ByRisk `json:"by_risk,omitempty"`
 	Waivable      []string                 `json:"waivable,omitempty"`
 	BreakGlass    bool                     `json:"break_glass,omitempty"`
@@ -89,9 +90,10 @@ type Settings struct {
 	ObserveWithin duration.Duration `json:"observe_within,omitzero"`
 }
 
-// ByRisk is what an environment asks instead at one risk.
+// ByRisk is what an environment asks at one risk: another number of approvals, and further areas.
 type ByRisk struct {
-	Approvals *int `json:"approvals"`
+	Approvals     *int     `json:"approvals"`
+	ApprovalsFrom []string `json:"approvals_from,omitempty"`
 }
 
 // Capability is something that an environment can enforce.
@@ -162,9 +164,13 @@ func (s *Settings) RequiresReport() bool { return s.RequireReport != nil && *s.R
 // ExpectsReports reports whether releases need a report once an earlier one had one.
 func (s *Settings) ExpectsReports() bool { return s.RequireReport == nil || *s.RequireReport }
 
-// ApprovalsFor returns how many reviewers must approve at a risk.
+// ApprovalsFor returns how many reviewers must approve at a risk. It is at least one if an area must.
 func (s *Settings) ApprovalsFor(risk contract.Risk) int {
-	return *cmp.Or(s.ByRisk[risk].Approvals, s.Approvals, new(1))
+	approvals := *cmp.Or(s.ByRisk[risk].Approvals, s.Approvals, new(1))
+	if approvals == 0 && len(s.AreasFor(risk)) > 0 {
+		return 1
+	}
+	return approvals
 }
 
 // Waives reports whether reviewers may waive a reason here.

@@ -71,6 +71,8 @@ type Decision struct {
 	Bindings   Bindings        `json:"bindings"`
 	// SelfReview is set if an author's approval was counted.
 	SelfReview bool `json:"self_review,omitempty"`
+	// Uncounted has, by review, why an approval of this transition did not count.
+	Uncounted map[string]ApprovalFlaw `json:"uncounted,omitempty"`
 	// Read lists the ledger entries that the facts were built from, and Facts is their digest.
 	Read  []int64 `json:"read,omitempty"`
 	Facts string  `json:"facts"`

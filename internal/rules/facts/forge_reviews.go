@@ -94,7 +94,7 @@ func (w forgeReviews) addApprovals(index int, c change, pull *record.PullRequest
 			Review: shown.ID, Person: person.key, Name: review.By.Login, Email: person.Email, At: review.At, PullRequest: pull.Number,
 			Validity: w.project.validity(person.Rights), Bindings: w.f.Bindings, Covers: []int{index},
 			Saw: lists.Map(review.Saw, func(look record.Look) string { return look.ID }), SawControlPlane: w.sawControlPlane(c, review),
-			WroteRefused: w.wroteRefused(w.f, person.Actor),
+			WroteRefused: w.wroteRefused(w.f, person.Actor), Areas: w.project.areasAtForge(&w.f.Environment, person.Actor, review.At),
 		})
 	}
 }
@@ -108,7 +108,7 @@ func (w forgeReviews) unentitled(review record.ForgeReview) gate.ReviewFlaw {
 		return gate.ReviewByBot
 	case len(person.Rights) == 0:
 		return gate.ReviewUnlinked
-	case !w.project.reviewedAt(person.Actor, w.f.Environment.Name, review.At):
+	case !w.project.reviewedAt(person.Actor, w.f.Environment.Name, "", review.At):
 		return gate.ReviewTooEarly
 	default:
 		return ""
@@ -182,11 +182,12 @@ func (w forgeReviews) person(account record.ForgeAccount) linked {
 }
 
 // reviewedAt reports whether a person had a reviewer's grant for an environment at some time, which a forge gives to the second.
-func (p *Project) reviewedAt(person access.Actor, environment string, at time.Time) bool {
+// If an area is given, the grant must carry it.
+func (p *Project) reviewedAt(person access.Actor, environment, area string, at time.Time) bool {
 	return slices.ContainsFunc(p.Records.Grants, func(grant *record.Grant) bool {
 		revoked := func(r *record.Revocation) bool { return r.Subject == grant.ID && r.At.Before(at) }
 		return grant.IsFor(person) && reviewsIn(grant, environment) && !grant.At.Truncate(time.Second).After(at) &&
-			!grant.Right().Expired(at) && !slices.ContainsFunc(p.Records.Revocations, revoked)
+			(area == "" || grant.Right().HasArea(area)) && !grant.Right().Expired(at) && !slices.ContainsFunc(p.Records.Revocations, revoked)
 	})
 }
 

@@ -170,6 +170,7 @@ func (r *Revision) approval(f *gate.Facts, review *record.Review, indexes map[st
 	a := gate.Approval{
 		Review: review.ID, Person: review.By.ID, At: review.At,
 		Validity: r.project.validity(review.Rights), Bindings: review.Bindings, Saw: review.Saw, Waives: review.Waives,
+		Areas: r.project.areas(&f.Environment, review.Rights),
 	}
 	a.Author, a.Wrote = authors.of(review.By)
 	a.WroteRefused = r.wroteRefused(f, review.By)

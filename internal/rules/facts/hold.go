@@ -36,6 +36,7 @@ func (p *Project) HoldApproval(hold *record.Hold, review *record.Review) gate.Ap
 	return gate.Approval{
 		Review: review.ID, Person: review.By.ID, Author: p.PartyTo(hold, review.By), At: review.At,
 		Validity: p.validity(review.Rights), Bindings: review.Bindings, Saw: review.Saw,
+		Areas: p.areas(p.Policy.Environment(hold.Transition.Environment), review.Rights),
 	}
 }
 

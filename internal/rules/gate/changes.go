@@ -44,7 +44,10 @@ type ChangeState struct {
 	Required int           `json:"required"`
 	// Approvals holds those that count for it, one for each person.
 	Approvals []ChangeApproval `json:"approvals"`
-	Digest    string           `json:"-"`
+	// AreasLacking lists those of the policy's areas from which it still needs one.
+	AreasLacking []string `json:"areas_lacking,omitempty"`
+	Digest       string   `json:"-"`
+	areas        []string
 
 	PullRequest *PullRequest `json:"pull_request,omitempty"`
 	Direct      bool         `json:"direct,omitempty" doc:"Set if the forge says that it merged no pull request."`
@@ -63,8 +66,10 @@ type ChangeApproval struct {
 	PullRequest int `json:"pull_request,omitempty"`
 }
 
-// Lacking returns how many more approvals the change needs.
-func (c ChangeState) Lacking() int { return max(c.Required-len(c.Approvals), 0) }
+// Lacking returns how many more approvals the change needs, at least.
+func (c ChangeState) Lacking() int {
+	return max(c.Required-len(c.Approvals), min(len(c.AreasLacking), 1))
+}
 
 func (c ChangeState) title() string {
 	if c.Subject == "" {
@@ -126,6 +131,7 @@ func (t *evaluator) weighChanges() (untouched []string) {
 	t.risk = contract.Low
 	for i := range t.changes {
 		t.changes[i].Required = t.Environment.ApprovalsFor(t.changes[i].Risk)
+		t.changes[i].areas = t.Environment.AreasFor(t.changes[i].Risk)
 		t.weighForge(changes[i], &t.changes[i])
 		t.risk = t.risk.Higher(t.changes[i].Risk)
 	}

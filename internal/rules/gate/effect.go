@@ -2,7 +2,6 @@ package gate
 
 import (
 	"fmt"
-	"strconv"
 	"time"
 
 	"assent/internal/model/access"
@@ -30,12 +29,10 @@ func EvaluateEffect(f *EffectFacts, now time.Time) Evaluation {
 	p := approvalRule{
 		environment: &f.Environment, bindings: f.Bindings, approvals: f.Approvals, now: now,
 		required: max(f.Environment.ApprovalsFor(f.Risk), 1), subject: "this action in " + f.Environment.Name,
-		barred: "its reviewer asked for the action, or answers for whoever did",
+		areas: f.Environment.AreasFor(f.Risk), barred: record.ApprovalByParty,
 	}
-	required := identified(reason.Reason{
-		Code: reason.ApprovalRequired, ClearedBy: access.Reviewer,
-		Remedy: "Read exactly what would be done, then approve or reject. Whoever asked for it, or answers for them, cannot approve it.",
-	}, strconv.Itoa(p.required))
+	const remedy = "Read exactly what would be done, then approve or reject. Whoever asked for it, or answers for them, cannot approve it."
+	required := needsApproval(remedy, p.required, p.areas)
 	e := Evaluation{Risk: f.Risk, Before: []string{required.ID}, Checks: []CheckState{}}
 	e.Basis = basis(f.Bindings, e.Before)
 	var reasons []reason.Reason

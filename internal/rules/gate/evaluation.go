@@ -39,10 +39,14 @@ type Approvals struct {
 	Required int `json:"required"`
 	// Counted lists the transition's reviews that count for some change, one for each person.
 	Counted []string `json:"counted"`
+	// AreasLacking lists those of the policy's areas from which some change still needs an approval.
+	AreasLacking []string `json:"areas_lacking,omitempty"`
 	// SelfReview is set if an author's review counts, because the policy allows it.
 	SelfReview bool `json:"self_review"`
 	// Valid lists every approval that still stands, counted or not.
 	Valid []string `json:"-"`
+	// Uncounted has, by review, why one of the transition's approvals counts for nothing.
+	Uncounted map[string]record.ApprovalFlaw `json:"-"`
 }
 
 // Satisfied is the status of a check that has no reason against it.

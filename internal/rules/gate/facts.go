@@ -212,6 +212,8 @@ type Approval struct {
 	Bindings record.Bindings `json:"bindings"`
 	Saw      []string        `json:"saw,omitempty"`
 	Waives   []string        `json:"waives,omitempty"`
+	// Areas has those of the policy's areas for which its reviewer gave it, with how long they keep each.
+	Areas map[string]Validity `json:"areas,omitempty"`
 	// WroteRefused has, for each refused revision that is none of the release's changes, the changes of it that the reviewer wrote.
 	WroteRefused map[string][]string `json:"wrote_refused,omitempty"`
 	// The rest is set only if the release has a History. Wrote and Covers are sorted indexes of its changes:

@@ -3,6 +3,7 @@ package gate
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"assent/internal/base/lists"
 	"assent/internal/model/record"
@@ -132,6 +133,8 @@ func (c ChangeState) WhyNotByForge() string {
 		return approvals[flawed].Why
 	case len(approvals) == 0:
 		return fmt.Sprintf("Nobody approved its pull request, #%d.", c.PullRequest.Number)
+	case !c.OpenToAnyReviewer() && len(c.AreasLacking) > 0:
+		return fmt.Sprintf("Nobody who approved its pull request, #%d, is a reviewer for %s.", c.PullRequest.Number, strings.Join(c.AreasLacking, " or "))
 	default:
 		return fmt.Sprintf("Its pull request, #%d, has too few approvals.", c.PullRequest.Number)
 	}

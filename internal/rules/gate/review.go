@@ -23,9 +23,14 @@ func approvalRequired(t *evaluator) []reason.Reason {
 	if t.Environment.SelfReview {
 		remedy = "Read the lineage, then approve or reject."
 	}
-	return []reason.Reason{identified(reason.Reason{
-		Code: reason.ApprovalRequired, ClearedBy: access.Reviewer, Remedy: remedy + t.whyNotLow(min(required, t.Environment.ApprovalsFor(t.risk))),
-	}, strconv.Itoa(required))}
+	remedy += t.whyNotLow(min(required, t.Environment.ApprovalsFor(t.risk)))
+	return []reason.Reason{needsApproval(remedy, required, t.areas())}
+}
+
+// needsApproval returns the reason that asks for so many approvals, with one from each area among them.
+func needsApproval(remedy string, required int, areas []string) reason.Reason {
+	r := reason.Reason{Code: reason.ApprovalRequired, ClearedBy: access.Reviewer, Remedy: remedy}
+	return identified(r, append([]string{strconv.Itoa(required)}, areas...)...)
 }
 
 // required returns the most approvals that any change needs.
@@ -62,20 +67,22 @@ type approvalRule struct {
 	bindings    record.Bindings
 	approvals   []Approval
 	required    int
+	areas       []string
 	// changes is empty if the subject is one change, or has none that bears on the environment. The rule fills in their Approvals.
 	changes    []ChangeState
 	unanswered bool
 	selfReview bool
 	now        time.Time
 	// subject is what they approve, and barred why an author's approval does not count.
-	subject, barred string
+	subject string
+	barred  record.ApprovalFlaw
 }
 
 func (t *evaluator) approvalRule() approvalRule {
 	return approvalRule{
 		environment: &t.Environment, bindings: t.Bindings, approvals: t.Approvals, now: t.now,
-		required: t.required(), changes: t.changes, unanswered: t.Unanswered, selfReview: t.Environment.SelfReview,
-		subject: "this release to " + t.Environment.Name, barred: "its reviewer is one of the change's authors",
+		required: t.required(), areas: t.areas(), changes: t.changes, unanswered: t.Unanswered, selfReview: t.Environment.SelfReview,
+		subject: "this release to " + t.Environment.Name, barred: record.ApprovalByAuthor,
 	}
 }
 
@@ -88,16 +95,16 @@ func basis(bindings record.Bindings, before []string) string {
 }
 
 // lapse says why an approval no longer counts, or nothing if it does.
-func (p approvalRule) lapse(a *Approval) string {
+func (p approvalRule) lapse(a *Approval) record.ApprovalFlaw {
 	switch {
 	case a.Author && !p.selfReview && ruletoggle.On("approval/author"):
 		return p.barred
 	case a.Bindings != p.bindings && ruletoggle.On("approval/bindings"):
-		return "the commitments or the environment's policy have changed since"
+		return record.ApprovalOutdated
 	case !a.Validity.Lasts(p.now) && ruletoggle.On("approval/grant"):
-		return "its reviewer's grant has ended"
+		return record.ApprovalGrantEnded
 	case a.PullRequest == 0 && p.environment.ApprovalTTL.Passed(a.At, p.now) && ruletoggle.On("approval/age"):
-		return "it is too old"
+		return record.ApprovalTooOld
 	default:
 		return ""
 	}
@@ -113,6 +120,7 @@ func (p approvalRule) review(before []reason.Reason) ([]reason.Reason, Approvals
 			if a.PullRequest == 0 { // its change says so
 				c.lapsed = why
 			}
+			c.discount(a, why)
 			continue
 		}
 		if a.PullRequest > 0 {
@@ -125,16 +133,22 @@ func (p approvalRule) review(before []reason.Reason) ([]reason.Reason, Approvals
 			c.Valid = append(c.Valid, a.Review)
 		}
 	}
+	c.used = make([]bool, len(c.valid))
 	for i := range c.changes {
 		c.changes[i].Approvals = []ChangeApproval{}
 	}
 	if len(c.changes) == 0 {
-		c.changes = []ChangeState{{Required: p.required, Unanswered: p.unanswered}}
+		c.changes = []ChangeState{{Required: p.required, areas: p.areas, Unanswered: p.unanswered}}
 	}
 	after := before[:0]
 	for _, r := range before {
 		if c.apply(&r) {
 			after = append(after, r)
+		}
+	}
+	for k, a := range c.valid {
+		if c.used[k] {
+			delete(c.Uncounted, a.Review) // it was passed over for one reason or change, and counts for another
 		}
 	}
 	return after, c.Approvals
@@ -148,7 +162,20 @@ type counter struct {
 	// inAssent and atForge hold indexes of valid, the latter by the one change that each is for.
 	inAssent []int
 	atForge  map[int][]int
-	lapsed   string // why the last approval that no longer counts does not
+	lapsed   record.ApprovalFlaw // why the last approval that no longer counts does not
+	// used says which of valid have helped to clear any reason.
+	used []bool
+}
+
+// discount notes why an approval was passed over, if it is a review of the transition itself.
+func (c *counter) discount(a *Approval, flaw record.ApprovalFlaw) {
+	if !a.own() {
+		return
+	}
+	if c.Uncounted == nil {
+		c.Uncounted = map[string]record.ApprovalFlaw{}
+	}
+	c.Uncounted[a.Review] = flaw
 }
 
 // apply reports whether a reason is left, and says in it what it still needs.
@@ -157,7 +184,9 @@ func (c *counter) apply(r *reason.Reason) (stays bool) {
 	switch {
 	case r.Code == reason.ApprovalRequired:
 		c.Counted, left = c.count(r, func(change ChangeState) int { return change.Required })
+		c.AreasLacking = areasOf(left, func(change ChangeState) []string { return change.AreasLacking })
 		r.Message = c.message(left)
+		r.Remedy += areasRemedy(c.AreasLacking)
 		stays = len(left) > 0
 	case r.Code.TakesApproval():
 		_, left = c.count(r, func(ChangeState) int { return 1 })
@@ -212,21 +241,34 @@ func (c *counter) count(r *reason.Reason, needs func(ChangeState) int) (reviews 
 			continue
 		}
 		var people []string
+		if routine {
+			change.AreasLacking = slices.Clone(change.areas)
+		}
 		for _, k := range slices.Backward(slices.Concat(c.atForge[i], c.inAssent)) { // each person's latest
 			a := c.valid[k]
 			wrote := a.Author || has(a.Wrote, i)
+			var flaw record.ApprovalFlaw
 			switch {
 			case !saw[k] && (!routine || !has(a.Covers, i)):
+				flaw = record.ApprovalUnseen
 			case has(a.Wrote, i) && !c.selfReview && ruletoggle.On("approval/own_change"):
+				flaw = record.ApprovalByAuthor
 			case slices.Contains(people, a.Person) && ruletoggle.On("approval/same_person"):
+				flaw = record.ApprovalRepeated
 			default:
-				people, used[k], c.SelfReview = append(people, a.Person), true, c.SelfReview || wrote
-				if routine {
-					change.Approvals = slices.Insert(change.Approvals, 0, ChangeApproval{a.Review, a.Person, a.Name, a.Email, a.From, a.PullRequest})
-				}
+				people, c.SelfReview = append(people, a.Person), c.SelfReview || wrote
+				used[k], c.used[k] = true, true
+			}
+			switch {
+			case !routine:
+			case flaw != "":
+				c.discount(a, flaw)
+			default:
+				change.Approvals = slices.Insert(change.Approvals, 0, ChangeApproval{a.Review, a.Person, a.Name, a.Email, a.From, a.PullRequest})
+				change.AreasLacking = slices.DeleteFunc(change.AreasLacking, func(area string) bool { return a.speaksFor(area, c.now) })
 			}
 		}
-		if len(people) < needs(*change) {
+		if len(people) < needs(*change) || routine && len(change.AreasLacking) > 0 {
 			left = append(left, *change)
 		}
 	}
@@ -244,14 +286,18 @@ func (c *counter) message(left []ChangeState) string {
 	switch {
 	case len(c.changes) > 1:
 		message = fmt.Sprintf("Of the %d changes in %s, %d must still be approved: %s.", len(c.changes), c.subject, len(left), titles(left))
+		message += areasInMessage(c.AreasLacking)
+	case len(c.AreasLacking) > 0 && !c.changes[0].OpenToAnyReviewer():
+		message = ReviewersFor(c.AreasLacking) + " must approve " + c.subject + "."
 	case c.Required > 1:
 		message = fmt.Sprintf("%d reviewers must approve %s; approved so far: %d.", c.Required, c.subject, len(c.changes[0].Approvals))
+		message += areasInMessage(c.AreasLacking)
 	}
 	for _, change := range first(left, mostListed) {
 		message += change.WhyInMessage(len(c.changes) > 1)
 	}
 	if c.lapsed != "" {
-		message += " An earlier approval no longer counts, because " + c.lapsed + "."
+		message += " An earlier approval no longer counts, because " + c.lapsed.Because() + "."
 	}
 	return message
 }

@@ -106,6 +106,7 @@ func (hs holders) releasing(e *policy.Environment) []api.Ability {
 		hs.able(here(api.Releasing, 1), in(access.Deployer), "Nobody can ask for a release to "+e.Name+". Make a token for a deployer."),
 		hs.able(approving, in(access.Reviewer), tooFewReviewers(e, len(approving.Who))),
 	}
+	all = append(all, hs.approvingAreas(e)...)
 	if e.BreakGlass {
 		all = append(all, hs.able(here(api.Overriding, 0), func(m access.Member) bool { return m.Kind == access.Person && in(access.Deployer)(m) }, ""))
 	}

@@ -32,9 +32,11 @@ func (s State) helps(tx *service.Tx, e gate.Evaluation) func(reason.Reason) bool
 	return func(r reason.Reason) bool {
 		switch {
 		case r.Code == reason.ApprovalRequired && e.Changes != nil:
-			return slices.ContainsFunc(e.Changes, func(c gate.ChangeState) bool { return c.Lacking() > 0 && !wrote(c.ID) && !approves(c, tx.Member.Actor) })
+			return slices.ContainsFunc(e.Changes, func(c gate.ChangeState) bool {
+				return !wrote(c.ID) && (c.OpenToAnyReviewer() && !approves(c, tx.Member.Actor) || s.hasArea(tx, c.AreasLacking))
+			})
 		case r.Code == reason.ApprovalRequired:
-			return !slices.ContainsFunc(e.Approvals.Counted, mine)
+			return s.awaits(tx, e.Approvals)
 		case slices.ContainsFunc(r.Waivers, mine):
 			return false
 		case r.Code == reason.RefusedBefore && slices.ContainsFunc(e.Approvals.Valid, func(review string) bool {
@@ -60,6 +62,7 @@ func (s State) releaseChanges(tx *service.Tx, e gate.Evaluation) []api.ReleaseCh
 	}
 	const mostNamed = 10
 	reviewers, byGroup := map[string]func(string) bool{}, false
+	held := map[string]access.Rights{}
 	for _, grant := range tx.Records.Grants {
 		rights := access.Rights{grant.Right()}.In(s.Environment, access.Reviewer)
 		switch email := access.FoldEmail(grant.Claims["email"]); {
@@ -68,6 +71,7 @@ func (s State) releaseChanges(tx *service.Tx, e gate.Evaluation) []api.ReleaseCh
 			byGroup = true
 		default:
 			reviewers[email] = s.wrote(tx, access.Actor{Email: email})
+			held[email] = append(held[email], rights...)
 		}
 	}
 	emails, yours := slices.Sorted(maps.Keys(reviewers)), s.wrote(tx, tx.Member.Actor)
@@ -75,7 +79,8 @@ func (s State) releaseChanges(tx *service.Tx, e gate.Evaluation) []api.ReleaseCh
 		out := api.ReleaseChange{ChangeState: c, Yours: yours(c.ID)}
 		if c.Lacking() > 0 && !byGroup {
 			out.Reviewers = slices.DeleteFunc(append([]string{}, emails...), func(email string) bool {
-				return reviewers[email](c.ID) || slices.ContainsFunc(c.Approvals, func(a gate.ChangeApproval) bool { return a.Email == email })
+				approved := slices.ContainsFunc(c.Approvals, func(a gate.ChangeApproval) bool { return a.Email == email })
+				return reviewers[email](c.ID) || (approved || !c.OpenToAnyReviewer()) && !anyArea(held[email], c.AreasLacking)
 			})
 		}
 		return out

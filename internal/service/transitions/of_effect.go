@@ -141,7 +141,7 @@ func (s ofEffect) view(ctx context.Context, tx *service.Tx) (_ api.Transition, e
 		Approved: s.ApprovedBy(tx),
 	}
 	for _, r := range s.Hold.Reviews {
-		out.Reviews = append(out.Reviews, s.reviewView(r, s.Hold.Retracted(r.ID), j.Evaluation))
+		out.Reviews = append(out.Reviews, s.ReviewView(tx, r))
 	}
 	out.Effect.Status = tx.EffectStatus(s.effect(tx), tx.Now)
 	s.addPermits(tx, &out)

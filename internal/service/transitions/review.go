@@ -79,7 +79,8 @@ func (o Ops) Review(ctx context.Context, caller service.Caller, in api.NewReview
 		}
 		if slices.ContainsFunc(s.kind().cast(tx), func(r *record.Review) bool {
 			return slices.Contains(e.Approvals.Valid, r.ID) && r.By.ID == tx.Member.ID && r.Basis == review.Basis &&
-				r.Decision == review.Decision && r.Comment == review.Comment && slices.Equal(r.Waives, review.Waives) && slices.Equal(r.Changes, review.Changes)
+				r.Decision == review.Decision && r.Comment == review.Comment && slices.Equal(r.Waives, review.Waives) && slices.Equal(r.Changes, review.Changes) &&
+				!s.hasArea(tx, e.Approvals.AreasLacking)
 		}) {
 			return nil
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"assent/internal/api"
@@ -31,7 +32,7 @@ func (s State) overdue(tx *service.Tx) *record.Ending {
 // differs reports whether an evaluation says anything that the latest decision does not.
 func (s State) differs(e gate.Evaluation) bool {
 	d := s.Decision
-	return d == nil || d.Status != e.Outcome || d.Basis != e.Basis || !slices.EqualFunc(d.Reasons, e.Reasons, func(a, b reason.Reason) bool {
+	return d == nil || d.Status != e.Outcome || d.Basis != e.Basis || !maps.Equal(d.Uncounted, e.Approvals.Uncounted) || !slices.EqualFunc(d.Reasons, e.Reasons, func(a, b reason.Reason) bool {
 		return a.ID == b.ID && a.Waived == b.Waived && a.Message == b.Message && a.Remedy == b.Remedy && slices.Equal(a.Waivers, b.Waivers)
 	})
 }
@@ -67,7 +68,7 @@ func decide(ctx context.Context, tx *service.Tx, s State) (admitted bool, err er
 	read, facts := s.kind().grounds(tx)
 	err = tx.AppendAs(ctx, access.Assent(), &record.Decision{
 		Transition: s.ID, Status: e.Outcome, Reasons: e.Reasons, Basis: e.Basis, Bindings: e.Bindings, SelfReview: e.Approvals.SelfReview,
-		Read: read, Facts: facts, Rules: gate.RulesVersion,
+		Uncounted: e.Approvals.Uncounted, Read: read, Facts: facts, Rules: gate.RulesVersion,
 	})
 	if err != nil || e.Outcome != record.Admitted {
 		return false, err

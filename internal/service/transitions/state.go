@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"assent/db"
+	"assent/internal/model/access"
 	"assent/internal/model/record"
 	"assent/internal/rules/facts"
 	"assent/internal/rules/gate"
@@ -79,9 +80,30 @@ func (s State) evaluate(tx *service.Tx) (*gate.Facts, gate.Evaluation) {
 	return f, gate.Evaluate(f, tx.Now)
 }
 
-// ApprovedBy reports whether an approval of the caller's counts.
+// ApprovedBy reports whether an approval of the caller's counts, and another would add nothing.
 func (s State) ApprovedBy(tx *service.Tx) bool {
-	return slices.ContainsFunc(s.kind().judge(tx).Approvals.Counted, func(review string) bool { return s.isMine(tx, review) })
+	approvals := s.kind().judge(tx).Approvals
+	return s.countsMine(tx, approvals) && !s.hasArea(tx, approvals.AreasLacking)
+}
+
+// AwaitsApproval reports whether the caller's approval is one that a held action still lacks.
+func (s State) AwaitsApproval(tx *service.Tx) bool { return s.awaits(tx, s.kind().judge(tx).Approvals) }
+
+func (s State) awaits(tx *service.Tx, approvals gate.Approvals) bool {
+	return approvals.OpenToAnyReviewer() && !s.countsMine(tx, approvals) || s.hasArea(tx, approvals.AreasLacking)
+}
+
+func (s State) countsMine(tx *service.Tx, approvals gate.Approvals) bool {
+	return slices.ContainsFunc(approvals.Counted, func(review string) bool { return s.isMine(tx, review) })
+}
+
+// hasArea reports whether the caller reviews for any of some areas here.
+func (s State) hasArea(tx *service.Tx, areas []string) bool {
+	return anyArea(tx.Member.Rights.In(s.Environment, access.Reviewer), areas)
+}
+
+func anyArea(rights access.Rights, areas []string) bool {
+	return slices.ContainsFunc(rights, func(r access.Right) bool { return slices.ContainsFunc(areas, r.HasArea) })
 }
 
 func (s State) isMine(tx *service.Tx, review string) bool {

@@ -92,7 +92,7 @@ func (s ofRelease) view(ctx context.Context, tx *service.Tx) (_ api.Transition, 
 	shown := candidates.View(tx, candidate)
 	out := api.Transition{
 		TransitionSummary: s.summary(tx), Risk: e.Risk, Approvals: e.Approvals, Checks: e.Checks, Changes: s.releaseChanges(tx, e),
-		Authors: shown.Authors, Claims: shown.Claims, Reviews: s.reviews(tx, e), Reports: candidates.ReportViews(tx, revision),
+		Authors: shown.Authors, Claims: shown.Claims, Reviews: s.reviews(tx), Reports: candidates.ReportViews(tx, revision),
 	}
 	out.Standing = service.Map(slices.DeleteFunc(slices.Clone(f.Contracts), func(c gate.Contract) bool { return c.Claimed }), func(c gate.Contract) api.Claim {
 		return api.Claim{Claim: record.Claim{Contract: c.Key, Version: c.Version}, Title: c.Title}
@@ -118,6 +118,10 @@ func (s ofRelease) view(ctx context.Context, tx *service.Tx) (_ api.Transition, 
 		return out, err
 	}
 	if out.Discussion, err = comments.Of(ctx, tx, s.ID); err != nil {
+		return out, err
+	}
+	out.IfAdmitted, err = s.ifAdmitted(ctx, tx)
+	if err != nil {
 		return out, err
 	}
 	states, err := Of(ctx, tx, candidate.ID)
@@ -197,24 +201,5 @@ func (s State) addOutcome(tx *service.Tx, out *api.Transition) {
 	}
 	if release := releaseOf(revision, s.ID); release != nil {
 		out.Release, out.Rollback = release.ID, rolledBackView(tx, release)
-	}
-}
-
-// reviews returns the transition's own, and the rejections of its revision that came by another.
-func (s State) reviews(tx *service.Tx, e gate.Evaluation) []api.Review {
-	revision, views := s.revision(tx), []api.Review{}
-	for _, r := range revision.Reviews {
-		retracted, rejects := revision.Retracted(r.ID), r.Decision == record.Reject
-		if r.Transition == s.ID || rejects && !retracted && r.Environment == s.Environment {
-			views = append(views, s.reviewView(r, retracted, e))
-		}
-	}
-	return views
-}
-
-func (s State) reviewView(r *record.Review, retracted bool, e gate.Evaluation) api.Review {
-	return api.Review{
-		ID: r.ID, Decision: r.Decision, Waive: r.Waives, Retracted: retracted, Note: *service.Note(r, r.Comment),
-		Stands: !retracted && (r.Decision == record.Reject || s.Status != record.Held || slices.Contains(e.Approvals.Valid, r.ID)),
 	}
 }
