@@ -107,7 +107,7 @@ func TestSomeoneWithNoRoleIsToldWhatTheirSignInLacks(t *testing.T) {
 	unverified.Email, unverified.EmailVerified = OperatorEmail, false
 	admin := p.PersonWith(unverified)
 	admin.SignIn().Open(p.Path()).Answers(404).Says("does not say that " + OperatorEmail + " is verified")
-	WantText(t, "the refusal", Post[api.Project](admin.AtRoot(), "/projects", api.NewProject{Key: p.Key + "-2"}).Refused(problem.Forbidden).Detail, "--oidc-trust-email")
+	WantText(t, "the refusal", Post[api.Project](admin.AtRoot(), "/projects", api.NewProject{Key: p.Key + "-2"}).Refused(problem.Forbidden).Detail, "Verify it there")
 
 	crowded := p.Claims("crowded")
 	crowded.Extra = map[string]any{

@@ -36,7 +36,7 @@ func (s *Service) enter(ctx context.Context, conn *db.Tx, opened *store.Tx, call
 		return nil, problem.New(problem.NotFound, "There is no project %.120q, or none of its grants matches this job, which has %s.", tx.Key, caller.Job.Telling())
 	default:
 		missing := fmt.Sprintf("There is no project %.120q, or you have no role in it. One of its admins can give you one.", tx.Key)
-		return nil, problem.New(problem.NotFound, "%s", strings.Join(append([]string{missing}, caller.Unmatched()...), " "))
+		return nil, problem.New(problem.NotFound, "%s", strings.Join(append([]string{missing}, caller.Unmatched()...), "\n\n"))
 	}
 }
 

@@ -561,7 +561,7 @@ func GrantPage(out api.Grant) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Action(ui.Either(out.Status == api.Active, "Revoke this grant", "Report that it was misused"), parts.ForRoles(ctx, "revoke a grant", access.Admin)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = revoking(ui.Either(out.Status == api.Active, "Revoke this grant", "Report that it was misused"), parts.ForRoles(ctx, "revoke a grant", access.Admin)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var19), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -610,7 +610,7 @@ func GrantPage(out api.Grant) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Action("Revoke this grant", parts.ForRoles(ctx, "revoke a grant", access.Admin)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = revoking("Revoke this grant", parts.ForRoles(ctx, "revoke a grant", access.Admin)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

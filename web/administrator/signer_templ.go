@@ -320,7 +320,7 @@ func SignerPage(out api.Signer) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Action(ui.Either(out.Status == api.Active, "Revoke this signer", "Report that its key leaked"), parts.ForRoles(ctx, "revoke a signer", access.Admin)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = revoking(ui.Either(out.Status == api.Active, "Revoke this signer", "Report that its key leaked"), parts.ForRoles(ctx, "revoke a signer", access.Admin)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -52,22 +52,6 @@ func (id Identity) has(claim, want string) bool {
 	}
 }
 
-// Unmatchable says which grants cannot match a person for what their provider left out, and what to do about it.
-func (id Identity) Unmatchable() (reasons []string) {
-	switch {
-	case id.Email == "":
-		reasons = append(reasons, "Your sign-in provider sent no email, so no role that is given by email reaches you. Whoever runs the provider can have it sent.")
-	case !id.EmailVerified:
-		reasons = append(reasons, "Your sign-in provider does not say that "+id.Email+" is verified, so no role that is given to that email reaches you, "+
-			"not even the server's admin. Verify it there and sign in again. If the provider never says so, the server needs --oidc-trust-email.")
-	}
-	for _, claim := range id.Withheld {
-		reasons = append(reasons, "Your sign-in provider left out your "+claim+", as it does when there are too many, so no role that is given by "+claim+
-			" reaches you. Ask for the role by your email, or have the provider send only those that Assent needs.")
-	}
-	return reasons
-}
-
 // FoldEmail lowers an address's letter case. Only a letter's own capital is lowered, so that the
 // Kelvin sign cannot pass for a K, nor the Angstrom sign for an Å.
 func FoldEmail(email string) string {
