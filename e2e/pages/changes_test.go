@@ -47,8 +47,8 @@ func TestWhatIsNewSinceTheLastRelease(t *testing.T) {
 		WantList(t, "the evidence", since.Evidence, upload.ID)
 	}
 	check(held.SinceRelease)
-	p.Reviewer.SignIn().Open(held.URL).Says("What is new in production", "List the orders", "No longer promised", "about dates", "It becomes optional",
-		"The terms of", "The risk goes down", "include tax", "Add tax", "Look up rates", "And 3 more commits", p.Email("bob"))
+	p.Reviewer.SignIn().Open(held.URL).Says("List the orders", "Add tax", "Look up rates", "And 3 more commits", p.Email("bob"),
+		"No longer promised", "about dates", "It becomes optional", "The terms of", "The risk goes down", "include tax")
 	WantTrue(t, "staging has had no release", p.CI.Request(c, Staging).OK().SinceRelease.Since == nil)
 
 	released := p.Reviewer.Waive(held, held.Reasons[0].Code).Admitted()
@@ -117,7 +117,7 @@ func TestWhatIsNewSinceALookLastsTheVisit(t *testing.T) {
 	WantList(t, "the comments", look.Comments, remark.ID)
 	WantEqual(t, "the new reasons", len(look.Reasons), 1)
 
-	all := []string{news, "about taxes", "Look up rates", p.Email("bob"), "nightly.xml", "1 new comment", "What holds it", "New to you"}
+	all := []string{news, "about taxes", "Look up rates", p.Email("bob"), "nightly.xml", "1 new comment", "New to you", "Needs approval"}
 	page := v.Open(held.URL).Says(all...)
 	refresh().Says(all...)
 	v.Open(held.URL).Says(all...)
@@ -127,8 +127,8 @@ func TestWhatIsNewSinceALookLastsTheVisit(t *testing.T) {
 
 	// What only a refresh has shown is still new on the next visit.
 	p.CI.Upload(c, Passing("totals"), "name=later.xml").OK()
-	refresh().Says(news, "later.xml", "nightly.xml", "What holds it")
-	neverSays(v.Open(held.URL).Says(news, "later.xml", "What holds it"), "New to you")
+	refresh().Says(news, "later.xml", "nightly.xml", "Needs approval")
+	neverSays(v.Open(held.URL).Says(news, "later.xml", "Needs approval"), "New to you")
 	timePasses(p)
 	neverSays(v.Open(held.URL), news).Says("Nothing is new since")
 

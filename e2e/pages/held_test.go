@@ -30,14 +30,14 @@ func TestAFailureIsReadAndClassifiedOnTheHeldPage(t *testing.T) {
 	WantEqual(t, "the forms for one upload that fails two checks", strings.Count(page.HTML, failure.ID+`/classifications"`), 1)
 	WantTrue(t, "a case that fails no check is not offered", !strings.Contains(page.HTML, `value="stray"`))
 
-	refused := page.Form("/classifications").Set("reason", "The runner's disk was full.").Submit().Answers(http.StatusUnprocessableEntity)
+	refused := page.Form("/classifications").Set("of", "all").Set("reason", "The runner's disk was full.").Submit().Answers(http.StatusUnprocessableEntity)
 	refused.Says("Go to “What was the cause?”", "Held: 5 things")
 	done := refused.Form("/classifications").Set("class", string(record.EnvironmentDrift)).Submit().Answers(http.StatusSeeOther)
 	WantEqual(t, "where classifying leads", done.Location(), held.URL)
 	done.Follow().Says("The failure is set aside", "Held: 3 things", "What passed", "Set aside")
 	WantEqual(t, "what was typed before the refusal", TheOnly(t, ListOf[api.Classification](p.CI, "/evidence/"+failure.ID+"/classifications")).Reason, "The runner's disk was full.")
 
-	elsewhere := page.Form("/classifications").Set("class", string(record.TestDefect)).Set("reason", "Or this.").Set("_page", "//elsewhere.example.test/")
+	elsewhere := page.Form("/classifications").Set("class", string(record.TestDefect)).Set("of", "all").Set("reason", "Or this.").Set("_page", "//elsewhere.example.test/")
 	WantEqual(t, "where a form that names no page of ours leads", elsewhere.Submit().Location(), failure.URL)
 }
 

@@ -205,6 +205,8 @@ type Evidence struct {
 	// Failures holds the first 200 failing cases, and Broken says why the run was cut short.
 	Failures []Failure `json:"failures,omitempty"`
 	Broken   []string  `json:"broken,omitempty"`
+	// Retried names the first 100 cases that passed only when their tool tried them again.
+	Retried []string `json:"retried,omitempty"`
 	// Findings holds an analyzer's first 100, those that fail a check ahead.
 	Findings        []record.Finding `json:"findings,omitempty"`
 	Classifications []Classification `json:"classifications"`
@@ -253,6 +255,8 @@ type Result struct {
 type Failure struct {
 	Name    string `json:"name"`
 	Message string `json:"message,omitempty"`
+	// OtherMessages holds what else was said if it failed more than once, as in several browsers.
+	OtherMessages []string `json:"other_messages,omitempty"`
 	// Unmatched is set if no check matches the case.
 	Unmatched bool `json:"unmatched,omitempty"`
 	// Flaky is set if the test is marked as flaky, and passed on a retry.
@@ -262,10 +266,20 @@ type Failure struct {
 // NewClassification says what caused a failure, or a run that was cut short.
 type NewClassification struct {
 	ByID
-	Class  record.Class `json:"class"`
-	Reason string       `json:"reason"`
-	Cases  []string     `json:"cases,omitempty" doc:"Names of failing cases. None is all of the evidence."`
+	Class  record.Class   `json:"class"`
+	Reason string         `json:"reason"`
+	Cases  []string       `json:"cases,omitempty" doc:"Names of failing cases. None is all of the evidence."`
+	Of     ClassifiedPart `json:"of,omitempty" doc:"cases or all. If it is given, a list of cases that disagrees with it is refused."`
 }
+
+// ClassifiedPart says how much of an upload a cause is given for.
+type ClassifiedPart string
+
+// The parts that can be classified.
+const (
+	OfCases ClassifiedPart = "cases"
+	OfAll   ClassifiedPart = "all"
+)
 
 // Classification is a classification.
 type Classification struct {

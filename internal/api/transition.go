@@ -85,6 +85,10 @@ type Transition struct {
 	SinceLook *SinceLook `json:"since_look,omitempty"`
 	// Problems holds those that are not closed now, of all that governs it.
 	Problems []ReportedProblem `json:"problems,omitempty"`
+	// ReleaseNow is its release as that stands now. It is left out of the reply to a write.
+	ReleaseNow *Release `json:"release_now,omitempty"`
+	// Next is another that waits for the caller's approval, once this one does not. It is left out of the reply to a write.
+	Next *NextDecision `json:"next_decision,omitempty"`
 	// Again is set if it was rejected.
 	Again *Again `json:"again,omitempty"`
 	Discussion
@@ -104,6 +108,15 @@ type Transition struct {
 	CanOverride   Permit   `json:"can_override"`
 	CanCancel     Permit   `json:"can_cancel"`
 	CanAttest     Permit   `json:"can_attest"`
+}
+
+// NextDecision names a held transition of the same project.
+type NextDecision struct {
+	Type        record.TransitionType `json:"type" doc:"release or effect."`
+	Environment string                `json:"environment"`
+	Revision    string                `json:"revision,omitempty"`
+	Subject     string                `json:"subject,omitempty"`
+	URL         string                `json:"url"`
 }
 
 // ReleaseChange is one change of a release, with its approvals.

@@ -32,13 +32,16 @@ type Situation struct {
 	fresh []string
 	// ended is set when the reasons are history, so that there is nothing left to clear.
 	ended bool
+	// again is set for a rejected release, whose reasons can be cleared for the next time.
+	again *api.Again
 }
 
 // SituationOf returns the situation that a transition was decided in.
 func SituationOf(t api.Transition) Situation {
 	s := Situation{
 		Candidate: t.Candidate, Environment: t.Environment, Checks: t.Checks, reviews: t.Reviews, evidence: t.Evidence,
-		Revision: t.Revision, Repository: t.Repository, impacts: t.Impacts, canAttest: t.CanAttest, ended: t.Status != record.Held && t.Status != record.Rejected,
+		Revision: t.Revision, Repository: t.Repository, impacts: t.Impacts, canAttest: t.CanAttest, again: t.Again,
+		ended: t.Status != record.Held && (t.Again == nil || t.Again.Transition != ""),
 	}
 	if t.Status == record.Held {
 		s.listed = t.Changes
@@ -47,6 +50,22 @@ func SituationOf(t api.Transition) Situation {
 		s.fresh = t.SinceLook.Reasons
 	}
 	return s
+}
+
+// clearable reports whether someone can still do anything about a reason.
+func (s Situation) clearable(r reason.Reason) bool {
+	return !r.Waived && !s.ended && (s.again == nil || slices.ContainsFunc(s.again.Reasons, func(now reason.Reason) bool {
+		return now.Code == r.Code && now.Contract == r.Contract && now.Check == r.Check
+	}))
+}
+
+// remedy says who can clear a reason, and how. It does not ask for a cause that has been given.
+func (s Situation) remedy(r reason.Reason) string {
+	failing := ui.Only(s.evidence, func(e api.Evidence) bool { return slices.Contains(r.Evidence, e.ID) })
+	if (r.Code == reason.EvidenceConflict || r.Code == reason.EvidenceViolated) && len(failing) > 0 && len(ui.Only(failing, explained)) == len(failing) {
+		return "Its cause is recorded, and the failure still counts. It takes a new revision to mend it."
+	}
+	return "For " + Someone(r.ClearedBy) + " to clear" + ui.Either(r.Waivable, ", or reviewers to waive", "") + ". " + r.Remedy
 }
 
 // A shownReason is a reason with the failing uploads that are shown within it, and the ids of its others.
@@ -64,7 +83,7 @@ func (s Situation) withUploads(reasons []reason.Reason) []shownReason {
 		shown := shownReason{Reason: r}
 		for _, id := range r.Evidence {
 			i := slices.IndexFunc(s.evidence, func(e api.Evidence) bool { return e.ID == id })
-			if i < 0 || placed[id] || len(placed) == ui.FewShown || r.Waived || s.ended {
+			if i < 0 || placed[id] || len(placed) == ui.FewShown || r.Waived {
 				shown.others = append(shown.others, id)
 			} else {
 				shown.uploads, placed[id] = append(shown.uploads, s.evidence[i]), true
@@ -83,6 +102,34 @@ func (s Situation) message(r reason.Reason) string {
 		}
 	}
 	return message
+}
+
+// A phrase is a part of a reason's message, and then the path that follows it, if any.
+type phrase struct{ words, path string }
+
+// phrases splits a message at the paths that it lists, and returns the other paths.
+func phrases(message string, paths []string) (split []phrase, others []string) {
+	for _, path := range paths {
+		at := listedAt(message, path)
+		if at < 0 {
+			others = append(others, path)
+			continue
+		}
+		split, message = append(split, phrase{message[:at], path}), message[at+len(path):]
+	}
+	return append(split, phrase{words: message}), others
+}
+
+// listedAt finds a path as a whole item of a list in a sentence, or returns -1.
+func listedAt(message, path string) int {
+	for _, before := range []string{": ", ", "} {
+		for _, after := range []string{", ", ". ", " and "} {
+			if at := strings.Index(message+" ", before+path+after); at >= 0 {
+				return at + len(before)
+			}
+		}
+	}
+	return -1
 }
 
 // check returns the check that a reason is about, or the zero value.
@@ -163,16 +210,7 @@ func Verdict(t api.Transition) (ui.Tone, string) {
 	open, to := Blocking(t.Reasons), " to "+t.Environment
 	switch t.Status {
 	case record.Admitted:
-		if t.Override != nil {
-			return ui.Caution, "Released" + to + " by emergency override, in spite of what held it."
-		}
-		if t.Rollback != nil {
-			return ui.Caution, "Rolled back: this was returned" + to + " as it was first admitted."
-		}
-		if n := len(waived(t.Reasons)); n > 0 {
-			return ui.Caution, "Released" + to + ", with " + ui.Count(n, "requirement") + " waived and not met."
-		}
-		return ui.Good, "Released" + to + ": everything required was in place."
+		return releaseVerdict(t)
 	case record.Rejected:
 		failed := slices.ContainsFunc(open, func(r reason.Reason) bool { return r.Code == reason.EvidenceViolated })
 		return ui.Bad, "Rejected: this was not released" + to + ", because " + ui.Either(failed, "a check failed.", "a reviewer said no.")
@@ -197,6 +235,34 @@ func Verdict(t api.Transition) (ui.Tone, string) {
 		}
 		return ui.Waiting, "Held: " + ui.Count(len(open), "thing") + " must be settled before this goes" + to + "."
 	}
+}
+
+// releaseVerdict is green only for a clean release that nothing has happened to since.
+func releaseVerdict(t api.Transition) (ui.Tone, string) {
+	tone, how := ui.Caution, "Released to "+t.Environment
+	switch n := len(waived(t.Reasons)); {
+	case t.Override != nil:
+		how += " by emergency override, in spite of what held it"
+	case t.Rollback != nil:
+		how = "Rolled back: this was returned to " + t.Environment + " as it was first admitted"
+	case n > 0:
+		how += ", with " + ui.Count(n, "requirement") + " waived and not met"
+	default:
+		tone = ui.Good
+	}
+	if now := t.ReleaseNow; now != nil {
+		switch {
+		case now.Status == api.ReleaseWithdrawn:
+			return ui.Bad, how + ". It has since been withdrawn."
+		case now.AtRisk:
+			return ui.Bad, how + ". It is now at risk."
+		case now.Status == api.ReleaseSuperseded:
+			return ui.Either(tone == ui.Good, ui.Quiet, tone), how + ". A later release has replaced it."
+		case now.Deployment == api.Failed:
+			return ui.Caution, how + ". Its last deployment failed."
+		}
+	}
+	return tone, how + ui.Either(tone == ui.Good, ": everything required was in place.", ".")
 }
 
 // ApprovalsNeeded counts the policy's approvals, and the one that some reasons take whatever the policy asks.
@@ -228,35 +294,4 @@ func TransitionState(status record.Status, reasons []reason.Reason) ui.Term {
 		return ui.Term{Words: ui.Either(len(Blocking(reasons)) > 0, "Admitted by override", "Admitted with waivers"), Tone: ui.Caution}
 	}
 	return Statuses.Of(status)
-}
-
-// Unmatched returns the failing cases that no check matches, each once, and the evidence that has them.
-func Unmatched(all []api.Evidence) ([]api.Failure, []api.Evidence) {
-	return failuresWhere(all, func(_ api.Evidence, f api.Failure) bool { return f.Unmatched })
-}
-
-// failuresNamed is the same for the cases that a reason names.
-func failuresNamed(all []api.Evidence, names []string) ([]api.Failure, []api.Evidence) {
-	return failuresWhere(all, func(e api.Evidence, f api.Failure) bool { return !e.Control && slices.Contains(names, caseLabel(e, f)) })
-}
-
-// caseLabel spells a case as reasons do.
-func caseLabel(e api.Evidence, f api.Failure) string {
-	return f.Name + ui.Either(e.Variant != "", " ("+e.Variant+")", "")
-}
-
-func failuresWhere(all []api.Evidence, wanted func(api.Evidence, api.Failure) bool) (found []api.Failure, sources []api.Evidence) {
-	seen := map[string]bool{}
-	for _, e := range all {
-		before := len(found)
-		for _, f := range e.Failures {
-			if wanted(e, f) && !seen[f.Name] {
-				found, seen[f.Name] = append(found, f), true
-			}
-		}
-		if len(found) > before {
-			sources = append(sources, e)
-		}
-	}
-	return found, sources
 }

@@ -51,7 +51,7 @@ func TestRefusedFormKeepsItsWordsAndTakesTheFreshBasis(t *testing.T) {
 	t.Parallel()
 	page := html(t, ui.Env{Form: refusedRejection()}, TransitionPage(transition(record.Held)))
 	expect(t, page, map[string]int{
-		"Not &lt;yet&gt;</textarea>": 1, "<details open><summary>Reject": 1, "<details open": 1, `aria-invalid="true"`: 1,
+		"Not &lt;yet&gt;</textarea>": 1, `<details open><summary class="button danger">Reject`: 1, "<details open": 1, `aria-invalid="true"`: 1,
 		`href="#f2-comment"`: 1, `id="f2-comment"`: 1, "Say more.": 2, "outdated": 0, `value="fresh"`: 2, "What you typed": 0,
 	})
 }

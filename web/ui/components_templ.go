@@ -363,7 +363,7 @@ func details(summary string, w Weight, open bool, body templ.Component) templ.Co
 	})
 }
 
-// Action folds a form away. To someone who may not use it, it says why instead.
+// Action is a button that opens a form. To someone who may not use it, it says why instead.
 func Action(summary string, permit api.Permit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -401,7 +401,7 @@ func Action(summary string, permit api.Permit) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Fold(summary).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Decision(summary, Secondary).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

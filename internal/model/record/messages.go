@@ -9,7 +9,8 @@ type Messages struct {
 	Grounds      map[string]evidence.Grounds `json:"grounds,omitempty"` // by contract/check
 	Observations *evidence.Observations      `json:"observations,omitempty"`
 
-	Failures []Message `json:"failures,omitempty"` // named by case
+	Failures []Message `json:"failures,omitempty"` // named by case, once for each different message
+	Retried  []string  `json:"retried,omitempty"`  // the cases that passed only on a retry
 	Results  []Message `json:"results,omitempty"`  // named as contract/check
 	Broken   []string  `json:"broken,omitempty"`
 	Findings []Finding `json:"findings,omitempty"`
@@ -21,7 +22,7 @@ type Messages struct {
 // Empty reports whether there is nothing to keep, as with most reports that pass.
 func (r Messages) Empty() bool {
 	return r.Observations == nil &&
-		len(r.Tools)+len(r.Grounds)+len(r.Failures)+len(r.Results)+len(r.Broken)+len(r.Findings)+len(r.Untested)+len(r.Attested) == 0
+		len(r.Tools)+len(r.Grounds)+len(r.Failures)+len(r.Retried)+len(r.Results)+len(r.Broken)+len(r.Findings)+len(r.Untested)+len(r.Attested) == 0
 }
 
 // Message is what a file says about one case or check.

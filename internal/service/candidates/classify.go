@@ -44,6 +44,7 @@ func (o Ops) Classify(ctx context.Context, caller service.Caller, in api.NewClas
 			mayClassify(tx, revision, upload),
 			validate.OneOf("class", in.Class, record.Classes()...),
 			validate.Text("reason", in.Reason),
+			casesAgree(in),
 			validate.Each("cases", in.Cases, func(field, name string) error {
 				full, err := failingCase(failed, field, name)
 				c.Cases = validate.Set(append(c.Cases, full))
@@ -61,6 +62,20 @@ func (o Ops) Classify(ctx context.Context, caller service.Caller, in api.NewClas
 		err = tx.Make(ctx, c)
 		return classificationView(tx, revision, c), err
 	})
+}
+
+// casesAgree keeps a form with nothing ticked from classifying everything.
+func casesAgree(in api.NewClassification) error {
+	switch {
+	case in.Of == "":
+		return nil
+	case in.Of == api.OfCases && len(in.Cases) == 0:
+		return problem.Field("cases", "choose at least one failure, or say that the cause is of them all")
+	case in.Of == api.OfAll && len(in.Cases) > 0:
+		return problem.Field("cases", "choose either some failures or all of them, and not both")
+	default:
+		return validate.OneOf("of", in.Of, api.OfCases, api.OfAll)
+	}
 }
 
 // failingCase finds a failing case by its full name, or by its name less its class if that is enough.

@@ -122,10 +122,10 @@ func describe(tx *service.Tx, revision *facts.Revision, e *record.Evidence, rema
 		Imported: imported, ID: e.ID, Candidate: e.Candidate, Revision: e.Revision, Name: e.Name, Format: e.Summary.Format,
 		Grade: revision.EvidenceGrade(e, tx.Reach(e)...), Environment: e.Environment, Variant: e.Variant, Shard: e.Shard.String(),
 		Digest: e.File, Size: e.Size, Summary: e.Summary, Results: resultViews(results, remarks, statements), Broken: remarks.Broken,
-		Failures: service.Map(remarks.Failures, func(r record.Message) api.Failure {
+		Failures: failureViews(remarks.Failures, func(r record.Message) api.Failure {
 			return api.Failure{Name: r.Name, Message: r.Text, Unmatched: !matched[r.Name] && !e.Control, Flaky: flake(r.Name)}
 		}),
-		ExitCode: e.ExitCode, Rewritten: e.Rewritten,
+		Retried: retriedNames(remarks, results), ExitCode: e.ExitCode, Rewritten: e.Rewritten,
 		Tools: remarks.Tools, Observations: remarks.Observations,
 		Findings:        remarks.Findings,
 		Untested:        remarks.Untested,

@@ -253,11 +253,9 @@ func mayPost(tx *service.Tx, findings *ingest.Interpretation) error {
 	return err
 }
 
-// remarks keeps a file's words for people: the first failures, with those that no check matches
-// ahead, since nothing else would show them.
+// remarks keeps a file's words for people.
 func remarks(file *evidence.File, results []record.Result) record.Messages {
-	const most = 100
-	matched, seen, cases := failedCases(results), map[string]bool{}, file.Cases
+	cases := file.Cases
 	kept := record.Messages{Attested: attested(file), Broken: file.Broken}
 	keepGrounds(&kept, file)
 	for _, s := range file.Statements {
@@ -266,16 +264,7 @@ func remarks(file *evidence.File, results []record.Result) record.Messages {
 			kept.Results = append(kept.Results, record.Message{Name: s.Contract + "/" + s.Check, Text: fmt.Sprintf("%.2000s", s.Summary), URL: s.URL})
 		}
 	}
-	byMatch := map[bool][]record.Message{}
-	for _, c := range cases {
-		if c.Status != evidence.Failed {
-			continue
-		}
-		if name := c.FullName(); !seen[name] && len(byMatch[matched[name]]) < most {
-			byMatch[matched[name]], seen[name] = append(byMatch[matched[name]], record.Message{Name: name, Text: c.Message}), true
-		}
-	}
-	kept.Failures = slices.Concat(byMatch[false], byMatch[true])
+	kept.Failures, kept.Retried = failureMessages(cases, failedCases(results)), retriedCases(cases)
 	return kept
 }
 

@@ -29,6 +29,9 @@ func (o Ops) Transition(ctx context.Context, caller service.Caller, in api.ReadT
 			return api.Transition{}, err
 		}
 		out, err := s.kind().view(ctx, tx)
+		if err == nil {
+			err = addSequel(ctx, tx, &out)
+		}
 		if err != nil || s.Type != record.ToRelease || tx.Member.Kind != access.Person || s.Status != record.Held && s.Status != record.Rejected {
 			return out, err
 		}
