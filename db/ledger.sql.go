@@ -11,35 +11,38 @@ import (
 )
 
 const getEntry = `-- name: GetEntry :one
-SELECT body FROM readable_entries WHERE project = $1 AND record_id = $2
+SELECT id, kind, body FROM readable_entries WHERE project = $1 AND record_id = $2
 `
 
-func (q *Queries) GetEntry(ctx context.Context, project string, recordID string) ([]byte, error) {
+type GetEntryRow struct {
+	ID   int64
+	Kind string
+	Body []byte
+}
+
+func (q *Queries) GetEntry(ctx context.Context, project string, recordID string) (GetEntryRow, error) {
 	row := q.db.QueryRow(ctx, getEntry, project, recordID)
-	var body []byte
-	err := row.Scan(&body)
-	return body, err
+	var i GetEntryRow
+	err := row.Scan(&i.ID, &i.Kind, &i.Body)
+	return i, err
 }
 
 const listEntries = `-- name: ListEntries :many
-SELECT found.id, (CASE WHEN row_number() OVER so_far = 1 OR sum(octet_length(found.body)) OVER so_far <= $1::bigint THEN found.body END)::bytea AS body
+SELECT found.id, found.kind, (CASE WHEN row_number() OVER so_far = 1 OR sum(octet_length(found.body)) OVER so_far <= $1::bigint THEN found.body END)::bytea AS body
 FROM (
-    SELECT l.id, l.body FROM readable_entries l
+    SELECT l.id, l.kind, l.body FROM readable_entries l
     WHERE l.project = $2 AND l.id < $3 AND l.id > $4 AND (cardinality($5::text[]) = 0 OR l.kind = ANY($5::text[]))
-        AND CASE WHEN $6::text = '' THEN true ELSE has_words((
-            SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
-        ), $6::text) END
-        AND CASE WHEN $7::text = '' THEN true ELSE jsonb_path_exists(
-            convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@ == $id)', jsonb_build_object('id', $7::text)
+        AND CASE WHEN $6::text = '' THEN true ELSE jsonb_path_exists(
+            convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@ == $id)', jsonb_build_object('id', $6::text)
         ) END
-        AND CASE WHEN $8::text = '' THEN true ELSE (
-            SELECT $8::text IN (who ->> 'id', who ->> 'name') OR lower($8::text) = who ->> 'email'
-                OR strpos($8::text, '@') = 0 AND has_words(who ->> 'name', $8::text)
+        AND CASE WHEN $7::text = '' THEN true ELSE (
+            SELECT $7::text IN (who ->> 'id', who ->> 'name') OR lower($7::text) = who ->> 'email'
+                OR strpos($7::text, '@') = 0 AND has_words(who ->> 'name', $7::text)
             FROM jsonb_extract_path(convert_from(l.body, 'UTF8')::jsonb, 'by') who
         ) END
-        AND CASE WHEN NOT $9::boolean THEN true
-            ELSE (convert_from(l.body, 'UTF8')::jsonb ->> 'at')::timestamptz <@ tstzrange($10::timestamptz, $11::timestamptz) END
-    ORDER BY l.id DESC LIMIT $12
+        AND CASE WHEN NOT $8::boolean THEN true
+            ELSE (convert_from(l.body, 'UTF8')::jsonb ->> 'at')::timestamptz <@ tstzrange($9::timestamptz, $10::timestamptz) END
+    ORDER BY l.id DESC LIMIT $11
 ) found
 WINDOW so_far AS (ORDER BY found.id DESC) ORDER BY found.id DESC
 `
@@ -50,7 +53,6 @@ type ListEntriesParams struct {
 	Before    int64
 	After     int64
 	Kinds     []string
-	Search    string
 	Record    string
 	Actor     string
 	Timed     bool
@@ -61,11 +63,11 @@ type ListEntriesParams struct {
 
 type ListEntriesRow struct {
 	ID   int64
+	Kind string
 	Body []byte
 }
 
-// A search reads a record's texts, and not the names of its fields. Entries past most_bytes come
-// without their bodies, but the first always has its own.
+// Entries past most_bytes come without their bodies, but the first always has its own.
 func (q *Queries) ListEntries(ctx context.Context, arg ListEntriesParams) ([]ListEntriesRow, error) {
 	rows, err := q.db.Query(ctx, listEntries,
 		arg.MostBytes,
@@ -73,7 +75,6 @@ func (q *Queries) ListEntries(ctx context.Context, arg ListEntriesParams) ([]Lis
 		arg.Before,
 		arg.After,
 		arg.Kinds,
-		arg.Search,
 		arg.Record,
 		arg.Actor,
 		arg.Timed,
@@ -88,7 +89,117 @@ func (q *Queries) ListEntries(ctx context.Context, arg ListEntriesParams) ([]Lis
 	var items []ListEntriesRow
 	for rows.Next() {
 		var i ListEntriesRow
-		if err := rows.Scan(&i.ID, &i.Body); err != nil {
+		if err := rows.Scan(&i.ID, &i.Kind, &i.Body); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listNamedEntries = `-- name: ListNamedEntries :many
+SELECT l.id, l.kind, l.body FROM unnest($1::text[]) wanted (id)
+CROSS JOIN LATERAL (SELECT e.id, e.kind, e.body FROM readable_entries e WHERE e.project = $2 AND e.record_id = wanted.id LIMIT 1) l
+UNION ALL
+SELECT e.id, e.kind, e.body FROM policies p JOIN ledger e ON e.id = p.entry WHERE p.project = $2 AND p.version = ANY($3::integer[])
+`
+
+type ListNamedEntriesRow struct {
+	ID   int64
+	Kind string
+	Body []byte
+}
+
+// Some records by their ids, and some versions of the policy.
+func (q *Queries) ListNamedEntries(ctx context.Context, ids []string, project string, policies []int) ([]ListNamedEntriesRow, error) {
+	rows, err := q.db.Query(ctx, listNamedEntries, ids, project, policies)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListNamedEntriesRow
+	for rows.Next() {
+		var i ListNamedEntriesRow
+		if err := rows.Scan(&i.ID, &i.Kind, &i.Body); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listSubmitted = `-- name: ListSubmitted :many
+SELECT s.revision, s.candidate, coalesce(s.record ->> 'subject', '')::text AS subject,
+    ARRAY(SELECT jsonb_array_elements_text(s.record -> 'authors'))::text[] AS authors
+FROM submissions s WHERE s.project = $1 AND s.revision = ANY($2::text[]) ORDER BY s.entry
+`
+
+type ListSubmittedRow struct {
+	Revision  string
+	Candidate string
+	Subject   string
+	Authors   []string
+}
+
+// What was submitted for some revisions, oldest first.
+func (q *Queries) ListSubmitted(ctx context.Context, project string, revisions []string) ([]ListSubmittedRow, error) {
+	rows, err := q.db.Query(ctx, listSubmitted, project, revisions)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListSubmittedRow
+	for rows.Next() {
+		var i ListSubmittedRow
+		if err := rows.Scan(
+			&i.Revision,
+			&i.Candidate,
+			&i.Subject,
+			&i.Authors,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listVersionTitles = `-- name: ListVersionTitles :many
+SELECT v.contract, v.entry, v.number, coalesce(v.record -> 'document' ->> 'title', '')::text AS title
+FROM versions v WHERE v.project = $1 AND v.contract = ANY($2::text[]) ORDER BY v.entry
+`
+
+type ListVersionTitlesRow struct {
+	Contract string
+	Entry    int64
+	Number   int
+	Title    string
+}
+
+func (q *Queries) ListVersionTitles(ctx context.Context, project string, contracts []string) ([]ListVersionTitlesRow, error) {
+	rows, err := q.db.Query(ctx, listVersionTitles, project, contracts)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListVersionTitlesRow
+	for rows.Next() {
+		var i ListVersionTitlesRow
+		if err := rows.Scan(
+			&i.Contract,
+			&i.Entry,
+			&i.Number,
+			&i.Title,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)

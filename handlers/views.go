@@ -23,6 +23,8 @@ func viewRoutes(ops views.Ops) []Route {
 		download(projectPath+"/export", "Download all that the project has recorded, as a signed bundle in JSON Lines", ops.Export),
 		get(projectPath+"/ledger", "List the project's records", ops.Entries, auditor.LedgerPage),
 		download(projectPath+"/ledger.csv", "Download the project's records as a table", ops.EntriesCSV),
+		get(projectPath+"/release-log", "List the releases of a period for an auditor, with deployments that went round the gate", ops.ReleaseLog, auditor.ReleaseLogPage),
+		download(projectPath+"/releases.csv", "Download the release log as a table", ops.ReleaseLogCSV),
 		get(projectPath+"/ledger/{id}", "Read any record by its id", ops.Entry, auditor.EntryPage),
 		get(projectPath+"/ledger/{id}/proof", "Prove that a record is in the ledger's tree", ops.Inclusion, auditor.InclusionPage),
 		get(projectPath+"/checkpoint", "Read a signed checkpoint of all that the project has recorded", ops.NewCheckpoint, auditor.CheckpointPage),

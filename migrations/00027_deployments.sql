@@ -19,6 +19,7 @@ CREATE TABLE deployment_attempts (
     origin bigint NOT NULL
 );
 CREATE INDEX ON deployment_attempts (project, environment, entry);
+CREATE INDEX ON deployment_attempts (project, entry) WHERE origin = 0;
 INSERT INTO deployment_attempts SELECT entry, project, environment, succeeded, origin FROM placed_deployments;
 
 DROP TABLE deployed_releases;

@@ -1,13 +1,9 @@
 -- name: ListEntries :many
--- A search reads a record's texts, and not the names of its fields. Entries past most_bytes come
--- without their bodies, but the first always has its own.
-SELECT found.id, (CASE WHEN row_number() OVER so_far = 1 OR sum(octet_length(found.body)) OVER so_far <= @most_bytes::bigint THEN found.body END)::bytea AS body
+-- Entries past most_bytes come without their bodies, but the first always has its own.
+SELECT found.id, found.kind, (CASE WHEN row_number() OVER so_far = 1 OR sum(octet_length(found.body)) OVER so_far <= @most_bytes::bigint THEN found.body END)::bytea AS body
 FROM (
-    SELECT l.id, l.body FROM readable_entries l
+    SELECT l.id, l.kind, l.body FROM readable_entries l
     WHERE l.project = @project AND l.id < @before AND l.id > @after AND (cardinality(@kinds::text[]) = 0 OR l.kind = ANY(@kinds::text[]))
-        AND CASE WHEN @search::text = '' THEN true ELSE has_words((
-            SELECT string_agg(words #>> '{}', ' ') FROM jsonb_path_query(convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@.type() == "string")') words
-        ), @search::text) END
         AND CASE WHEN @record::text = '' THEN true ELSE jsonb_path_exists(
             convert_from(l.body, 'UTF8')::jsonb, 'strict $.** ? (@ == $id)', jsonb_build_object('id', @record::text)
         ) END
@@ -23,4 +19,21 @@ FROM (
 WINDOW so_far AS (ORDER BY found.id DESC) ORDER BY found.id DESC;
 
 -- name: GetEntry :one
-SELECT body FROM readable_entries WHERE project = @project AND record_id = @record_id;
+SELECT id, kind, body FROM readable_entries WHERE project = @project AND record_id = @record_id;
+
+-- name: ListNamedEntries :many
+-- Some records by their ids, and some versions of the policy.
+SELECT l.id, l.kind, l.body FROM unnest(@ids::text[]) wanted (id)
+CROSS JOIN LATERAL (SELECT e.id, e.kind, e.body FROM readable_entries e WHERE e.project = @project AND e.record_id = wanted.id LIMIT 1) l
+UNION ALL
+SELECT e.id, e.kind, e.body FROM policies p JOIN ledger e ON e.id = p.entry WHERE p.project = @project AND p.version = ANY(@policies::integer[]);
+
+-- name: ListSubmitted :many
+-- What was submitted for some revisions, oldest first.
+SELECT s.revision, s.candidate, coalesce(s.record ->> 'subject', '')::text AS subject,
+    ARRAY(SELECT jsonb_array_elements_text(s.record -> 'authors'))::text[] AS authors
+FROM submissions s WHERE s.project = @project AND s.revision = ANY(@revisions::text[]) ORDER BY s.entry;
+
+-- name: ListVersionTitles :many
+SELECT v.contract, v.entry, v.number, coalesce(v.record -> 'document' ->> 'title', '')::text AS title
+FROM versions v WHERE v.project = @project AND v.contract = ANY(@contracts::text[]) ORDER BY v.entry;

@@ -77,6 +77,11 @@ func TestLongHistory(t *testing.T) {
 		rest := Get[api.List[api.Entry]](p.Admin, "/ledger?by=operator&cursor="+url.QueryEscape(*first.Next)).OK()
 		WantTrue(t, "the second has what the operator did, and is the last", len(rest.Items) > 0 && rest.Next == nil)
 
+		const founding = "/ledger?q=created+the+project"
+		searched := Get[api.List[api.Entry]](p.Admin, founding).OK()
+		WantEqual(t, "where a search by words stops", *searched.Next, *first.Next)
+		WantList(t, "what it finds further back", EntryKinds(ListOf[api.Entry](p.Admin, founding+"&cursor="+url.QueryEscape(*searched.Next))), "project")
+
 		WantText(t, "the first part's page", p.Admin.SignIn().Open(p.Path("ledger")+"?by=operator").Text(), "Nothing matches so far.", "Search further back")
 
 		ids := ColumnOf[string](t, conn, "SELECT record_id FROM ledger WHERE project = '"+p.Key+"' ORDER BY id DESC")

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"testing"
 
 	"assent/internal/api"
 )
@@ -16,8 +17,16 @@ func (p *Project) LedgerTable(query string) [][]string {
 	r.Require(http.StatusOK)
 	rows, err := csv.NewReader(strings.NewReader(string(r.Body))).ReadAll()
 	NoError(p.T, err)
-	WantList(p.T, "the columns", rows[0], "\uFEFFtime", "kind", "id", "by", "email", "by_kind", "summary", "url")
+	WantList(p.T, "the columns", rows[0], "\uFEFFtime", "kind", "id", "by", "email", "by_kind", "summary", "url", "subject_url")
 	return rows[1:]
+}
+
+// WantWholeSentence requires that a row of the ledger's CSV starts with its actor, leaves out no name, and has a link.
+func WantWholeSentence(t *testing.T, row []string) {
+	t.Helper()
+	actor, summary, link := row[3], row[6], row[8]
+	whole := strings.HasPrefix(summary, actor+" ") && !strings.Contains(summary, "“”") && !strings.Contains(summary, "  ") && !strings.Contains(summary, " .")
+	WantTrue(t, "a whole sentence with a link: "+summary, whole && strings.Contains(link, "/projects/") && !strings.HasSuffix(link, "/"))
 }
 
 // History returns the ledger, oldest first.

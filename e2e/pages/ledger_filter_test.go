@@ -49,20 +49,40 @@ func TestTheLedgerFiltersByPersonRecordAndTime(t *testing.T) {
 func TestUsersTextIsNoFormulaInTheLedgersCSV(t *testing.T) {
 	p := ParallelProject(t)
 	p.Propose(Orders, Promising("totals"))
-	for text, want := range map[string]string{
-		"a;=1;+2": "a;'=1;'+2", "a\n\n=1": "a\n\n'=1", "a\t=1": "a\t'=1", "2-1=1, ask a@b": "2-1=1, ask a@b",
+	for name, want := range map[string]string{
+		"=cmd": "'=cmd", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "＝1": "'＝1", `"=1", she said`: `"'=1", she said`, "2-1=1, ask a@b": "2-1=1, ask a@b",
 	} {
 		claims := p.Claims("requester")
-		claims.Name = "=cmd"
+		claims.Name = name
 		question := YesOrNo()
-		question.Text = text
+		question.Text = "a;=1;+2 " + name
 		p.PersonWith(claims).Ask(Orders, question).OK()
 		row := p.LedgerTable("kind=question")[0]
-		WantEqual(t, "the name", row[3], "'=cmd")
-		WantEqual(t, "the summary", row[6], Orders+" · "+want)
+		WantEqual(t, "the name", row[3], want)
+		WantText(t, "the summary", row[6], want+" asked about", "a;'=1;'+2")
 	}
-	for name, want := range map[string]string{"+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "＝1": "'＝1", `"=1", she said`: `"'=1", she said`} {
-		p.Machine(api.NewToken{Name: name, Roles: []access.Role{access.Viewer}})
-		WantEqual(t, "the summary", p.LedgerTable("kind=token")[0][6], want)
+}
+
+func TestEveryRowOfTheLedgerSaysWhatHappenedAndLeadsThere(t *testing.T) {
+	p := ParallelProject(t)
+	RunsToRead(p, RecordsToRead(p))
+	leaver := p.Member("leaver", access.Reviewer)
+	p.Revoke(leaver)
+	p.SetPolicy(PolicyWith("self_review: true"))
+
+	viewer, opened := p.Member("auditor", access.Viewer).SignIn(), map[string]bool{}
+	for _, row := range p.LedgerTable("") {
+		WantWholeSentence(t, row)
+		link := row[8]
+		if !opened[link] {
+			viewer.Open(link).Answers(http.StatusOK)
+		}
+		opened[link] = true
 	}
+	found := func(search string) []string {
+		return EntryKinds(ListOf[api.Entry](p.Admin, "/ledger?q="+url.QueryEscape(search)))
+	}
+	WantList(t, "what concerns a person", found(p.Email("leaver")), "revocation", "grant")
+	WantItems(t, "what concerns a target", found(MigrateDB.Target+" "+MigrateDB.Operation+" action"), "effect", "transition", "decision", "ending")
+	WantText(t, "the page", viewer.Open(p.Path("ledger")).Text(), "revoked a grant of the role of reviewer from", "production.self_review set to true", "which was denied")
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	. "assent/e2e/harness"
 	"assent/internal/server/demo"
@@ -31,6 +32,11 @@ func TestServeDemo(t *testing.T) {
 	WantText(t, "its impacts", inbox.Visitor.Open("/projects/service-reports/impacts").Text(), "1 impact is waiting", "New evidence is needed")
 	WantText(t, "its inbox", inbox.Text(), "At risk in staging: Sort the reports", "Say what happened")
 	WantTrue(t, "production is sound", !strings.Contains(inbox.Text(), "At risk in production"))
+	log := inbox.Visitor.Open("/projects/service-reports/release-log?environment=production&before=" + time.Now().AddDate(0, 0, -7).Format(time.DateOnly)).Text()
+	WantText(t, "what happened over a week ago", log, "made-up", "Fetch the first page", "Without the gate", "Rollback", "Withdrawn")
+	WantText(t, "its problems", inbox.Visitor.Open("/projects/service-reports/contracts/latest-reports/problems").Text(), "Harbour Street", "only eight reports")
+	WantItems(t, "the time that its records are out of order by", ColumnOf[string](t, s.SQL(t), `SELECT back::text FROM (
+		SELECT lag(at) OVER (ORDER BY id) - at AS back FROM (SELECT id, record_time(convert_from(body, 'UTF8')::jsonb) AS at FROM ledger) l) o WHERE back > '1 minute'`))
 	pages := Pluck(EachLook(inbox.Visitor.Crawl()), func(c Crawled) WebPage { return c.WebPage })
 	pages = append(pages, inbox.Visitor.Open("/nowhere").Answers(http.StatusNotFound), inbox.Form("/auth/logout").Submit().Follow())
 	WantTrue(t, "the links lead through the example", len(pages) > 20)

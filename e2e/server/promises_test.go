@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"bytes"
+	"encoding/csv"
 	"encoding/json"
 	"io/fs"
 	"net/http"
@@ -124,6 +125,13 @@ func TestAReleasesStoreStillOpens(t *testing.T) {
 		today.Trust.Since = summary.Header.Checkpoint
 		_, err := bundle.Verify(bytes.NewReader(today.Data), today.Trust)
 		NoError(t, err)
+
+		rows, err := csv.NewReader(strings.NewReader(admin.Open(project + "/ledger.csv").Answers(http.StatusOK).HTML)).ReadAll()
+		NoError(t, err)
+		for _, row := range rows[1:] {
+			WantWholeSentence(t, row)
+		}
+		WantText(t, "the release log", admin.Open(project+"/releases.csv").Answers(http.StatusOK).HTML, "(vera@example.com) in Assent")
 
 		reached := Pluck(admin.Crawl(), func(c Crawled) string { return c.Route })
 		for _, part := range []string{"/contracts/", "/candidates/", "/evidence/", "/transitions/", "/releases/", "/runs/", "/ledger"} {

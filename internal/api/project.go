@@ -199,11 +199,12 @@ type ListEntries struct {
 
 // Entry is one record, as the ledger keeps it.
 type Entry struct {
-	ID     string          `json:"id"`
-	Kind   string          `json:"kind"`
-	Gist   string          `json:"gist,omitempty" doc:"A few of the record's own words."`
-	Record json.RawMessage `json:"record"`
-	Erased *Note           `json:"erased,omitempty" doc:"Who erased a comment's text or an upload's file, when and why. Left out of lists."`
+	ID         string          `json:"id"`
+	Kind       string          `json:"kind"`
+	Gist       string          `json:"gist,omitempty" doc:"What happened, in a sentence. Its wording may change."`
+	SubjectURL string          `json:"subject_url" doc:"The page of what it is about."`
+	Record     json.RawMessage `json:"record"`
+	Erased     *Note           `json:"erased,omitempty" doc:"Who erased a comment's text or an upload's file, when and why. Left out of lists."`
 	Act
 }
 

@@ -11,6 +11,8 @@
 package store
 
 import (
+	"time"
+
 	"assent/internal/model/contract"
 	"assent/internal/model/policy"
 	"assent/internal/model/record"
@@ -27,6 +29,8 @@ type Store struct {
 	definitions *cache.Cache[string, *contract.Definition]
 	policies    *cache.Cache[string, *policy.Policy]
 	candidates  *cache.Cache[candidateKey, *record.Candidate]
+	// clock turns the database's time into a transaction's. Only the demo's does more than change the zone.
+	clock func(time.Time) time.Time
 }
 
 // New returns a store with empty caches. Their sizes count JSON, and the process takes about five times as much.
@@ -40,7 +44,15 @@ func New() *Store {
 		definitions: cache.New[string, *contract.Definition](4 * megabyte),
 		policies:    cache.New[string, *policy.Policy](3 * megabyte),
 		candidates:  cache.New[candidateKey, *record.Candidate](megabyte),
+		clock:       time.Time.UTC,
 	}
+}
+
+// WithClock returns a store with the same caches, whose transactions read the time through a clock.
+func (s *Store) WithClock(clock func(time.Time) time.Time) *Store {
+	other := *s
+	other.clock = func(now time.Time) time.Time { return clock(now).UTC() }
+	return &other
 }
 
 // A position is a stream's last entry. The record's random id tells it from an entry with the same

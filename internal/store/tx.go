@@ -53,7 +53,7 @@ func (s *Store) Open(ctx context.Context, conn *db.Tx, projects ...string) (Grou
 	for i, head := range heads {
 		group[i] = &Tx{
 			Project: &facts.Project{Definitions: map[string]*contract.Definition{}},
-			Q:       q, Key: head.Project, Now: heads[0].Now.UTC(),
+			Q:       q, Key: head.Project, Now: s.clock(heads[0].Now),
 			store: s, conn: conn, position: &position{head.Entry, head.RecordID},
 		}
 	}

@@ -100,6 +100,7 @@ func moreTabs(ctx context.Context) []Link {
 		{"Flaky tests", Path(ctx, "flaky-tests")},
 		{"Figures", Path(ctx, "worth")},
 		{"Follow-ups", Path(ctx, "residuals")},
+		{"Release log", Path(ctx, "release-log")},
 		{"Ledger", Path(ctx, "ledger")},
 	}
 	if HasRole(ctx, access.Admin) {

@@ -94,7 +94,7 @@ func same(got, due record.Record) bool {
 	case *record.Release:
 		b, _ := due.(*record.Release)
 		return a.Transition == b.Transition && a.Revision == b.Revision && a.Candidate == b.Candidate && a.Environment == b.Environment &&
-			maps.Equal(a.Artifacts, b.Artifacts) && a.Waivers == b.Waivers && a.Overridden == b.Overridden &&
+			maps.Equal(a.Artifacts, b.Artifacts) && a.Waivers == b.Waivers && a.Overridden == b.Overridden && slices.Equal(a.CarriedApprovals, b.CarriedApprovals) &&
 			a.ReportExpected == b.ReportExpected && slices.EqualFunc(a.Reused, b.Reused, sameReuse) && slices.Equal(a.SameTree, b.SameTree) && sameRollback(a.Rollback, b.Rollback)
 	case *record.Withdrawal:
 		b, _ := due.(*record.Withdrawal)

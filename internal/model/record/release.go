@@ -21,6 +21,8 @@ type Release struct {
 	SameTree    []SameTree        `json:"same_tree,omitempty"`
 	// ForgeApprovals holds the approvals of pull requests that counted when it was admitted.
 	ForgeApprovals []ForgeApproval `json:"forge_approvals,omitempty"`
+	// CarriedApprovals holds those that counted, and were given on earlier revisions that it contains.
+	CarriedApprovals []CarriedApproval `json:"carried_approvals,omitempty"`
 	// ReportExpected is set if an earlier release here had a report of what changed, so that later ones need one.
 	ReportExpected bool `json:"report_expected,omitempty"`
 	// Rollback is set if it returns to an earlier release.
@@ -32,6 +34,14 @@ type ForgeApproval struct {
 	PullRequest int          `json:"pull_request"`
 	By          ForgeAccount `json:"by"`
 	At          time.Time    `json:"at"`
+}
+
+// CarriedApproval is a review of an earlier revision that counts for a later one.
+type CarriedApproval struct {
+	Review   string `json:"review"`
+	Revision string `json:"revision"`
+	Name     string `json:"name"`
+	Email    string `json:"email,omitempty"`
 }
 
 // Deployment is a deployer's report of one attempt. It has no Release if the gate did not admit what was deployed.

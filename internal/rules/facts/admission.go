@@ -16,7 +16,7 @@ func (r *Revision) ReleaseBy(t *record.Transition, e gate.Evaluation) *record.Re
 		Revision: t.Release.Revision, Transition: t.ID, Candidate: t.Release.Candidate, Environment: t.Environment,
 		Artifacts: t.Release.Artifacts, Waivers: len(e.Reasons) - len(e.Open()), Overridden: r.OverrideOf(t.ID) != nil,
 		ReportExpected: e.ReportExpected, SameTree: attestedElsewhere(e), Rollback: r.rolledBack(t, e),
-		ForgeApprovals: r.ForgeApprovals(t.Environment, e),
+		ForgeApprovals: r.ForgeApprovals(t.Environment, e), CarriedApprovals: carriedIn(e),
 	}
 	for _, c := range e.Checks {
 		if from := c.Reused; from != nil {
@@ -24,6 +24,20 @@ func (r *Revision) ReleaseBy(t *record.Transition, e gate.Evaluation) *record.Re
 		}
 	}
 	return release
+}
+
+// carriedIn returns the approvals of earlier revisions that count in an evaluation, each once.
+func carriedIn(e gate.Evaluation) (carried []record.CarriedApproval) {
+	seen := map[string]bool{}
+	for _, change := range e.Changes {
+		for _, a := range change.Approvals {
+			if a.From != "" && !seen[a.Review] {
+				seen[a.Review] = true
+				carried = append(carried, record.CarriedApproval{Review: a.Review, Revision: a.From, Name: a.Name, Email: a.Email})
+			}
+		}
+	}
+	return carried
 }
 
 // Follows returns the promises, the residuals and the fixes of a release that was just stored. A rollback promises nothing new.

@@ -157,6 +157,18 @@ func TestAnApprovalStaysWithItsChange(t *testing.T) {
 		m.cat.Approve(m.ask("ann", "a.txt"))
 		want(t, "after a second approval", lacking(m.cat.Approve(m.ask("bob", "b.txt"))), "c2:1 c3:1")
 	})
+	t.Run("and the release names it", func(t *testing.T) {
+		m := newTeam(t)
+		m.SetProduction("approvals: 2")
+		m.cat.Approve(m.ask("ann", "a.txt"))
+		admitted := m.ann.Approve(m.Reviewer.Approve(m.ask("bob", "b.txt")))
+		admitted.Want("admitted")
+		var carried []string
+		for _, a := range admitted.Release.CarriedApprovals {
+			carried = append(carried, a.Name+" on "+a.Revision)
+		}
+		want(t, "the carried approvals", strings.Join(carried, ", "), "cat on c2")
+	})
 	t.Run("but not with other files under the same id", func(t *testing.T) {
 		m := newTeam(t)
 		m.SetProduction("approvals: 2")

@@ -1,6 +1,8 @@
 package demo
 
 import (
+	"time"
+
 	"assent/internal/api"
 	"assent/internal/base/digest"
 	"assent/internal/model/record"
@@ -28,6 +30,7 @@ func (p *play) raise(report api.Report, obligation, reason string) api.Impact {
 
 // secondPage breaks a standing promise unseen by its tests, is found out, and comes back mended.
 func secondPage(p *play, live api.Candidate) api.Candidate {
+	p.at(36 * day)
 	broken := p.submit("Read further pages when the first has too few reports")
 	report := p.compare(broken, live.Revision, "paged", "portal/fetch.go")
 	p.report(broken, firstTests)
@@ -41,6 +44,7 @@ func secondPage(p *play, live api.Candidate) api.Candidate {
 	p.upload(broken, api.Upload{Name: "late-run.xml"}, firstTests)
 	p.request(broken, "production", record.Rejected)
 
+	p.at(35 * day)
 	mended := p.submit("Check the account on every page of reports")
 	p.compare(mended, live.Revision, "mended", "portal/fetch.go", "portal/fetch_test.go")
 	p.report(mended, allTests)
@@ -52,6 +56,7 @@ func secondPage(p *play, live api.Candidate) api.Candidate {
 
 // typo ships on the evidence that there is, with no test run and no approval.
 func typo(p *play, live api.Candidate) api.Candidate {
+	p.at(32 * day)
 	p.propose(rosa, "manual")
 	p.accept(rosa, "manual")
 	reworded := p.submit("Mend a typo in the manual", "manual")
@@ -63,21 +68,31 @@ func typo(p *play, live api.Candidate) api.Candidate {
 
 // nightlyFailure puts a release at risk, by a test that fails after it was let in.
 func nightlyFailure(p *play, live api.Candidate) {
+	p.at(9 * time.Hour)
 	sorted := p.submit("Sort the reports by the date of the visit")
 	p.compare(sorted, live.Revision, "sorted", "portal/fetch.go")
-	p.report(sorted, allTests)
+	p.report(sorted, testsToday)
 	p.request(sorted, "staging", record.Admitted)
 	p.picture = "by-visit"
 	p.upload(sorted, api.Upload{Name: "nightly-run.xml"}, nil, "NewestTenComeFirst")
 }
 
-// underWay leaves the reviewer a release to decide on, and an impact to assess.
+// underWay leaves the reviewer a queue for production: a release to decide on, one with an impact to assess, and one with no tests yet.
 func underWay(p *play, live api.Candidate) {
+	p.at(3 * day)
 	patient := p.submit("Wait longer for a slow page of the portal")
 	p.compare(patient, live.Revision, "patient", "portal/client.go")
-	p.report(patient, allTests)
+	p.report(patient, testsToday)
 	p.request(patient, "production", record.Held)
 
+	p.at(2 * day)
 	marking := p.submit("Mark a report as seen once it is fetched")
 	p.raise(p.compare(marking, live.Revision, "marking", "portal/client.go", "portal/seen.go"), "read-only", "The client has a new call that posts to the portal.")
+	p.report(marking, testsToday)
+	p.request(marking, "production", record.Held)
+
+	p.at(day)
+	untested := p.submit("Use the portal's new sign-in form")
+	p.compare(untested, live.Revision, "untested", "portal/signin.go")
+	p.request(untested, "production", record.Held)
 }

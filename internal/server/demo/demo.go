@@ -1,10 +1,12 @@
 // Package demo fills an empty store with a worked example. It goes through the same operations as
-// everyone else, and has no shortcut.
+// everyone else. Only its clock differs, so that the story takes six weeks.
 package demo
 
 import (
 	"context"
+	"errors"
 	"strings"
+	"time"
 
 	"assent/internal/api"
 	"assent/internal/model/access"
@@ -15,11 +17,15 @@ import (
 
 // Fill plays the story, unless the store already has a project.
 func Fill(ctx context.Context, s *service.Service) (filled bool, err error) {
-	projects, err := s.Queries().ListProjects(ctx, true, []string{})
-	if err != nil || len(projects) > 0 {
+	clock := &storyClock{ago: 44 * day}
+	past, err := s.Backdated(ctx, clock.read)
+	if errors.Is(err, service.ErrNotEmpty) {
+		return false, nil
+	}
+	if err != nil {
 		return false, err
 	}
-	p := newPlay(ctx, s, "service-reports", "Service reports (made-up example)")
+	p := newPlay(ctx, past, clock, "service-reports", "Service reports (made-up example)")
 	p.grant(rosa, access.Requester)
 	p.grant(pavel, access.Requester, "privacy")
 	p.grant(vera, access.Reviewer)
@@ -33,10 +39,14 @@ func Fill(ctx context.Context, s *service.Service) (filled bool, err error) {
 	live := firstRelease(p)
 	live = secondPage(p, live)
 	live = typo(p, live)
+	live = ordinaryWeeks(p, live)
+	live = hotfix(p, live)
+	live = staleList(p, live)
 	underWay(p, live)
-	atWork(p)
 	nightlyFailure(p, live)
 	whatComesNext(p)
+	p.at(0)
+	atWork(p)
 	return true, p.err
 }
 
@@ -48,6 +58,7 @@ var firstTests = []string{"AccountIsCheckedAtSignIn", "AccountOfEachReportIsOurs
 
 // firstRelease is the main job, from a question to a release.
 func firstRelease(p *play) api.Candidate {
+	p.at(43 * day)
 	p.propose(rosa, "latest-reports")
 	drafts := p.ask("latest-reports", api.NewQuestion{
 		Text: "Should reports that are still drafts be included?",
@@ -62,6 +73,7 @@ func firstRelease(p *play) api.Candidate {
 	p.accept(rosa, "latest-reports")
 	p.accept(pavel, "latest-reports")
 
+	p.at(40 * day)
 	first := p.submit("Fetch the first page of the portal's reports", "latest-reports")
 	p.compare(first, strings.Repeat("0", 40), "first", "portal/client.go", "portal/fetch.go", "portal/fetch_test.go")
 	p.report(first, firstTests)
@@ -74,6 +86,8 @@ func firstRelease(p *play) api.Candidate {
 
 // whatComesNext leaves something in the inbox of each requester, and of the engineer.
 func whatComesNext(p *play) {
+	p.at(5 * time.Hour)
+	p.reportProblem("says-if-incomplete", "The list has only eight reports this week, and does not say that any are missing.")
 	p.propose(rosa, "weekly-summary")
 	p.ask("weekly-summary", api.NewQuestion{
 		Text: "Do you want an email in a week with no new reports?",

@@ -31,6 +31,7 @@ var documents embed.FS
 // play makes the story's moves. After one fails, the rest do nothing.
 type play struct {
 	ctx         context.Context
+	clock       *storyClock
 	project     api.InProject
 	admin       admin.Ops
 	contracts   contracts.Ops
@@ -44,9 +45,9 @@ type play struct {
 	err         error
 }
 
-func newPlay(ctx context.Context, s *service.Service, key, name string) *play {
+func newPlay(ctx context.Context, s *service.Service, clock *storyClock, key, name string) *play {
 	p := &play{
-		ctx: ctx, project: api.InProject{Project: key}, admin: admin.Ops{Service: s}, contracts: contracts.Ops{Service: s},
+		ctx: ctx, clock: clock, project: api.InProject{Project: key}, admin: admin.Ops{Service: s}, contracts: contracts.Ops{Service: s},
 		candidates: candidates.Ops{Service: s}, impacts: impacts.Ops{Service: s}, transitions: transitions.Ops{Service: s},
 		runs: runs.Ops{Service: s}, picture: "newest",
 	}
@@ -56,6 +57,7 @@ func newPlay(ctx context.Context, s *service.Service, key, name string) *play {
 
 func do[In, Out any](p *play, op func(context.Context, service.Caller, In) (Out, error), caller service.Caller, in In) (out Out) {
 	if p.err == nil {
+		p.clock.tick()
 		out, p.err = op(p.ctx, caller, in)
 	}
 	return out
@@ -136,8 +138,12 @@ func (p *play) accept(person builtin.Person, key string) {
 }
 
 func (p *play) submit(subject string, claims ...string) api.Candidate {
-	revision := strings.TrimPrefix(digest.OfBytes([]byte(subject)), digest.Prefix)[:40]
-	return do(p, p.candidates.Submit, p.agent, api.NewCandidate{InProject: p.project, Revision: revision, Subject: subject, Contracts: claims})
+	return p.submitWith(api.NewCandidate{Subject: subject, Contracts: claims})
+}
+
+func (p *play) submitWith(in api.NewCandidate) api.Candidate {
+	in.InProject, in.Revision = p.project, strings.TrimPrefix(digest.OfBytes([]byte(in.Subject)), digest.Prefix)[:40]
+	return do(p, p.candidates.Submit, p.agent, in)
 }
 
 // report has CI post a JUnit report of the revision's tests.
@@ -189,7 +195,7 @@ func (p *play) deploy(admitted api.Transition) {
 
 func (p *play) expect(want record.Status, t api.Transition) api.Transition {
 	if p.err == nil && t.Status != want {
-		p.err = fmt.Errorf("the release of %q to %s is %s, where the story has it %s", t.Subject, t.Environment, t.Status, want)
+		p.err = fmt.Errorf("the release of %q to %s is %s, where the story has it %s: %v", t.Subject, t.Environment, t.Status, want, t.Reasons)
 	}
 	return t
 }

@@ -76,7 +76,7 @@ func (o Ops) DeployRevision(ctx context.Context, caller service.Caller, in api.N
 			return none, err
 		}
 		out := api.RevisionDeployment{
-			Deployment: deploymentView(deployment), Environment: in.Environment, Revision: in.Revision,
+			Deployment: DeploymentView(deployment), Environment: in.Environment, Revision: in.Revision,
 			Admitted: deployment.Release != "", Release: deployment.Release, URL: tx.URL("releases", deployment.Release),
 		}
 		if !out.Admitted {
@@ -88,7 +88,8 @@ func (o Ops) DeployRevision(ctx context.Context, caller service.Caller, in api.N
 	})
 }
 
-func deploymentView(d *record.Deployment) api.Deployment {
+// DeploymentView returns one attempt.
+func DeploymentView(d *record.Deployment) api.Deployment {
 	view := api.Deployment{ID: d.ID, Outcome: api.Failed, Comment: d.Comment, Act: service.Act(d)}
 	if d.Succeeded {
 		view.Outcome = api.Succeeded

@@ -133,7 +133,7 @@ func (r released) view(tx *service.Tx) api.Release {
 	}
 	for _, deployment := range revision.Deployments {
 		if deployment.Release == r.ID {
-			attempt := deploymentView(deployment)
+			attempt := DeploymentView(deployment)
 			view.Deployment, view.Deployments = attempt.Outcome, append(view.Deployments, attempt)
 		}
 	}

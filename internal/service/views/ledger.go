@@ -3,9 +3,7 @@ package views
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +12,7 @@ import (
 
 	"assent/db"
 	"assent/internal/api"
+	"assent/internal/base/lists"
 	"assent/internal/base/problem"
 	"assent/internal/model/record"
 	"assent/internal/service"
@@ -21,6 +20,9 @@ import (
 
 // mostPageBytes bounds the records in one part of the list. A larger record makes a part by itself.
 const mostPageBytes = 4 << 20
+
+// searchBatch is how many entries a search reads at a time.
+const searchBatch = 2000
 
 var endOfTime = time.Date(10001, time.January, 1, 0, 0, 0, 0, time.UTC)
 
@@ -32,46 +34,86 @@ func (o Ops) Entries(ctx context.Context, caller service.Caller, in api.ListEntr
 				return api.List[api.Entry]{}, problem.Field("kind", "no record is of the kind %.120q; some are grant, commitment, evidence and release", kind)
 			}
 		}
-		until := cmp.Or(in.Before, endOfTime)
-		if until.Before(in.Since) {
-			return api.List[api.Entry]{}, problem.Field("before", "this is earlier than since, so no entry could match")
+		until, within, err := entriesWithin(ctx, tx, in.Since, in.Before)
+		if err != nil {
+			return api.List[api.Entry]{}, err
 		}
-		search := service.Search{Kinds: in.Kinds, Sifts: in.Search+in.By+in.Record != ""}
-		if !in.Since.IsZero() || !in.Before.IsZero() {
-			around, err := tx.Q.GetEntriesAround(ctx, tx.Key, in.Since, until)
-			if err != nil {
-				return api.List[api.Entry]{}, err
-			}
-			search.Within = &around
-		}
-		rows, next, err := service.SearchPage(ctx, tx, in.Paging, search, func(w service.Window) ([]db.ListEntriesRow, error) {
-			return tx.Q.ListEntries(ctx, db.ListEntriesParams{
-				Project: tx.Key, Kinds: append([]string{}, in.Kinds...), Search: in.Search, After: w.After, Before: w.Before, Most: w.Most, MostBytes: mostPageBytes,
+		search := service.Search{Kinds: in.Kinds, Sifts: in.Search+in.By+in.Record != "", Within: within}
+		found, next, err := service.SearchPage(ctx, tx, in.Paging, search, func(w service.Window) ([]toldEntry, error) {
+			return findEntries(ctx, tx, in.Search, db.ListEntriesParams{
+				Project: tx.Key, Kinds: append([]string{}, in.Kinds...), After: w.After, Before: w.Before, Most: w.Most, MostBytes: mostPageBytes,
 				Actor: strings.TrimSpace(in.By), Record: strings.TrimSpace(in.Record), Timed: search.Within != nil, Since: in.Since, Until: until,
 			})
-		}, func(row db.ListEntriesRow) int64 { return row.ID })
-		if cut := slices.IndexFunc(rows, func(row db.ListEntriesRow) bool { return row.Body == nil }); cut > 0 {
-			rows, next = rows[:cut], service.Cursor(rows[cut-1].ID)
+		}, func(e toldEntry) int64 { return e.position })
+		if cut := slices.IndexFunc(found, func(e toldEntry) bool { return e.Record == nil }); cut > 0 {
+			found, next = found[:cut], service.Cursor(found[cut].position+1)
 		}
-		list := api.List[api.Entry]{Items: make([]api.Entry, len(rows)), Next: next}
-		for i := 0; i < len(rows) && err == nil; i++ {
-			list.Items[i], err = entryView(rows[i].Body)
-		}
-		return list, err
+		return api.List[api.Entry]{Items: service.Map(found, func(e toldEntry) api.Entry { return e.Entry }), Next: next}, err
 	})
+}
+
+// entriesWithin returns the end of a period, and the entries that bound it. Those are nil if it has no limits.
+func entriesWithin(ctx context.Context, tx *service.Tx, since, before time.Time) (time.Time, *db.GetEntriesAroundRow, error) {
+	until := cmp.Or(before, endOfTime)
+	if until.Before(since) {
+		return until, nil, problem.Field("before", "this is earlier than since, so no entry could match")
+	}
+	if since.IsZero() && before.IsZero() {
+		return until, nil, nil
+	}
+	around, err := tx.Q.GetEntriesAround(ctx, tx.Key, since, until)
+	return until, &around, err
+}
+
+// findEntries returns the entries that pass the query's filters and match a search. Sentences are not stored, so a
+// search reads its window in batches. If the bytes run out first, the last entry is empty, and marks where to go on.
+func findEntries(ctx context.Context, tx *service.Tx, search string, query db.ListEntriesParams) (found []toldEntry, _ error) {
+	wanted, size := int(query.Most), 0
+	if search != "" {
+		query.Most = searchBatch
+	}
+	for {
+		rows, err := tx.Q.ListEntries(ctx, query)
+		if err != nil {
+			return nil, err
+		}
+		read := lists.Filter(rows, func(row db.ListEntriesRow) bool { return row.Body != nil })
+		matching, err := tell(ctx, tx, read, search)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range matching {
+			size += len(entry.Record)
+			if size > mostPageBytes && len(found) > 0 {
+				return append(found, toldEntry{position: entry.position}), nil
+			}
+			found = append(found, entry)
+			if len(found) == wanted {
+				return found, nil
+			}
+		}
+		switch {
+		case len(read) == len(rows) && len(rows) < int(query.Most):
+			return found, nil
+		case search == "":
+			return append(found, toldEntry{position: rows[len(read)].ID}), nil
+		}
+		query.Before = read[len(read)-1].ID
+	}
 }
 
 // Entry returns any record of the project by its id, as the ledger keeps it.
 func (o Ops) Entry(ctx context.Context, caller service.Caller, in api.ByID) (api.Entry, error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Entry, error) {
-		body, err := tx.Q.GetEntry(ctx, tx.Key, in.ID)
+		row, err := tx.Q.GetEntry(ctx, tx.Key, in.ID)
 		if err != nil {
 			return api.Entry{}, service.Found(err, "record", in.ID)
 		}
-		entry, err := entryView(body)
+		told, err := tell(ctx, tx, []db.ListEntriesRow{db.ListEntriesRow(row)}, "")
 		if err != nil {
-			return entry, err
+			return api.Entry{}, err
 		}
+		entry := told[0].Entry
 		erasure, err := tx.Q.GetErasure(ctx, tx.Key, in.ID)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return entry, nil
@@ -79,49 +121,4 @@ func (o Ops) Entry(ctx context.Context, caller service.Caller, in api.ByID) (api
 		entry.Erased = service.Erased(erasure)
 		return entry, err
 	})
-}
-
-func entryView(body []byte) (api.Entry, error) {
-	var head record.Header
-	var fields map[string]json.RawMessage
-	err := errors.Join(json.Unmarshal(body, &head), json.Unmarshal(body, &fields))
-	return api.Entry{ID: head.ID, Kind: string(head.Kind), Gist: gist(fields), Record: body, Act: service.Act(&head)}, err
-}
-
-// telling names the fields that tell a reader one record from the next, in whichever kinds have them as text.
-var telling = []string{"name", "role", "email", "contract", "status", "decision", "environment", "revision", "repository", "case", "text", "comment", "reason", "message"}
-
-func gist(fields map[string]json.RawMessage) string {
-	const most = 200
-	var claims map[string]json.RawMessage
-	if json.Unmarshal(fields["claims"], &claims) == nil {
-		fields["email"] = claims["email"]
-	}
-	if string(fields["kind"]) == `"problem"` || fields["problem"] != nil {
-		delete(fields, "comment") // there it is a comment's id
-	}
-	var parts []string
-	for _, name := range telling {
-		var text string
-		if json.Unmarshal(fields[name], &text) != nil || text == "" {
-			continue
-		}
-		if letters := []rune(text); name == "revision" {
-			text = api.ShortRevision(text)
-		} else if len(letters) > most {
-			text = string(letters[:most]) + "…"
-		}
-		parts = append(parts, text)
-	}
-	var merged []record.PullRequest
-	if json.Unmarshal(fields["merged"], &merged) == nil {
-		const mostPulls = 5
-		for _, pull := range merged[:min(len(merged), mostPulls)] {
-			parts = append(parts, fmt.Sprintf("#%d", pull.Number))
-		}
-		if len(merged) > mostPulls {
-			parts = append(parts, fmt.Sprintf("%d more", len(merged)-mostPulls))
-		}
-	}
-	return strings.Join(parts, " · ")
 }
