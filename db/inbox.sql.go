@@ -82,6 +82,30 @@ func (q *Queries) ListLastWordsIn(ctx context.Context, projects []string) ([]*re
 	return items, nil
 }
 
+const listNamesIn = `-- name: ListNamesIn :many
+SELECT project, email, name FROM acting_names WHERE project = ANY($1::text[])
+`
+
+func (q *Queries) ListNamesIn(ctx context.Context, projects []string) ([]ActingName, error) {
+	rows, err := q.db.Query(ctx, listNamesIn, projects)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ActingName
+	for rows.Next() {
+		var i ActingName
+		if err := rows.Scan(&i.Project, &i.Email, &i.Name); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listOpenContracts = `-- name: ListOpenContracts :many
 SELECT o.project, o.key AS contract, ((SELECT max(v.number) FROM versions v WHERE v.project = o.project AND v.contract = o.key AND NOT v.head ? 'renames') >
     (SELECT coalesce(max(c.version), 0) FROM claims c WHERE c.project = o.project AND c.contract = o.key AND c.revision NOT LIKE '%+snapshot.%'))::boolean AS unclaimed
@@ -133,6 +157,56 @@ func (q *Queries) ListOpenResidualsIn(ctx context.Context, projects []string) ([
 			return nil, err
 		}
 		items = append(items, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listRecentDeployments = `-- name: ListRecentDeployments :many
+SELECT e.project::text AS project, e.environment::text AS environment, d.record AS deployment, o.record AS origin,
+    EXISTS (SELECT FROM withdrawals w WHERE w.release = d.release AND w.entry > d.entry AND NOT w.record ? 'rollback' OFFSET 0) AS withdrawn,
+    ARRAY(SELECT jsonb_array_elements_text(s.record -> 'deleted') FROM submissions s WHERE s.project = d.project AND s.revision = d.revision)::text[] AS deleted
+FROM (SELECT unnest($1::text[]) AS project, unnest($2::text[]) AS environment) e
+JOIN deployments d ON d.entry = ANY(ARRAY(
+    SELECT u.entry FROM deployment_attempts u WHERE u.project = e.project AND u.environment BETWEEN e.environment AND e.environment AND u.succeeded
+    ORDER BY u.environment DESC, u.entry DESC LIMIT 50))
+LEFT JOIN releases o ON o.entry = (SELECT t.origin FROM deployment_attempts t WHERE t.entry = d.entry)
+ORDER BY d.entry DESC
+`
+
+type ListRecentDeploymentsRow struct {
+	Project     string
+	Environment string
+	Deployment  *record.Deployment
+	Origin      *record.Release
+	Withdrawn   bool
+	Deleted     []string
+}
+
+// The last 50 that succeeded in each pair of a project and an environment, newest first. Each comes with the release that
+// first brought its build, and with the other things that ListLiveSince takes for a break.
+func (q *Queries) ListRecentDeployments(ctx context.Context, projects []string, environments []string) ([]ListRecentDeploymentsRow, error) {
+	rows, err := q.db.Query(ctx, listRecentDeployments, projects, environments)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListRecentDeploymentsRow
+	for rows.Next() {
+		var i ListRecentDeploymentsRow
+		if err := rows.Scan(
+			&i.Project,
+			&i.Environment,
+			&i.Deployment,
+			&i.Origin,
+			&i.Withdrawn,
+			&i.Deleted,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err

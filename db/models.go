@@ -12,6 +12,12 @@ import (
 	"assent/internal/model/record"
 )
 
+type ActingName struct {
+	Project string
+	Email   string
+	Name    string
+}
+
 type Delivery struct {
 	Entry     int64
 	ID        string

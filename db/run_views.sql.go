@@ -44,6 +44,31 @@ func (q *Queries) ListAwaitingIn(ctx context.Context, projects []string) ([]List
 	return items, nil
 }
 
+const listFirstEffects = `-- name: ListFirstEffects :many
+SELECT f.record FROM effects f WHERE f.entry = ANY(ARRAY(
+    SELECT (SELECT e.entry FROM effects e WHERE e.run = r.id ORDER BY e.entry LIMIT 1) FROM (SELECT unnest($1::text[]) AS id) r))
+`
+
+func (q *Queries) ListFirstEffects(ctx context.Context, runs []string) ([]*record.Effect, error) {
+	rows, err := q.db.Query(ctx, listFirstEffects, runs)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*record.Effect
+	for rows.Next() {
+		var record *record.Effect
+		if err := rows.Scan(&record); err != nil {
+			return nil, err
+		}
+		items = append(items, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listOpenDispatchesIn = `-- name: ListOpenDispatchesIn :many
 SELECT e.record AS effect, o.due FROM open_dispatches o JOIN effects e ON e.id = o.effect
 WHERE o.project = ANY($1::text[]) ORDER BY e.entry

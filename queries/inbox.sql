@@ -30,3 +30,19 @@ WHERE c.project = ANY(@projects::text[])
                 SELECT FROM comments u WHERE u.project = c.project AND u.subject = c.subject AND u.record ? 'unsure'
                     AND u.record -> 'by' ->> 'id' = c.record -> 'by' ->> 'id'))))
 ORDER BY c.subject, c.entry DESC;
+
+-- name: ListNamesIn :many
+SELECT project, email, name FROM acting_names WHERE project = ANY(@projects::text[]);
+
+-- name: ListRecentDeployments :many
+-- The last 50 that succeeded in each pair of a project and an environment, newest first. Each comes with the release that
+-- first brought its build, and with the other things that ListLiveSince takes for a break.
+SELECT e.project::text AS project, e.environment::text AS environment, d.record AS deployment, o.record AS origin,
+    EXISTS (SELECT FROM withdrawals w WHERE w.release = d.release AND w.entry > d.entry AND NOT w.record ? 'rollback' OFFSET 0) AS withdrawn,
+    ARRAY(SELECT jsonb_array_elements_text(s.record -> 'deleted') FROM submissions s WHERE s.project = d.project AND s.revision = d.revision)::text[] AS deleted
+FROM (SELECT unnest(@projects::text[]) AS project, unnest(@environments::text[]) AS environment) e
+JOIN deployments d ON d.entry = ANY(ARRAY(
+    SELECT u.entry FROM deployment_attempts u WHERE u.project = e.project AND u.environment BETWEEN e.environment AND e.environment AND u.succeeded
+    ORDER BY u.environment DESC, u.entry DESC LIMIT 50))
+LEFT JOIN releases o ON o.entry = (SELECT t.origin FROM deployment_attempts t WHERE t.entry = d.entry)
+ORDER BY d.entry DESC;

@@ -26,3 +26,7 @@ FROM (SELECT project, effect FROM open_dispatches WHERE due <= now() AND NOT swe
 
 -- name: MarkSwept :exec
 UPDATE open_dispatches SET swept = true WHERE effect = ANY(@effects::text[]);
+
+-- name: ListFirstEffects :many
+SELECT f.record FROM effects f WHERE f.entry = ANY(ARRAY(
+    SELECT (SELECT e.entry FROM effects e WHERE e.run = r.id ORDER BY e.entry LIMIT 1) FROM (SELECT unnest(@runs::text[]) AS id) r));

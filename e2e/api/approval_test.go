@@ -119,8 +119,8 @@ func TestAReviewerSeesExactlyWhatWouldBeDone(t *testing.T) {
 	spec := api.EffectSpec{Operation: "migrate", Target: "db/orders\u202e<b>", Parameters: json.RawMessage("{\"to\":\"4\u200b2\"}"), PreState: "schema\u00a041"}
 	e := p.Agent.AskEffect(p.Running(OrdinaryEffects()), spec).Is(record.EffectHeld)
 	v := p.Reviewer.SignIn()
-	v.Open("/").Says("Holds a run", "migrate db/orders<U+202E><b>", "Review the action")
-	v.Open(p.Path()).Says("Held actions", "migrate db/orders")
+	v.Open("/").Says("1 action held in production", "Review the action", "migrate db/orders<U+202E><b>")
+	v.Open(p.Path()).Says("1 action held", "migrate db/orders")
 	page := v.Open(e.TransitionURL).Says("Held: this action", "characters that cannot be seen", "migrate", "db/ordersU+202E<b>", `"to": "4U+200B2"`, "schemaU+00A041", "only with an approval")
 	WantTrue(t, "no hidden character is left", !strings.ContainsAny(page.HTML, "\u202e\u200b"))
 	approved := page.Form("/reviews").Submit().Follow().Says("Approved, for one dispatch")

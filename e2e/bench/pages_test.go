@@ -1,6 +1,7 @@
 package bench_test
 
 import (
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -9,6 +10,8 @@ import (
 	"testing"
 
 	. "assent/e2e/harness"
+	"assent/internal/api"
+	"assent/internal/model/record"
 )
 
 // heaviestPage is the most that a page may weigh, compressed, with all that it loads.
@@ -49,13 +52,42 @@ var wholeLedger = []string{"/projects/{project}/export", "/projects/{project}/le
 // pageCost is the most that any page on one route took.
 type pageCost struct{ queries, bytes int64 }
 
-func costsOf(p BusyProject, counter *QueryCounter) map[string]pageCost {
-	costs, weights := map[string]pageCost{}, map[string]int64{}
-	var pages []Crawled
+func crawlAll(p BusyProject) (pages []Crawled) {
 	for _, v := range p.Everyone() {
 		pages = append(pages, v.Crawl()...)
 	}
 	WantEveryRoute(p.T, pages)
+	return pages
+}
+
+// crowdedProject has 300 standing contracts, and 50 held releases that are green, untested or conflicted.
+func crowdedProject(t testing.TB, s *Server) *Project {
+	const standing, held, claimsEach = 300, 50, 50
+	p := s.NewProject(t)
+	var keys []string
+	for i := range standing {
+		key := fmt.Sprintf("promise-%03d", i)
+		p.Agree(key, Promising(key))
+		keys = append(keys, key)
+		if len(keys)%claimsEach == 0 {
+			p.CI.Deploy(p.Ship(p.Passed(p.Submit(keys[len(keys)-claimsEach:]...), keys...)).Release, api.Succeeded).OK()
+		}
+	}
+	for i := range held {
+		c := p.Agent.Submit(api.NewCandidate{Revision: FreshRevision(), Subject: fmt.Sprint("Change number ", i), Authors: api.Names{p.Email("author")}}).OK()
+		if i%3 > 0 {
+			p.Passed(c, keys...)
+		}
+		if i%3 > 1 {
+			p.CI.Upload(c, Failing(keys[i])).OK()
+		}
+		p.CI.Request(c, Production).HasStatus(record.Held)
+	}
+	return p
+}
+
+func costsOf(pages []Crawled, counter *QueryCounter) map[string]pageCost {
+	costs, weights := map[string]pageCost{}, map[string]int64{}
 	for _, page := range pages {
 		if slices.Contains(wholeLedger, page.Route) {
 			continue
@@ -73,13 +105,28 @@ func costsOf(p BusyProject, counter *QueryCounter) map[string]pageCost {
 	return costs
 }
 
-// BenchmarkPages sets every page of a project against that of one with ten times the records and 100 obligations.
+// BenchmarkPages sets every page of a small project against those of two large ones.
 func BenchmarkPages(b *testing.B) {
 	s, counter := StartCountedServer(b)
-	few, busy := costsOf(NewBusyProject(b, s, 1, 3), counter), NewBusyProject(b, s, 10, 100)
+	few := costsOf(crawlAll(NewBusyProject(b, s, 1, 3)), counter)
+	b.Run("ten times the records and 100 obligations", func(b *testing.B) {
+		busy := NewBusyProject(b, s, 10, 100)
+		wantFlat(b, few, func() map[string]pageCost { return costsOf(crawlAll(busy), counter) })
+	})
+	b.Run("300 standing contracts and 50 held releases", func(b *testing.B) {
+		p := crowdedProject(b, s)
+		wantFlat(b, few, func() map[string]pageCost {
+			const each = 3 // one for each state of a held release
+			return costsOf(slices.Concat(p.Reviewer.SignIn().CrawlUpTo(each), p.Requester.SignIn().CrawlUpTo(1), p.Admin.SignIn().CrawlUpTo(1)), counter)
+		})
+	})
+}
+
+// wantFlat fails for each page that is too heavy, or that makes more queries than in the small project.
+func wantFlat(b *testing.B, few map[string]pageCost, measure func() map[string]pageCost) {
 	var many map[string]pageCost
 	for b.Loop() {
-		many = costsOf(busy, counter)
+		many = measure()
 	}
 	var most pageCost
 	for _, route := range slices.Sorted(maps.Keys(many)) {

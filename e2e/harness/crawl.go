@@ -49,7 +49,13 @@ func pageRoutes() (paths []string) {
 
 // Crawl opens what links lead to from the inbox, nearest first. A record's parts, such as its list of
 // answers, count as linked from it. Downloads are among the results.
-func (v *Visitor) Crawl() (pages []Crawled) {
+func (v *Visitor) Crawl() []Crawled {
+	v.T.Helper()
+	return v.CrawlUpTo(crawledEach)
+}
+
+// CrawlUpTo is Crawl with another bound on the pages of one kind.
+func (v *Visitor) CrawlUpTo(each int) (pages []Crawled) {
 	v.T.Helper()
 	routes, router := pageRoutes(), chi.NewRouter()
 	for _, route := range routes {
@@ -68,7 +74,7 @@ func (v *Visitor) Crawl() (pages []Crawled) {
 		}
 		route := router.Find(chi.NewRouteContext(), http.MethodGet, target.Path)
 		kind := route + "?" + queryNames(target)
-		if route == "" || opened[kind] == crawledEach || alike[kind] && opened[kind] == crawledAlike {
+		if route == "" || opened[kind] == each || alike[kind] && opened[kind] == crawledAlike {
 			continue
 		}
 		seen[target.RequestURI()] = true

@@ -45,7 +45,7 @@ func TestOverviewShowsWhatIsLiveHeldAndOpen(t *testing.T) {
 	WantTrue(t, "what is held, since it was asked for", TheOnly(t, o.Held).ID == held.ID && o.Held[0].At.Equal(held.At))
 	WantTrue(t, "the open question holds it", TheOnly(t, o.Questions).ID == question.ID && o.Questions[0].Blocking)
 	WantText(t, "the page", p.Reviewer.SignIn().Open(p.Path()).Answers(200).Text(),
-		"Deployment failed", "The last that was reported deployed", "Held for ", question.Text, "A waiver let")
+		"Deployment failed", "The last that was reported deployed", "1 release held", question.Text, "A waiver let")
 
 	p.Reviewer.CloseResidual(TheOnly(t, o.Residuals)).OK()
 	p.Requester.Answer(question, "yes").OK()

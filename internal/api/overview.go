@@ -22,6 +22,8 @@ type Standing struct {
 	Deployed    *Release `json:"deployed,omitempty" doc:"The last that was reported deployed, if that is another."`
 	Unadmitted  string   `json:"unadmitted,omitempty" doc:"The revision that was last deployed, if the gate did not admit it."`
 	Held        int      `json:"held"`
+	// Problems holds the reported problems that are not closed, of the requests that are released or live there.
+	Problems []ReportedProblem `json:"problems,omitempty"`
 }
 
 // OpenQuestion is a question that waits for its answer.

@@ -248,6 +248,8 @@ type InboxItem struct {
 	Blocking bool `json:"blocking"`
 	// Effect is set if it is about one.
 	Effect string `json:"effect,omitempty"`
+	// Glance is set for a held release or action, unless the caller only makes requests.
+	Glance *Glance `json:"glance,omitempty"`
 	// Act says who is waiting, and since when.
 	Act
 }

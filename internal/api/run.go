@@ -37,6 +37,7 @@ type RunSummary struct {
 	Parent      string           `json:"parent,omitempty"`
 	Session     string           `json:"session,omitempty"`
 	Purpose     string           `json:"purpose,omitempty"`
+	Title       string           `json:"title" doc:"Its purpose, or else what it works on and its first action."`
 	// Awaiting is set while it waits for a person, and Ended once it has ended.
 	Awaiting *Awaited `json:"awaiting,omitempty"`
 	Ended    *Note    `json:"ended,omitempty"`

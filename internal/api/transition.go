@@ -45,6 +45,7 @@ type TransitionSummary struct {
 	Artifacts   map[string]string     `json:"artifacts"`
 	Effect      *HeldEffect           `json:"effect,omitempty" doc:"Set for an effect, which has no candidate, revision or artifacts."`
 	Rollback    *ReleaseRollback      `json:"rollback,omitempty" doc:"Set if it asks to return to an earlier release."`
+	Glance      *Glance               `json:"glance,omitempty" doc:"Set while it is held, in the list of transitions and the overview."`
 	// SelfReview is set if an author's approval was counted.
 	SelfReview bool   `json:"self_review"`
 	URL        string `json:"url"`
@@ -280,6 +281,7 @@ type Residual struct {
 	Reasons     []reason.Reason `json:"reasons"`
 	Environment string          `json:"environment"`
 	Revision    string          `json:"revision"`
+	Subject     string          `json:"subject,omitempty" doc:"The revision's, or else the titles of the requests that it claims."`
 	Transition  string          `json:"transition"`
 	Release     string          `json:"release"`
 	// Run and Effect are set, in place of the three above, if a compensation left the run quarantined.

@@ -36,7 +36,7 @@ func ReadGroup[T any](ctx context.Context, s *Service, caller Caller, projects [
 // Keys lists the projects' keys.
 func (g Group) Keys() []string { return Map(g, func(tx *Tx) string { return tx.Key }) }
 
-// Load gives each project whatever it has of some contracts and revisions, in place of what it had.
-func (g Group) Load(ctx context.Context, keys, revisions []string) error {
-	return store.Group(Map(g, func(tx *Tx) *store.Tx { return tx.Tx })).Load(ctx, keys, revisions)
+// Load gives each project whatever it has of some contracts, revisions and outlines, in place of what it had.
+func (g Group) Load(ctx context.Context, keys, revisions, outlines []string) error {
+	return store.Group(Map(g, func(tx *Tx) *store.Tx { return tx.Tx })).Load(ctx, keys, revisions, outlines)
 }

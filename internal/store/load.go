@@ -56,12 +56,12 @@ func (tx *Tx) load(ctx context.Context, more selection) error {
 	return Group{tx}.load(ctx, tx.loaded)
 }
 
-// Load gives each project whatever it has of some contracts and revisions, in place of what it had.
-func (g Group) Load(ctx context.Context, keys, revisions []string) error {
+// Load gives each project whatever it has of some contracts, revisions and outlines, in place of what it had.
+func (g Group) Load(ctx context.Context, keys, revisions, outlines []string) error {
 	if len(g) == 0 {
 		return nil
 	}
-	return g.load(ctx, selection{contracts: union(keys), revisions: union(revisions)})
+	return g.load(ctx, selection{contracts: union(keys), revisions: union(revisions), outlines: union(outlines)})
 }
 
 func (g Group) load(ctx context.Context, selected selection) error {
@@ -146,7 +146,7 @@ func (tx *Tx) reset(more []record.Record) {
 		mustBeUnchanged(rec)
 		set.Add(rec)
 	}
-	tx.Project = &facts.Project{Records: set, Policy: tx.Policy, Definitions: tx.Definitions}
+	tx.Project = &facts.Project{Records: set, Policy: tx.Policy, Definitions: tx.Definitions, PathCache: tx.store.pathWork}
 }
 
 func contractsNamed(records []record.Record) (keys []string) {

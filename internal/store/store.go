@@ -16,6 +16,7 @@ import (
 	"assent/internal/model/contract"
 	"assent/internal/model/policy"
 	"assent/internal/model/record"
+	"assent/internal/rules/facts"
 	"assent/internal/store/cache"
 )
 
@@ -29,6 +30,7 @@ type Store struct {
 	definitions *cache.Cache[string, *contract.Definition]
 	policies    *cache.Cache[string, *policy.Policy]
 	candidates  *cache.Cache[candidateKey, *record.Candidate]
+	pathWork    *cache.Cache[string, facts.PathWork]
 	// clock turns the database's time into a transaction's. Only the demo's does more than change the zone.
 	clock func(time.Time) time.Time
 }
@@ -44,6 +46,7 @@ func New() *Store {
 		definitions: cache.New[string, *contract.Definition](4 * megabyte),
 		policies:    cache.New[string, *policy.Policy](3 * megabyte),
 		candidates:  cache.New[candidateKey, *record.Candidate](megabyte),
+		pathWork:    cache.New[string, facts.PathWork](4 * megabyte),
 		clock:       time.Time.UTC,
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 func TestALoadKeepsTheTransactionsOwnRevocation(t *testing.T) {
 	cached := append(make([]record.Record, 0, 2), &record.Grant{Header: record.Header{ID: "grant_a", Entry: 1}})
-	tx := &Tx{Project: &facts.Project{}, terms: cached, position: &position{}}
+	tx := &Tx{store: New(), Project: &facts.Project{}, terms: cached, position: &position{}}
 	tx.reset(nil)
 
 	tx.add(&record.Revocation{Header: record.Header{ID: "revocation_a", Entry: 2}, Subject: "grant_a"})

@@ -1,7 +1,6 @@
 package operator
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -14,7 +13,7 @@ import (
 )
 
 func runTitle(r api.RunSummary) string {
-	return ui.Clipped(cmp.Or(r.Purpose, "A run by "+r.By.Name), 200)
+	return ui.Clipped(r.Title, 200)
 }
 
 func effectTitle(e api.Effect) string { return text.Line(ui.Clipped(e.Operation+" "+e.Target, 160)) }

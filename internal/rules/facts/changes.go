@@ -3,7 +3,6 @@ package facts
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"assent/internal/base/digest"
 	"assent/internal/base/lists"
@@ -36,8 +35,8 @@ func (r *Revision) changes(environment string) []change {
 	}
 	reports := slices.Concat(counting, r.demoted(r.project.Policy.Environment(environment)))
 	services := r.project.Policy.Services(environment)
-	key := strings.Join(append(reportIDs(reports), strconv.Itoa(len(counting)), last.Revision, digest.Of(services)), " ")
-	return memo(&r.project.divided, key, func() []change {
+	key := []string{"changes", r.pathsKey(reports), strconv.Itoa(len(counting)), last.Revision, digest.Of(services)}
+	return r.project.once(key, func() PathWork {
 		changes := joinRebased(r.agreedChanges(counting, last.Revision), mergesIn(counting))
 		known := map[string]bool{}
 		for _, c := range changes {
@@ -47,14 +46,14 @@ func (r *Revision) changes(environment string) []change {
 		}
 		for _, report := range reports {
 			if slices.ContainsFunc(r.changedSince(report, last.Revision), func(path scope.Change) bool { return !known[path.Path] }) {
-				return nil
+				return PathWork{}
 			}
 		}
 		for i := range changes {
 			changes[i].foreign, changes[i].kept = services.Foreign(changes[i].paths), digest.Of(changes[i].paths)
 		}
-		return changes
-	})
+		return PathWork{changes: changes}
+	}).changes
 }
 
 func listsChanges(report *record.Report) bool { return len(report.Changes) > 0 }
@@ -122,17 +121,4 @@ func ours(changes []change) []change {
 
 func reportIDs(reports []*record.Report) []string {
 	return lists.Map(reports, func(report *record.Report) string { return report.ID })
-}
-
-// memo caches work on a revision's paths, since a page builds the facts many times and a report may list 100,000.
-// The key must cover all that work reads.
-func memo[T any](known *map[string]T, key string, work func() T) T {
-	if value, ok := (*known)[key]; ok {
-		return value
-	}
-	if *known == nil {
-		*known = map[string]T{}
-	}
-	(*known)[key] = work()
-	return (*known)[key]
 }

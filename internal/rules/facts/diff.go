@@ -134,14 +134,14 @@ func (r *Revision) summed(reports []*record.Report, scopes []contract.Scope, env
 	if last := r.lastOther(environment.Name); last != nil {
 		released = last.Revision
 	}
-	key := digest.Of(reportIDs(reports)) + released + digest.Of(scopes) + digest.Of(environment.ControlPlane)
-	return memo(&r.project.diffs, key, func() gate.Diff {
+	key := []string{"diff", r.pathsKey(reports), released, digest.Of(scopes), digest.Of(environment.ControlPlane)}
+	return r.project.once(key, func() PathWork {
 		whole := portion{scopes: scopes}
 		for _, report := range reports {
 			whole.paths = append(whole.paths, r.changedSince(report, released)...)
 		}
-		return diffOf([]portion{whole}, environment.ControlPlane)
-	})
+		return PathWork{diff: diffOf([]portion{whole}, environment.ControlPlane)}
+	}).diff
 }
 
 func (r *Revision) summedByChange(environment *policy.Environment, changes []change, history *gate.History) gate.Diff {
@@ -150,8 +150,8 @@ func (r *Revision) summedByChange(environment *policy.Environment, changes []cha
 		claims[i] = strings.Join(history.Changes[i].Claims, " ")
 		portions[i] = portion{c.ID, c.paths, memo(&byClaims, claims[i], func() []contract.Scope { return r.scopes(environment.Name, history.Changes[i].Claims) })}
 	}
-	key := changesKey(changes) + digest.Of(claims) + digest.Of(byClaims) + digest.Of(environment.ControlPlane)
-	return memo(&r.project.diffs, key, func() gate.Diff { return diffOf(portions, environment.ControlPlane) })
+	key := []string{"diff by change", changesKey(changes), digest.Of(claims), digest.Of(byClaims), digest.Of(environment.ControlPlane)}
+	return r.project.once(key, func() PathWork { return PathWork{diff: diffOf(portions, environment.ControlPlane)} }).diff
 }
 
 func diffOf(portions []portion, plane policy.ControlPlane) (diff gate.Diff) {

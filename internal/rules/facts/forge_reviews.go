@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"assent/internal/base/digest"
 	"assent/internal/base/lists"
 	"assent/internal/model/access"
 	"assent/internal/model/reason"
@@ -146,7 +147,12 @@ func (w forgeReviews) sawControlPlane(c change, review record.ForgeReview) bool 
 			shown = append(shown, look.Paths...)
 		}
 	}
-	return len(shown) > 0 && !slices.ContainsFunc(w.f.Environment.ControlPlane.Touched(c.paths), func(path string) bool { return !slices.Contains(shown, path) })
+	if len(shown) == 0 {
+		return false
+	}
+	plane := w.f.Environment.ControlPlane
+	work := w.project.once([]string{"guarded", c.kept, digest.Of(plane)}, func() PathWork { return PathWork{guarded: plane.Touched(c.paths)} })
+	return !slices.ContainsFunc(work.guarded, func(path string) bool { return !slices.Contains(shown, path) })
 }
 
 func (w forgeReviews) person(account record.ForgeAccount) linked {

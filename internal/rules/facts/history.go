@@ -83,7 +83,7 @@ func (r *Revision) touching(environment string, changes []change) map[string][]i
 			}
 		}
 	}
-	return memo(&r.project.touching, changesKey(changes)+digest.Of(patterns), func() map[string][]int {
+	return r.project.once([]string{"touching", changesKey(changes), digest.Of(patterns)}, func() PathWork {
 		touching := map[string][]int{}
 		for name, some := range patterns {
 			touches, index := scope.Touches(some), 0
@@ -99,11 +99,11 @@ func (r *Revision) touching(environment string, changes []change) map[string][]i
 				}
 			}
 		}
-		return touching
-	})
+		return PathWork{touching: touching}
+	}).touching
 }
 
-// changesKey identifies some changes with their paths, for memo.
+// changesKey identifies some changes with their paths.
 func changesKey(changes []change) string {
 	var key strings.Builder
 	for _, c := range changes {

@@ -23,14 +23,13 @@ type Project struct {
 	Policy  *policy.Policy
 	// Definitions holds each version's document, by the id of its record.
 	Definitions map[string]*contract.Definition
+	// PathCache may be nil.
+	PathCache PathCache
 
 	histories map[string]*contract.History
 	// afterRelease is set while risks are worked out. Nothing is ever admitted on such facts.
 	afterRelease bool
-	// These are for memo.
-	diffs    map[string]gate.Diff
-	divided  map[string][]change
-	touching map[string]map[string][]int
+	pathWork     map[string]PathWork
 }
 
 // Contract returns a contract's history, or nil if there is no such contract.

@@ -58,7 +58,8 @@ func (o Ops) Runs(ctx context.Context, caller service.Caller, in api.ListRuns) (
 		if err := tx.LoadStatuses(ctx, ids, nil); err != nil {
 			return none, err
 		}
-		return api.List[api.RunSummary]{Items: service.Map(ids, func(id string) api.RunSummary { return runSummary(tx, tx.Records.Work.Runs[id]) }), Next: next}, nil
+		items, err := runSummaries(ctx, tx, service.Map(ids, func(id string) *record.RunRecords { return tx.Records.Work.Runs[id] }))
+		return api.List[api.RunSummary]{Items: items, Next: next}, err
 	})
 }
 

@@ -36,11 +36,18 @@ func runSummary(tx *service.Tx, run *record.RunRecords) api.RunSummary {
 
 func runView(ctx context.Context, tx *service.Tx, run *record.RunRecords) (api.Run, error) {
 	count, err := tx.Q.CountEffects(ctx, run.ID)
+	if err != nil {
+		return api.Run{}, err
+	}
 	work, effects := tx.Records.Work, shownEffects(tx, run)
 	children := work.RunsWhere(func(r *record.RunRecords) bool { return r.Parent() == run.ID })
+	summaries, err := runSummaries(ctx, tx, append([]*record.RunRecords{run}, children...))
+	if err != nil {
+		return api.Run{}, err
+	}
 	view := api.Run{
-		RunSummary: runSummary(tx, run), Budget: budgetOf(tx, run), Unmet: []string{}, EffectCount: int(count),
-		Children: service.Map(children, func(r *record.RunRecords) api.RunSummary { return runSummary(tx, r) }),
+		RunSummary: summaries[0], Budget: budgetOf(tx, run), Unmet: []string{}, EffectCount: int(count),
+		Children: summaries[1:],
 		Effects:  service.Map(effects, func(e *record.EffectRecords) api.Effect { return effectView(tx, e) }),
 		Timeline: timeline(tx, run, children, effects),
 
@@ -70,7 +77,7 @@ func runView(ctx context.Context, tx *service.Tx, run *record.RunRecords) (api.R
 		}
 		return shown
 	})
-	return view, err
+	return view, nil
 }
 
 // shownEffects returns a run's newest effects, and the older ones that are still open.

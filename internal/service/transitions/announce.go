@@ -2,9 +2,7 @@ package transitions
 
 import (
 	"context"
-	"fmt"
 
-	"assent/internal/api"
 	"assent/internal/infra/notify"
 	"assent/internal/model/access"
 	"assent/internal/model/record"
@@ -29,12 +27,7 @@ func announceOverride(ctx context.Context, tx *service.Tx, r *record.Residual) e
 	return tx.Announce(ctx, notify.Event{
 		Roles: []access.Role{access.Reviewer, access.Admin}, Channels: []record.Medium{record.Slack, record.Webhook},
 		Message: notify.Message{Type: "release.overridden", Data: notify.Data{
-			ID: r.ID, Title: OverrideTitle(r), Detail: "“" + r.Comment + "”", URL: tx.URL("residuals", r.ID),
+			ID: r.ID, Title: FollowUpTitle(tx, r), Detail: "“" + r.Comment + "”", URL: tx.URL("residuals", r.ID),
 		}},
 	})
-}
-
-// OverrideTitle says who broke the glass, and for what.
-func OverrideTitle(r *record.Residual) string {
-	return fmt.Sprintf("%s broke the glass to release %s to %s", r.Owner.Name, api.ShortRevision(r.Revision), r.Environment)
 }

@@ -97,15 +97,6 @@ func DeploymentView(d *record.Deployment) api.Deployment {
 	return view
 }
 
-// BypassTitle says who deployed what the gate did not admit.
-func BypassTitle(r *record.Residual) string {
-	did := "deployed"
-	if r.Failed {
-		did = "tried to deploy"
-	}
-	return fmt.Sprintf("%s %s %s to %s without the gate", r.Owner.Name, did, api.ShortRevision(r.Revision), r.Environment)
-}
-
 // Admitted says whether a revision, or some artifacts, may be deployed to an environment now.
 func (o Ops) Admitted(ctx context.Context, caller service.Caller, in api.AskAdmitted) (api.Admission, error) {
 	in.Revision = candidates.FoldRevision(in.Revision)

@@ -22,8 +22,8 @@ func (s State) wrote(tx *service.Tx, actor access.Actor) func(change string) boo
 
 // Helps returns the test of whether the caller's approval of a release, or waiver, could do anything about an open reason.
 // It could not if all that is left of the reason is their own changes, or changes that they have approved.
-func (s State) Helps(tx *service.Tx) func(reason.Reason) bool {
-	return s.helps(tx, s.kind().judge(tx).Evaluation)
+func (q Queued) Helps(tx *service.Tx) func(reason.Reason) bool {
+	return q.helps(tx, q.answer)
 }
 
 func (s State) helps(tx *service.Tx, e gate.Evaluation) func(reason.Reason) bool {

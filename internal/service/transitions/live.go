@@ -32,5 +32,8 @@ func Live(ctx context.Context, tx *service.Tx, servings service.Servings) ([]api
 // OpenResiduals returns the residuals that nobody has closed, oldest first.
 func OpenResiduals(ctx context.Context, tx *service.Tx) ([]api.Residual, error) {
 	residuals, err := tx.Q.ListOpenResidualsIn(ctx, []string{tx.Key})
-	return service.Map(residuals, func(r *record.Residual) api.Residual { return residualView(tx, db.GetResidualRow{Residual: r}) }), err
+	if err != nil {
+		return nil, err
+	}
+	return residualViews(ctx, tx, service.Map(residuals, func(r *record.Residual) db.GetResidualRow { return db.GetResidualRow{Residual: r} }))
 }

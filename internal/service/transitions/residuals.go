@@ -3,6 +3,7 @@ package transitions
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 
 	"assent/db"
@@ -48,8 +49,10 @@ func (o Ops) Close(ctx context.Context, caller service.Caller, in api.Comment) (
 			return api.Residual{}, err
 		}
 		row.Resolution = &record.Resolution{Residual: in.ID, Comment: strings.TrimSpace(in.Comment)}
-		err = tx.Append(ctx, row.Resolution)
-		return residualView(tx, row), err
+		if err := tx.Append(ctx, row.Resolution); err != nil {
+			return api.Residual{}, err
+		}
+		return oneResidualView(ctx, tx, row)
 	})
 }
 
@@ -60,7 +63,7 @@ func (o Ops) Residual(ctx context.Context, caller service.Caller, in api.ByID) (
 		if err != nil {
 			return api.Residual{}, service.Found(err, "residual", in.ID)
 		}
-		return residualView(tx, row), nil
+		return oneResidualView(ctx, tx, row)
 	})
 }
 
@@ -75,16 +78,54 @@ func (o Ops) Residuals(ctx context.Context, caller service.Caller, in api.ListRe
 				Project: tx.Key, Environment: in.Environment, Status: string(in.Status), Search: in.Search, Before: w.Before, Most: w.Most,
 			})
 		}, func(row db.ListResidualsRow) int64 { return row.Entry })
-		items := service.Map(rows, func(row db.ListResidualsRow) api.Residual { return residualView(tx, db.GetResidualRow(row)) })
+		if err != nil {
+			return api.List[api.Residual]{}, err
+		}
+		items, err := residualViews(ctx, tx, service.Map(rows, func(row db.ListResidualsRow) db.GetResidualRow { return db.GetResidualRow(row) }))
 		return api.List[api.Residual]{Items: items, Next: next}, err
 	})
+}
+
+// FollowUpTitle says who left a residual, and by doing what. Its revision's outline must be loaded.
+func FollowUpTitle(tx *service.Tx, r *record.Residual) string {
+	who, change := r.Owner.Name, api.QuotedChange(tx.SubjectOf(r.Revision), r.Revision)
+	switch {
+	case r.Run != "":
+		return fmt.Sprintf("A run of %s is quarantined in %s", who, r.Environment)
+	case r.Deployment != "" && r.Failed:
+		return fmt.Sprintf("%s tried to deploy %s to %s without the gate", who, change, r.Environment)
+	case r.Deployment != "":
+		return fmt.Sprintf("%s deployed %s to %s without the gate", who, change, r.Environment)
+	case r.Rollback:
+		return fmt.Sprintf("%s rolled %s back to %s", who, r.Environment, change)
+	case r.Override:
+		return fmt.Sprintf("%s broke the glass to release %s to %s", who, change, r.Environment)
+	default:
+		return fmt.Sprintf("A check was waived to release %s to %s", change, r.Environment)
+	}
+}
+
+// residualViews loads the outlines of the residuals' revisions, by which they are named.
+func residualViews(ctx context.Context, tx *service.Tx, rows []db.GetResidualRow) ([]api.Residual, error) {
+	if err := tx.LoadOutlines(ctx, service.Map(rows, func(row db.GetResidualRow) string { return row.Residual.Revision })...); err != nil {
+		return nil, err
+	}
+	return service.Map(rows, func(row db.GetResidualRow) api.Residual { return residualView(tx, row) }), nil
+}
+
+func oneResidualView(ctx context.Context, tx *service.Tx, row db.GetResidualRow) (api.Residual, error) {
+	views, err := residualViews(ctx, tx, []db.GetResidualRow{row})
+	if err != nil {
+		return api.Residual{}, err
+	}
+	return views[0], nil
 }
 
 func residualView(tx *service.Tx, row db.GetResidualRow) api.Residual {
 	r := row.Residual
 	view := api.Residual{
 		ID: r.ID, Owner: cmp.Or(r.Owner.Email, r.Owner.Name), Status: api.ResidualOpen, Override: r.Override, Rollback: r.Rollback, Reasons: r.Reasons,
-		Environment: r.Environment, Revision: r.Revision, Transition: r.Transition, Release: r.Release, Run: r.Run, Effect: r.Effect,
+		Environment: r.Environment, Revision: r.Revision, Subject: tx.SubjectOf(r.Revision), Transition: r.Transition, Release: r.Release, Run: r.Run, Effect: r.Effect,
 		Deployment: r.Deployment, Failed: r.Failed, CanClose: service.Permit(mayCloseNow(tx, row)), URL: tx.URL("residuals", r.ID),
 		Note: api.Note{Act: api.Act{By: service.Who(r.Owner), At: r.At}, Comment: r.Comment},
 	}

@@ -115,11 +115,6 @@ func (r released) addRollbacks(ctx context.Context, tx *service.Tx, view *api.Re
 	return nil
 }
 
-// RollbackTitle says who rolled back, and to what.
-func RollbackTitle(r *record.Residual) string {
-	return fmt.Sprintf("%s rolled %s back to %s", r.Owner.Name, r.Environment, api.ShortRevision(r.Revision))
-}
-
 // announceRollback tells everyone in the project. The message has the follow-up's id, so that reviewers are told once.
 func announceRollback(ctx context.Context, tx *service.Tx, release *record.Release, followUp *record.Residual) error {
 	const mostNamed = 10
@@ -142,7 +137,7 @@ func announceRollback(ctx context.Context, tx *service.Tx, release *record.Relea
 	return tx.Announce(ctx, notify.Event{
 		Roles: access.Roles(), Channels: []record.Medium{record.Slack, record.Webhook},
 		Message: notify.Message{Type: "release.rolled_back", Data: notify.Data{
-			ID: followUp.ID, Title: RollbackTitle(followUp), Detail: detail + " Why: “" + followUp.Comment + "”", URL: tx.URL("releases", release.ID),
+			ID: followUp.ID, Title: FollowUpTitle(tx, followUp), Detail: detail + " Why: “" + followUp.Comment + "”", URL: tx.URL("releases", release.ID),
 		}},
 	})
 }

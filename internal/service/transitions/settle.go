@@ -80,7 +80,8 @@ var errUnsettled = errors.New("a held transition or a live release is out of dat
 
 // OutOfDate reports whether settling would change a held transition.
 func (s State) OutOfDate(tx *service.Tx) bool {
-	return s.overdue(tx) != nil || s.differs(s.kind().judge(tx).Evaluation)
+	_, current := s.Judge(tx)
+	return !current
 }
 
 func noneLapsed(ctx context.Context, tx *service.Tx) error {

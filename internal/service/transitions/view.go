@@ -20,8 +20,8 @@ import (
 )
 
 // Transitions lists transitions, newest first.
-func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.ListTransitions) (out api.List[api.TransitionSummary], err error) {
-	return Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.TransitionSummary], error) {
+func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.ListTransitions) (out api.Transitions, err error) {
+	return ReadQueue(ctx, o.Service, caller, in.Project, func(tx *service.Tx, queue []api.TransitionSummary) (api.Transitions, error) {
 		if err := validate.First(service.Filter("status", in.Status, record.Statuses()...), service.Filter("type", in.Type, record.ToRelease, record.ToEffect)); err != nil {
 			return out, err
 		}
@@ -36,7 +36,10 @@ func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.List
 			releases := slices.DeleteFunc(slices.Clone(states), func(s State) bool { return s.Type != record.ToRelease })
 			err = tx.LoadOutlines(ctx, service.Map(releases, func(s State) string { return s.Release.Revision })...)
 		}
-		return api.List[api.TransitionSummary]{Items: Summaries(tx, states), Next: next}, err
+		if err != nil {
+			return out, err
+		}
+		return withQueue(in, api.List[api.TransitionSummary]{Items: Summaries(tx, states), Next: next}, queue), nil
 	})
 }
 

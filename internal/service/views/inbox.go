@@ -29,11 +29,23 @@ func (o Ops) Inbox(ctx context.Context, caller service.Caller, _ api.None) (api.
 		return api.Inbox{}, err
 	}
 	inbox, err := o.inbox(ctx, caller, projects, sortWithNews)
-	inbox.Waiting = inbox.Waiting[:min(len(inbox.Waiting), mostWaiting)]
+	inbox.Waiting = bounded(inbox.Waiting)
 	if len(projects) == 0 && !o.IsAdmin(caller) {
 		inbox.Ask = o.Admins
 	}
 	return inbox, err
+}
+
+// bounded keeps the first that wait for others, and each queue whole, since a page shows its newest first.
+func bounded(waiting []api.InboxItem) []api.InboxItem {
+	others := 0
+	return slices.DeleteFunc(waiting, func(item api.InboxItem) bool {
+		if item.Glance != nil {
+			return false
+		}
+		others++
+		return others > mostWaiting
+	})
 }
 
 // InboxOf is one project's part of a caller's inbox, with all that waits for others. It is empty for
@@ -110,6 +122,7 @@ type sorter struct {
 	toTry     []db.ListBuildsToTryRow
 	residuals []*record.Residual
 	doubts    map[string]*record.Comment // by question
+	names     map[string]string          // by email
 	said      *said
 	signings  contracts.Signings
 	// behind is set if a held transition or a live release is out of date, and so was left out.
@@ -129,15 +142,34 @@ func (s *sorter) add(mine bool, since record.Record, item api.InboxItem, news ..
 	}
 }
 
-func (s *sorter) sort(ctx context.Context) error {
-	count := len(s.held)
-	s.held = slices.DeleteFunc(s.held, func(state transitions.State) bool { return state.OutOfDate(s.tx) })
-	s.behind = len(s.held) < count
-	for _, state := range s.held {
-		s.transition(state)
+// current asks the gate about some held transitions, and leaves out those that are out of date.
+func (s *sorter) current(held []transitions.State) (queue []transitions.Queued) {
+	for _, state := range held {
+		if queued, current := state.Judge(s.tx); current {
+			queue = append(queue, queued)
+		} else {
+			s.behind = true
+		}
 	}
-	for _, state := range s.effects {
-		s.heldEffect(state)
+	return queue
+}
+
+// glance sums up a held transition. Someone who only makes requests gets a plain sentence instead.
+func (s *sorter) glance(queued transitions.Queued) *api.Glance {
+	if s.tx.OnlyRequests() {
+		return nil
+	}
+	return queued.Glance(s.tx, s.names)
+}
+
+func (s *sorter) sort(ctx context.Context) error {
+	releases := s.current(s.held)
+	s.held = service.Map(releases, func(q transitions.Queued) transitions.State { return q.State })
+	for _, queued := range releases {
+		s.transition(queued)
+	}
+	for _, queued := range s.current(s.effects) {
+		s.heldEffect(queued)
 	}
 	s.checksByHand()
 	s.backlog()

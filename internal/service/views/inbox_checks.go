@@ -47,6 +47,7 @@ func (s *sorter) checksByHand() {
 			s.add(mine, revision.Candidates[0], item)
 		case !s.tx.Member.Rights.Has(access.Reviewer):
 			held.Kind, held.ID, held.Title, held.Detail, held.URL = item.Kind, item.ID, item.Title, item.Detail, item.URL
+			held.Glance = nil
 		}
 	}
 }

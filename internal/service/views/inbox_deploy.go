@@ -1,7 +1,6 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 
 	"assent/internal/api"
@@ -19,7 +18,7 @@ func (s *sorter) undeployed(deployed facts.Deployed) {
 	release, revision := deployed.Active, s.tx.Revision(deployed.Active.Revision)
 	item := api.InboxItem{
 		Kind: api.ToDeploy, ID: release.ID, URL: s.tx.URL("releases", release.ID),
-		Title:  fmt.Sprintf("Deploy to %s: %s", release.Environment, cmp.Or(revision.Subject, "revision "+api.ShortRevision(release.Revision))),
+		Title:  fmt.Sprintf("Deploy to %s: %s", release.Environment, s.tx.ChangeName(release.Revision)),
 		Detail: "It is released, and nobody has deployed it.",
 	}
 	advice := " If its job stopped waiting, run that again."

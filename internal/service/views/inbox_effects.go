@@ -7,13 +7,9 @@ import (
 )
 
 // heldEffect gives a held action to each reviewer whose approval it still lacks.
-func (s *sorter) heldEffect(state transitions.State) {
-	if state.OutOfDate(s.tx) {
-		s.behind = true
-		return
-	}
+func (s *sorter) heldEffect(state transitions.Queued) {
 	s.add(state.MayReview(s.tx, record.Approve) == nil && !state.ApprovedBy(s.tx), state.Transition, api.InboxItem{
-		Kind: api.ToReview, ID: state.ID, URL: s.tx.URL("transitions", state.ID), Blocking: true, Effect: state.Effect.Effect,
+		Kind: api.ToReview, ID: state.ID, URL: s.tx.URL("transitions", state.ID), Blocking: true, Effect: state.Effect.Effect, Glance: s.glance(state),
 		Title: "Action in " + state.Environment + ": " + transitions.ActionTitle(state.Effect), Detail: state.Decision.Reasons[0].Message,
 	})
 }

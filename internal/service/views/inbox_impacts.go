@@ -1,7 +1,6 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -33,7 +32,7 @@ func (s *sorter) toAssess(waiting []api.Impact) {
 	oldest, newest, revision := waiting[0], waiting[len(waiting)-1], s.tx.Revision(waiting[0].Revision)
 	item := api.InboxItem{
 		Kind: api.ToAssess, ID: newest.ID, URL: oldest.URL, Detail: oldest.Reason,
-		Title: "Assess what may be affected by: " + cmp.Or(oldest.Subject, "revision "+api.ShortRevision(oldest.Revision)),
+		Title: "Assess what may be affected by: " + s.tx.ChangeName(oldest.Revision),
 		Blocking: slices.ContainsFunc(s.held, func(state transitions.State) bool {
 			return state.Release.Revision == oldest.Revision &&
 				slices.ContainsFunc(state.Decision.Reasons, func(r reason.Reason) bool { return r.Impact != "" && !r.Waived })

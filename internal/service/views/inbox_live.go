@@ -36,7 +36,7 @@ func (s *sorter) atRisk(l service.Live) {
 		}
 		s.add(mine, alert, api.InboxItem{
 			Kind: api.AtRisk, ID: l.ID, URL: s.tx.URL("releases", l.ID),
-			Title: fmt.Sprintf("At risk in %s: %s", l.Environment, l.Title(s.tx)), Detail: told.Message,
+			Title: fmt.Sprintf("At risk in %s: %s", l.Environment, s.tx.ChangeName(l.Revision)), Detail: told.Message,
 		})
 		return
 	}

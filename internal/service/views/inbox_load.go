@@ -14,10 +14,10 @@ import (
 func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter, error) {
 	projects, byProject, doubts := group.Keys(), map[string]*sorter{}, map[string]*record.Comment{}
 	sorters := service.Map(group, func(tx *service.Tx) *sorter {
-		byProject[tx.Key] = &sorter{tx: tx, doubts: doubts}
+		byProject[tx.Key] = &sorter{tx: tx, doubts: doubts, names: map[string]string{}}
 		return byProject[tx.Key]
 	})
-	var keys, revisions []string
+	var keys, revisions, outlines []string
 
 	contracts, err := q.ListOpenContracts(ctx, projects)
 	if err != nil {
@@ -79,7 +79,7 @@ func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter
 	}
 	for _, residual := range residuals {
 		s := byProject[residual.Project]
-		s.residuals = append(s.residuals, residual)
+		s.residuals, outlines = append(s.residuals, residual), append(outlines, residual.Revision)
 	}
 
 	backlog, err := q.ListCurrentBacklog(ctx, projects)
@@ -99,11 +99,19 @@ func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter
 		doubts[comment.Subject] = comment
 	}
 
+	people, err := q.ListNamesIn(ctx, projects)
+	if err != nil {
+		return nil, err
+	}
+	for _, person := range people {
+		byProject[person.Project].names[person.Email] = person.Name
+	}
+
 	if err := sortRuns(ctx, q, projects, byProject); err != nil {
 		return nil, err
 	}
 
-	err = group.Load(ctx, keys, revisions)
+	err = group.Load(ctx, keys, revisions, outlines)
 	if err == nil {
 		err = loadSaid(ctx, q, projects, sorters)
 	}

@@ -67,6 +67,8 @@ type liveRequest struct {
 	// release first brought its version there, at releasedAt.
 	release    string
 	releasedAt time.Time
+	// resumedAt is when it was deployed after the last recent deployment that lacked it, if there is one.
+	resumedAt time.Time
 }
 
 // requestNews tells of the caller's requests that were taken out, and returns those that are live. It looks
@@ -97,7 +99,7 @@ func (s *sorter) requestNews() (live []liveRequest) {
 				s.tellOf(history, "Taken out of "+serving.Environment, why, at)
 			case serves > 0:
 				release, releasedAt := contracts.BroughtBy(history, serving)
-				live = append(live, liveRequest{s, history, serving, release, releasedAt})
+				live = append(live, liveRequest{sorter: s, history: history, serving: serving, release: release, releasedAt: releasedAt})
 			}
 		}
 	}
@@ -130,12 +132,53 @@ func (s *sorter) takenOut(history *contract.History, serving facts.Serving, with
 	return "", at
 }
 
-// tellLive tells of the requests that were released last, each dated by when its version first went live.
+// findResumptions sets when each request went live after its last break, such as a rollback. It reads only recent
+// deployments, so that an inbox does not slow down with a project's history.
+func findResumptions(ctx context.Context, q *db.Queries, live []liveRequest) error {
+	type place struct{ project, environment string }
+	var projects, environments []string
+	recent := map[place][]db.ListRecentDeploymentsRow{}
+	for _, l := range live {
+		where := place{l.tx.Key, l.serving.Environment}
+		if _, listed := recent[where]; !listed {
+			recent[where], projects, environments = nil, append(projects, where.project), append(environments, where.environment)
+		}
+	}
+	rows, err := q.ListRecentDeployments(ctx, projects, environments)
+	for _, row := range rows {
+		where := place{row.Project, row.Environment}
+		recent[where] = append(recent[where], row)
+	}
+	for i, l := range live {
+		deployments := recent[place{l.tx.Key, l.serving.Environment}]
+		lastBreak := slices.IndexFunc(deployments, func(d db.ListRecentDeploymentsRow) bool {
+			return d.Origin == nil || d.Origin.At.Before(l.releasedAt) || d.Withdrawn || slices.Contains(d.Deleted, l.history.Key)
+		})
+		if lastBreak > 0 {
+			live[i].resumedAt = deployments[lastBreak-1].Deployment.At
+		}
+	}
+	return err
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}
+
+// tellLive tells of the requests that went live last, each dated by when its version did so, or did so again.
 func tellLive(ctx context.Context, q *db.Queries, live []liveRequest) error {
 	if len(live) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(live, func(a, b liveRequest) int { return b.releasedAt.Compare(a.releasedAt) })
+	if err := findResumptions(ctx, q, live); err != nil {
+		return err
+	}
+	slices.SortStableFunc(live, func(a, b liveRequest) int {
+		return later(b.releasedAt, b.resumedAt).Compare(later(a.releasedAt, a.resumedAt))
+	})
 	live = live[:min(len(live), mostNews)]
 	rows, err := q.ListFirstDeployments(ctx, service.Map(live, func(l liveRequest) string { return l.release }))
 	if err != nil {
@@ -144,7 +187,8 @@ func tellLive(ctx context.Context, q *db.Queries, live []liveRequest) error {
 	doubts := map[string]map[string]gate.Doubt{} // by release
 	for _, l := range live {
 		row := lists.Find(rows, func(row db.ListFirstDeploymentsRow) bool { return row.Release == l.release })
-		since := cmp.Or(row.Record, l.serving.Succeeded).At
+		first := cmp.Or(row.Record, l.serving.Succeeded).At
+		since := later(first, l.resumedAt)
 		if l.tx.Now.Sub(since) > toldFor {
 			continue
 		}
@@ -153,6 +197,9 @@ func tellLive(ctx context.Context, q *db.Queries, live []liveRequest) error {
 			doubts[running.ID] = l.tx.Doubts(running, l.tx.Now)
 		}
 		what, detail := "Live in ", "You can try it there now."
+		if since.After(first) {
+			what = "Live again in "
+		}
 		if doubt := doubts[running.ID][l.history.Key]; doubt != "" {
 			what, detail = "Deployed to ", doubtDetails[doubt]
 		}

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,11 +13,11 @@ import (
 )
 
 // transition lists a held transition once, under the first thing that the caller can do about it.
-func (s *sorter) transition(state transitions.State) {
+func (s *sorter) transition(state transitions.Queued) {
 	revision := s.tx.Revision(state.Release.Revision)
 	item := api.InboxItem{
 		Kind: api.ToReview, ID: state.ID, URL: s.tx.URL("transitions", state.ID), Blocking: true,
-		Title: fmt.Sprintf("Release to %s: %s", state.Environment, cmp.Or(revision.Subject, "revision "+api.ShortRevision(revision.Name))),
+		Title: fmt.Sprintf("Release to %s: %s", state.Environment, state.Title(s.tx)), Glance: s.glance(state),
 	}
 	open := slices.DeleteFunc(slices.Clone(state.Decision.Reasons), func(r reason.Reason) bool { return r.Waived })
 	rights, author := s.tx.Member.Rights, revision.WrittenBy(s.tx.Member.Actor)
@@ -53,6 +52,7 @@ func (s *sorter) transition(state transitions.State) {
 		// Under self-review there may be nobody else, and an author's own check is not enough.
 	case rights.Has(access.Implementer) && mine(func(r reason.Reason) bool { return r.ClearedBy == access.Implementer }):
 		item.Kind = api.ToBuild
+		item.Glance.Code, item.Glance.Message = asked, item.Detail // the reason that is theirs to clear
 	default:
 		mine(func(reason.Reason) bool { return true })
 		s.add(false, state.Transition, item)
@@ -68,19 +68,16 @@ func (s *sorter) residual(r *record.Residual) {
 	if r.Run == "" && slices.Equal(s.tx.Member.Rights.Roles(), []access.Role{access.Requester}) {
 		return
 	}
-	item := api.InboxItem{Kind: api.ToClose, ID: r.ID, URL: s.tx.URL("residuals", r.ID)}
+	item := api.InboxItem{Kind: api.ToClose, ID: r.ID, URL: s.tx.URL("residuals", r.ID), Title: transitions.FollowUpTitle(s.tx, r)}
 	switch {
 	case r.Run != "":
-		item.Title, item.Detail, item.Blocking = fmt.Sprintf("A run of %s is quarantined in %s", r.Owner.Name, r.Environment), r.Comment, true
-		item.Effect = r.Effect
+		item.Detail, item.Blocking, item.Effect = r.Comment, true, r.Effect
 	case r.Deployment != "":
-		item.Title, item.Detail = transitions.BypassTitle(r), "The gate had not admitted it there, or it was withdrawn. Find out what runs there, and why."
-	case r.Rollback:
-		item.Title, item.Detail = transitions.RollbackTitle(r), "“"+r.Comment+"”"
-	case r.Override:
-		item.Title, item.Detail = transitions.OverrideTitle(r), "“"+r.Comment+"”"
+		item.Detail = "The gate had not admitted it there, or it was withdrawn. Find out what runs there, and why."
+	case r.Rollback || r.Override:
+		item.Detail = "“" + r.Comment + "”"
 	default:
-		item.Title, item.Detail = fmt.Sprintf("A check was waived to release %s to %s", api.ShortRevision(r.Revision), r.Environment), r.Reasons[0].Message
+		item.Detail = r.Reasons[0].Message
 	}
 	mine := transitions.MayClose(s.tx, r) == nil && (r.Override || r.Rollback || r.Run != "" || r.Deployment != "" || r.Owner.ID == s.tx.Member.ID || !s.tx.Lasts(r.Rights, s.tx.Now))
 	s.add(mine, &record.Header{By: r.Owner, At: r.At}, item)

@@ -5,32 +5,32 @@ import (
 	"slices"
 
 	"assent/internal/api"
+	"assent/internal/base/lists"
 	"assent/internal/model/contract"
 	"assent/internal/model/reason"
 	"assent/internal/rules/facts"
 	"assent/internal/service"
 	"assent/internal/service/admin"
 	"assent/internal/service/contracts"
+	"assent/internal/service/impacts"
 	"assent/internal/service/transitions"
 )
 
 // Overview returns a project with what is live, held and open in it.
 func (o Ops) Overview(ctx context.Context, caller service.Caller, in api.InProject) (api.Overview, error) {
-	return transitions.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Overview, error) {
+	return transitions.ReadQueue(ctx, o.Service, caller, in.Project, func(tx *service.Tx, queue []api.TransitionSummary) (api.Overview, error) {
 		project, err := admin.ProjectIn(ctx, o.Service, tx)
 		if err != nil {
 			return api.Overview{}, err
 		}
-		out := api.Overview{Project: project}
-		held, err := transitions.Held(ctx, tx)
-		if err != nil {
-			return out, err
+		out := api.Overview{Project: project, Held: []api.TransitionSummary{}, HeldEffects: []api.TransitionSummary{}}
+		for _, held := range queue {
+			if held.Effect == nil {
+				out.Held = append(out.Held, held)
+			} else {
+				out.HeldEffects = append(out.HeldEffects, held)
+			}
 		}
-		effects, err := transitions.HeldEffects(ctx, tx)
-		if err != nil {
-			return out, err
-		}
-		out.HeldEffects = transitions.Summaries(tx, effects)
 		servings, err := tx.LoadServing(ctx, tx.Policy.Names...)
 		if err != nil {
 			return out, err
@@ -46,9 +46,13 @@ func (o Ops) Overview(ctx context.Context, caller service.Caller, in api.InProje
 		if err != nil {
 			return out, err
 		}
+		problems, err := openProblems(ctx, tx, histories, servings)
+		if err != nil {
+			return out, err
+		}
 		access, err := admin.AccessIn(ctx, o.Service, tx, histories)
-		out.Held, out.Gaps, out.Empty = transitions.Summaries(tx, held), gaps(access), len(histories)+len(held)+len(live)+len(out.Residuals) == 0
-		out.Standing = service.Map(servings, func(serving facts.Serving) api.Standing { return standing(serving, live, out.Held) })
+		out.Gaps, out.Empty = gaps(access), len(histories)+len(out.Held)+len(live)+len(out.Residuals) == 0
+		out.Standing = service.Map(servings, func(serving facts.Serving) api.Standing { return standing(serving, live, out.Held, problems) })
 		out.Questions = openQuestions(tx, histories, out.Held)
 		return out, err
 	})
@@ -58,9 +62,17 @@ func gaps(access api.Access) []string {
 	return slices.DeleteFunc(service.Map(access.Abilities, func(a api.Ability) string { return a.Gap }), func(gap string) bool { return gap == "" })
 }
 
-func standing(serving facts.Serving, live []api.Release, held []api.TransitionSummary) api.Standing {
+func openProblems(ctx context.Context, tx *service.Tx, histories []*contract.History, servings service.Servings) ([]api.ReportedProblem, error) {
+	states := slices.Concat(service.Map(histories, tx.OpenProblems)...)
+	slices.SortStableFunc(states, func(a, b facts.ProblemState) int { return a.At.Compare(b.At) })
+	texts, err := impacts.LoadTexts(ctx, tx.Q, states)
+	return service.Map(states, func(s facts.ProblemState) api.ReportedProblem { return impacts.ProblemView(tx, s, texts, servings) }), err
+}
+
+func standing(serving facts.Serving, live []api.Release, held []api.TransitionSummary, problems []api.ReportedProblem) api.Standing {
 	environment := serving.Environment
 	s := api.Standing{Environment: environment}
+	s.Problems = lists.Filter(problems, func(p api.ReportedProblem) bool { return serving.Versions[p.Contract]+serving.Released[p.Contract] > 0 })
 	if serving.Bypassed() {
 		s.Unadmitted = serving.Succeeded.Revision
 	}
