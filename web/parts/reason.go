@@ -68,6 +68,11 @@ func (s Situation) remedy(r reason.Reason) string {
 	return "For " + Someone(r.ClearedBy) + " to clear" + ui.Either(r.Waivable, ", or reviewers to waive", "") + ". " + r.Remedy
 }
 
+// sameWay reports whether two reasons are cleared in the same way, and on the same pages.
+func (s Situation) sameWay(ctx context.Context, a, b shownReason) bool {
+	return s.clearable(a.Reason) && s.remedy(a.Reason) == s.remedy(b.Reason) && slices.Equal(s.ways(ctx, a), s.ways(ctx, b))
+}
+
 // A shownReason is a reason with the failing uploads that are shown within it, and the ids of its others.
 type shownReason struct {
 	reason.Reason

@@ -208,22 +208,38 @@ func shakyCases(t api.Transition) (retried, setAside []string) {
 	return validate.Set(retried), validate.Set(setAside)
 }
 
+// sinceAdmission returns what has put its release at risk, or had it withdrawn.
+func sinceAdmission(t api.Transition) []reason.Reason {
+	if t.ReleaseNow == nil {
+		return nil
+	}
+	return slices.Concat(t.ReleaseNow.WithdrawnFor, t.ReleaseNow.Risks)
+}
+
+// attentionFirst keeps a long list of unmet checks from pushing what an approval would let through off the first screen.
+func attentionFirst(t api.Transition) bool {
+	return t.Status == record.Held && len(attentionTopic.reasons(t)) > 0 && len(checksTopic.reasons(t)) > 0
+}
+
 func attentionLine(t api.Transition) (line ui.Term, open bool) {
 	reasons := attentionTopic.reasons(t)
 	stray, _ := strays(t.Evidence, t.Reasons)
 	retried, setAside := shakyCases(t)
-	line = attentionTopic.line(reasons, ui.Caution, counted(len(reasons), "thing", ui.Either(t.Status == record.Held, " to look at", " stood in its way")),
+	since := sinceAdmission(t)
+	line = attentionTopic.line(slices.Concat(since, reasons), ui.Caution, counted(len(since), "thing", " went wrong since it was released"),
+		counted(len(reasons), "thing", ui.Either(t.Status == record.Held, " to look at", " stood in its way")),
 		counted(len(t.Problems), "known problem", ""), counted(len(stray), "other test", " failed"), counted(len(retried), "test", " retried"),
 		counted(len(setAside), "failure", " set aside"), counted(len(rewritten(t.Evidence)), "file", " rewritten"))
 	if line.About == "" {
-		return attentionTopic.line(nil, ui.Quiet, "Nothing stands out"), false
+		withdrawn := t.ReleaseNow != nil && t.ReleaseNow.Withdrawn != nil
+		return attentionTopic.line(nil, ui.Quiet, ui.Either(withdrawn, "Nothing but its withdrawal", "Nothing stands out")), false
 	}
 	return line, true
 }
 
-// approvalReasons leaves out the call for an approval once none can be given.
+// approvalReasons is empty once a transition has ended: no approval can be given then, and its reviews say who rejected it.
 func approvalReasons(t api.Transition) []reason.Reason {
-	return ui.Only(approvalsTopic.reasons(t), func(r reason.Reason) bool { return t.Status == record.Held || r.Code != reason.ApprovalRequired })
+	return ui.Either(t.Status == record.Held && t.Effect == nil, approvalsTopic.reasons(t), nil)
 }
 
 // approvalsLine stays closed if all that it lacks is the reader's approval, and nobody has said anything.
@@ -246,7 +262,8 @@ func approvalsLine(t api.Transition) (line ui.Term, open bool) {
 		tone := ui.Either(lacking, ui.Waiting, ui.Either(t.Approvals.Required > 0, ui.Good, ui.Quiet))
 		return approvalsTopic.line(reasons, tone, parts.ApprovalsNeeded(t), by), said || remains
 	case slices.ContainsFunc(reasons, func(r reason.Reason) bool { return r.Code == reason.ReviewerRejected }):
-		return approvalsTopic.line(nil, ui.Bad, "It was rejected", by), true
+		stands := slices.ContainsFunc(t.Reviews, func(r api.Review) bool { return r.Stands && r.Decision == record.Reject })
+		return approvalsTopic.line(nil, ui.Either(stands, ui.Bad, ui.Quiet), ui.Either(stands, "A reviewer rejected it", "No rejection stands any more"), by), true
 	case len(reasons) > 0:
 		return approvalsTopic.line(nil, ui.Either(t.Status == record.Admitted, ui.Caution, ui.Quiet), "It did not have all that it needed", by), said
 	case by != "":

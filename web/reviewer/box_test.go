@@ -117,3 +117,23 @@ func TestAnUncoveredTestShowsItsMessageFromEachVariant(t *testing.T) {
 	}
 	expect(t, html(t, ui.Env{}, TransitionPage(held)), map[string]int{"firefox: no button": 1, "webkit: no button": 1, "1 other test failed": 1})
 }
+
+func TestARemedyIsSaidOnceAndLongChecksHideNoWarning(t *testing.T) {
+	t.Parallel()
+	missing := func(check string) reason.Reason {
+		return reason.Reason{Code: reason.EvidenceMissing, Check: check, Message: "Nothing shows it.", Remedy: "Run the checks."}
+	}
+	held := transition(record.Held, missing("dates"), missing("taxes"), reason.Reason{Code: reason.ControlPlaneChanged, Message: "It alters the pipeline."})
+	page := html(t, ui.Env{}, TransitionPage(held))
+	expect(t, page, map[string]int{"Nothing shows it.": 2, "Run the checks.": 1, "It alters the pipeline.": 1})
+	if strings.Index(page, "It alters the pipeline.") > strings.Index(page, "Nothing shows it.") {
+		t.Error("the unmet checks come before the warning")
+	}
+}
+
+func TestARiskNeedsAttention(t *testing.T) {
+	t.Parallel()
+	admitted := transition(record.Admitted)
+	admitted.ReleaseNow = &api.Release{AtRisk: true, Risks: []reason.Reason{{Code: reason.EvidenceConflict, Message: "It failed last night."}}}
+	expect(t, html(t, ui.Env{}, TransitionPage(admitted)), map[string]int{"It failed last night.": 1, openLine + " bad": 1, "Nothing stands out": 0})
+}
