@@ -77,5 +77,5 @@ func TestWaivedNeverLooksSatisfied(t *testing.T) {
 	admitted := transition(record.Admitted, reason.Reason{Code: reason.EvidenceMissing, Waived: true})
 	expect(t, html(t, ui.Env{}, TransitionPage(admitted)), map[string]int{"Waived, and not met": 1, ui.Icons[ui.Good]: 0})
 	list := api.Whole([]api.TransitionSummary{admitted.TransitionSummary})
-	expect(t, html(t, ui.Env{}, TransitionsPage(list)), map[string]int{"Admitted with waivers": 1, ui.Icons[ui.Good]: 0})
+	expect(t, html(t, ui.Env{}, TransitionsPage(api.Transitions{List: list})), map[string]int{"Admitted with waivers": 1, ui.Icons[ui.Good]: 0})
 }
