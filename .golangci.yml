@@ -80,12 +80,12 @@ linters:
           files: ["${base-path}/web/**", "${base-path}/static/**", "!$test"]
           allow: [
             assent/internal/base, assent/internal/evidence, assent/internal/model, assent/internal/rules, assent/internal/audit,
-            assent/internal/api, assent/internal/infra/auth/builtin, assent/web/ui, assent/web/parts, assent/web/diagram, assent/static
+            assent/internal/api, assent/internal/infra/auth/builtin, assent/web/ui, assent/web/parts, assent/static
           ]
           deny: *upward
         web-ui:
           list-mode: lax
-          files: ["${base-path}/web/ui/**", "${base-path}/web/diagram/**", "${base-path}/static/**", "!$test"]
+          files: ["${base-path}/web/ui/**", "${base-path}/static/**", "!$test"]
           deny: [{pkg: assent/web, desc: "what needs parts belongs in parts"}]
         # It needs db only to tell a lost database from a fault.
         handlers:

@@ -105,7 +105,7 @@ func eachWayOfMergingShipsWithNoClick(t *testing.T, start forgetest.Start) {
 	reader.Open(tm.p.Path() + "/candidates/" + release.Candidate).Says("A pull request was approved")
 	if tm.Traits().ApprovalsNameCommit {
 		page.Says("Nobody reviewed this release in Assent", "by "+rosa)
-		reader.Open(tm.p.Path() + "/candidates/" + release.Candidate + "/lineage?show=all").Says("Approved in pull request #")
+		reader.Open(tm.p.Path() + "/candidates/" + release.Candidate + "/lineage").Says("Approved in pull request #")
 	}
 	tm.p.WantAudited()
 }

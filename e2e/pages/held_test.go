@@ -108,6 +108,6 @@ func TestTheCandidatePageTellsItsStory(t *testing.T) {
 	WantEqual(t, "the stage", string(detail.Stage), "released")
 	WantList(t, "the timeline", Pluck(detail.Timeline, func(e api.Event) api.EventKind { return e.Kind }), api.EventDeployed, api.EventReleased,
 		api.EventWaived, api.EventRequested, api.EventEvidence, api.EventEvidence, api.EventSubmitted)
-	p.Reviewer.SignIn().Open(c.Page).Says("Released to production, though not all", "about taxes", "Waived, not met", "about totals",
-		"Timeline", "Deployed to production", "Approved with waivers for production", "local.xml", "Lineage")
+	p.Reviewer.SignIn().Open(c.Page).Says("Lineage", "Released to production with 1 requirement waived", "about taxes", "Waived, not met", "about totals",
+		"Timeline", "Deployed to production", "Approved with waivers for production", "local.xml")
 }

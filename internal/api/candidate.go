@@ -80,6 +80,7 @@ type CandidateDetail struct {
 	Impacts      []Impact            `json:"impacts"`
 	Reports      []Report            `json:"reports"`
 	Transitions  []TransitionSummary `json:"transitions"`
+	Releases     []Release           `json:"releases" doc:"Newest first, as they stand now."`
 	Lineage      Lineage             `json:"lineage"`
 	CanAttest    Permit              `json:"can_attest"`
 }

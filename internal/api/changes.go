@@ -74,6 +74,7 @@ const (
 	EventAssessed      EventKind = "assessed"
 	EventRequested     EventKind = "requested"
 	EventApproved      EventKind = "approved"
+	EventUncounted     EventKind = "approval_not_counted"
 	EventWaived        EventKind = "waived"
 	EventRefused       EventKind = "reviewer_rejected"
 	EventForgeApproved EventKind = "approved_at_forge"

@@ -38,28 +38,27 @@ const (
 )
 
 type kindName struct {
-	kind      NodeKind
-	one, many string
+	kind  NodeKind
+	words string
 }
 
-// kindNames is in the order in which work passes through the kinds. A line here is all that the
-// drawing and the list need of a new one.
+// kindNames is in the order in which work passes through the kinds.
 var kindNames = []kindName{
-	{IntentNode, "Request", "requests"},
-	{DefinitionNode, "Proposal", "proposals"},
-	{QuestionNode, "Question", "questions"},
-	{AnswerNode, "Answer", "answers"},
-	{CommitmentNode, "Commitment", "acceptances"},
-	{CandidateNode, "Candidate", "candidates"},
-	{ReportNode, "Report", "reports"},
-	{EvidenceNode, "Evidence", "pieces of evidence"},
-	{ImpactNode, "Impact", "impacts"},
-	{AssessmentNode, "Assessment", "assessments"},
-	{ReviewNode, "Review", "reviews"},
-	{DecisionNode, "Decision", "decisions"},
-	{ReleaseNode, "Release", "releases"},
-	{RunNode, "Run", "runs"},
-	{EffectNode, "Effect", "effects"},
+	{IntentNode, "Request"},
+	{DefinitionNode, "Proposal"},
+	{QuestionNode, "Question"},
+	{AnswerNode, "Answer"},
+	{CommitmentNode, "Commitment"},
+	{CandidateNode, "Candidate"},
+	{ReportNode, "Report"},
+	{EvidenceNode, "Evidence"},
+	{ImpactNode, "Impact"},
+	{AssessmentNode, "Assessment"},
+	{ReviewNode, "Review"},
+	{DecisionNode, "Decision"},
+	{ReleaseNode, "Release"},
+	{RunNode, "Run"},
+	{EffectNode, "Effect"},
 }
 
 // Rank is the kind's place on the way from the request to the release.
@@ -67,18 +66,18 @@ func (k NodeKind) Rank() int {
 	return slices.IndexFunc(kindNames, func(name kindName) bool { return name.kind == k })
 }
 
-// Words returns what people call one node of the kind, and several.
-func (k NodeKind) Words() (one, many string) {
+// Words returns what people call a node of the kind.
+func (k NodeKind) Words() string {
 	if i := k.Rank(); i >= 0 {
-		return kindNames[i].one, kindNames[i].many
+		return kindNames[i].words
 	}
-	return string(k), string(k)
+	return string(k)
 }
 
 // NodeState says how a record came out.
 type NodeState string
 
-// The states of a node. Only what passed is ever folded away.
+// The states of a node.
 const (
 	NodePassed    NodeState = "passed"
 	NodeFailed    NodeState = "failed"
@@ -94,7 +93,7 @@ type Node struct {
 	URL   string    `json:"url"`
 	State NodeState `json:"state,omitempty" doc:"passed, failed, open or exception; left out where there is nothing to pass."`
 	// Grade is set for evidence. Stale is set for evidence that applies in no environment now, and
-	// for a review that was taken back.
+	// for a review that was taken back or did not count.
 	Grade access.Grade `json:"grade,omitempty"`
 	Stale bool         `json:"stale,omitempty"`
 	Act

@@ -26,6 +26,7 @@ var eventKinds = Glossary[api.EventKind]{
 	api.EventAssessed:                {"An impact was assessed", ui.Quiet, ""},
 	api.EventRequested:               {"Asked to release", ui.Waiting, "to"},
 	api.EventApproved:                {"Approved", ui.Good, "for"},
+	api.EventUncounted:               {"Approved, but not counted", ui.Quiet, "for"},
 	api.EventWaived:                  {"Approved with waivers", ui.Caution, "for"},
 	api.EventRefused:                 {"Rejected by a reviewer", ui.Bad, "for"},
 	api.EventForgeApproved:           {"A pull request was approved", ui.Quiet, ""},
@@ -117,7 +118,7 @@ func Timeline(events []api.Event) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(templ.URL(e.URL)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/timeline.templ`, Line: 44, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/timeline.templ`, Line: 45, Col: 47}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 			if templ_7745c5c3_Err != nil {
@@ -130,7 +131,7 @@ func Timeline(events []api.Event) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(what.Words)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/timeline.templ`, Line: 44, Col: 62}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/timeline.templ`, Line: 45, Col: 62}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -139,7 +140,7 @@ func Timeline(events []api.Event) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Either(e.Environment != "", " "+what.About+" "+e.Environment, ""))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/timeline.templ`, Line: 44, Col: 134}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/timeline.templ`, Line: 45, Col: 134}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
@@ -157,7 +158,7 @@ func Timeline(events []api.Event) templ.Component {
 				var templ_7745c5c3_Var7 string
 				templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Clipped(e.Detail, 200))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/timeline.templ`, Line: 46, Col: 55}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/timeline.templ`, Line: 47, Col: 55}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 				if templ_7745c5c3_Err != nil {
@@ -187,17 +188,6 @@ func Timeline(events []api.Event) templ.Component {
 		}
 		return nil
 	})
-}
-
-func NotDrawn(l api.Lineage) string {
-	var parts []string
-	if l.MoreRuns > 0 {
-		parts = append(parts, ui.Count(l.MoreRuns, "more run"))
-	}
-	if l.MoreEffects > 0 {
-		parts = append(parts, ui.Count(l.MoreEffects, "more effect")+" of the runs shown")
-	}
-	return ui.And(parts)
 }
 
 var _ = templruntime.GeneratedTemplate

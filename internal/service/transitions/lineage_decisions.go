@@ -28,7 +28,7 @@ func (t *tracer) transition(s State, evidence []string) {
 	}
 	for _, review := range t.revision.Reviews {
 		if review.Transition == s.ID {
-			t.node(review, api.Node{Kind: api.ReviewNode, State: reviewState(review), Label: reviewLabel(review), URL: url, Stale: t.revision.Retracted(review.ID)})
+			t.node(review, reviewNode(review, s.ReviewView(t.tx, review), url))
 			t.edge(t.candidate.ID, "reviewed_by", review.ID)
 			t.edge(review.ID, "weighed_in", decision.ID)
 		}
@@ -60,6 +60,16 @@ func decisionState(s State) api.NodeState {
 	default:
 		return api.NodePassed
 	}
+}
+
+// reviewNode never has an approval that did not count pass.
+func reviewNode(review *record.Review, view api.Review, url string) api.Node {
+	node := api.Node{Kind: api.ReviewNode, State: reviewState(review), Label: reviewLabel(review), URL: url, Stale: !view.Stands}
+	if view.Flaw != "" {
+		node.State = ""
+		node.Label += ". " + view.Why
+	}
+	return node
 }
 
 func reviewState(review *record.Review) api.NodeState {

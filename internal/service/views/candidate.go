@@ -33,15 +33,19 @@ func (o Ops) Candidate(ctx context.Context, caller service.Caller, in api.ByID) 
 			return api.CandidateDetail{}, err
 		}
 		lineage := transitions.Lineage(tx, candidate, run.States)
-		err = runs.Trace(ctx, tx, &lineage)
+		if err := runs.Trace(ctx, tx, &lineage); err != nil {
+			return api.CandidateDetail{}, err
+		}
 		environments := service.Map(tx.Policy.Names, func(environment string) api.Evaluation { return run.In(environment, nil) })
-		return api.CandidateDetail{
+		detail := api.CandidateDetail{
 			Candidate: candidates.View(tx, candidate), Stage: furthest(environments), Timeline: timeline(tx, candidate, run.States),
 			Source: candidates.OwnSource(tx, revision, ""), Environments: environments, Reports: candidates.ReportViews(tx, revision),
 			Evidence: evidence, Transitions: transitions.Summaries(tx, run.States),
 			Impacts: impacts.Views(tx, revision.Impacts),
 			Lineage: lineage, CanAttest: service.Permit(candidates.MayAttest(tx)),
-		}, err
+		}
+		detail.Releases, err = transitions.ReleasesOf(ctx, tx, candidate)
+		return detail, err
 	})
 }
 
@@ -55,7 +59,22 @@ func furthest(environments []api.Evaluation) gate.Stage {
 }
 
 // Lineage traces a candidate from its requests to its releases.
-func (o Ops) Lineage(ctx context.Context, caller service.Caller, in api.ByID) (api.Lineage, error) {
-	candidate, err := o.Candidate(ctx, caller, in)
-	return candidate.Lineage, err
+func (o Ops) Lineage(ctx context.Context, caller service.Caller, in api.ReadTrace) (api.Trace, error) {
+	return transitions.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Trace, error) {
+		candidate, _, err := tx.OpenCandidate(ctx, in.ID)
+		if err != nil {
+			return api.Trace{}, err
+		}
+		states, err := transitions.Of(ctx, tx, candidate.ID)
+		if err != nil {
+			return api.Trace{}, err
+		}
+		trace, err := transitions.Trace(ctx, tx, candidate, states, in)
+		if err != nil {
+			return api.Trace{}, err
+		}
+		trace.Lineage = transitions.Lineage(tx, candidate, states)
+		err = runs.Trace(ctx, tx, &trace.Lineage)
+		return trace, err
+	})
 }

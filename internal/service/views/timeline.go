@@ -85,7 +85,9 @@ func (c *timelineBuilder) transition(s transitions.State) {
 	}
 	add(s.ID, s.Transition, api.EventRequested, "")
 	for _, review := range c.revision.Reviews {
-		add(review.Transition, review, reviewKind(review), review.Comment)
+		if review.Transition == s.ID {
+			add(s.ID, review, reviewKind(s.ReviewView(c.tx, review)), review.Comment)
+		}
 	}
 	for _, retraction := range c.revision.Retractions {
 		add(retraction.Transition, retraction, api.EventRetracted, retraction.Comment)
@@ -100,11 +102,13 @@ func (c *timelineBuilder) transition(s transitions.State) {
 	}
 }
 
-func reviewKind(review *record.Review) api.EventKind {
+func reviewKind(review api.Review) api.EventKind {
 	switch {
 	case review.Decision == record.Reject:
 		return api.EventRefused
-	case len(review.Waives) > 0:
+	case review.Flaw != "":
+		return api.EventUncounted
+	case len(review.Waive) > 0:
 		return api.EventWaived
 	default:
 		return api.EventApproved

@@ -1,6 +1,7 @@
 package reviewer
 
 import (
+	"net/url"
 	"slices"
 
 	"assent/internal/api"
@@ -76,4 +77,30 @@ func obligationRows(environments []api.Evaluation) (rows []*obligationRow) {
 	}
 	slices.SortStableFunc(rows, func(a, b *obligationRow) int { return a.concern() - b.concern() })
 	return rows
+}
+
+// tells reports whether a row says anything of a candidate: it is built for it, or something is wrong or flaky.
+// Where its release is over, a check that never ran on it says nothing: most such were promised later.
+func (r *obligationRow) tells(c api.CandidateDetail) bool {
+	for i, cell := range r.cells {
+		past := standingIn(c, c.Environments[i]).past()
+		for _, check := range cell.checks {
+			calm := check.Status == gate.Satisfied || past && check.Status == reason.EvidenceMissing
+			if !calm || cell.unaccepted || len(check.Flaky) > 0 {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(c.Claims, func(claim api.Claim) bool { return claim.Contract == r.contract })
+}
+
+// inLineage asks for the row's lineage, in the last environment where it applies.
+func (r *obligationRow) inLineage(environments []api.Evaluation) url.Values {
+	query := url.Values{"commitment": {r.contract + "/" + r.id}, "now": {"true"}}
+	for i, cell := range r.cells {
+		if len(cell.checks) > 0 {
+			query.Set("environment", environments[i].Environment)
+		}
+	}
+	return query
 }
