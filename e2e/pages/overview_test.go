@@ -87,7 +87,7 @@ func TestLedgerIsSearchedFilteredAndPaged(t *testing.T) {
 		WantList(t, query, Pluck(ListOf[api.Entry](p.Requester, "/ledger?"+query), kindOf), want...)
 	}
 	page := Get[api.List[api.Entry]](p.Requester, "/ledger?kind=token&limit=1").OK()
-	WantEqual(t, "the next page", TheOnly(t, ListOf[api.Entry](p.Requester, "/ledger?kind=token&limit=1&cursor="+*page.Next)).Gist, "agent")
+	WantText(t, "the next page", TheOnly(t, ListOf[api.Entry](p.Requester, "/ledger?kind=token&limit=1&cursor="+*page.Next)).Gist, "made the token “agent”")
 	Get[api.None](p.Requester, "/ledger?kind=grnat").Invalid("kind")
 
 	v := p.Requester.SignIn()
@@ -123,7 +123,7 @@ func TestProjectPagesMakeAFixedNumberOfQueries(t *testing.T) {
 			p.Agent.Ask("open-"+key, YesOrNo()).OK()
 		}
 		v := p.Admin.SignIn()
-		paths := []string{"", "/access", "/grants", "/tokens", "/policy", "/policy/versions", "/ledger?q=part", "/candidates/" + c.ID + "/lineage"}
+		paths := []string{"", "/access", "/grants", "/tokens", "/policy", "/policy/versions", "/ledger?q=part", "/release-log", "/candidates/" + c.ID + "/lineage"}
 		return Pluck(append(Pluck(paths, func(path string) string { return p.Path() + path }), "/projects"), func(path string) int64 {
 			v.Open(path).Answers(200) // fills the caches
 			return counter.Again(func() { v.Open(path).Answers(200) })
