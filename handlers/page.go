@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -20,7 +21,9 @@ import (
 	"assent/internal/infra/auth/builtin"
 	"assent/internal/service"
 	"assent/internal/service/admin"
+	"assent/internal/service/transitions"
 	"assent/web/account"
+	"assent/web/parts"
 	"assent/web/ui"
 )
 
@@ -93,9 +96,14 @@ func (s *server) asForm(route Route) http.HandlerFunc {
 			err = s.checkBrowserKey(r, from.form.Get(browserKeyField))
 		}
 		var out outcome
+		watch := transitions.Watch(from.path.Get("id"), from.form[api.ToldField])
 		if err == nil {
-			caller.Attempt = &service.Attempt{Operation: operationName(route, r), Key: from.form.Get("_key"), Form: true}
+			caller.Attempt = &service.Attempt{Operation: operationName(route, r), Key: from.form.Get("_key"), Form: true, Watch: watch}
 			out, err = s.run(r, route, caller, from)
+		}
+		if untold, ok := errors.AsType[*service.UntoldError](err); ok {
+			s.confirm(w, r, caller, from, untold.Consequences)
+			return
 		}
 		if err != nil {
 			s.showAgain(w, r, from.form, err)
@@ -112,7 +120,7 @@ func (s *server) asForm(route Route) http.HandlerFunc {
 		if done.back {
 			done.url = localPath(from.form.Get("_page"), done.url)
 		}
-		s.cookies.setNotice(w, r, done.notice)
+		s.cookies.setNotice(w, r, strings.TrimSpace(done.notice+" "+parts.Followed(watch.Followed, done.url)))
 		http.Redirect(w, r, done.url, http.StatusSeeOther)
 	}
 }

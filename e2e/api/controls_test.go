@@ -124,6 +124,6 @@ func TestCleanRevmuxRunIsAnIndependentReview(t *testing.T) {
 	asked = p.Reload(asked).Held(reason.IndependentReviewMissing)
 	WantList(t, "what to classify", asked.Reasons[0].Evidence, found.ID)
 	WantList(t, "the reviewer's inbox", p.Reviewer.Inbox(), api.ToReview)
-	p.Reviewer.SignIn().Open(asked.URL).Form("/classifications").Set("class", string(record.VerifierDefect)).Set("reason", "It cannot overflow.").Submit().Answers(303)
+	p.Reviewer.SignIn().Open(asked.URL).Form("/classifications").Set("class", string(record.VerifierDefect)).Set("reason", "It cannot overflow.").Submit().Confirm().Answers(303)
 	p.Reload(asked).Admitted()
 }

@@ -134,7 +134,7 @@ func TestAnImpactIsAssessedOnTheHeldPage(t *testing.T) {
 	held := p.CI.Request(c, Staging).Held(reason.ImpactUnresolved)
 	page := reviewer.Open(p.Path("transitions", held.ID))
 	refused := page.Form("/assessments").Set("reason", "Both are tested.").Submit().Answers(http.StatusUnprocessableEntity)
-	refused.Form("/assessments").Set("outcome", "retain").Submit().Answers(http.StatusSeeOther)
+	refused.Form("/assessments").Set("outcome", "retain").Submit().Confirm().Answers(http.StatusSeeOther)
 	p.Reload(held).Admitted()
 
 	detail := Get[api.CandidateDetail](p.Admin, "/candidates/"+c.ID).OK()

@@ -57,10 +57,15 @@ func watching[T any](ctx context.Context, tx *Tx, options Options, op func(*Tx) 
 		return out, err
 	}
 	w.Followed, err = w.consequences(ctx, tx, before)
-	if err == nil && slices.ContainsFunc(w.Followed.Keys(), func(key string) bool { return !slices.Contains(w.Told, key) }) {
-		err = &UntoldError{w.Followed}
+	if err != nil || !slices.ContainsFunc(w.Followed.Keys(), func(key string) bool { return !slices.Contains(w.Told, key) }) {
+		return out, err
 	}
-	return out, err
+	for i, r := range w.Followed.Released {
+		if record.Find(before, r.Transition) == nil {
+			w.Followed.Released[i].URL = "" // the write asked for it, and is rolled back
+		}
+	}
+	return out, &UntoldError{w.Followed}
 }
 
 // settle does what the job would do after the write, in the job's order.
@@ -82,16 +87,17 @@ func (tx *Tx) heldTransitions(ctx context.Context) ([]*record.Transition, error)
 
 // consequences says what has become of the releases that were held before the write, or that it asked for.
 func (w *Watch) consequences(ctx context.Context, tx *Tx, before []*record.Transition) (c api.Consequences, _ error) {
+	asked := slices.Clone(before)
 	for _, rec := range tx.Stored() {
 		if t, ok := rec.(*record.Transition); ok && t.Type == record.ToRelease {
-			before = append(before, t)
+			asked = append(asked, t)
 		}
 	}
 	held, err := tx.heldTransitions(ctx)
 	if err != nil {
 		return c, err
 	}
-	gone := slices.DeleteFunc(before, func(t *record.Transition) bool { return record.Find(held, t.ID) != nil })
+	gone := slices.DeleteFunc(asked, func(t *record.Transition) bool { return record.Find(held, t.ID) != nil })
 	if err := tx.LoadOutlines(ctx, Map(gone, func(t *record.Transition) string { return t.Release.Revision })...); err != nil {
 		return c, err
 	}

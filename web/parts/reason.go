@@ -217,6 +217,9 @@ func Verdict(t api.Transition) (ui.Tone, string) {
 	case record.Admitted:
 		return releaseVerdict(t)
 	case record.Rejected:
+		if t.RejectionTakenBack() {
+			return ui.Quiet, "Its rejection was taken back. That did not release it" + to + "."
+		}
 		failed := slices.ContainsFunc(open, func(r reason.Reason) bool { return r.Code == reason.EvidenceViolated })
 		return ui.Bad, "Rejected: this was not released" + to + ", because " + ui.Either(failed, "a check failed.", "a reviewer said no.")
 	case record.Cancelled:
@@ -278,6 +281,8 @@ func ApprovalsNeeded(t api.Transition) string {
 		have = need // some may have been given on an earlier release
 	}
 	switch {
+	case len(t.Approvals.AreasLacking) > 0:
+		return "Still needed from " + ui.And(t.Approvals.AreasLacking)
 	case len(t.Changes) > 1 && left > 0:
 		return fmt.Sprintf("Still needed for %d of %d changes", left, len(t.Changes))
 	case have >= need && slices.ContainsFunc(t.Reasons, func(r reason.Reason) bool { return r.Code.TakesApproval() }):

@@ -65,7 +65,7 @@ func sinceLook(t api.Transition) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = ui.Fact("Reviews", ui.Mapped(ui.Only(t.Reviews, func(r api.Review) bool { return slices.Contains(look.Reviews, r.ID) }), func(r api.Review) string {
-				return r.By.Name + ": " + reviewState(r).Words
+				return r.By.Name + ": " + parts.ReviewState(r).Words
 			})...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

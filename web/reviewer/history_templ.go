@@ -493,8 +493,12 @@ func fewNames(names []string, conjunction string) string {
 func whoCanApprove(c api.ReleaseChange) string {
 	yours := ui.Either(c.Yours, "You are one of its authors. ", "")
 	switch {
+	case c.Reviewers == nil && !c.OpenToAnyReviewer():
+		return yours + gate.ReviewersFor(c.AreasLacking) + " must approve it."
 	case c.Reviewers == nil:
 		return yours + "Any reviewer who did not write it can approve it."
+	case len(c.Reviewers) == 0 && len(c.AreasLacking) > 0:
+		return yours + "No reviewer for " + ui.Listed(c.AreasLacking, "or") + " is left who did not write it. An admin can add one."
 	case len(c.Reviewers) == 0:
 		return yours + "No reviewer is left who did not write it. An admin can add one."
 	default:

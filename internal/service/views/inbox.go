@@ -20,7 +20,7 @@ import (
 // mostWaiting bounds the list of what waits for others, which nobody is asked to act on.
 const mostWaiting = 50
 
-var kindOrder = []api.InboxKind{api.AtRisk, api.ToReconcile, api.ToRespond, api.ToAnswer, api.ToAccept, api.ToTry, api.ToRetire, api.ToConfirm, api.ToAssess, api.ToReview, api.ToDeploy, api.ToClose, api.ToBuild}
+var kindOrder = []api.InboxKind{api.AtRisk, api.ToReconcile, api.ToRespond, api.ToAnswer, api.ToAccept, api.ToTry, api.ToRetire, api.ToConfirm, api.ToAssess, api.ToReview, api.ToAskAgain, api.ToDeploy, api.ToClose, api.ToBuild}
 
 // Inbox lists what the caller can act on now, across projects, and what waits for others.
 func (o Ops) Inbox(ctx context.Context, caller service.Caller, _ api.None) (api.Inbox, error) {
@@ -120,6 +120,7 @@ type sorter struct {
 	live      []service.Live
 	deployed  []facts.Deployed
 	toTry     []db.ListBuildsToTryRow
+	takenBack []db.ListTakenBackInRow
 	residuals []*record.Residual
 	doubts    map[string]*record.Comment // by question
 	names     map[string]string          // by email
@@ -171,6 +172,7 @@ func (s *sorter) sort(ctx context.Context) error {
 	for _, queued := range s.current(s.effects) {
 		s.heldEffect(queued)
 	}
+	s.toAskAgain()
 	s.checksByHand()
 	s.backlog()
 	for _, release := range s.live {

@@ -73,6 +73,12 @@ func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter
 	}
 	revisions = append(revisions, toTry...)
 
+	takenBack, err := findTakenBack(ctx, q, projects, byProject)
+	if err != nil {
+		return nil, err
+	}
+	revisions = append(revisions, takenBack...)
+
 	residuals, err := q.ListOpenResidualsIn(ctx, projects)
 	if err != nil {
 		return nil, err
