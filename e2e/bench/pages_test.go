@@ -47,7 +47,7 @@ func weigh(v *Visitor, address string) int64 {
 }
 
 // wholeLedger lists the routes that are no pages, but downloads that grow with the project.
-var wholeLedger = []string{"/projects/{project}/export", "/projects/{project}/ledger.csv"}
+var wholeLedger = []string{"/projects/{project}/export", "/projects/{project}/ledger.csv", "/projects/{project}/releases.csv"}
 
 // pageCost is the most that any page on one route took.
 type pageCost struct{ queries, bytes int64 }
