@@ -58,7 +58,7 @@ func (s State) awaitsCaller(tx *service.Tx) bool {
 		return false
 	}
 	if s.Type == record.ToEffect {
-		return s.overdue(tx) == nil && !s.ApprovedBy(tx)
+		return s.overdue(tx) == nil && s.AwaitsApproval(tx)
 	}
 	e := s.kind().judge(tx).Evaluation
 	helps := s.helps(tx, e)
