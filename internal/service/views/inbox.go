@@ -20,7 +20,7 @@ import (
 // mostWaiting bounds the list of what waits for others, which nobody is asked to act on.
 const mostWaiting = 50
 
-var kindOrder = []api.InboxKind{api.AtRisk, api.ToReconcile, api.ToRespond, api.ToAnswer, api.ToAccept, api.ToTry, api.ToRetire, api.ToConfirm, api.ToAssess, api.ToReview, api.ToAskAgain, api.ToDeploy, api.ToClose, api.ToBuild}
+var kindOrder = []api.InboxKind{api.AtRisk, api.ToReconcile, api.ToReconnect, api.ToRespond, api.ToAnswer, api.ToAccept, api.ToTry, api.ToRetire, api.ToConfirm, api.ToAssess, api.ToReview, api.ToAskAgain, api.ToDeploy, api.ToClose, api.ToBuild}
 
 // Inbox lists what the caller can act on now, across projects, and what waits for others.
 func (o Ops) Inbox(ctx context.Context, caller service.Caller, _ api.None) (api.Inbox, error) {
@@ -31,7 +31,7 @@ func (o Ops) Inbox(ctx context.Context, caller service.Caller, _ api.None) (api.
 	inbox, err := o.inbox(ctx, caller, projects, sortWithNews)
 	inbox.Waiting = bounded(inbox.Waiting)
 	if len(projects) == 0 && !o.IsAdmin(caller) {
-		inbox.Ask = o.Admins
+		inbox.Ask, inbox.Unmatched = o.AdminsOtherThan(caller), caller.Unmatched()
 	}
 	return inbox, err
 }

@@ -113,6 +113,10 @@ func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter
 		byProject[person.Project].names[person.Email] = person.Name
 	}
 
+	if err := sortForges(ctx, q, projects, byProject); err != nil {
+		return nil, err
+	}
+
 	if err := sortRuns(ctx, q, projects, byProject); err != nil {
 		return nil, err
 	}
