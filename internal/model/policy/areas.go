@@ -8,19 +8,18 @@ import (
 	"assent/internal/model/contract"
 )
 
-// AreasFor returns the areas from each of which a reviewer must approve at a risk.
+// AreasFor returns the areas from each of which a reviewer must approve at a risk. Those of the lower risks are
+// among them, so that calling a change riskier never spares it a reviewer.
 func (s *Settings) AreasFor(risk contract.Risk) []string {
-	return access.DistinctAreas(slices.Concat(s.ApprovalsFrom, s.ByRisk[risk].ApprovalsFrom))
+	areas, risks := s.ApprovalsFrom, contract.Risks()
+	for _, reached := range risks[:slices.Index(risks, risk)+1] {
+		areas = slices.Concat(areas, s.ByRisk[reached].ApprovalsFrom)
+	}
+	return access.DistinctAreas(areas)
 }
 
-// Areas returns those of every risk, in each spelling that AreasFor gives.
-func (s *Settings) Areas() (areas []string) {
-	for _, risk := range contract.Risks() {
-		areas = append(areas, s.AreasFor(risk)...)
-	}
-	slices.Sort(areas)
-	return slices.Compact(areas)
-}
+// Areas returns those of every risk.
+func (s *Settings) Areas() []string { return s.AreasFor(contract.High) }
 
 func (s *Settings) validAreas(field string) error {
 	err := validate.Each(field+".approvals_from", s.ApprovalsFrom, validate.Line)

@@ -42,7 +42,8 @@ func TestAreasGoByRisk(t *testing.T) {
 	rows(t, map[string]row{
 		"where no approval is asked": {"low", "approvals_from: [security]", "[security]"},
 		"at the risk that names it":  {"high", "by_risk: {high: {approvals_from: [security]}}", "[security]"},
-		"at another risk":            {"standard", "by_risk: {high: {approvals_from: [security]}}", "[]"},
+		"at a higher risk":           {"high", "by_risk: {standard: {approvals_from: [security]}}", "[security]"},
+		"at a lower risk":            {"standard", "by_risk: {high: {approvals_from: [security]}}", "[]"},
 	}, func(t *testing.T, r row) {
 		l, c := tested(t, "risk: "+r.risk)
 		l.SetProduction("approvals: 0", "unclaimed_risk: low", r.settings)

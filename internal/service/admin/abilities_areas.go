@@ -11,7 +11,7 @@ import (
 
 // approvingAreas says who can approve for each area that an environment asks an approval from.
 func (hs holders) approvingAreas(e *policy.Environment) []api.Ability {
-	return service.Map(access.DistinctAreas(e.Areas()), func(area string) api.Ability {
+	return service.Map(e.Areas(), func(area string) api.Ability {
 		authority := access.Authority{Environments: []string{e.Name}, Areas: []string{area}}
 		return hs.able(api.Ability{Action: api.Approving, Environments: authority.Environments, Areas: authority.Areas, Needed: 1},
 			func(m access.Member) bool { return len(m.Rights.Over(authority, access.Reviewer)) > 0 },
