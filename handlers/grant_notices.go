@@ -11,9 +11,6 @@ func granted(in api.NewGrant, g api.Grant) pageResult {
 	if len(g.AlsoHeld) > 0 {
 		notice += " They had that role already in another way, which stays too."
 	}
-	if in.Grade != "" && g.Grade == "" {
-		notice += " Only a verifier has a grade, so none was given."
-	}
 	for _, caveat := range g.Caveats {
 		notice += " " + caveat
 	}

@@ -24,7 +24,7 @@ func returnPath(address string) string {
 	return address
 }
 
-// rememberPage keeps where a browser was, for when it signs out or a sign-in fails. Without it, the next one leads to the inbox.
+// rememberPage keeps where a browser was, for when a sign-in fails or goes by a local link. Without it, that leads to the inbox.
 func (s *server) rememberPage(w http.ResponseWriter, r *http.Request, address string) {
 	if address = returnPath(address); address != "/" {
 		_ = s.cookies.set(w, r, returnCookie, service.SessionLife, address)

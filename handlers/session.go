@@ -141,7 +141,7 @@ func (s *server) logout(w http.ResponseWriter, r *http.Request) {
 	err := s.endSession(r)
 	if err == nil {
 		s.cookies.take(w, r, sessionCookie)
-		s.rememberPage(w, r, r.PostFormValue("_page"))
+		s.cookies.take(w, r, returnCookie) // whoever signs in next starts in their own inbox
 		err = s.cookies.set(w, r, signedOutCookie, service.SessionLife, "yes")
 	}
 	if err != nil {

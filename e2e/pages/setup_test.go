@@ -74,6 +74,16 @@ func TestAMachineThatImplementsNeverShowsAsTrusted(t *testing.T) {
 	}
 }
 
+func TestAGradeForNoVerifierIsNotDroppedUnsaid(t *testing.T) {
+	p := ParallelProject(t)
+	const said = "Only a verifier has a grade, so none was given."
+	token := Post[api.Token](p.Admin, "/tokens", api.NewToken{Name: "deploy", Roles: []access.Role{access.Deployer}, Grade: access.Deterministic}).OK()
+	WantList(t, "a token's caveats", token.Caveats, said)
+	grant := p.Admin.Grant(api.NewGrant{Role: access.Deployer, Claims: p.EmailClaim("ada"), Grade: access.Deterministic}).OK()
+	WantList(t, "a grant's caveats", grant.Caveats, said)
+	p.Admin.SignIn().Open(p.Path("tokens")).Form("/tokens").Set("name", "reader").Set("roles", "viewer").Set("grade", "deterministic").Submit().Says(said)
+}
+
 func TestRevokingAGrantSaysWhatIsLeft(t *testing.T) {
 	p := ParallelProject(t)
 	v := p.Admin.SignIn()
@@ -149,7 +159,8 @@ func TestSigningInAgainLeadsBackToThePage(t *testing.T) {
 	}
 	v := p.Admin.SignIn()
 	page := v.Open(wanted).Answers(200)
-	leadsBack("after signing out", page.Form("/auth/logout").Submit().Follow())
+	signedOut := page.Form("/auth/logout").Submit().Follow().Says("Sign in again")
+	WantTrue(t, "after signing out, the next person is not led to the last one's page", !strings.Contains(signedOut.HTML, url.QueryEscape(p.Path())))
 	leadsBack("after a form that came too late", page.Form("/policy").Submit().Answers(http.StatusUnauthorized))
 
 	slow := p.Admin.Visit()

@@ -123,12 +123,12 @@ func Within(ctx context.Context, href string) bool {
 
 // SetupParts lists the pages on which a project is set up, by their paths in it.
 var SetupParts = []Choice{
-	{"access", "Who can do what", "Each step of the work, who can take it, and where nobody can."},
-	{"grants", "People", "Give and revoke the roles of people, and of pipelines' jobs."},
-	{"forge", "Forge", "Show the verdict in pull requests, and count the reviews given there."},
-	{"tokens", "Tokens", "The agents and pipelines that act here."},
-	{"signers", "Signers", "The keys whose attestations count."},
-	{"policy", "Policy", "What each environment asks of a release."},
-	{"notifications", "Notifications", "Who is told, and how."},
-	{"ledger", "Ledger", "Everything that was recorded, and by whom."},
+	{Value: "access", Label: "Who can do what"},
+	{Value: "grants", Label: "People"},
+	{Value: "forge", Label: "Forge"},
+	{Value: "tokens", Label: "Tokens"},
+	{Value: "signers", Label: "Signers"},
+	{Value: "policy", Label: "Policy"},
+	{Value: "notifications", Label: "Notifications"},
+	{Value: "ledger", Label: "Ledger"},
 }

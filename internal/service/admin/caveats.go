@@ -94,6 +94,14 @@ func validClaims(ctx context.Context, tx *service.Tx, grant *record.Grant) error
 	return nil
 }
 
+// droppedGrade tells whoever asked for a grade that it was not stored.
+func droppedGrade(asked, stored access.Grade) []string {
+	if asked == "" || stored != "" {
+		return nil
+	}
+	return []string{"Only a verifier has a grade, so none was given."}
+}
+
 // implementing is said of a verifier whose grade does not hold.
 const implementing = "It is also an implementer, so its evidence is self-reported, whatever grade it was given."
 

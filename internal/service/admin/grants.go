@@ -35,7 +35,9 @@ func (o Ops) Grant(ctx context.Context, caller service.Caller, in api.NewGrant) 
 		if err := tx.Make(ctx, grant); err != nil {
 			return api.Grant{}, err
 		}
-		return o.wholeGrant(ctx, tx, grant)
+		view, err := o.wholeGrant(ctx, tx, grant)
+		view.Caveats = append(view.Caveats, droppedGrade(in.Grade, grant.Grade)...)
+		return view, err
 	})
 }
 

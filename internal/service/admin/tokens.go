@@ -43,6 +43,7 @@ func createToken(ctx context.Context, tx *service.Tx, in api.NewToken) (api.Toke
 	}
 	err := tx.Make(ctx, token)
 	view := tokenView(tx, token)
+	view.Caveats = append(view.Caveats, droppedGrade(in.Grade, token.Grade)...)
 	if err == nil {
 		view.Token, err = tx.NewTokenSecret(ctx, token)
 	}
