@@ -202,8 +202,11 @@ func TestStageFollowsFromTheRecords(t *testing.T) {
 	reached(gate.IndependentlyVerified)
 	p.SetProduction("approvals: 0")
 	reached(gate.ReleaseEligible)
-	p.CI.Request(c, Production).Admitted()
+	release := p.CI.Request(c, Production).Admitted().Release
 	reached(gate.Released)
+	p.CI.WithdrawRelease(release).OK()
+	reached(gate.Withdrawn)
+	WantEqual(t, "the candidate's stage", Get[api.CandidateDetail](p.CI, "/candidates/"+c.ID).OK().Stage, gate.Withdrawn)
 }
 
 func TestProgressInARequestersWords(t *testing.T) {

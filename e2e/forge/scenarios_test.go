@@ -1,6 +1,7 @@
 package forge_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -229,6 +230,11 @@ func aPipelineEditTakesALook(t *testing.T, start forgetest.Start) {
 	tm.Approve(sam, informed.number)
 	tm.merge(informed, forgetest.Squash)
 	tm.shipped(tm.release())
+	if tm.Traits().ApprovalsNameCommit {
+		logged := ListOf[api.LoggedRelease](tm.p.Reviewer, "/release-log")[0].Approvals
+		where := fmt.Sprintf(" in pull request #%d", informed.number)
+		WantItems(t, "the release log's approvals", Pluck(logged, func(a api.LoggedApproval) string { return a.By.Name + " " + a.Where }), rosa+where, sam+where)
+	}
 	tm.p.WantAudited()
 }
 

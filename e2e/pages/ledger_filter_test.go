@@ -46,6 +46,19 @@ func TestTheLedgerFiltersByPersonRecordAndTime(t *testing.T) {
 	WantText(t, "the page", page.HTML, `value="agent"`, p.Path("ledger.csv")+"?by=agent&amp;since=")
 }
 
+func TestASearchByNameFindsTheGrantsOfSomeoneWhoHasDoneNothing(t *testing.T) {
+	p := ParallelProject(t)
+	for email, name := range map[string]string{"quiet": "Marisol Okonkwo", "stranger": "Thaddeus Brandywine"} {
+		claims := p.Claims(email)
+		claims.Name = name
+		p.PersonWith(claims).SignIn()
+	}
+	p.Revoke(p.Member("quiet", access.Viewer))
+	p.Machine(api.NewToken{Name: "bot", Roles: []access.Role{access.Implementer}, Owner: p.Email("stranger")})
+	WantList(t, "a member's", EntryKinds(ListOf[api.Entry](p.Admin, "/ledger?q=okonkwo")), "revocation", "grant")
+	WantList(t, "an outsider's", EntryKinds(ListOf[api.Entry](p.Admin, "/ledger?q=brandywine")))
+}
+
 func TestUsersTextIsNoFormulaInTheLedgersCSV(t *testing.T) {
 	p := ParallelProject(t)
 	p.Propose(Orders, Promising("totals"))

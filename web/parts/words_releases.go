@@ -17,6 +17,7 @@ var Stages = Glossary[gate.Stage]{
 	gate.IndependentlyVerified: {"Independently verified", ui.Good, "Every required check passes, and none on the author's word."},
 	gate.ReleaseEligible:       {"Ready to release", ui.Good, "Nothing stands in its way."},
 	gate.Released:              {"Released", ui.Good, "It was let through."},
+	gate.Withdrawn:             {"Withdrawn", ui.Bad, "It was let through, and then taken back."},
 }
 
 // Statuses gives a transition's state and, as the sentence, that of a dry run.

@@ -101,4 +101,6 @@ const (
 	IndependentlyVerified Stage = "independently_verified"
 	ReleaseEligible       Stage = "release_eligible"
 	Released              Stage = "released"
+	// Withdrawn is no stage that Evaluate gives, since it does not look at what became of a release.
+	Withdrawn Stage = "withdrawn"
 )

@@ -107,9 +107,27 @@ func (d *DryRun) In(environment string, artifacts map[string]string) api.Evaluat
 			subject.Transition, subject.Artifacts, url = s.ID, s.Release.Artifacts, tx.URL("transitions", s.ID)
 		}
 	}
+	evaluation := gate.Evaluate(tx.Build(subject), tx.Now)
+	if !subject.Live && d.withdrawnFrom(environment) {
+		evaluation.Stage = gate.Withdrawn
+	}
 	_, unentitled := mayRequest(tx, environment)
 	return api.Evaluation{
-		Evaluation: gate.Evaluate(tx.Build(subject), tx.Now), Candidate: d.candidate.ID, Revision: d.candidate.Revision,
+		Evaluation: evaluation, Candidate: d.candidate.ID, Revision: d.candidate.Revision,
 		Environment: environment, Artifacts: subject.Artifacts, Transition: subject.Transition, URL: url, CanRequest: service.Permit(validate.First(releasable(d.candidate), unentitled)),
 	}
+}
+
+// withdrawnFrom reports whether the candidate's last release to an environment is withdrawn, and no other is held there.
+func (d *DryRun) withdrawnFrom(environment string) bool {
+	if slices.ContainsFunc(d.States, func(s State) bool { return s.Environment == environment && s.Status == record.Held }) {
+		return false
+	}
+	records := d.tx.Records.Revisions[d.candidate.Revision]
+	for _, release := range slices.Backward(records.Releases) {
+		if release.Candidate == d.candidate.ID && release.Environment == environment {
+			return records.Withdrawal(release.ID) != nil
+		}
+	}
+	return false
 }

@@ -50,7 +50,7 @@ func (o Ops) Candidate(ctx context.Context, caller service.Caller, in api.ByID) 
 }
 
 func furthest(environments []api.Evaluation) gate.Stage {
-	for _, stage := range []gate.Stage{gate.Released, gate.ReleaseEligible, gate.IndependentlyVerified, gate.Verified, gate.Tested} {
+	for _, stage := range []gate.Stage{gate.Released, gate.Withdrawn, gate.ReleaseEligible, gate.IndependentlyVerified, gate.Verified, gate.Tested} {
 		if slices.ContainsFunc(environments, func(e api.Evaluation) bool { return e.Stage == stage }) {
 			return stage
 		}

@@ -9,6 +9,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/audit/narrate"
 	"assent/internal/base/validate"
+	"assent/internal/model/access"
 	"assent/internal/model/record"
 	"assent/internal/service"
 )
@@ -19,7 +20,7 @@ type toldEntry struct {
 	position int64
 }
 
-// tell returns those of some entries that match a search, each with its sentence. It takes four queries.
+// tell returns those of some entries that match a search, each with its sentence.
 func tell(ctx context.Context, tx *service.Tx, rows []db.ListEntriesRow, search string) (told []toldEntry, err error) {
 	records := make([]record.Record, len(rows))
 	for i, row := range rows {
@@ -29,6 +30,9 @@ func tell(ctx context.Context, tx *service.Tx, rows []db.ListEntriesRow, search 
 		}
 	}
 	known, err := contextOf(ctx, tx, records)
+	if err == nil && search != "" {
+		known.Names, err = searchableNames(ctx, tx, records)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -76,16 +80,33 @@ func contextOf(ctx context.Context, tx *service.Tx, records []record.Record) (na
 		}
 	}
 	known.Titles, err = titlesOf(ctx, tx, uses.Contracts)
+	return known, err
+}
+
+// searchableNames returns names by email, of those who have acted in the project or were ever granted a role in it.
+// It has nobody else's, so that a search tells nothing about the people of other projects.
+func searchableNames(ctx context.Context, tx *service.Tx, records []record.Record) (map[string]string, error) {
+	names, err := tx.NamesByEmail(ctx)
 	if err != nil {
-		return known, err
+		return nil, err
 	}
-	known.Names, err = tx.NamesByEmail(ctx)
 	for _, rec := range records { // the store keeps the names of those who ask or review, and not of those who only deploy
-		if by := rec.Head().By; by.Email != "" && known.Names[by.Email] == "" {
-			known.Names[by.Email] = by.Name
+		if by := rec.Head().By; by.Email != "" && names[by.Email] == "" {
+			names[by.Email] = by.Name
 		}
 	}
-	return known, err
+	granted := map[string]bool{}
+	for _, grant := range tx.Records.Grants {
+		granted[access.FoldEmail(grant.Claims["email"])] = true
+	}
+	people, err := tx.Q.ListKnownPeople(ctx)
+	for _, row := range people {
+		email := access.FoldEmail(row.Identity.Email)
+		if email != "" && row.Identity.EmailVerified && granted[email] {
+			names[email] += " " + row.Identity.Name // the store's may be an earlier one
+		}
+	}
+	return names, err
 }
 
 func usesOf(known narrate.Context, records []record.Record) (all narrate.Uses) {
