@@ -86,6 +86,7 @@ func classifyAndWaive(b *Tab, p *Project) {
 	b.Press("Record the cause")
 	missing := ReasonWith(b.T, p.Reload(held).Held(reason.EvidenceMissing, reason.ApprovalRequired).Reasons, reason.EvidenceMissing)
 
+	b.Use("Waive this requirement")
 	b.Choose(missing.Message)
 	b.Fill("Comment", "I checked the dates by hand.")
 	b.Press("Approve")

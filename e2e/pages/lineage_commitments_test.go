@@ -64,11 +64,13 @@ func TestLineageOfAnEndedReleaseIsWhatWasDecidedOn(t *testing.T) {
 	p.CI.Upload(c, Failing("totals"), "name=nightly.xml").OK()
 	v := p.Reviewer.SignIn()
 	v.Open(c.Page).Says("Released to production, and now at risk.")
+	v.Open(p.Path("transitions")).Says("Admitted, and now at risk")
 	v.Open(c.Page+"/lineage?now=true").Says("As they stand now", "At risk", "nightly.xml")
 
 	p.Agree("returns", Promising("refunds"))
 	p.Resubmit(c, "returns")
 	p.CI.WithdrawRelease(released.Release).OK()
+	v.Open(p.Path("transitions")).Says("Admitted, then withdrawn")
 	p.SetProduction("approvals: 2")
 	page := v.Open(c.Page+"/lineage?transition="+released.ID).Says("Withdrawn by", "As they were when this was decided", "Standing since just now",
 		"Carried over from revision "+api.ShortRevision(source.Revision))
@@ -99,6 +101,22 @@ func TestLineagePutsWhatFailedOrChangedFirstAndFoldsTheRest(t *testing.T) {
 	WantEqual(t, "the rest", len(traceOf(p, c, "cursor="+*trace.Next).Commitments), 30)
 	page := p.Reviewer.SignIn().Open(c.Page+"/lineage").Says("61 commitments", "Rejected it", "Carried over from version 1", "57 standing commitments, with nothing wrong")
 	WantEqual(t, "open rows", strings.Count(page.HTML, "<details open"), 1)
+}
+
+func TestLineageHasARowForARemovedCommitment(t *testing.T) {
+	p := ParallelProject(t)
+	p.Ship(p.Tested(Promising("taxes", "totals")))
+	p.Propose(Orders, Promising("totals"))
+	c := p.Passed(p.Submit(Orders), "totals")
+	p.CI.Request(c, Production).OK()
+	v := p.Reviewer.SignIn()
+	v.Open(c.Page+"/lineage").Says("1 commitment stands in its way", "1 commitment, and 1 removed", "about taxes", "Removal not accepted", "Holds it")
+
+	p.Requester.Accept(p.Requester.Contract(Orders).OK()).OK()
+	p.Ship(c)
+	WantList(t, "the rows", obligationsIn(traceOf(p, c, "")), "taxes", "totals")
+	v.Open(c.Page+"/lineage").Says("No longer checked", "Left out of it", "Its removal was accepted by")
+	WantList(t, "the next revision's rows", obligationsIn(traceOf(p, p.Submit(Orders), "environment=production")), "totals")
 }
 
 func TestCandidatePageSaysWhatBecameOfEachRelease(t *testing.T) {

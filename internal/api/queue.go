@@ -11,6 +11,8 @@ type Transitions struct {
 	// Queue is for the page, which shows what is held first. Unless the list is searched, its first page has all that
 	// is held, however old, and later pages have none.
 	Queue []TransitionSummary `json:"-"`
+	// Releases is for the page too: what became of the admitted releases, by the ids of their transitions.
+	Releases map[string]Release `json:"-"`
 }
 
 // Glance is what a row of a queue says about a held release or action.

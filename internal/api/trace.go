@@ -36,7 +36,8 @@ type Trace struct {
 	Commitments []TracedCommitment `json:"commitments" doc:"At most 30: what failed, then what is open, then what changed, then the routine."`
 	Next        *string            `json:"next"`
 	Total       int                `json:"total" doc:"How many commitments govern it there."`
-	Matching    int                `json:"matching" doc:"How many of them were asked for."`
+	Removed     int                `json:"removed,omitempty" doc:"How many more it takes out of their contracts."`
+	Matching    int                `json:"matching" doc:"How many of all these were asked for."`
 	Routine     int                `json:"routine" doc:"How many of those are routine."`
 	OnAnyFile   int                `json:"on_any_file,omitempty" doc:"If a file was asked for: how many others have a check that names no files, and so depends on all."`
 	Changed     []string           `json:"changed,omitempty" doc:"The first files that the revision changes."`
@@ -67,6 +68,7 @@ const (
 	Introduced Novelty = "new"
 	Reworked   Novelty = "changed"
 	Unchanged  Novelty = "standing"
+	Removed    Novelty = "removed"
 )
 
 // TracedCommitment leads from a requester's words to the runs that checked them.
@@ -77,7 +79,7 @@ type TracedCommitment struct {
 	Obligation string     `json:"obligation"`
 	Statement  string     `json:"statement"`
 	Optional   bool       `json:"optional,omitempty"`
-	Novelty    Novelty    `json:"novelty" doc:"new, changed or standing."`
+	Novelty    Novelty    `json:"novelty" doc:"new, changed, standing or removed. A removed one has no checks, and its acceptance is that of its removal."`
 	Since      *time.Time `json:"since,omitempty" doc:"When a release first brought a standing one there, as it is now worded."`
 	Routine    bool       `json:"routine" doc:"Set if it is standing, and nothing about it needs a look."`
 	Later      bool       `json:"later,omitempty" doc:"Set if it is given as it stands now, and the ended transition was not judged by it in this form."`

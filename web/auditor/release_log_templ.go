@@ -533,7 +533,7 @@ func evidenceLines(r api.LoggedRelease) (lines []string) {
 	}
 	for _, name := range producers {
 		failing := ui.Only(uploads[name], func(e api.LoggedEvidence) bool { return e.Verdict == evidence.Violates })
-		lines = append(lines, ui.Count(len(uploads[name]), "result")+" from "+name+ui.Either(len(failing) > 0, ", with "+ui.Count(len(failing), "failure"), ""))
+		lines = append(lines, ui.Count(len(uploads[name]), "upload")+" from "+name+ui.Either(len(failing) > 0, ", with "+ui.Count(len(failing), "failure"), ""))
 	}
 	if len(r.ReusedFrom) > 0 {
 		lines = append(lines, "Reused from "+strings.Join(ui.Mapped(r.ReusedFrom, api.ShortRevision), ", "))

@@ -64,6 +64,9 @@ func (item QueueItem) reason() ui.Term {
 		term.Words, term.Tone = "Needs only approval", ui.Yours
 		term.About = strings.TrimSpace(strings.TrimPrefix(item.Message, "A reviewer must approve this release to "+item.Environment+"."))
 	}
+	if _, quote, found := strings.Cut(item.Message, ": “"); found && (item.Code == reason.EvidenceMissing || item.Code == reason.EvidenceConflict) {
+		term.About = "“" + quote // the words before the commitment only repeat the mark, and a row has little room
+	}
 	if item.MoreReasons > 0 {
 		term.Words += ", and " + strconv.Itoa(item.MoreReasons) + " more"
 	}

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
+	"assent/internal/model/reason"
 	"assent/web/ui"
 )
 
@@ -25,5 +26,12 @@ func TestARowIsGreenOnlyForWhatIsComplete(t *testing.T) {
 		if row.got.Words != words || (row.got.Tone == ui.Good) != row.good {
 			t.Errorf("want %q, good %t; got %+v", words, row.good, row.got)
 		}
+	}
+}
+
+func TestARowSpendsItsRoomOnTheCommitment(t *testing.T) {
+	item := QueueItem{Glance: api.Glance{Code: reason.EvidenceMissing, Message: "Nothing shows yet that this commitment is kept: “Totals: “net” only.”"}}
+	if got := item.reason().About; got != "“Totals: “net” only.”" {
+		t.Errorf("the row says %q", got)
 	}
 }

@@ -183,8 +183,9 @@ func checksLine(t api.Transition) (line ui.Term, open bool) {
 	}
 	beside := kindsOf(ui.Only(reasons, func(r reason.Reason) bool { return r.Check == "" }))
 	reused := ui.Only(passed, func(c gate.CheckState) bool { return c.Reused != nil || c.AttestedOn != "" })
+	wrong := len(reasons)+len(required) > 0 || slices.ContainsFunc(unmet, func(c gate.CheckState) bool { return c.Status != reason.EvidenceMissing })
 	return checksTopic.line(reasons, tone, gist, beside, counted(len(unmet)-len(required), "optional check", " not met"),
-		ui.Either(len(reused) > 0, fmt.Sprintf("%d carried over", len(reused)), ""), weakestGrade(passed)), len(reasons)+len(unmet) > 0
+		ui.Either(len(reused) > 0, fmt.Sprintf("%d carried over", len(reused)), ""), weakestGrade(passed)), wrong
 }
 
 // weakestGrade warns of passes that rest on their author's word.

@@ -2,10 +2,12 @@ package reviewer
 
 import (
 	"fmt"
+	"net/url"
 	"strings"
 	"testing"
 
 	"assent/internal/api"
+	"assent/internal/model/contract"
 	"assent/internal/model/reason"
 	"assent/internal/model/record"
 	files "assent/internal/model/scope"
@@ -136,4 +138,23 @@ func TestARiskNeedsAttention(t *testing.T) {
 	admitted := transition(record.Admitted)
 	admitted.ReleaseNow = &api.Release{AtRisk: true, Risks: []reason.Reason{{Code: reason.EvidenceConflict, Message: "It failed last night."}}}
 	expect(t, html(t, ui.Env{}, TransitionPage(admitted)), map[string]int{"It failed last night.": 1, openLine + " bad": 1, "Nothing stands out": 0})
+}
+
+func TestAnOptionalCheckOpensItsLineOnlyIfItWentWrong(t *testing.T) {
+	t.Parallel()
+	held := withPassingChecks(record.Held, reason.Reason{Code: reason.ApprovalRequired})
+	held.Checks[0].Strength, held.Checks[0].Status = contract.Should, reason.EvidenceMissing
+	expect(t, html(t, ui.Env{}, TransitionPage(held)), map[string]int{"1 optional check not met": 1, openLine: 0})
+	held.Checks[0].Status = reason.EvidenceViolated
+	expect(t, html(t, ui.Env{}, TransitionPage(held)), map[string]int{"1 optional check not met": 1, openLine: 1})
+}
+
+func TestWaiversAreFoldedUnlessOneIsTicked(t *testing.T) {
+	t.Parallel()
+	const open = "<details open><summary>Waive this requirement"
+	held := transition(record.Held, reason.Reason{ID: "r", Code: reason.EvidenceMissing, Waivable: true})
+	expect(t, html(t, ui.Env{}, TransitionPage(held)), map[string]int{"Waive this requirement": 1, open: 0})
+	refused := refusedRejection()
+	refused.Values = url.Values{"decision": {"approve"}, "waive": {"r"}}
+	expect(t, html(t, ui.Env{Form: refused}, TransitionPage(held)), map[string]int{open: 1})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"assent/internal/api"
@@ -65,12 +66,14 @@ func commitmentsHeading(ctx context.Context, t api.Trace) string {
 		return some + " found for “" + search + "”"
 	case narrowed(ctx):
 		return ui.Either(t.Matching == 0, "None of ", "One of ") + all
+	case t.Removed > 0:
+		return all + ", and " + strconv.Itoa(t.Removed) + " removed"
 	default:
 		return all
 	}
 }
 
-var novelties = map[api.Novelty]string{api.Introduced: "New", api.Reworked: "Changed", api.Unchanged: "Standing"}
+var novelties = map[api.Novelty]string{api.Introduced: "New", api.Reworked: "Changed", api.Unchanged: "Standing", api.Removed: "Removed"}
 
 var caseOutcomes = map[api.CaseOutcome]ui.Term{
 	api.CaseFailed:   {Words: "Failed", Tone: ui.Bad},
@@ -91,8 +94,12 @@ func lineageRows(t api.Trace) []lineageRow {
 
 func (r lineageRow) wrong() bool { return r.outcome().Tone == ui.Bad || len(r.Risks) > 0 }
 
+func (r lineageRow) removed() bool { return r.Novelty == api.Removed }
+
 func (r lineageRow) agreed() ui.Term {
 	switch {
+	case r.Acceptance == nil && r.removed():
+		return ui.Term{Words: "Removal not accepted", Tone: ui.Waiting}
 	case r.Acceptance == nil:
 		return ui.Term{Words: "Not accepted", Tone: ui.Waiting}
 	case r.Acceptance.Rule != "":
@@ -121,6 +128,8 @@ func (r lineageRow) checkedBy() string {
 func (r lineageRow) outcome() ui.Term {
 	unmet := ui.Mapped(ui.Only(r.Checks, func(c api.TracedCheck) bool { return c.Status != gate.Satisfied }), checkOutcome)
 	switch {
+	case r.removed():
+		return ui.Term{Words: "No longer checked", Tone: ui.Caution}
 	case len(unmet) > 0:
 		return ui.FirstThose(unmet, func(t ui.Term) bool { return t.Tone == ui.Bad })[0]
 	case len(r.Checks) == 0:
@@ -178,10 +187,13 @@ func (r lineageRow) decided() ui.Term {
 func (r lineageRow) live() ui.Term {
 	release := r.trace.Release
 	if release == nil {
-		return ui.Term{Words: "Not released"}
+		return ui.Term{Words: ui.Either(r.Novelty == api.Unchanged, "Not this revision", "Not released")}
 	}
 	if r.Later && len(r.Risks) == 0 {
 		return ui.Term{Words: "Not part of it"}
+	}
+	if r.removed() {
+		return ui.Term{Words: "Left out of it"}
 	}
 	sound := *release
 	sound.AtRisk = len(r.Risks) > 0
@@ -214,6 +226,17 @@ func decisionReasons(d api.TracedDecision) (reasons []reason.Reason) {
 		}
 	}
 	return reasons
+}
+
+// commitmentsAtIssue counts those that stand, or stood, in a decision's way.
+func commitmentsAtIssue(d api.TracedDecision) int {
+	all := map[[2]string]bool{}
+	for _, r := range parts.Blocking(d.Reasons) {
+		if r.Obligation != "" {
+			all[[2]string{r.Contract, r.Obligation}] = true
+		}
+	}
+	return len(all)
 }
 
 // otherRecords returns the records of a lineage that are no step of a commitment's row.

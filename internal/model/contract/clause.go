@@ -84,6 +84,17 @@ func (h *History) Accepted(version int) bool {
 	return !slices.ContainsFunc(h.Clauses(version), func(c Clause) bool { return !c.Accepted })
 }
 
+// AcceptedRemoval returns the latest record that accepted the removal of an obligation, on a version or one that it descends from, or nil.
+func (h *History) AcceptedRemoval(version int, obligation string) *record.Commitment {
+	for _, commitment := range slices.Backward(h.Commitments) {
+		removes := slices.ContainsFunc(commitment.Clauses, func(a record.Accepted) bool { return a.ID == removedPrefix+obligation })
+		if removes && h.Descends(version, commitment.Version) {
+			return commitment
+		}
+	}
+	return nil
+}
+
 // anyVersion asks lastAccepted about the versions of every branch.
 const anyVersion = 0
 

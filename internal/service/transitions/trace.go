@@ -59,7 +59,7 @@ func Trace(ctx context.Context, tx *service.Tx, candidate *record.Candidate, sta
 			return out, err
 		}
 		if then != nil {
-			out.Decision.Carried, outcome.judged = then.carriedApprovals(), then.clauses()
+			out.Decision.Carried, outcome.judged, outcome.versions = then.carriedApprovals(), then.clauses(), then.versions()
 		}
 		if then != nil && !in.Now {
 			shown, out.AsDecided = *then, true

@@ -21,6 +21,8 @@ type traceOutcome struct {
 	reasons, risks []reason.Reason
 	// judged has the clauses that an ended transition was judged by. It is nil for any other.
 	judged map[clauseKey]bool
+	// versions has the versions of those clauses, by contract.
+	versions map[string]int
 }
 
 type clauseKey struct{ contract, digest string }
@@ -31,6 +33,14 @@ func (m moment) clauses() map[clauseKey]bool {
 		for _, clause := range c.Clauses {
 			all[clauseKey{c.Key, clause.Digest}] = true
 		}
+	}
+	return all
+}
+
+func (m moment) versions() map[string]int {
+	all := map[string]int{}
+	for _, c := range m.facts.Contracts {
+		all[c.Key] = c.Version
 	}
 	return all
 }
@@ -74,6 +84,11 @@ func (m moment) commitments(uploads map[string]*record.Evidence, outcome traceOu
 			c.Routine = concernOf(c) == routine
 			all = append(all, c)
 		}
+		for _, c := range removedCommitments(g, environment, m.revision.Name) {
+			c.Request, c.Later = request, outcome.versions != nil && outcome.versions[g.Key] < c.Version
+			c.Reasons = lists.Filter(outcome.reasons, func(r reason.Reason) bool { return r.Contract == c.Contract && r.Obligation == c.Obligation })
+			all = append(all, c)
+		}
 	}
 	slices.SortStableFunc(all, func(a, b api.TracedCommitment) int { return cmp.Compare(concernOf(a), concernOf(b)) })
 	return all
@@ -89,13 +104,48 @@ func tracedCommitment(g facts.GoverningVersion, clause contract.Clause) api.Trac
 		c.WordedBy = new(service.Act(worded))
 	}
 	if clause.Accepted {
-		by := clause.Last.Commitment
-		c.Acceptance = &api.TracedAcceptance{Version: by.Version, Act: service.Act(by)}
-		if by.Rule != nil {
-			c.Acceptance.Rule = by.Rule.Name
-		}
+		c.Acceptance = tracedAcceptance(clause.Last.Commitment)
 	}
 	return c
+}
+
+func tracedAcceptance(by *record.Commitment) *api.TracedAcceptance {
+	acceptance := &api.TracedAcceptance{Version: by.Version, Act: service.Act(by)}
+	if by.Rule != nil {
+		acceptance.Rule = by.Rule.Name
+	}
+	return acceptance
+}
+
+// removedCommitments returns those whose removal waits to be accepted, and those that stood in an environment and that the version lacks.
+func removedCommitments(g facts.GoverningVersion, environment, revision string) (removed []api.TracedCommitment) {
+	definition, seen := g.Definition(g.Number), map[string]bool{}
+	add := func(id, statement string, from int, by *record.Commitment) {
+		if seen[id] || definition.Obligation(id) != nil {
+			return
+		}
+		seen[id] = true
+		c := api.TracedCommitment{
+			Contract: g.Key, Version: g.Number, Title: definition.Title, Obligation: id,
+			Statement: spec.Readable(g.History, from, id, statement), Novelty: api.Removed, Checks: []api.TracedCheck{},
+		}
+		if by != nil {
+			c.Version, c.Acceptance = by.Version, tracedAcceptance(by)
+		}
+		removed = append(removed, c)
+	}
+	for _, clause := range g.Clauses(g.Number) {
+		if clause.Kind == contract.RemovalClause {
+			add(clause.Obligation.ID, clause.Obligation.Statement, clause.Last.Commitment.Version, nil)
+		}
+	}
+	if before := promisedBefore(g, environment, revision); len(before) > 0 && before[len(before)-1].Version < g.Number {
+		stood := before[len(before)-1].Version
+		for _, o := range g.Definition(stood).Obligations {
+			add(o.ID, o.Statement, stood, g.AcceptedRemoval(g.Number, o.ID))
+		}
+	}
+	return removed
 }
 
 func tracedRequest(g facts.GoverningVersion) api.TracedRequest {
@@ -126,13 +176,19 @@ func tracedQuestions(g facts.GoverningVersion, clauses ...contract.Clause) (ques
 	return questions
 }
 
-// novelty compares a clause with what the releases before the revision's own had brought to an environment.
-func novelty(g facts.GoverningVersion, clause contract.Clause, environment, revision string) (api.Novelty, *time.Time) {
+// promisedBefore returns what the releases before the revision's own had brought to an environment, oldest first.
+func promisedBefore(g facts.GoverningVersion, environment, revision string) []*record.Promise {
 	before := lists.Filter(g.Promises, func(p *record.Promise) bool { return p.Environment == environment && p.Standing })
 	own := slices.IndexFunc(before, func(p *record.Promise) bool { return p.Revision == revision && p.Version == g.Number })
 	if own >= 0 {
-		before = before[:own]
+		return before[:own]
 	}
+	return before
+}
+
+// novelty compares a clause with what was promised before.
+func novelty(g facts.GoverningVersion, clause contract.Clause, environment, revision string) (api.Novelty, *time.Time) {
+	before := promisedBefore(g, environment, revision)
 	var since *time.Time
 	for _, promise := range slices.Backward(before) {
 		if !slices.ContainsFunc(g.Clauses(promise.Version), func(c contract.Clause) bool { return c.Digest == clause.Digest }) {

@@ -41,7 +41,8 @@ func selectCommitments(out *api.Trace, all []api.TracedCommitment, in api.ReadTr
 			out.OnAnyFile++
 		}
 	}
-	out.Total, out.Matching = len(all), len(matching)
+	out.Removed = len(lists.Filter(all, func(c api.TracedCommitment) bool { return c.Novelty == api.Removed }))
+	out.Total, out.Matching = len(all)-out.Removed, len(matching)
 	out.Routine = len(lists.Filter(matching, func(c api.TracedCommitment) bool { return c.Routine }))
 	start = min(start, len(matching))
 	end := min(start+mostCommitmentsTraced, len(matching))

@@ -39,8 +39,28 @@ func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.List
 		if err != nil {
 			return out, err
 		}
-		return withQueue(in, api.List[api.TransitionSummary]{Items: Summaries(tx, states), Next: next}, queue), nil
+		list := withQueue(in, api.List[api.TransitionSummary]{Items: Summaries(tx, states), Next: next}, queue)
+		if caller.Showing != 0 {
+			list.Releases, err = releasesNow(ctx, tx, states)
+		}
+		return list, err
 	})
+}
+
+// releasesNow returns the releases of some transitions as they stand now, by transition.
+func releasesNow(ctx context.Context, tx *service.Tx, states []State) (map[string]api.Release, error) {
+	rows, err := tx.Q.ListReleasesOfTransitions(ctx, service.Map(states, func(s State) string { return s.ID }))
+	if err != nil {
+		return nil, err
+	}
+	views, err := releaseViews(ctx, tx, service.Map(rows, func(row db.ListReleasesOfTransitionsRow) released {
+		return released{row.Record, api.ReleaseStatus(row.Status), row.Last}
+	})...)
+	byTransition := map[string]api.Release{}
+	for _, view := range views {
+		byTransition[view.Transition] = view
+	}
+	return byTransition, err
 }
 
 // Reviews lists the reviews that bear on a transition, oldest first.
