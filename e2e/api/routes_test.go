@@ -20,6 +20,9 @@ var repeatable = regexp.MustCompile(`/(comments|preview|mute)$`)
 // showsItsReply matches the routes whose form is answered with a page, and not a redirect.
 var showsItsReply = regexp.MustCompile(`/(tokens|preview|app)$`)
 
+// releasesAtOnce matches the routes that ask first, when their form comes without the page that says what it releases.
+var releasesAtOnce = regexp.MustCompile(`/(rollback|override)$`)
+
 func TestRoutesThatWrite(t *testing.T) {
 	t.Parallel()
 	doc, foreign := fetchOpenAPI(t), NewProject(t).CI
@@ -64,7 +67,11 @@ func TestRoutesThatWrite(t *testing.T) {
 					d.call(h, h.in(p), path, call.body).Refused(problem.Forbidden)
 				}
 			}
-			if done := d.submit(person.SignIn(), path, call); showsItsReply.MatchString(route.Path) {
+			done := d.submit(person.SignIn(), path, call)
+			if releasesAtOnce.MatchString(route.Path) {
+				done = done.Confirm()
+			}
+			if showsItsReply.MatchString(route.Path) {
 				done.Answers(http.StatusCreated)
 			} else {
 				done.Answers(http.StatusSeeOther).Follow().Answers(http.StatusOK)

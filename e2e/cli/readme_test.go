@@ -61,6 +61,6 @@ func submitOwnRun(t *testing.T, report string, exit int) walkthrough {
 func wantRejected(w walkthrough, check string) {
 	w.T.Helper()
 	WantText(w.T, "the evidence", w.evidence, check+": violates")
-	w.accept()
+	w.accept(false)
 	WantText(w.T, "what the gate said", w.Run(2, w.gate), "Rejected:")
 }

@@ -85,10 +85,14 @@ func (w walkthrough) tested(exit int) walkthrough {
 	return w
 }
 
-// accept accepts the commitments that wait in the person's inbox.
-func (w walkthrough) accept() {
+// accept accepts the commitments that wait in the person's inbox. If that releases, the page asks first.
+func (w walkthrough) accept(releases bool) {
 	w.T.Helper()
-	w.person.Open(inboxLink(w.T, w.person, "/versions/")).Form("/commitments").Submit().Answers(http.StatusSeeOther)
+	sent := w.person.Open(inboxLink(w.T, w.person, "/versions/")).Form("/commitments").Submit()
+	if releases {
+		sent = sent.Confirm()
+	}
+	sent.Answers(http.StatusSeeOther)
 }
 
 // admit runs the gate, and does in the pages what it waits for. That takes an approval only if
@@ -97,7 +101,7 @@ func (w walkthrough) admit() {
 	w.T.Helper()
 	gate, person := w.Start(w.gate), w.person
 	needsALook := gate.Await("alters files that decide|Waiting up to") != "Waiting up to"
-	w.accept()
+	w.accept(!needsALook)
 	if needsALook {
 		held := person.Open(inboxLink(w.T, person, "/transitions/"))
 		WantText(w.T, "the held page", held.Text(), "This project allows self-review")

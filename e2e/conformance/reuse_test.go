@@ -37,7 +37,8 @@ func unmentionedDetail(s scene) api.Candidate {
 	reused := s.Admin.CheckState(c, Production, "totals").Reused
 	WantEqual(s.T, "the rule", reused.Rule, gate.SameInputs)
 	WantTrue(s.T, "the lineage leads from the evidence", slices.Contains(verdict.Lineage.Edges, api.Edge{From: TheOnly(s.T, reused.Evidence), To: c.ID, Relation: "reused_for"}))
-	reader := s.Requester.SignIn()
+	WantText(s.T, "a requester's page", s.Requester.SignIn().Open(s.Path("contracts", Orders)).Text(), "Checked on an earlier build")
+	reader := s.Reviewer.SignIn()
 	for _, page := range []string{verdict.URL, c.Page, s.Path("contracts", Orders), c.Page + "/checks?environment=production"} {
 		WantText(s.T, page, reader.Open(page).Text(), "Reused from revision "+api.ShortRevision(first.Revision), "the files it depends on are the same")
 	}

@@ -35,7 +35,7 @@ func TestAuthority(t *testing.T) {
 		{"a question on all", question(agreed().ask("q")), "{[api-*] [privacy]}"},
 		{"a question on the dropped", question(agreed().ask("q", "a").version("api-*", b)), "{[api-*] [privacy]}"},
 	} {
-		if got := fmt.Sprint(row.got); got != row.want {
+		if got := fmt.Sprintf("{%v %v}", row.got.Environments, row.got.Areas); got != row.want {
 			t.Errorf("%s: got %s, want %s", row.name, got, row.want)
 		}
 	}

@@ -34,8 +34,8 @@ func (s *story) decline(version int, id string) *story {
 	return s
 }
 
-func (s *story) acceptAfterAll(version int, id string) *story {
-	s.accept(version, id)
+func (s *story) acceptAfterAll(version int) *story {
+	s.accept(version, "a")
 	s.records.Commitments[len(s.records.Commitments)-1].At = s.tick()
 	return s
 }
@@ -68,9 +68,9 @@ func TestADeclineStandsUntilTheWordingChangesOrIsAccepted(t *testing.T) {
 		"another area":        {declined().version("", "{id: a, statement: A, area: privacy}"), 2, "a", true},
 		"another change":      {changeDeclined().version("", tested), 3, "a", true},
 		"as agreed, answered": {changeDeclined().version("", a).ask("q", "a").answer("q", "yes"), 3, "a", false},
-		"its words accepted":  {declined().version("", tested).acceptAfterAll(2, "a").version("", optional), 3, "a", false},
-		"that form again":     {declined().version("", tested).acceptAfterAll(2, "a").version("", a), 3, "a", true},
-		"accepted after all":  {declined().acceptAfterAll(1, "a").version("", aReworded).acceptAfterAll(2, "a").version("", a), 3, "a", false},
+		"its words accepted":  {declined().version("", tested).acceptAfterAll(2).version("", optional), 3, "a", false},
+		"that form again":     {declined().version("", tested).acceptAfterAll(2).version("", a), 3, "a", true},
+		"accepted after all":  {declined().acceptAfterAll(1).version("", aReworded).acceptAfterAll(2).version("", a), 3, "a", false},
 		"accepted beforehand": {begin(t).version("", a).accept(1).version("", aReworded).accept(2).version("", a).decline(3, "a").version("", a, b), 4, "a", true},
 	} {
 		if got := row.story.history().Declined(row.version, row.story.clause(row.version, row.id)) != nil; got != row.stands {
