@@ -13,7 +13,7 @@ import (
 )
 
 // confirm asks before a form releases or ends what its page had not told of. The answer sends the same fields again.
-func (s *server) confirm(w http.ResponseWriter, r *http.Request, caller service.Caller, from input, c api.Consequences) {
+func (s *server) confirm(w http.ResponseWriter, r *http.Request, route Route, caller service.Caller, from input, c api.Consequences) {
 	form := ui.Post(r.URL.RequestURI())
 	if from.file != nil {
 		form = ui.Upload(form.Action)
@@ -31,5 +31,5 @@ func (s *server) confirm(w http.ResponseWriter, r *http.Request, caller service.
 	if path, _, _ := strings.Cut(env.Path, "?"); !s.pages.Match(chi.NewRouteContext(), http.MethodGet, path) {
 		env.Path = api.ProjectPath(project) // it was on a preview, which has no address to go back to
 	}
-	s.render(w, r, env, http.StatusConflict, parts.ConfirmPage(form, from.file != nil, c))
+	s.render(w, r, env, http.StatusConflict, parts.ConfirmPage(form, parts.Recorded{Act: route.Summary, Fields: from.form}, from.file != nil, c))
 }

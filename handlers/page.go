@@ -102,7 +102,7 @@ func (s *server) asForm(route Route) http.HandlerFunc {
 			out, err = s.run(r, route, caller, from)
 		}
 		if untold, ok := errors.AsType[*service.UntoldError](err); ok {
-			s.confirm(w, r, caller, from, untold.Consequences)
+			s.confirm(w, r, route, caller, from, untold.Consequences)
 			return
 		}
 		if err != nil {

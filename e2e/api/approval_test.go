@@ -121,7 +121,7 @@ func TestAReviewerSeesExactlyWhatWouldBeDone(t *testing.T) {
 	v := p.Reviewer.SignIn()
 	v.Open("/").Says("1 action held in production", "Review the action", "migrate db/orders<U+202E><b>")
 	v.Open(p.Path()).Says("1 action held", "migrate db/orders")
-	page := v.Open(e.TransitionURL).Says("Held: this action", "characters that cannot be seen", "migrate", "db/ordersU+202E<b>", `"to": "4U+200B2"`, "schemaU+00A041", "only with an approval")
+	page := v.Open(e.TransitionURL).Says("Held: this action", "characters that cannot be seen", "migrate", "db/ordersU+202E<b>", `"to": "4U+200B2"`, "schemaU+00A041", "” allows this only with an approval")
 	WantTrue(t, "no hidden character is left", !strings.ContainsAny(page.HTML, "\u202e\u200b"))
 	approved := page.Form("/reviews").Submit().Follow().Says("Approved, for one dispatch")
 	p.Agent.ReadEffect(e).Is(record.EffectAllowed)

@@ -23,7 +23,7 @@ func TestNoFormReleasesUnannounced(t *testing.T) {
 		Set("class", string(record.EnvironmentDrift)).Set("reason", "The disk\nwas full.")
 	var asked WebPage
 	p.StoresNothing(func() { asked = form.Submit().Answers(http.StatusConflict) })
-	asked.Says("This will release to production", "Nothing is recorded yet", "this is released now", "That ends 1 other held release")
+	asked.Says("This will release to production", "Nothing is recorded yet", "Classify a failure", "was full.", "this is released now", "That ends 1 other held release")
 
 	done := asked.Confirm().Answers(http.StatusSeeOther)
 	WantEqual(t, "where it leads", done.Location(), held.URL)

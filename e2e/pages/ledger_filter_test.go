@@ -97,5 +97,5 @@ func TestEveryRowOfTheLedgerSaysWhatHappenedAndLeadsThere(t *testing.T) {
 	}
 	WantList(t, "what concerns a person", found(p.Email("leaver")), "revocation", "grant")
 	WantItems(t, "what concerns a target", found(MigrateDB.Target+" "+MigrateDB.Operation+" action"), "effect", "transition", "decision", "ending")
-	WantText(t, "the page", viewer.Open(p.Path("ledger")).Text(), "revoked a grant of the role of reviewer from", "production.self_review set to true", "which was denied")
+	WantText(t, "the page", viewer.Open(p.Path("ledger")).Text(), "revoked a grant of the role of reviewer from", "approval by authors in production turned on", "which was denied")
 }

@@ -117,6 +117,14 @@ func TestLineageHasARowForARemovedCommitment(t *testing.T) {
 	WantList(t, "the rows", obligationsIn(traceOf(p, c, "")), "taxes", "totals")
 	v.Open(c.Page+"/lineage").Says("No longer checked", "Left out of it", "Its removal was accepted by")
 	WantList(t, "the next revision's rows", obligationsIn(traceOf(p, p.Submit(Orders), "environment=production")), "totals")
+
+	p.Requester.Retire(p.Requester.Contract(Orders).OK()).OK()
+	p.Propose("refunds", Promising("refunded"))
+	next := p.Submit("refunds")
+	p.CI.Request(next, Production).OK()
+	WantList(t, "the rows once its request is retired", obligationsIn(traceOf(p, next, "")), "refunded", "totals")
+	v.Open(next.Page+"/lineage").Says("1 commitment, and 1 removed", "No longer checked", "Its removal was accepted by")
+	WantList(t, "the earlier release's rows", obligationsIn(traceOf(p, c, "")), "taxes", "totals")
 }
 
 func TestCandidatePageSaysWhatBecameOfEachRelease(t *testing.T) {

@@ -69,6 +69,8 @@ type Transition struct {
 	Untouched []Claim  `json:"untouched,omitempty"`
 	Authors   []string `json:"authors"`
 	Claims    []Claim  `json:"claims"`
+	// Names is for the page: people's names, by their emails.
+	Names map[string]string `json:"-"`
 	// Standing lists the versions that govern it here without being claimed.
 	Standing  []Claim    `json:"standing"`
 	Evidence  []Evidence `json:"evidence"`

@@ -82,6 +82,19 @@ func (item QueueItem) authors() string {
 	return names
 }
 
+// checks agrees with the row's reason: if only approval holds it, then its unmet checks are optional or waived.
+func (item QueueItem) checks() ui.Term {
+	c := item.Checks
+	switch {
+	case item.Code != reason.ApprovalRequired || c.Passed == c.Total:
+		return checksTerm(c)
+	case c.Failed > 0:
+		return ui.Term{Words: ui.Count(c.Failed, "check") + " failed, not required", Tone: ui.Caution}
+	default:
+		return ui.Term{Words: fmt.Sprintf("%d passed, %d not required", c.Passed, c.Total-c.Passed), Tone: ui.Quiet}
+	}
+}
+
 func checksTerm(c api.CheckCount) ui.Term {
 	all := ui.Count(c.Total, "check")
 	switch {

@@ -239,7 +239,7 @@ func queueRow(item QueueItem) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if !item.Action {
-			templ_7745c5c3_Err = Mark(checksTerm(item.Checks)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Mark(item.checks()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

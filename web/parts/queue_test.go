@@ -35,3 +35,16 @@ func TestARowSpendsItsRoomOnTheCommitment(t *testing.T) {
 		t.Errorf("the row says %q", got)
 	}
 }
+
+func TestARowsChecksAgreeWithItsReason(t *testing.T) {
+	for want, glance := range map[ui.Term]api.Glance{
+		{Words: "4 passed, 1 not required", Tone: ui.Quiet}:       {Code: reason.ApprovalRequired, Checks: api.CheckCount{Passed: 4, Total: 5}},
+		{Words: "1 check failed, not required", Tone: ui.Caution}: {Code: reason.ApprovalRequired, Checks: api.CheckCount{Passed: 4, Failed: 1, Total: 5}},
+		{Words: "5 checks passed", Tone: ui.Good}:                 {Code: reason.ApprovalRequired, Checks: api.CheckCount{Passed: 5, Total: 5}},
+		{Words: "4 of 5 checks passed", Tone: ui.Waiting}:         {Code: reason.EvidenceMissing, Checks: api.CheckCount{Passed: 4, Total: 5}},
+	} {
+		if got := (QueueItem{Glance: glance}).checks(); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}

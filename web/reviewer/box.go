@@ -217,9 +217,13 @@ func sinceAdmission(t api.Transition) []reason.Reason {
 	return slices.Concat(t.ReleaseNow.WithdrawnFor, t.ReleaseNow.Risks)
 }
 
-// attentionFirst keeps a long list of unmet checks from pushing what an approval would let through off the first screen.
+// attentionFirst keeps other open lines from pushing what deserves attention off the first screen.
 func attentionFirst(t api.Transition) bool {
-	return t.Status == record.Held && len(attentionTopic.reasons(t)) > 0 && len(checksTopic.reasons(t)) > 0
+	_, anything := attentionLine(t)
+	_, changes := changesLine(t)
+	_, commitments := commitmentsLine(t)
+	_, checks := checksLine(t)
+	return anything && (changes || commitments || checks)
 }
 
 func attentionLine(t api.Transition) (line ui.Term, open bool) {

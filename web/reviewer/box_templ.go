@@ -38,6 +38,12 @@ func releaseBox(t api.Transition) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
+		if attentionFirst(t) {
+			templ_7745c5c3_Err = attentionPart(t).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
 		if t.Rollback == nil {
 			templ_7745c5c3_Err = changesPart(t).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
@@ -46,12 +52,6 @@ func releaseBox(t api.Transition) templ.Component {
 		}
 		if t.Rollback == nil || len(commitmentsTopic.reasons(t)) > 0 {
 			templ_7745c5c3_Err = commitmentsPart(t).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		}
-		if attentionFirst(t) {
-			templ_7745c5c3_Err = attentionPart(t).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

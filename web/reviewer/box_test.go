@@ -158,3 +158,25 @@ func TestWaiversAreFoldedUnlessOneIsTicked(t *testing.T) {
 	refused.Values = url.Values{"decision": {"approve"}, "waive": {"r"}}
 	expect(t, html(t, ui.Env{Form: refused}, TransitionPage(held)), map[string]int{open: 1})
 }
+
+func TestAKnownProblemComesBeforeOtherOpenLines(t *testing.T) {
+	t.Parallel()
+	for _, obstacle := range []reason.Reason{
+		{Code: reason.EvidenceMissing, Check: "dates", Message: "The obstacle."}, {Code: reason.QuestionOpen, Message: "The obstacle."},
+	} {
+		held := transition(record.Held, obstacle)
+		held.Problems = []api.ReportedProblem{{}}
+		page := html(t, ui.Env{}, TransitionPage(held))
+		expect(t, page, map[string]int{"Known problems": 1, "The obstacle.": 1})
+		if strings.Index(page, "Known problems") > strings.Index(page, "The obstacle.") {
+			t.Errorf("%s comes before the known problem", obstacle.Code)
+		}
+	}
+}
+
+func TestAnAuthorGoesByNameWhereOneIsKnown(t *testing.T) {
+	t.Parallel()
+	held := transition(record.Held)
+	held.Authors, held.Names = []string{"lee@example.com", "new@example.com"}, map[string]string{"lee@example.com": "Lee Park"}
+	expect(t, html(t, ui.Env{}, TransitionPage(held)), map[string]int{"Lee Park and new@example.com": 1, "lee@example.com": 0})
+}

@@ -44,7 +44,7 @@ func TransitionPage(out api.Transition) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = heldReleasePage(out).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = heldReleasePage(withAuthorsNamed(out)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,6 +2,7 @@ package narrate
 
 import (
 	"fmt"
+	"strings"
 
 	"assent/internal/base/text"
 	"assent/internal/evidence"
@@ -28,7 +29,7 @@ func (t *teller) ofEvidence(rec record.Record) deed {
 		if r.Claim != nil {
 			return revision.deed("struck %s off %s", t.version(r.Claim.Contract, r.Claim.Version), revision).saying(r.Reason)
 		}
-		return revision.deed("struck %s off the authors of %s", short(r.Author), revision).saying(r.Reason)
+		return revision.deed("struck %s off the authors of %s", t.author(r.Author), revision).saying(r.Reason)
 	case *record.Report:
 		return at("reports", r.ID).deed("compared %s with %s: %s changed",
 			t.revision(r.Revision), exact(record.ShortRevision(r.Baseline)), text.Count(r.Added+r.Modified+r.Deleted, "file"))
@@ -62,6 +63,14 @@ func (t *teller) ofEvidence(rec record.Record) deed {
 	}
 }
 
+// author names a token, which is an author under its id.
+func (t *teller) author(name string) string {
+	if strings.HasPrefix(name, "token_") && !strings.Contains(name, "@") {
+		return "the token " + quote(find[record.Token](t, name).Name)
+	}
+	return short(name)
+}
+
 func uploadName(e *record.Evidence) string {
 	if e.Name == "" {
 		return either(e.Control, "a negative control", "evidence")
@@ -91,7 +100,7 @@ func tally(results []record.Result) string {
 	for _, v := range []struct {
 		verdict evidence.Verdict
 		words   string
-	}{{evidence.Violates, "failed"}, {evidence.Unresolved, "unresolved"}, {evidence.Satisfies, "passed"}} {
+	}{{evidence.Violates, "failed"}, {evidence.Unresolved, "inconclusive"}, {evidence.Satisfies, "passed"}} {
 		if counts[v.verdict] > 0 {
 			parts = append(parts, fmt.Sprint(counts[v.verdict], " ", v.words))
 		}

@@ -53,7 +53,13 @@ func TestASentenceSaysWhatHappenedToWhat(t *testing.T) {
 		{&record.Revocation{Header: by, Subject: "grant"}, "Vera revoked a grant of the role of reviewer from lee@example.com.", "grants/grant"},
 		{
 			&record.Policy{Header: by, Version: 2, Document: json.RawMessage(`{"environments":{"production":{"approvals":0,"min_grade":"deterministic","self_review":true}}}`)},
-			"Vera changed the policy to version 2: old removed, production.approvals from 2 to 0 and production.self_review set to true.", "policy/versions",
+			"Vera changed the policy to version 2: the environment old removed, approvals in production from 2 to 0 and approval by authors in production turned on.", "policy/versions",
+		},
+		{
+			&record.Policy{Header: by, Version: 2, Document: json.RawMessage(`{"environments":{"old":{"waivable":["evidence_*","scope_violation"]},` +
+				`"production":{"approvals":2,"min_grade":"deterministic"}},"pre_accept":[{"max_risk":"low","name":"chores","template":"chore"}]}`)},
+			"Vera changed the policy to version 2: what may be waived in old set to “evidence …” and “scope violation” and " +
+				"rules that accept requests: “chores” added (highest risk “low”, template “chore”).", "policy/versions",
 		},
 		{
 			&record.Review{Header: by, Transition: "asked", Decision: record.Reject, Comment: "Not\n\u202eyet."},

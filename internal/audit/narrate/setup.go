@@ -3,6 +3,7 @@ package narrate
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"time"
 
@@ -10,6 +11,8 @@ import (
 	"assent/internal/model/access"
 	"assent/internal/model/record"
 )
+
+var recordID = regexp.MustCompile(`\b[a-z]+_[a-z2-7]{20}\b`)
 
 func (t *teller) ofSetUp(rec record.Record) deed {
 	switch r := rec.(type) {
@@ -39,7 +42,7 @@ func (t *teller) ofSetUp(rec record.Record) deed {
 	case *record.Availability:
 		return at("templates", r.Template).deed("%s the template %s", either(r.Disabled, "disabled", "enabled"), quote(r.Template)).saying(r.Comment)
 	case *record.Refusal:
-		return at("ledger", r.ID).deed("was refused %s: %s", exact(r.Operation), short(r.Message))
+		return at("ledger", r.ID).deed("was refused %s: %s", exact(recordID.ReplaceAllString(r.Operation, "…")), short(r.Message))
 	default:
 		return deed{}
 	}
@@ -60,7 +63,7 @@ func (t *teller) revocation(r *record.Revocation) deed {
 	case *record.Endorsement:
 		return at("templates", ended.Template).deed("revoked %s acceptance of version %d of the template %s", t.whose(ended), ended.Version, quote(ended.Template))
 	default:
-		return at("ledger", r.Subject).deed("revoked %s", r.Subject)
+		return at("ledger", r.Subject).deed("revoked an earlier record")
 	}
 }
 

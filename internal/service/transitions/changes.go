@@ -47,15 +47,21 @@ func seeSubmissions(snapshot record.ReviewSnapshot, submissions ...*record.Submi
 	}
 }
 
+// comparedAt returns the entry before which to look for the release that the transition replaces.
+func (s State) comparedAt(tx *service.Tx) int64 {
+	if own := releaseOf(s.revision(tx), s.ID); own != nil {
+		return own.Entry
+	}
+	if s.Status != record.Held {
+		return s.Entry
+	}
+	return math.MaxInt64
+}
+
 // sinceRelease compares the transition with the release that it would replace, or that it did.
 func (s State) sinceRelease(ctx context.Context, tx *service.Tx) (api.SinceRelease, error) {
-	revision, before := s.revision(tx), int64(math.MaxInt64)
-	if own := releaseOf(revision, s.ID); own != nil {
-		before = own.Entry
-	} else if s.Status != record.Held {
-		before = s.Entry
-	}
-	rows, err := tx.Q.ListLastRelease(ctx, tx.Key, s.Environment, before)
+	revision := s.revision(tx)
+	rows, err := tx.Q.ListLastRelease(ctx, tx.Key, s.Environment, s.comparedAt(tx))
 	if err != nil {
 		return api.SinceRelease{}, err
 	}

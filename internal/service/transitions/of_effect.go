@@ -143,6 +143,10 @@ func (s ofEffect) view(ctx context.Context, tx *service.Tx) (_ api.Transition, e
 	for _, r := range s.Hold.Reviews {
 		out.Reviews = append(out.Reviews, s.ReviewView(tx, r))
 	}
+	if err := loadCited(ctx, tx, s.State); err != nil {
+		return out, err
+	}
+	out.Effect.Grounds = titled(tx, out.Effect.Grounds)
 	out.Effect.Status = tx.EffectStatus(s.effect(tx), tx.Now)
 	s.addPermits(tx, &out)
 	s.addEnd(tx, &out)

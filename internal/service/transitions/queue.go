@@ -3,7 +3,9 @@ package transitions
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"assent/internal/api"
 	"assent/internal/base/lists"
@@ -40,6 +42,9 @@ func ReadQueue[T any](
 		if err != nil {
 			return none, err
 		}
+		if err := loadCited(ctx, tx, held...); err != nil {
+			return none, err
+		}
 		names, err := tx.NamesByEmail(ctx)
 		if err != nil {
 			return none, err
@@ -63,7 +68,7 @@ func (q Queued) Glance(tx *service.Tx, names map[string]string) *api.Glance {
 	reasons := q.answer.Open()
 	if q.Type == record.ToEffect {
 		glance.Title, glance.Authors = ActionTitle(q.Effect), []string{q.By.Name}
-		reasons = append(reasons, q.Effect.Grounds...)
+		reasons = append(reasons, titled(tx, q.Effect.Grounds)...)
 	} else {
 		glance.Title, glance.Authors = q.Title(tx), q.authorNames(tx, names)
 	}
@@ -73,6 +78,34 @@ func (q Queued) Glance(tx *service.Tx, names map[string]string) *api.Glance {
 		glance.MoreReasons = len(lists.Filter(reasons[1:], func(r reason.Reason) bool { return r.Code != reason.ApprovalRequired }))
 	}
 	return glance
+}
+
+// loadCited loads the contracts that the grounds of actions cite.
+func loadCited(ctx context.Context, tx *service.Tx, states ...State) error {
+	var keys []string
+	for _, s := range states {
+		for _, r := range s.Effect.Grounds {
+			if r.Contract != "" {
+				keys = append(keys, r.Contract)
+			}
+		}
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	return tx.LoadContracts(ctx, keys...)
+}
+
+// titled cites requests by their titles in an action's grounds. The stored message has the key, and approvals are bound to it.
+func titled(tx *service.Tx, grounds []reason.Reason) []reason.Reason {
+	return service.Map(grounds, func(r reason.Reason) reason.Reason {
+		if tx.Records.Contracts[r.Contract] == nil || r.Version == 0 {
+			return r
+		}
+		version, title := fmt.Sprintf("Version %d of ", r.Version), tx.Project.Contract(r.Contract).Definition(r.Version).Title
+		r.Message = strings.Replace(r.Message, version+r.Contract, version+"“"+title+"”", 1)
+		return r
+	})
 }
 
 // Title names the change that a release would bring, or go back to.

@@ -73,7 +73,14 @@ func Trace(ctx context.Context, tx *service.Tx, candidate *record.Candidate, sta
 		}
 	}
 	uploads := shown.uploads()
-	if err := selectCommitments(&out, shown.commitments(uploads, outcome), in); err != nil {
+	all := shown.commitments(uploads, outcome)
+	retired, err := retiredCommitments(ctx, tx, environment, s)
+	if err != nil {
+		return out, err
+	}
+	all = append(all, retired...)
+	slices.SortStableFunc(all, func(a, b api.TracedCommitment) int { return cmp.Compare(concernOf(a), concernOf(b)) })
+	if err := selectCommitments(&out, all, in); err != nil {
 		return out, err
 	}
 	return out, addFiles(ctx, tx, out.Commitments, uploads)

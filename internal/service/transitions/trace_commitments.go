@@ -56,7 +56,7 @@ func (m moment) uploads() map[string]*record.Evidence {
 	return all
 }
 
-// commitments traces every obligation that governs the candidate, with all its runs and cases, the most worrying first.
+// commitments traces every obligation that governs the candidate, with all its runs and cases.
 func (m moment) commitments(uploads map[string]*record.Evidence, outcome traceOutcome) (all []api.TracedCommitment) {
 	type checkKey struct{ contract, check string }
 	places := map[checkKey]int{}
@@ -90,7 +90,6 @@ func (m moment) commitments(uploads map[string]*record.Evidence, outcome traceOu
 			all = append(all, c)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b api.TracedCommitment) int { return cmp.Compare(concernOf(a), concernOf(b)) })
 	return all
 }
 

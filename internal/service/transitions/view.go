@@ -143,6 +143,10 @@ func (s ofRelease) view(ctx context.Context, tx *service.Tx) (_ api.Transition, 
 	if out.Discussion, err = comments.Of(ctx, tx, s.ID); err != nil {
 		return out, err
 	}
+	out.Names, err = tx.NamesByEmail(ctx)
+	if err != nil {
+		return out, err
+	}
 	out.IfAdmitted, err = s.ifAdmitted(ctx, tx)
 	if err != nil {
 		return out, err
