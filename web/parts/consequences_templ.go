@@ -17,9 +17,9 @@ import (
 	"assent/web/ui"
 )
 
-// Foretold goes in a form that can release. Its children say so in the form's own words, and it adds the held releases
+// ReleaseWarning goes in a form that can release. Its children say so in the form's own words, and it adds the held releases
 // that would end. Whatever else a form would release or end is first shown on ConfirmPage.
-func Foretold(c api.Consequences) templ.Component {
+func ReleaseWarning(c api.Consequences) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -373,7 +373,7 @@ func ConfirmPage(form ui.Form, recorded Recorded, hadFile bool, c api.Consequenc
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Foretold(c).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ReleaseWarning(c).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -248,7 +248,7 @@ func askForRelease(e api.Evaluation) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = parts.Foretold(api.ReleaseOf(e.Revision, e.Environment)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = parts.ReleaseWarning(api.ReleaseOf(e.Revision, e.Environment)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

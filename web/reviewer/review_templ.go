@@ -274,7 +274,7 @@ func approveForm(t api.Transition) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = parts.Foretold(t.IfAdmitted).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = parts.ReleaseWarning(t.IfAdmitted).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -306,7 +306,7 @@ func approveForm(t api.Transition) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = parts.Foretold(t.IfAdmitted).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = parts.ReleaseWarning(t.IfAdmitted).Render(templ.WithChildren(ctx, templ_7745c5c3_Var13), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -670,7 +670,7 @@ func otherActions(t api.Transition) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = parts.Foretold(t.IfAdmitted).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = parts.ReleaseWarning(t.IfAdmitted).Render(templ.WithChildren(ctx, templ_7745c5c3_Var26), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -164,7 +164,7 @@ func rollbackAction(r api.Release) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = parts.Foretold(ui.Either(next.Further, api.Consequences{}, api.ReleaseOf(next.Revision, r.Environment))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = parts.ReleaseWarning(ui.Either(next.Further, api.Consequences{}, api.ReleaseOf(next.Revision, r.Environment))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

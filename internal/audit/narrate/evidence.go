@@ -14,52 +14,52 @@ var outcomes = map[record.Outcome]string{
 	record.Repair: "it must be repaired", record.AskQuestion: "a requester must be asked",
 }
 
-func (t *teller) ofEvidence(rec record.Record) deed {
+func (t *teller) ofEvidence(rec record.Record) phrase {
 	switch r := rec.(type) {
 	case *record.Candidate:
-		return at("candidates", r.ID).deed("made %s a candidate for release%s", t.revision(r.Revision), among(", needing ", r.Capabilities))
+		return at("candidates", r.ID).phrase("made %s a candidate for release%s", t.revision(r.Revision), among(", needing ", r.Capabilities))
 	case *record.Submission:
 		var requests []string
 		for _, claim := range r.Claims {
 			requests = append(requests, t.contract(claim.Contract).name)
 		}
-		return at("candidates", r.Candidate).deed("submitted %s%s", t.revision(r.Revision), among(" for ", requests))
+		return at("candidates", r.Candidate).phrase("submitted %s%s", t.revision(r.Revision), among(" for ", requests))
 	case *record.Strike:
 		revision := t.revision(r.Revision)
 		if r.Claim != nil {
-			return revision.deed("struck %s off %s", t.version(r.Claim.Contract, r.Claim.Version), revision).saying(r.Reason)
+			return revision.phrase("struck %s off %s", t.version(r.Claim.Contract, r.Claim.Version), revision).saying(r.Reason)
 		}
-		return revision.deed("struck %s off the authors of %s", t.author(r.Author), revision).saying(r.Reason)
+		return revision.phrase("struck %s off the authors of %s", t.author(r.Author), revision).saying(r.Reason)
 	case *record.Report:
-		return at("reports", r.ID).deed("compared %s with %s: %s changed",
+		return at("reports", r.ID).phrase("compared %s with %s: %s changed",
 			t.revision(r.Revision), exact(record.ShortRevision(r.Baseline)), text.Count(r.Added+r.Modified+r.Deleted, "file"))
 	case *record.Paths:
 		var paths []string
 		for _, change := range r.Changed {
 			paths = append(paths, change.Path)
 		}
-		return at("reports", r.Report).deed("listed the files that %s changes: %s", t.revision(r.Revision), either(len(paths) > 0, few(paths), "none"))
+		return at("reports", r.Report).phrase("listed the files that %s changes: %s", t.revision(r.Revision), either(len(paths) > 0, few(paths), "none"))
 	case *record.Evidence:
-		return at("evidence", r.ID).deed("%s %s for %s%s",
+		return at("evidence", r.ID).phrase("%s %s for %s%s",
 			either(r.Imported != nil, "imported", "gave"), uploadName(r), t.revision(r.Revision), shows(r))
 	case *record.Reading:
-		return at("evidence", r.Evidence).deed("had %s for %s matched to checks: %s",
+		return at("evidence", r.Evidence).phrase("had %s for %s matched to checks: %s",
 			uploadName(find[record.Evidence](t, r.Evidence)), t.revision(r.Revision), tally(r.Results))
 	case *record.Classification:
-		return at("evidence", r.Evidence).deed("gave “%s” as the cause of what failed in %s for %s%s", spaced(r.Class),
+		return at("evidence", r.Evidence).phrase("gave “%s” as the cause of what failed in %s for %s%s", spaced(r.Class),
 			uploadName(find[record.Evidence](t, r.Evidence)), t.revision(r.Revision), among(", in ", r.Cases)).saying(r.Reason)
 	case *record.Mark:
-		return at("flaky-tests").deed("marked the test %s as flaky", quote(r.Case)).saying(r.Reason)
+		return at("flaky-tests").phrase("marked the test %s as flaky", quote(r.Case)).saying(r.Reason)
 	case *record.Unmark:
-		return at("flaky-tests").deed("took the flaky mark off the test %s", quote(r.Case))
+		return at("flaky-tests").phrase("took the flaky mark off the test %s", quote(r.Case))
 	case *record.Impact:
-		return at("impacts", r.ID).deed("said that %s may affect the commitment %s of %s", t.revision(r.Revision), r.Obligation, t.contract(r.Contract)).saying(r.Reason)
+		return at("impacts", r.ID).phrase("said that %s may affect the commitment %s of %s", t.revision(r.Revision), r.Obligation, t.contract(r.Contract)).saying(r.Reason)
 	case *record.Assessment:
 		impact := find[record.Impact](t, r.Impact)
-		return at("impacts", r.Impact).deed("assessed how %s affects the commitment %s of %s, and found that %s",
+		return at("impacts", r.Impact).phrase("assessed how %s affects the commitment %s of %s, and found that %s",
 			t.revision(r.Revision), impact.Obligation, t.contract(impact.Contract), outcomes[r.Outcome]).saying(r.Reason)
 	default:
-		return deed{}
+		return phrase{}
 	}
 }
 

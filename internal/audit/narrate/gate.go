@@ -9,52 +9,52 @@ import (
 	"assent/internal/model/record"
 )
 
-func (t *teller) ofGate(rec record.Record) deed {
+func (t *teller) ofGate(rec record.Record) phrase {
 	switch r := rec.(type) {
 	case *record.Transition:
 		asked := t.asked(r)
 		if r.Rollback != nil {
-			return asked.deed("asked for %s", asked).saying(r.Rollback.Comment)
+			return asked.phrase("asked for %s", asked).saying(r.Rollback.Comment)
 		}
-		return asked.deed("asked for %s%s", when(r.Type == record.ToEffect, "approval of "), asked)
+		return asked.phrase("asked for %s%s", when(r.Type == record.ToEffect, "approval of "), asked)
 	case *record.Request:
 		asked := t.transition(r.Transition)
-		return asked.deed("asked again for %s", asked)
+		return asked.phrase("asked again for %s", asked)
 	case *record.Review:
 		asked := t.transition(r.Transition)
-		return asked.deed("%s %s%s", either(r.Decision == record.Approve, "approved", "rejected"), asked,
+		return asked.phrase("%s %s%s", either(r.Decision == record.Approve, "approved", "rejected"), asked,
 			when(len(r.Waives) > 0, ", waiving "+text.Count(len(r.Waives), "reason")+" to hold it")).saying(r.Comment)
 	case *record.PullRequests:
 		revision := t.revision(r.Revision)
 		pulls := lists.Map(r.Merged, func(p record.PullRequest) string { return fmt.Sprintf("#%d", p.Number) })
-		return revision.deed("read from the forge that %s merges %s", revision, either(len(pulls) > 0, few(pulls), "no pull request"))
+		return revision.phrase("read from the forge that %s merges %s", revision, either(len(pulls) > 0, few(pulls), "no pull request"))
 	case *record.Retraction:
 		asked, whose := t.transition(r.Transition), []string{}
 		for _, id := range r.Reviews {
 			review := find[record.Review](t, id)
 			whose = append(whose, t.whose(review)+either(review.Decision == record.Approve, " approval", " rejection"))
 		}
-		return asked.deed("took back %s of %s", few(whose), asked).saying(r.Comment)
+		return asked.phrase("took back %s of %s", few(whose), asked).saying(r.Comment)
 	case *record.Override:
 		asked := t.transition(r.Transition)
-		return asked.deed("overrode the gate for %s", asked).saying(r.Comment)
+		return asked.phrase("overrode the gate for %s", asked).saying(r.Comment)
 	case *record.Decision:
 		asked := t.transition(r.Transition)
 		if r.Status == record.Admitted {
 			waived := lists.Filter(r.Reasons, func(why reason.Reason) bool { return why.Waived })
-			return asked.deed("admitted %s%s%s%s", asked, when(len(waived) > 0, ", with "+text.Count(len(waived), "waiver")),
+			return asked.phrase("admitted %s%s%s%s", asked, when(len(waived) > 0, ", with "+text.Count(len(waived), "waiver")),
 				when(len(waived) < len(r.Reasons), ", in spite of "+text.Count(len(r.Reasons)-len(waived), "open reason")),
 				when(r.SelfReview, ", on an author's own approval"))
 		}
-		return asked.deed("%s %s%s", r.Status, asked, because(lists.Filter(r.Reasons, func(why reason.Reason) bool { return !why.Waived })))
+		return asked.phrase("%s %s%s", r.Status, asked, because(lists.Filter(r.Reasons, func(why reason.Reason) bool { return !why.Waived })))
 	case *record.Ending:
 		asked := t.transition(r.Transition)
 		if r.Status == record.Cancelled {
-			return asked.deed("cancelled %s", asked).saying(r.Comment)
+			return asked.phrase("cancelled %s", asked).saying(r.Comment)
 		}
-		return asked.deed("ended %s as %s", asked, r.Status).saying(r.Comment)
+		return asked.phrase("ended %s as %s", asked, r.Status).saying(r.Comment)
 	default:
-		return deed{}
+		return phrase{}
 	}
 }
 

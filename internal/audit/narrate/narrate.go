@@ -55,7 +55,7 @@ type Line struct {
 // context in two steps: the records and policies that an empty one lacks, and then the revisions and contracts.
 func (c Context) Tell(rec record.Record) Line {
 	t := &teller{Context: c, head: rec.Head()}
-	for _, tell := range []func(record.Record) deed{t.ofRequests, t.ofEvidence, t.ofGate, t.ofReleases, t.ofRuns, t.ofSetUp} {
+	for _, tell := range []func(record.Record) phrase{t.ofRequests, t.ofEvidence, t.ofGate, t.ofReleases, t.ofRuns, t.ofSetUp} {
 		if d := tell(rec); d.words != "" {
 			return Line{sentence(short(rec.Head().By.Name) + " " + d.words), d.page, t.uses}
 		}
@@ -63,8 +63,8 @@ func (c Context) Tell(rec record.Record) Line {
 	return Line{}
 }
 
-// A deed is a sentence without its actor. It is empty for a record of another group of kinds.
-type deed struct {
+// A phrase is a sentence without its actor. It is empty for a record of another group of kinds.
+type phrase struct {
 	words string
 	page  []string
 }
@@ -77,14 +77,14 @@ type subject struct {
 
 func (s subject) String() string { return s.name }
 
-func (s subject) deed(format string, args ...any) deed {
-	return deed{fmt.Sprintf(format, args...), s.page}
+func (s subject) phrase(format string, args ...any) phrase {
+	return phrase{fmt.Sprintf(format, args...), s.page}
 }
 
 func at(page ...string) subject { return subject{page: page} }
 
 // saying adds someone's words, if there are any.
-func (d deed) saying(words string) deed {
+func (d phrase) saying(words string) phrase {
 	if strings.TrimSpace(words) != "" {
 		d.words += ": " + quote(words)
 	}

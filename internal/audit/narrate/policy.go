@@ -13,15 +13,15 @@ import (
 	"assent/internal/model/record"
 )
 
-func (t *teller) policy(r *record.Policy) deed {
+func (t *teller) policy(r *record.Policy) phrase {
 	page := at("policy", "versions")
 	t.uses.Policies = append(t.uses.Policies, r.Version-1)
 	before := t.Policies[r.Version-1]
 	if before == nil {
 		environments := fieldsOf(fieldsOf(r.Document)["environments"])
-		return page.deed("set version %d of the policy%s", r.Version, among(", for ", slices.Sorted(maps.Keys(environments))))
+		return page.phrase("set version %d of the policy%s", r.Version, among(", for ", slices.Sorted(maps.Keys(environments))))
 	}
-	return page.deed("changed the policy to version %d: %s", r.Version, cmp.Or(few(differences(setting{}, before.Document, r.Document)), "no setting changed"))
+	return page.phrase("changed the policy to version %d: %s", r.Version, cmp.Or(few(differences(setting{}, before.Document, r.Document)), "no setting changed"))
 }
 
 // settingNames has the words for each field whose own name, with spaces, would not be plain.

@@ -7,40 +7,40 @@ import (
 	"assent/internal/model/record"
 )
 
-func (t *teller) ofReleases(rec record.Record) deed {
+func (t *teller) ofReleases(rec record.Record) phrase {
 	switch r := rec.(type) {
 	case *record.Release:
 		page := at("releases", r.ID)
 		if r.Rollback != nil {
-			return page.deed("rolled %s back to %s, as %s asked", r.Environment, t.revision(r.Revision), short(r.Rollback.By.Name)).saying(r.Rollback.Comment)
+			return page.phrase("rolled %s back to %s, as %s asked", r.Environment, t.revision(r.Revision), short(r.Rollback.By.Name)).saying(r.Rollback.Comment)
 		}
-		return page.deed("released %s to %s%s%s", t.revision(r.Revision), r.Environment,
+		return page.phrase("released %s to %s%s%s", t.revision(r.Revision), r.Environment,
 			when(r.Waivers > 0, ", with "+text.Count(r.Waivers, "waiver")), when(r.Overridden, ", by an override"))
 	case *record.Promise:
-		return at("releases", r.Release).deed("recorded that %s brings %s to %s", t.revision(r.Revision), t.version(r.Contract, r.Version), r.Environment)
+		return at("releases", r.Release).phrase("recorded that %s brings %s to %s", t.revision(r.Revision), t.version(r.Contract, r.Version), r.Environment)
 	case *record.Fix:
-		return at("problems", r.Problem).deed("recorded that %s brings a fix to %s for %s",
+		return at("problems", r.Problem).phrase("recorded that %s brings a fix to %s for %s",
 			t.revision(r.Revision), r.Environment, t.problem(find[record.Problem](t, r.Problem), r.Contract))
 	case *record.Deployment:
 		did := either(r.Succeeded, "deployed", "failed to deploy")
 		if r.Release == "" {
-			return at("release-log").deed("%s %s to %s without the gate", did, t.revision(r.Revision), r.Environment).saying(r.Comment)
+			return at("release-log").phrase("%s %s to %s without the gate", did, t.revision(r.Revision), r.Environment).saying(r.Comment)
 		}
-		return at("releases", r.Release).deed("%s %s to %s", did, t.revision(r.Revision), t.environmentOf(r.Release)).saying(r.Comment)
+		return at("releases", r.Release).phrase("%s %s to %s", did, t.revision(r.Revision), t.environmentOf(r.Release)).saying(r.Comment)
 	case *record.Withdrawal:
-		return at("releases", r.Release).deed("withdrew %s from %s%s",
+		return at("releases", r.Release).phrase("withdrew %s from %s%s",
 			t.revision(r.Revision), t.environmentOf(r.Release), when(r.Rollback != "", " in a rollback")).saying(r.Comment)
 	case *record.Restoration:
-		return at("releases", r.Release).deed("restored %s in %s", t.revision(r.Revision), t.environmentOf(r.Release)).saying(r.Comment)
+		return at("releases", r.Release).phrase("restored %s in %s", t.revision(r.Revision), t.environmentOf(r.Release)).saying(r.Comment)
 	case *record.Alert:
-		return at("releases", r.Release).deed("found that %s is %sat risk in %s%s",
+		return at("releases", r.Release).phrase("found that %s is %sat risk in %s%s",
 			t.revision(r.Revision), when(len(r.Reasons) == 0, "no longer "), t.environmentOf(r.Release), because(r.Reasons))
 	case *record.Residual:
-		return at("residuals", r.ID).deed("opened a follow-up on %s", t.followedUp(r)).saying(r.Comment)
+		return at("residuals", r.ID).phrase("opened a follow-up on %s", t.followedUp(r)).saying(r.Comment)
 	case *record.Resolution:
-		return at("residuals", r.Residual).deed("closed the follow-up on %s", t.followedUp(find[record.Residual](t, r.Residual))).saying(r.Comment)
+		return at("residuals", r.Residual).phrase("closed the follow-up on %s", t.followedUp(find[record.Residual](t, r.Residual))).saying(r.Comment)
 	default:
-		return deed{}
+		return phrase{}
 	}
 }
 

@@ -11,65 +11,65 @@ import (
 	"assent/internal/model/record"
 )
 
-func (t *teller) ofRequests(rec record.Record) deed {
+func (t *teller) ofRequests(rec record.Record) phrase {
 	switch r := rec.(type) {
 	case *record.Version:
 		version := t.version(r.Contract, r.Number)
 		var document struct{ Title string }
 		if r.Renames && json.Unmarshal(r.Document, &document) == nil {
-			return version.deed("renamed the request %s to %s", r.Contract, quote(document.Title))
+			return version.phrase("renamed the request %s to %s", r.Contract, quote(document.Title))
 		}
-		return version.deed("%s %s%s", either(r.Imported != nil, "imported", "proposed"), version, when(r.Answer != "", ", by answering a question"))
+		return version.phrase("%s %s%s", either(r.Imported != nil, "imported", "proposed"), version, when(r.Answer != "", ", by answering a question"))
 	case *record.Question:
-		return at("questions", r.ID).deed("%s about %s", either(r.Imported != nil, "imported a question", "asked"), t.contract(r.Contract)).saying(r.Text)
+		return at("questions", r.ID).phrase("%s about %s", either(r.Imported != nil, "imported a question", "asked"), t.contract(r.Contract)).saying(r.Text)
 	case *record.Answer:
 		question := find[record.Question](t, r.Question)
-		return at("questions", r.Question).deed("answered %s about %s", quote(question.Text), t.contract(r.Contract)).saying(question.Said(r))
+		return at("questions", r.Question).phrase("answered %s about %s", quote(question.Text), t.contract(r.Contract)).saying(question.Said(r))
 	case *record.Closure:
 		question := find[record.Question](t, r.Question)
-		return at("questions", r.Question).deed("%s the question %s about %s",
+		return at("questions", r.Question).phrase("%s the question %s about %s",
 			either(r.Withdrawn, "withdrew", "dismissed"), quote(question.Text), t.contract(r.Contract)).saying(r.Comment)
 	case *record.Commitment:
 		version := t.version(r.Contract, r.Version)
-		d := version.deed("accepted %s of %s (%s)", text.Count(len(r.Clauses), "clause"), version, few(lists.Map(r.Clauses, func(c record.Accepted) string { return c.ID })))
+		d := version.phrase("accepted %s of %s (%s)", text.Count(len(r.Clauses), "clause"), version, few(lists.Map(r.Clauses, func(c record.Accepted) string { return c.ID })))
 		if r.Rule != nil {
 			d.words += " by the rule " + quote(r.Rule.Name) + ", for " + short(r.Rule.Sponsor)
 		}
 		return d
 	case *record.Endorsement:
-		return at("templates", r.Template).deed("accepted version %d of the template %s", r.Version, quote(r.Template))
+		return at("templates", r.Template).phrase("accepted version %d of the template %s", r.Version, quote(r.Template))
 	case *record.Ruling:
 		version := t.version(r.Contract, r.Version)
-		return version.deed("left %s of %s for a person to accept (%s)", text.Count(len(r.Left), "clause"), version, few(slices.Sorted(maps.Keys(r.Left))))
+		return version.phrase("left %s of %s for a person to accept (%s)", text.Count(len(r.Left), "clause"), version, few(slices.Sorted(maps.Keys(r.Left))))
 	case *record.Decline:
 		version := t.version(r.Contract, r.Version)
-		return version.deed("declined %s of %s", text.Count(len(r.Clauses), "clause"), version).saying(r.Comment)
+		return version.phrase("declined %s of %s", text.Count(len(r.Clauses), "clause"), version).saying(r.Comment)
 	case *record.Agreement:
 		version := t.version(r.Contract, r.Version)
-		return version.deed("recorded that %s is fully accepted", version)
+		return version.phrase("recorded that %s is fully accepted", version)
 	case *record.Retirement:
 		contract := t.contract(r.Contract)
-		return contract.deed("retired %s", contract).saying(r.Comment)
+		return contract.phrase("retired %s", contract).saying(r.Comment)
 	case *record.Problem:
 		words := either(r.Comment != "", find[record.Comment](t, r.Comment).Text, r.Finding)
-		return at("problems", r.ID).deed("%s %s%s", either(r.NewTest, "asked for a new test of", "reported a problem with"),
+		return at("problems", r.ID).phrase("%s %s%s", either(r.NewTest, "asked for a new test of", "reported a problem with"),
 			when(r.Obligation != "", "the commitment "+r.Obligation+" of "), t.contract(r.Contract)).saying(words)
 	case *record.ProblemStep:
 		problem := t.problem(find[record.Problem](t, r.Problem), r.Contract)
-		return at("problems", r.Problem).deed("%s %s", either(r.Closes, "closed", "reopened"), problem).saying(find[record.Comment](t, r.Comment).Text)
+		return at("problems", r.Problem).phrase("%s %s", either(r.Closes, "closed", "reopened"), problem).saying(find[record.Comment](t, r.Comment).Text)
 	case *record.Comment:
 		on := t.commented(r.Subject)
 		if r.Unsure {
-			return on.deed("was not sure how to answer %s", on).saying(r.Text)
+			return on.phrase("was not sure how to answer %s", on).saying(r.Text)
 		}
-		return on.deed("commented on %s%s", on, when(r.Text == "", ", in words that were erased")).saying(r.Text)
+		return on.phrase("commented on %s%s", on, when(r.Text == "", ", in words that were erased")).saying(r.Text)
 	case *record.Erasure:
 		if upload, ok := t.record(r.Subject).(*record.Evidence); ok {
-			return at("evidence", r.Subject).deed("erased the file of %s for %s", uploadName(upload), t.revision(upload.Revision)).saying(r.Reason)
+			return at("evidence", r.Subject).phrase("erased the file of %s for %s", uploadName(upload), t.revision(upload.Revision)).saying(r.Reason)
 		}
-		return at("ledger", r.Subject).deed("erased a comment by %s", short(find[record.Comment](t, r.Subject).By.Name)).saying(r.Reason)
+		return at("ledger", r.Subject).phrase("erased a comment by %s", short(find[record.Comment](t, r.Subject).By.Name)).saying(r.Reason)
 	default:
-		return deed{}
+		return phrase{}
 	}
 }
 

@@ -17,33 +17,33 @@ var (
 	}
 )
 
-func (t *teller) ofRuns(rec record.Record) deed {
+func (t *teller) ofRuns(rec record.Record) phrase {
 	switch r := rec.(type) {
 	case *record.Run:
 		var requests []string
 		for _, claim := range r.Claims {
 			requests = append(requests, t.contract(claim.Contract).name)
 		}
-		return at("runs", r.ID).deed("started a run in %s%s", r.Environment, among(" under ", requests)).saying(r.Purpose)
+		return at("runs", r.ID).phrase("started a run in %s%s", r.Environment, among(" under ", requests)).saying(r.Purpose)
 	case *record.Step:
-		d := at("runs", r.Run).deed(steps[r.Status], t.run(r.Run))
+		d := at("runs", r.Run).phrase(steps[r.Status], t.run(r.Run))
 		d.words += when(r.Person != "", " to wait for "+short(r.Person))
 		return d.saying(r.Comment)
 	case *record.Confirmation:
-		return at("runs", r.Run).deed("confirmed the condition %s of %s for %s", r.Condition, t.contract(r.Contract), t.run(r.Run)).saying(r.Comment)
+		return at("runs", r.Run).phrase("confirmed the condition %s of %s for %s", r.Condition, t.contract(r.Contract), t.run(r.Run)).saying(r.Comment)
 	case *record.Effect:
-		d := at("effects", r.ID).deed("asked for %s%s, which was %s",
+		d := at("effects", r.ID).phrase("asked for %s%s, which was %s",
 			actionName(r.Operation, r.Target, r.Environment), when(r.Undoes != "", " to undo an earlier one"), verdicts[r.Verdict])
 		d.words += when(r.Verdict == record.EffectDenied, because(r.Reasons))
 		return d
 	case *record.Lapse:
-		return at("effects", r.Effect).deed("ended %s before it was carried out", t.effect(r.Effect)).saying(r.Comment)
+		return at("effects", r.Effect).phrase("ended %s before it was carried out", t.effect(r.Effect)).saying(r.Comment)
 	case *record.Dispatch:
-		return at("effects", r.Effect).deed("began %s", t.effect(r.Effect))
+		return at("effects", r.Effect).phrase("began %s", t.effect(r.Effect))
 	case *record.Observation:
-		return at("effects", r.Effect).deed("reported that %s %s", t.effect(r.Effect), observed[r.Outcome]).saying(r.Comment)
+		return at("effects", r.Effect).phrase("reported that %s %s", t.effect(r.Effect), observed[r.Outcome]).saying(r.Comment)
 	default:
-		return deed{}
+		return phrase{}
 	}
 }
 

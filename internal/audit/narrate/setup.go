@@ -5,6 +5,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"assent/internal/base/lists"
@@ -14,56 +15,56 @@ import (
 
 var recordID = regexp.MustCompile(`\b[a-z]+_[a-z2-7]{20}\b`)
 
-func (t *teller) ofSetUp(rec record.Record) deed {
+func (t *teller) ofSetUp(rec record.Record) phrase {
 	switch r := rec.(type) {
 	case *record.Project:
-		return at().deed("created the project %s", quote(r.Name))
+		return at().phrase("created the project %s", quote(r.Name))
 	case *record.Policy:
 		return t.policy(r)
 	case *record.Grant:
-		return at("grants", r.ID).deed("gave %s the role of %s%s", grantee(r), r.Role, limits(r.Environments, r.Areas, r.ExpiresAt))
+		return at("grants", r.ID).phrase("gave %s the role of %s%s", grantee(r), r.Role, limits(r.Environments, r.Areas, r.ExpiresAt))
 	case *record.Token:
 		roles := lists.Map(r.Roles, func(role access.Role) string { return string(role) })
-		return at("tokens", r.ID).deed("made the token %s, as %s%s%s",
+		return at("tokens", r.ID).phrase("made the token %s, as %s%s%s",
 			quote(r.Name), few(roles), limits(r.Environments, nil, r.ExpiresAt), when(r.Owner != "", ", owned by "+short(r.Owner)))
 	case *record.Signer:
-		return at("signers", r.ID).deed("trusted the signer %s%s", quote(r.Name), limits(r.Environments, nil, nil))
+		return at("signers", r.ID).phrase("trusted the signer %s%s", quote(r.Name), limits(r.Environments, nil, nil))
 	case *record.Channel:
-		return at("notifications").deed("added the %s channel %s", r.Medium, quote(r.Name))
+		return at("notifications").phrase("added the %s channel %s", r.Medium, quote(r.Name))
 	case *record.Forge:
-		return at("forge").deed("connected the repository %s at %s", short(r.Repository), short(r.URL))
+		return at("forge").phrase("connected the repository %s at %s", short(r.Repository), short(r.URL))
 	case *record.Revocation:
 		d := t.revocation(r)
 		d.words += when(r.Compromised, ", as compromised")
 		return d
 	case *record.Template:
-		return at("templates", r.Name).deed("published version %d of the template %s%s",
+		return at("templates", r.Name).phrase("published version %d of the template %s%s",
 			r.Number, quote(r.Name), when(r.Restores != nil, ", as a copy of an earlier one")).saying(r.Comment)
 	case *record.Availability:
-		return at("templates", r.Template).deed("%s the template %s", either(r.Disabled, "disabled", "enabled"), quote(r.Template)).saying(r.Comment)
+		return at("templates", r.Template).phrase("%s the template %s", either(r.Disabled, "disabled", "enabled"), quote(r.Template)).saying(r.Comment)
 	case *record.Refusal:
-		return at("ledger", r.ID).deed("was refused %s: %s", exact(recordID.ReplaceAllString(r.Operation, "…")), short(r.Message))
+		return at("ledger", r.ID).phrase("was refused %s: %s", exact(recordID.ReplaceAllString(r.Operation, "…")), short(r.Message))
 	default:
-		return deed{}
+		return phrase{}
 	}
 }
 
-func (t *teller) revocation(r *record.Revocation) deed {
+func (t *teller) revocation(r *record.Revocation) phrase {
 	switch ended := t.record(r.Subject).(type) {
 	case *record.Grant:
-		return at("grants", ended.ID).deed("revoked a grant of the role of %s%s from %s", ended.Role, limits(ended.Environments, ended.Areas, nil), grantee(ended))
+		return at("grants", ended.ID).phrase("revoked a grant of the role of %s%s from %s", ended.Role, limits(ended.Environments, ended.Areas, nil), grantee(ended))
 	case *record.Token:
-		return at("tokens", ended.ID).deed("revoked the token %s", quote(ended.Name))
+		return at("tokens", ended.ID).phrase("revoked the token %s", quote(ended.Name))
 	case *record.Signer:
-		return at("signers", ended.ID).deed("revoked the signer %s", quote(ended.Name))
+		return at("signers", ended.ID).phrase("revoked the signer %s", quote(ended.Name))
 	case *record.Channel:
-		return at("notifications").deed("removed the %s channel %s", ended.Medium, quote(ended.Name))
+		return at("notifications").phrase("removed the %s channel %s", ended.Medium, quote(ended.Name))
 	case *record.Forge:
-		return at("forge").deed("disconnected the repository %s", short(ended.Repository))
+		return at("forge").phrase("disconnected the repository %s", short(ended.Repository))
 	case *record.Endorsement:
-		return at("templates", ended.Template).deed("revoked %s acceptance of version %d of the template %s", t.whose(ended), ended.Version, quote(ended.Template))
+		return at("templates", ended.Template).phrase("revoked %s acceptance of version %d of the template %s", t.whose(ended), ended.Version, quote(ended.Template))
 	default:
-		return at("ledger", r.Subject).deed("revoked an earlier record")
+		return at("ledger", r.Subject).phrase("revoked an earlier record")
 	}
 }
 
@@ -71,7 +72,9 @@ func grantee(g *record.Grant) string {
 	if email := g.Claims["email"]; email != "" && len(g.Claims) == 1 && !g.Workload {
 		return short(email)
 	}
-	claims := lists.Map(slices.Sorted(maps.Keys(g.Claims)), func(name string) string { return name + " " + quote(g.Claims[name]) })
+	claims := lists.Map(slices.Sorted(maps.Keys(g.Claims)), func(name string) string {
+		return strings.ReplaceAll(name, "_", " ") + " " + quote(g.Claims[name])
+	})
 	return either(g.Workload, "CI jobs", "people") + " with " + cmp.Or(few(claims), "any account")
 }
 
