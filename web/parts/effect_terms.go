@@ -23,6 +23,7 @@ func EffectTermsParts(e contract.Effects) []ClausePart {
 	}
 	return []ClausePart{
 		{"A run may, without asking", permitted("")},
+		{"A run needs its owner's or a reviewer's approval to", permitted(effectaction.Owner)},
 		{"A run needs an approval to", permitted(effectaction.Required)},
 		{"A run may never", lines(ui.Mapped(e.Forbid, effectaction.Ban.Words))},
 		{"Confirmed before a run is complete", strings.Join(ui.Mapped(e.Verify, func(c contract.Condition) string { return c.Statement }), "\n")},

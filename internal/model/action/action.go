@@ -42,11 +42,16 @@ type Action struct {
 	Cost       float64         `json:"cost,omitempty"`
 }
 
-// Approval says whether a permitted action waits for a reviewer.
+// Approval says whether a permitted action waits for an approval, and whose.
 type Approval string
 
-// Required holds an action until it is approved.
-const Required Approval = "required"
+// The approvals that a permit may ask for.
+const (
+	// Required holds an action until a reviewer who has no part in it approves.
+	Required Approval = "required"
+	// Owner also lets the person who answers for the requester approve.
+	Owner Approval = "owner"
+)
 
 // Permit allows the actions that match both its patterns.
 type Permit struct {
@@ -64,7 +69,7 @@ type Ban struct {
 // Validate checks a permit that someone wrote.
 func (p Permit) Validate(field string) error {
 	return validate.First(validate.Line(field+".operation", p.Operation), validate.Line(field+".target", p.Target),
-		validate.Optional(field+".approval", string(p.Approval), func(field, value string) error { return validate.OneOf(field, Approval(value), Required) }))
+		validate.Optional(field+".approval", string(p.Approval), func(field, value string) error { return validate.OneOf(field, Approval(value), Required, Owner) }))
 }
 
 // Validate checks a ban that someone wrote.
@@ -92,7 +97,7 @@ func (p Permit) Allows(a Reading) bool {
 
 // Guards reports whether the permit asks for an approval. That restricts, so it is read as a ban is.
 func (p Permit) Guards(a Reading) bool {
-	return p.Approval == Required && Ban{p.Operation, p.Target}.Forbids(a)
+	return p.Approval != "" && Ban{p.Operation, p.Target}.Forbids(a)
 }
 
 // Forbids reads the patterns widely: any reading of the target will do, and letter case counts only

@@ -53,6 +53,7 @@ func TestEffectsAreOfTheTermsAndSurviveStoringAndEditing(t *testing.T) {
 func TestWeakeningsOfEffects(t *testing.T) {
 	t.Parallel()
 	const all, guarded = "{operation: shell, target: '*'}", "{operation: shell, target: 'git push*', approval: required}"
+	const owners = "{operation: shell, target: 'git push*', approval: owner}"
 	for _, c := range []struct {
 		was, is string
 		want    []WeakeningKind
@@ -65,6 +66,9 @@ func TestWeakeningsOfEffects(t *testing.T) {
 		{"{allow: [" + all + ", " + guarded + "]}", "{allow: [" + all + "], forbid: [{operation: shell, target: 'git *'}]}", nil},
 		{"{allow: [" + guarded + "]}", "{allow: [{operation: shell, target: 'git push*'}]}", []WeakeningKind{ApprovalDropped}},
 		{"{allow: [" + guarded + "]}", "null", nil},
+		{"{allow: [" + guarded + "]}", "{allow: [" + owners + "]}", []WeakeningKind{ApprovalDropped}},
+		{"{allow: [" + owners + "]}", "{allow: [" + guarded + "]}", nil},
+		{"{allow: [" + all + ", " + owners + "]}", "{allow: [" + all + "]}", []WeakeningKind{ApprovalDropped}},
 		{"{allow: [{operation: edit, target: a, approval: required}]}", "null", []WeakeningKind{ApprovalDropped}},
 		{"{forbid: [{operation: a}]}", "{forbid: [{operation: a, target: b*}]}", []WeakeningKind{ForbidDropped}},
 		{"{forbid: [{operation: a, target: b*}]}", "{forbid: [{operation: '*'}]}", nil},

@@ -20,9 +20,12 @@ const (
 func (e Effects) widerThan(was Effects) (w weakenings) {
 	for _, permit := range e.Allow {
 		known := slices.ContainsFunc(was.Allow, func(old action.Permit) bool { return old.Covers(permit) })
-		if permit.Approval == action.Required {
+		switch permit.Approval {
+		case action.Required:
 			w.note(!known, WiderEffects, "With an approval, a run may now %s.", permit.Words())
-		} else {
+		case action.Owner:
+			w.note(!known, WiderEffects, "With its owner's approval, a run may now %s.", permit.Words())
+		default:
 			w.note(!known, WiderEffects, "A run may now %s, without asking anyone.", permit.Words())
 		}
 	}
@@ -30,7 +33,13 @@ func (e Effects) widerThan(was Effects) (w weakenings) {
 		w.note(!e.forbids(old), ForbidDropped, "It is no longer always forbidden to %s.", old.Words())
 	}
 	for _, old := range was.Allow {
-		w.note(old.Approval == action.Required && e.frees(old), ApprovalDropped, "It no longer always takes an approval to %s.", old.Words())
+		switch {
+		case old.Approval == "":
+		case e.frees(old, action.Required, action.Owner):
+			w.note(true, ApprovalDropped, "It no longer always takes an approval to %s.", old.Words())
+		case old.Approval == action.Required:
+			w.note(e.frees(old, action.Required), ApprovalDropped, "A run's own owner may now give the approval to %s.", old.Words())
+		}
 	}
 	for _, old := range was.Verify {
 		kept := slices.ContainsFunc(e.Verify, func(c Condition) bool { return c.Statement == old.Statement })
@@ -49,18 +58,19 @@ func (e Effects) forbids(ban action.Ban) bool {
 	return slices.ContainsFunc(e.Forbid, func(b action.Ban) bool { return b.Covers(ban) })
 }
 
-// frees reports whether something that needed an approval may now be allowed without one. A file
+// frees reports whether something that needed an approval may now be allowed without one of some kinds. A file
 // needs no allow, so for one it is enough that the approval has gone.
-func (e Effects) frees(old action.Permit) bool {
+func (e Effects) frees(old action.Permit, kinds ...action.Approval) bool {
+	guards := func(p action.Permit) bool { return slices.Contains(kinds, p.Approval) }
 	if e.forbids(action.Ban{Operation: old.Operation, Target: old.Target}) ||
-		slices.ContainsFunc(e.Allow, func(p action.Permit) bool { return p.Approval == action.Required && p.Covers(old) }) {
+		slices.ContainsFunc(e.Allow, func(p action.Permit) bool { return guards(p) && p.Covers(old) }) {
 		return false
 	}
 	meets := func(operation string) bool {
 		return strings.Contains(operation+old.Operation, glob.All) || strings.EqualFold(operation, old.Operation)
 	}
 	return meets(action.Edit) || meets(action.Delete) ||
-		slices.ContainsFunc(e.Allow, func(p action.Permit) bool { return p.Approval != action.Required && meets(p.Operation) })
+		slices.ContainsFunc(e.Allow, func(p action.Permit) bool { return !guards(p) && meets(p.Operation) })
 }
 
 func raised[T int | float64](w *weakenings, what string, was, is *T) {
