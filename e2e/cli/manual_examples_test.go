@@ -34,7 +34,7 @@ func manualExamples() map[string][]example {
 			{starts: "assent gate", says: []string{"Admitted:"}, leaves: "test -e deployed"},
 		},
 		"docs/change.md": {{starts: "assent impact", says: []string{"own-account"}, given: func(r *reader) { r.claiming("reports", TestedBy("own-account")) }}},
-		"docs/checks.md": {{starts: "git apply", given: aProbe, says: []string{"control"}, leaves: "git diff --exit-code"}},
+		"docs/checks.md": {{starts: "assent test --control", given: aProbe, says: []string{"control"}, leaves: "git diff --exit-code"}},
 		"docs/command-line.md": {
 			{starts: "export ASSENT_URL", given: aTestedCommit, says: []string{"Admitted:"}, leaves: "test -e deployed"},
 			{starts: "assent import", given: anotherProjectsBundle, leaves: "assent contract pull orders"},

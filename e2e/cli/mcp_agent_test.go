@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync/atomic"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -15,7 +16,8 @@ import (
 type mcpAgent struct {
 	t *testing.T
 	*sdk.ClientSession
-	updated chan string
+	updated    chan string
+	progressed atomic.Bool
 }
 
 func startMCP(term *Terminal, variables ...string) *mcpAgent {
@@ -24,7 +26,8 @@ func startMCP(term *Terminal, variables ...string) *mcpAgent {
 	command := AssentCommand("mcp")
 	command.Dir, command.Env = term.Dir, append(command.Env, variables...)
 	client := sdk.NewClient(&sdk.Implementation{Name: "test-agent"}, &sdk.ClientOptions{
-		ResourceUpdatedHandler: func(_ context.Context, req *sdk.ResourceUpdatedNotificationRequest) { a.updated <- req.Params.URI },
+		ProgressNotificationHandler: func(context.Context, *sdk.ProgressNotificationClientRequest) { a.progressed.Store(true) },
+		ResourceUpdatedHandler:      func(_ context.Context, req *sdk.ResourceUpdatedNotificationRequest) { a.updated <- req.Params.URI },
 	})
 	var err error
 	a.ClientSession, err = client.Connect(term.T.Context(), &sdk.CommandTransport{Command: command}, &sdk.ClientSessionOptions{ProtocolVersion: "2025-11-25"})

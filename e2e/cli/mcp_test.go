@@ -77,7 +77,7 @@ func TestMCPTakesAnAgentFromProposalToGate(t *testing.T) {
 	a.refused("post_evidence", "either a path or content", `{"candidate": %q}`, candidate.ID)
 	a.refused("read_contract", "not_found: ", `{"contract": "unknown"}`)
 	a.refused("read_contract", "contract", `{}`)
-	a.refused("wait_for_answer", "from 0 to 3600", `{"id": %q, "seconds": -1}`, question.ID)
+	a.refused("wait_for_answer", "from 0 to 50", `{"id": %q, "seconds": -1}`, question.ID)
 }
 
 func TestMCPSpeaksForNoPerson(t *testing.T) {
@@ -88,7 +88,7 @@ func TestMCPSpeaksForNoPerson(t *testing.T) {
 	listed, err := a.ListTools(t.Context(), nil)
 	NoError(t, err)
 	WantItems(t, "the tools", Pluck(listed.Tools, func(tool *sdk.Tool) string { return tool.Name }),
-		"list_contracts", "read_contract", "propose", "ask", "wait_for_answer", "submit", "post_evidence", "read_gate",
+		"list_contracts", "read_contract", "propose", "ask", "wait_for_answer", "submit", "post_evidence", "read_gate", "list_impacts", "raise_impact",
 		"start_run", "request_effect", "wait_for_effect", "dispatch_effect", "report_outcome", "finish_run")
 
 	attestation := VerdictOn(TheOnly(t, p.Gate(candidate, Production).OK().Checks).Check, evidence.Satisfies)

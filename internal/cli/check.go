@@ -104,31 +104,36 @@ func (l *local) reportBranch(ctx context.Context, console *Console, server *clie
 	if err != nil {
 		return api.Candidate{}, err
 	}
-	brief, err := briefFor(ctx, server, candidate.ID, "")
+	return candidate, prepared.postBranchReport(ctx, console, server, candidate.ID, base)
+}
+
+// postBranchReport reports what a candidate changes against its merge base.
+func (s *submission) postBranchReport(ctx context.Context, console *Console, server *client.Client, candidate string, base branchBase) error {
+	brief, err := briefFor(ctx, server, candidate, "")
 	if err != nil {
-		return api.Candidate{}, err
+		return err
 	}
 	if !brief.CanReport.Allowed {
-		return api.Candidate{}, problem.New(problem.Forbidden, "This token may not report what a branch changes. Run the command as an implementer or a verifier.")
+		return problem.New(problem.Forbidden, "This token may not report what a branch changes. Run the command as an implementer or a verifier.")
 	}
-	r := l.reporter(ctx, console, server)
+	r := s.reporter(ctx, console, server)
 	r.from = baseline{commit: base.fork}
-	report := api.NewReport{ByID: api.ByID{ID: candidate.ID}, Baseline: string(base.fork), Branch: &record.Branch{}, Ancestry: &record.Ancestry{}}
+	report := api.NewReport{ByID: api.ByID{ID: candidate}, Baseline: string(base.fork), Branch: &record.Branch{}, Ancestry: &record.Ancestry{}}
 	report.Changed, err = r.changedPaths(ctx)
 	if err != nil {
-		return api.Candidate{}, err
+		return err
 	}
 	report.Inputs, report.Unresolved, err = r.inputs(brief.DependsOn)
 	if err != nil {
-		return api.Candidate{}, err
+		return err
 	}
 	report.Ancestry.Refused, err = r.refused(ctx, base.fork, brief, nil)
 	if err != nil {
-		return api.Candidate{}, err
+		return err
 	}
-	report.Branch.Inherited = base.inherited(prepared, report.Changed)
+	report.Branch.Inherited = base.inherited(s, report.Changed)
 	_, err = server.PostReport(ctx, report)
-	return candidate, err
+	return err
 }
 
 var branchHeadlines = map[gate.BranchOutcome]string{

@@ -27,12 +27,17 @@ Example:
 }
 
 func (c *mcpCommand) Run(ctx context.Context, console *Console) error {
+	if !tokenIsGiven() && !inJob() {
+		return problem.New(problem.Invalid, "ASSENT_TOKEN is not set, and an agent never acts by a person's login. Have the agent pass its own token on to this server: "+
+			"in Codex, add env_vars = [\"ASSENT_TOKEN\", \"ASSENT_URL\"] under [mcp_servers.assent]. An admin makes tokens on the project's Tokens page.")
+	}
 	server, err := Remote{Server: c.Server, Project: c.Project}.connect(ctx, console)
 	if err != nil {
 		return err
 	}
 	submit := func(ctx context.Context, in mcp.Submission) (out mcp.Submitted, err error) {
-		out.Notes = console.captureNotes(func(quiet *Console) { out.Candidate, err = submitFor(ctx, quiet, server, in) })
+		notes := console.captureNotes(func(quiet *Console) { out, err = submitFor(ctx, quiet, server, in) })
+		out.Notes = notes
 		return out, err
 	}
 	post := func(ctx context.Context, in mcp.Posting) (out mcp.Posted, err error) {
@@ -43,7 +48,12 @@ func (c *mcpCommand) Run(ctx context.Context, console *Console) error {
 		}
 		return out, err
 	}
-	return mcp.Serve(ctx, mcp.Config{API: server, Secrets: console.secrets, Version: version(), Submit: submit, Post: post}, console.In, console.Out)
+	examine := func(ctx context.Context, id string) (out mcp.Examined, err error) {
+		notes := console.captureNotes(func(quiet *Console) { out, err = examineFor(ctx, quiet, server, id) })
+		out.Notes = notes
+		return out, err
+	}
+	return mcp.Serve(ctx, mcp.Config{API: server, Secrets: console.secrets, Version: version(), Submit: submit, Post: post, Examine: examine}, console.In, console.Out)
 }
 
 // captureNotes returns the lines that a function prints beside its result.
@@ -72,9 +82,12 @@ func postFor(ctx context.Context, console *Console, server *client.Client, in mc
 	if !here.checkedOut {
 		here.revision = candidate.Revision
 	}
-	labels := Labels{Check: in.Check, Environment: in.Environment, Variant: in.Variant, Shard: in.Shard, Root: []string{in.Folder}}
+	labels := Labels{Check: in.Check, Environment: in.Environment, Variant: in.Variant, Shard: in.Shard, Root: []string{in.Folder}, Control: in.Control}
 	examined, err := files.settle(ctx, here, labels, in.ExitCode)
 	if err != nil {
+		return nil, err
+	}
+	if err := files.keepPatch("control.patch", []byte(in.Patch)); err != nil {
 		return nil, err
 	}
 	if examined.revision != candidate.Revision {
@@ -82,7 +95,12 @@ func postFor(ctx context.Context, console *Console, server *client.Client, in mc
 		if err := examined.readContracts(ctx, console); err != nil {
 			return nil, err
 		}
-		if candidate, err = examined.submitForAgent(ctx, console, server, candidate.Contracts); err != nil {
+		prepared, err := examined.prepareForAgent(ctx, console, server)
+		if err != nil {
+			return nil, err
+		}
+		candidate, err = prepared.withCommitsClaims(ctx, server, api.NewCandidate{Contracts: candidate.Contracts, Fixes: candidate.Fixes})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -93,32 +111,54 @@ func postFor(ctx context.Context, console *Console, server *client.Client, in mc
 	return reply.Value.Items, nil
 }
 
-func submitFor(ctx context.Context, console *Console, server *client.Client, in mcp.Submission) (api.Candidate, error) {
-	here, err := Source{Revision: in.Revision, Base: in.Base}.read(ctx, console)
-	if err != nil {
-		return api.Candidate{}, err
+func submitFor(ctx context.Context, console *Console, server *client.Client, in mcp.Submission) (out mcp.Submitted, _ error) {
+	source := Source{Revision: in.Revision, Base: in.Base}
+	asItIs := in.Revision == "" && !inCI()
+	load := source.read
+	if asItIs {
+		load = source.load
 	}
-	return here.submitForAgent(ctx, console, server, in.Contracts)
+	here, err := load(ctx, console)
+	if err != nil {
+		return out, err
+	}
+	if asItIs {
+		work, done, err := here.withWork(ctx, console)
+		if err != nil {
+			return out, err
+		}
+		defer done()
+		here = work
+	}
+	prepared, err := here.prepareForAgent(ctx, console, server)
+	if err != nil {
+		return out, err
+	}
+	out.Candidate, err = prepared.withCommitsClaims(ctx, server, api.NewCandidate{Contracts: in.Contracts, Fixes: in.Fixes})
+	if err != nil {
+		return out, err
+	}
+	out.NextStep = "Run the tests, call post_evidence with their report and this id, and then call read_gate."
+	if here.warnUnclaimed(ctx, console, server, out.Candidate) {
+		out.NextStep = "First read the notes: this does not claim an accepted contract that you proposed. " + out.NextStep
+	}
+	return out, nil
 }
 
-// submitForAgent submits the checkout for an agent, who may have written a secret into it.
-func (l *local) submitForAgent(ctx context.Context, console *Console, server *client.Client, contracts []string) (none api.Candidate, _ error) {
+// prepareForAgent prepares to submit the checkout for an agent, who may have written a secret into it.
+func (l *local) prepareForAgent(ctx context.Context, console *Console, server *client.Client) (*submission, error) {
 	for _, file := range l.contracts {
 		if console.secrets.In(file.text) {
-			return none, problem.New(problem.Invalid, "%s holds a secret of the environment. Take it out.", file.name)
+			return nil, problem.New(problem.Invalid, "%s holds a secret of the environment. Take it out.", file.name)
 		}
 	}
 	prepared, err := l.prepare(ctx, console, server, "", nil)
 	if err != nil {
-		return none, err
+		return nil, err
 	}
 	prepared.subject = console.secrets.Text(prepared.subject)
 	for i, commit := range prepared.commits {
 		prepared.commits[i].Subject = console.secrets.Text(commit.Subject)
 	}
-	reply, err := prepared.send(ctx, server, api.NewCandidate{Contracts: contracts})
-	if err != nil {
-		return none, err
-	}
-	return reply.Value, nil
+	return prepared, nil
 }

@@ -46,6 +46,7 @@ func (c *submitCommand) Run(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
+	here.warnUnclaimed(ctx, console, server, reply.Value)
 	if c.JSON {
 		return console.reply(reply.Raw)
 	}

@@ -23,6 +23,7 @@ type testCommand struct {
 	Command []string `arg:"" sep:"none" help:"After --, the program that runs the tests, and its arguments."`
 	Report  []string `sep:"none" placeholder:"PATTERN" help:"Where the command writes its reports, or - for standard output. Unless given, the usual places. May be repeated."`
 	Output  string   `type:"once" placeholder:"FILE" help:"Write the run to this zip, for \"assent evidence add\", and post nothing. It needs no server."`
+	Patch   string   `type:"once" placeholder:"FILE" help:"With --control: apply this patch to a scratch copy of the checkout, run the command there, and keep the patch with the result."`
 	Attached
 	Labels
 	Source
@@ -47,6 +48,7 @@ type testRun struct {
 	examined evidence.Run
 	batch    *batch
 	started  time.Time
+	scratch  scratchCopy // unset without --patch
 	// These are unset with --output.
 	server    *client.Client
 	candidate api.Candidate
@@ -55,12 +57,26 @@ type testRun struct {
 func (c *testCommand) Run(ctx context.Context, console *Console) error {
 	defer console.keepShort()()
 	t := &testRun{testCommand: c, console: console, batch: newBatch(console)}
+	if c.Patch != "" && !c.Control {
+		return problem.Field("--patch", "a patched build says nothing about the revision, so give --control too")
+	}
 	path, err := lookPath(c.Command[0])
 	if err != nil {
 		return err
 	}
 	if err := t.prepare(ctx); err != nil {
 		return err
+	}
+	if c.Patch != "" {
+		defer func() { _ = t.scratch.leave() }() // on an early return; deliver reports a failure
+		if err := t.enterScratch(ctx); err != nil {
+			return err
+		}
+		// A program of the checkout must be the copy's.
+		path, err = lookPath(c.Command[0])
+		if err != nil {
+			return err
+		}
 	}
 	reports, err := watchReports(c.Report)
 	if err != nil {
@@ -195,7 +211,13 @@ func (t *testRun) deliver(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := t.batch.keepPatch(t.Patch, t.scratch.patch); err != nil {
+		return err
+	}
 	t.batch.attach(t.here, t.Attached, t.started)
+	if err := t.scratch.leave(); err != nil {
+		return err
+	}
 	if t.Output != "" {
 		return t.write()
 	}

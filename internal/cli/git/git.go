@@ -20,6 +20,9 @@ import (
 // ErrNone says that a folder is in no checkout.
 var ErrNone = errors.New("not in a git checkout")
 
+// unreadable starts the message of a command that failed.
+const unreadable = "Git could not read the checkout: "
+
 // Checkout is a git working tree.
 type Checkout struct {
 	// Root is its top folder.
@@ -113,5 +116,5 @@ func (c *Checkout) git(ctx context.Context, input string, args ...string) ([]byt
 	case said == "":
 		said = err.Error()
 	}
-	return nil, &problem.Error{Code: problem.Invalid, Message: "Git could not read the checkout: " + said, Cause: err}
+	return nil, &problem.Error{Code: problem.Invalid, Message: unreadable + said, Cause: err}
 }

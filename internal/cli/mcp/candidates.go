@@ -8,16 +8,16 @@ import (
 	"os"
 	"path/filepath"
 
-	"assent/internal/api"
 	"assent/internal/base/problem"
 	"assent/internal/evidence"
 	"assent/internal/model/access"
 )
 
 func (s *server) addCandidateTools() {
-	addTool(s, "submit", writes, "Submit a commit of the checkout as a candidate, with its authors and the contracts that it claims. Commit first.", s.Submit)
+	addTool(s, "submit", writes, "Submit the checkout as a candidate, with its authors and the contracts that it claims. Uncommitted work becomes a snapshot, which is judged but never released.", s.Submit)
 	addTool(s, "post_evidence", writes, "Post a test report, or other evidence, on a candidate. Post failures too. Its grade follows from your token. With uncommitted changes it goes to a snapshot, whose candidate the reply names.", s.postEvidence)
-	addTool(s, "read_gate", reads, "Read what the gate would say of a candidate in an environment: each reason that holds it, and who can clear it. It asks for no release.", s.readGate)
+	addTool(s, "read_gate", reads, "Read what the gate would say of the checkout or a candidate in an environment: what you can do next, then the reasons by kind. Uncommitted work is judged as a branch that is to be merged. It asks for no release.", s.readGate)
+	s.addImpactTools()
 }
 
 type newEvidence struct {
@@ -29,9 +29,11 @@ type newEvidence struct {
 	Variant     string `json:"variant,omitempty"`
 	Shard       string `json:"shard,omitempty" jsonschema:"Which part of a split run it is, such as 2/4."`
 	ExitCode    int    `json:"exit_code,omitempty" jsonschema:"The exit code of the command that wrote it."`
+	Control     bool   `json:"control,omitempty" jsonschema:"The tests ran against a build that you broke on purpose, to show that they can fail. It neither passes nor fails the revision."`
+	Patch       string `json:"patch,omitempty" jsonschema:"For a control, the diff that broke the build. It is kept with the result."`
 }
 
-func (s *server) postEvidence(ctx context.Context, in newEvidence) (none Posted, _ error) {
+func (s *server) postEvidence(ctx context.Context, in newEvidence) (none postedEvidence, _ error) {
 	me, err := valueOf(s.API.Me(ctx))
 	if err != nil {
 		return none, err
@@ -43,6 +45,9 @@ func (s *server) postEvidence(ctx context.Context, in newEvidence) (none Posted,
 	if (in.Path == "") == (in.Content == "") {
 		return none, problem.New(problem.Invalid, "Give either a path or content.")
 	}
+	if in.Patch != "" && !in.Control {
+		return none, problem.Field("patch", "a patched build says nothing about the revision, so set control too")
+	}
 	posting := Posting{newEvidence: in, Name: cmp.Or(in.Path, "content"), Data: []byte(in.Content)}
 	if posting.Folder, err = os.Getwd(); err != nil {
 		return none, err
@@ -52,7 +57,11 @@ func (s *server) postEvidence(ctx context.Context, in newEvidence) (none Posted,
 			return none, problem.Field("path", "%v", err)
 		}
 	}
-	return s.Post(ctx, posting)
+	posted, err := s.Post(ctx, posting)
+	if err != nil {
+		return none, err
+	}
+	return s.briefPosted(posted), nil
 }
 
 // readWithin reads a file of a folder, or enough of it to tell that it is too large.
@@ -79,27 +88,4 @@ func readWithin(folder, path string) ([]byte, fs.FileInfo, error) {
 	defer func() { _ = file.Close() }() // it was only read
 	data, err := io.ReadAll(io.LimitReader(file, evidence.MaxRunBytes+1))
 	return data, info, err
-}
-
-type atGate struct {
-	Candidate   string `json:"candidate" jsonschema:"The id that submit gave."`
-	Environment string `json:"environment" jsonschema:"Such as production."`
-}
-
-type evaluation struct {
-	api.Evaluation
-	// Reports holds the addresses of the reports on the revision, newest first.
-	Reports []string `json:"reports"`
-}
-
-func (s *server) readGate(ctx context.Context, in atGate) (out evaluation, err error) {
-	if out.Evaluation, err = valueOf(s.API.DryRun(ctx, api.NewTransition{Candidate: in.Candidate, Environment: in.Environment})); err != nil {
-		return out, err
-	}
-	reports, err := valueOf(s.API.Reports(ctx, in.Candidate))
-	out.Reports = make([]string, len(reports.Items))
-	for i, report := range reports.Items {
-		out.Reports[i] = s.reportURI(report.ID)
-	}
-	return out, err
 }

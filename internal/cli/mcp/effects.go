@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -27,9 +28,14 @@ type newRun struct {
 	Purpose     string `json:"purpose,omitempty" jsonschema:"What it is for, in a line."`
 }
 
-func (s *server) startRun(ctx context.Context, in newRun) (api.RunSummary, error) {
+type runReply struct {
+	NextStep string `json:"next_step"`
+	api.RunSummary
+}
+
+func (s *server) startRun(ctx context.Context, in newRun) (runReply, error) {
 	run, err := valueOf(s.API.StartRun(ctx, api.NewRun{Contract: in.Contract, Environment: in.Environment, Release: in.Release, Parent: in.Parent, Purpose: in.Purpose}))
-	return run.RunSummary, err
+	return runReply{"Call request_effect with this id before each risky action, and finish_run at the end.", run.RunSummary}, err
 }
 
 // spec is api.EffectSpec, in words for an agent.
@@ -51,18 +57,31 @@ type newEffect struct {
 	Undoes string  `json:"undoes,omitempty" jsonschema:"The id of the effect that this one compensates."`
 }
 
-// withoutNonce keeps the nonce out of an agent's transcript.
-func withoutNonce(effect api.Effect, err error) (api.Effect, error) {
+type effectReply struct {
+	NextStep string `json:"next_step"`
+	api.Effect
+}
+
+var afterEffect = map[record.EffectStatus]string{
+	record.EffectHeld:       "Do not act yet. Give a person the transition_url, and call wait_for_effect.",
+	record.EffectAllowed:    "Call dispatch_effect just before you act.",
+	record.EffectDispatched: "If dispatch_effect has just sent it, act once. Then call report_outcome.",
+	record.EffectConfirmed:  "Go on, and call finish_run when the work is done.",
+	record.EffectInDoubt:    "Do not repeat it. A verifier or a reviewer must check the target, and report what happened.",
+}
+
+// effectReplyOf keeps the nonce out of an agent's transcript.
+func effectReplyOf(effect api.Effect, err error) (effectReply, error) {
 	effect.Nonce = ""
-	return effect, err
+	return effectReply{cmp.Or(afterEffect[effect.Status], "Do not act on this effect. Tell your user how it ended, and why."), effect}, err
 }
 
-func (s *server) requestEffect(ctx context.Context, in newEffect) (api.Effect, error) {
-	return withoutNonce(valueOf(s.API.RequestEffect(ctx, api.NewEffect{ByID: api.ByID{ID: in.Run}, EffectSpec: api.EffectSpec(in.spec), Cost: in.Cost, Undoes: in.Undoes})))
+func (s *server) requestEffect(ctx context.Context, in newEffect) (effectReply, error) {
+	return effectReplyOf(valueOf(s.API.RequestEffect(ctx, api.NewEffect{ByID: api.ByID{ID: in.Run}, EffectSpec: api.EffectSpec(in.spec), Cost: in.Cost, Undoes: in.Undoes})))
 }
 
-func (s *server) waitForEffect(ctx context.Context, in waiting) (api.Effect, error) {
-	return withoutNonce(await(ctx, in, s.API.Effect, func(effect api.Effect) bool { return effect.Status != record.EffectHeld }))
+func (s *server) waitForEffect(ctx context.Context, in waiting) (effectReply, error) {
+	return effectReplyOf(await(ctx, in, s.API.Effect, func(effect api.Effect) bool { return effect.Status != record.EffectHeld }))
 }
 
 type dispatch struct {
@@ -70,7 +89,7 @@ type dispatch struct {
 	spec
 }
 
-func (s *server) dispatchEffect(ctx context.Context, in dispatch) (none api.Effect, _ error) {
+func (s *server) dispatchEffect(ctx context.Context, in dispatch) (none effectReply, _ error) {
 	effect, err := valueOf(s.API.Effect(ctx, in.ID))
 	if err != nil {
 		return none, err
@@ -81,7 +100,7 @@ func (s *server) dispatchEffect(ctx context.Context, in dispatch) (none api.Effe
 	if effect, err = valueOf(s.API.Dispatch(ctx, api.NewDispatch{ByID: api.ByID{ID: in.ID}, EffectSpec: api.EffectSpec(in.spec), Nonce: effect.Nonce})); err == nil {
 		s.dispatched.Store(in.ID, true)
 	}
-	return withoutNonce(effect, err)
+	return effectReplyOf(effect, err)
 }
 
 type outcome struct {
@@ -91,12 +110,12 @@ type outcome struct {
 	Comment   string          `json:"comment,omitempty"`
 }
 
-func (s *server) reportOutcome(ctx context.Context, in outcome) (none api.Effect, _ error) {
+func (s *server) reportOutcome(ctx context.Context, in outcome) (none effectReply, _ error) {
 	// By the same route a reviewer's token would vouch for someone else's effect.
 	if _, ours := s.dispatched.Load(in.ID); !ours {
 		return none, problem.New(problem.Forbidden, "This tool reports only on an effect that dispatch_effect sent since this server started. A verifier or a reviewer must observe any other.")
 	}
-	return valueOf(s.API.Observe(ctx, api.NewObservation{ByID: api.ByID{ID: in.ID}, Outcome: in.Outcome, PostState: in.PostState, Comment: in.Comment}))
+	return effectReplyOf(valueOf(s.API.Observe(ctx, api.NewObservation{ByID: api.ByID{ID: in.ID}, Outcome: in.Outcome, PostState: in.PostState, Comment: in.Comment})))
 }
 
 type ending struct {
@@ -105,7 +124,7 @@ type ending struct {
 	Comment string           `json:"comment,omitempty" jsonschema:"Why. A failure needs one."`
 }
 
-func (s *server) finishRun(ctx context.Context, in ending) (api.RunSummary, error) {
+func (s *server) finishRun(ctx context.Context, in ending) (runReply, error) {
 	end := s.API.CompleteRun
 	switch in.Status {
 	case record.RunComplete:
@@ -114,8 +133,8 @@ func (s *server) finishRun(ctx context.Context, in ending) (api.RunSummary, erro
 	case record.RunCancelled:
 		end = s.API.CancelRun
 	default:
-		return api.RunSummary{}, problem.Field("status", "this must be complete, failed or cancelled")
+		return runReply{}, problem.Field("status", "this must be complete, failed or cancelled")
 	}
 	run, err := valueOf(end(ctx, api.Comment{ByID: api.ByID{ID: in.ID}, Comment: in.Comment}))
-	return run.RunSummary, err
+	return runReply{"Tell your user how the run ended. Further effects need a new run.", run.RunSummary}, err
 }

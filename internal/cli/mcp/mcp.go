@@ -34,17 +34,21 @@ type Config struct {
 	Submit func(context.Context, Submission) (Submitted, error)
 	// Post posts a file as the command line does, so that it is bound to what was tested and holds no secret.
 	Post func(context.Context, Posting) (Posted, error)
+	// Examine finds the candidate with an id or, given none, submits the checkout as it is.
+	Examine func(ctx context.Context, id string) (Examined, error)
 }
 
 // Submission asks to submit the checkout.
 type Submission struct {
-	Revision  string   `json:"revision,omitempty" jsonschema:"A commit. HEAD unless given."`
+	Revision  string   `json:"revision,omitempty" jsonschema:"A commit. Unless given, the checkout as it is."`
 	Base      string   `json:"base,omitempty" jsonschema:"Count the authors of every commit since this one."`
 	Contracts []string `json:"contracts,omitempty" jsonschema:"Claims besides the files in .assent/contracts: a key for its latest version, or key@2."`
+	Fixes     []string `json:"fixes,omitempty" jsonschema:"The ids of the problems that this fixes. Each also needs a new test that passes."`
 }
 
 // Submitted is a candidate, with what the command line would have printed beside it.
 type Submitted struct {
+	NextStep string `json:"next_step"`
 	api.Candidate
 	Notes []string `json:"notes,omitempty"`
 }
@@ -62,8 +66,8 @@ type Posting struct {
 // Posted is the evidence that a file became. More holds that of a zip's further reports.
 type Posted struct {
 	api.Evidence
-	More  []api.Evidence `json:"more,omitempty"`
-	Notes []string       `json:"notes,omitempty"`
+	More  []api.Evidence
+	Notes []string
 }
 
 type server struct {

@@ -40,6 +40,7 @@ func addTool[In, Out any](s *server, name string, k kind, description string, do
 		if err != nil {
 			return nil, nil, err
 		}
+		defer sendProgress(ctx, req)()
 		out, err := do(ctx, in)
 		if err != nil {
 			return nil, nil, err
@@ -94,25 +95,27 @@ func valueOf[T any](reply *client.Reply[T], err error) (value T, _ error) {
 }
 
 const (
-	// usualWait is less than the minute after which many clients give up on a call.
-	usualWait   = 50
-	longestWait = 3600
+	// longestWait, in seconds, and lastPoll add up to less than the minute after which many clients give up on a call.
+	longestWait = 50
+	lastPoll    = 5 * time.Second
 )
 
 type waiting struct {
 	ID      string `json:"id"`
-	Seconds *int   `json:"seconds,omitempty" jsonschema:"The longest to wait: 50 unless given, at most 3600. With 0 it looks once."`
+	Seconds *int   `json:"seconds,omitempty" jsonschema:"The longest to wait: 50 unless you give less. With 0 it looks once."`
 }
 
 // await polls until done or the deadline, and retries while the server is down.
 func await[T any](ctx context.Context, in waiting, look func(context.Context, string) (*client.Reply[T], error), done func(T) bool) (none T, _ error) {
-	seconds := usualWait
+	seconds := longestWait
 	if in.Seconds != nil {
-		seconds = *in.Seconds
+		seconds = min(*in.Seconds, longestWait)
 	}
-	if seconds < 0 || seconds > longestWait {
+	if seconds < 0 {
 		return none, problem.Field("seconds", "this must be from 0 to %d", longestWait)
 	}
+	ctx, cancel := context.WithTimeout(ctx, longestWait*time.Second+lastPoll)
+	defer cancel()
 	return valueOf(client.Await(ctx, client.Wait[T]{
 		Limit: time.Duration(seconds) * time.Second, Done: done,
 		Poll:      func() (*client.Reply[T], error) { return look(ctx, in.ID) },
