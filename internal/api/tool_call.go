@@ -1,6 +1,7 @@
 package api
 
 import (
+	"assent/internal/model/action"
 	"assent/internal/model/record"
 )
 
@@ -27,9 +28,11 @@ type NewToolCall struct {
 // CallPart is one command, fetch, tool or file of a call. A file is named from the repository's
 // root, or else by its absolute path.
 type CallPart struct {
-	Operation string `json:"operation"`
-	Target    string `json:"target"`
-	Unclear   string `json:"unclear,omitempty" doc:"Why what it would do cannot be known. Such a part is never allowed without an approval."`
+	Operation  string       `json:"operation"`
+	Target     string       `json:"target"`
+	Unclear    string       `json:"unclear,omitempty" doc:"Why what it would do cannot be known. Such a part needs an approval, unless known_words settles it."`
+	KnownWords int          `json:"known_words,omitempty" doc:"Of an unclear command, how many words at its start are known. It needs no approval if no words after them could change the answer."`
+	Class      action.Class `json:"class,omitempty" doc:"What a command does: publish, merge, deploy, send, discard or reconfigure."`
 }
 
 // WholeCall is the call that some parts were taken from.

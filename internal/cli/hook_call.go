@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"assent/internal/api"
@@ -62,6 +63,9 @@ func (c *hookCall) request(call hook.Call) api.NewToolCall {
 	for _, part := range call.Parts {
 		written := part.Target
 		part.Target = c.secrets.Text(written)
+		if part.Target != written || len(part.Target) > api.MaxCallText {
+			part.KnownWords = 0
+		}
 		switch {
 		case len(part.Target) > api.MaxCallText:
 			part.Target, part.Unclear = cut(part.Target), "it is too long to be checked whole"
@@ -100,7 +104,10 @@ func refusalOf(answer api.ToolCall, parts []api.CallPart) string {
 		lines = append(lines, fmt.Sprintf("And %d more, which the run's page lists.", more))
 	}
 	for _, part := range parts {
-		if part.Unclear != "" && answer.Status == record.EffectHeld {
+		heldAsUnclear := func(e api.Effect) bool {
+			return (part.KnownWords == 0 || e.Target == part.Target) && slices.ContainsFunc(e.Reasons, func(r reason.Reason) bool { return r.Code == reason.CommandUnparsable })
+		}
+		if part.Unclear != "" && slices.ContainsFunc(answer.Effects, heldAsUnclear) {
 			lines = append(lines, "A part is unclear: "+part.Unclear+". Written out plainly, it may need no approval.")
 			break
 		}

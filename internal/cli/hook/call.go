@@ -39,7 +39,9 @@ func kindOf(tool string) toolKind {
 		return fetches
 	case "Read", "Glob", "Grep", "LS", "List", "LSP", "NotebookRead", "ReadLints", "SemanticSearch", "ToolSearch", "view_image",
 		"TodoWrite", "TodoRead", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop", "BashOutput", "KillShell", "update_plan",
-		"Task", "Agent", "spawn_agent", "wait_agent", "Skill", "AskUserQuestion", "AskQuestion", "request_user_input", "EnterPlanMode", "ExitPlanMode":
+		"Task", "Agent", "spawn_agent", "wait_agent", "Skill", "AskUserQuestion", "AskQuestion", "request_user_input", "EnterPlanMode", "ExitPlanMode",
+		"SendMessage", "ListAgents", "EnterWorktree", "CronList", "KillBash", "send_input", "send_message", "resume_agent", "close_agent", "list_agents",
+		"read_file", "list_dir", "grep_files", "tool_search", "SwitchMode", "CreatePlan", "Await":
 		return harmless
 	}
 	return other
@@ -117,6 +119,8 @@ type parts struct {
 	steps           int
 	// made holds the folders that the call makes before it uses them.
 	made []string
+	// switched is the branch that the call last switched to.
+	switched string
 }
 
 func (f *parts) read(kind toolKind, dir, value string) {
@@ -135,9 +139,12 @@ func (f *parts) read(kind toolKind, dir, value string) {
 }
 
 func (f *parts) add(operation, target, unclear string) {
-	part := api.CallPart{Operation: operation, Target: target, Unclear: unclear}
-	if unclear != "" {
-		part.Target = cmp.Or(strings.TrimSpace(target), "...")
+	f.addPart(api.CallPart{Operation: operation, Target: target, Unclear: unclear})
+}
+
+func (f *parts) addPart(part api.CallPart) {
+	if part.Unclear != "" {
+		part.Target = cmp.Or(strings.TrimSpace(part.Target), "...")
 	}
 	if len(f.list) <= api.MaxCallParts && !slices.Contains(f.list, part) {
 		f.list = append(f.list, part)

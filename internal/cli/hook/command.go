@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"assent/internal/api"
 	"assent/internal/base/lists"
 	"assent/internal/model/action"
 )
@@ -39,7 +40,11 @@ func (f *parts) simple(call *syntax.CallExpr, s shell, input *word) ends {
 func (f *parts) assign(a *syntax.Assign, s shell, exported bool) shell {
 	name, value := a.Name.Value, s.value(a.Value)
 	if a.Append || a.Array != nil || a.Index != nil {
+		appended := a.Append && a.Value != nil && strings.HasPrefix(strings.TrimPrefix(value.text, `"`), ":")
 		value = word{text: "..."}
+		if appended {
+			value.text = "$" + name + source(a.Value)
+		}
 	}
 	f.export(word{name + "=" + value.text, value.known}, !exported && name == strings.ToLower(name))
 	return s.set(name, value.text, value.known)
@@ -47,13 +52,18 @@ func (f *parts) assign(a *syntax.Assign, s shell, exported bool) shell {
 
 func (f *parts) export(pair word, mayBeUnknown bool) {
 	name, value, _ := strings.Cut(pair.text, "=")
-	unclear := ""
-	if !pair.known && !mayBeUnknown {
-		unclear = unknownWords
-	} else if slices.Contains([]string{"IFS", "CDPATH", "PWD", "GLOBIGNORE"}, name) {
-		unclear = "it changes what later words mean"
+	set := word{value, pair.known}
+	part := api.CallPart{Operation: action.Shell, Target: "export " + name + "=" + commandLine([]word{set}), Class: classOfVariable(name, set)}
+	switch {
+	case slices.Contains([]string{"IFS", "CDPATH", "PWD", "GLOBIGNORE"}, name):
+		part.Unclear = "it changes what later words mean"
+	case pair.known || mayBeUnknown:
+	case syntax.ValidName(name):
+		part.Unclear, part.KnownWords = unknownWords, 1
+	default:
+		part.Unclear = unknownWords
 	}
-	f.add(action.Shell, "export "+name+"="+commandLine([]word{{value, pair.known}}), unclear)
+	f.addPart(part)
 }
 
 func (f *parts) declare(c *syntax.DeclClause, s shell) shell {
@@ -89,7 +99,7 @@ func (f *parts) command(args []word, s shell, input *word) ends {
 	case "pushd", "popd":
 		s.dir = ""
 	case "read", "unset", "mapfile", "readarray", "getopts", "source", ".":
-		f.program(args)
+		f.opaque(args, "")
 		s.vars = nil
 	case "printf":
 		f.program(args)
@@ -109,7 +119,7 @@ func (f *parts) command(args []word, s shell, input *word) ends {
 	case "find":
 		f.find(args, s)
 	case "git":
-		f.git(args, s)
+		return ends{f.git(args, s), s}
 	default:
 		if wrapper, ok := wrapperOf(name); ok {
 			return f.unwrap(wrapper, args, s, input)
@@ -120,17 +130,43 @@ func (f *parts) command(args []word, s shell, input *word) ends {
 	return always(s)
 }
 
+// program adds a command that the hook looks no further into.
 func (f *parts) program(args []word) {
-	name, unclear := args[0].text, ""
+	name := args[0].text
 	prints := name == "printf" && len(args) > 1 && args[1].known && !strings.HasPrefix(args[1].text, "-")
-	if !allKnown(args) && !prints && !slices.Contains(inert, name) {
-		unclear = unknownWords
+	switch {
+	case prints || slices.Contains(inert, name):
+		f.add(action.Shell, commandLine(args), "")
+	case changesFiles(name) || name == "printf":
+		f.opaque(args, "")
+	default:
+		f.classified(args, f.classOf(args))
 	}
-	f.add(action.Shell, commandLine(args), unclear)
+}
+
+// classified adds a command whose unknown words matter only if the contract looks at them, or if its class is undecided.
+func (f *parts) classified(args []word, class action.Class) {
+	if class == undecided {
+		f.add(action.Shell, commandLine(args), unknownWords)
+		return
+	}
+	part := api.CallPart{Operation: action.Shell, Target: commandLine(args), Class: class}
+	if unknown := slices.IndexFunc(args, func(w word) bool { return !w.known }); unknown >= 0 {
+		part.Unclear, part.KnownWords = unknownWords, len(strings.Fields(commandLine(args[:unknown])))
+	}
+	f.addPart(part)
+}
+
+// opaque adds a command in which an unknown word could name a file to change, or a command to run.
+func (f *parts) opaque(args []word, class action.Class) {
+	if !allKnown(args) {
+		class = undecided
+	}
+	f.classified(args, class)
 }
 
 func (f *parts) changeFolder(args []word, s shell) ends {
-	moved := shell{vars: s.vars}
+	moved := shell{vars: s.vars, switched: s.switched}
 	if len(args) != 1 || !args[0].known || strings.HasPrefix(args[0].text, "-") || (s.dir == "" && !path.IsAbs(args[0].text)) {
 		return ends{moved, s}
 	}
@@ -190,34 +226,4 @@ func (f *parts) patchCommand(args []word, s shell, input *word) {
 		return
 	}
 	f.patch(s.dir, input.text)
-}
-
-// git is matched by its subcommand, whichever options stand before that.
-func (f *parts) git(args []word, s shell) {
-	rest := args[1:]
-	for len(rest) > 1 && rest[0].known && strings.HasPrefix(rest[0].text, "-") {
-		taken := 1
-		switch rest[0].text {
-		case "--no-pager", "-P":
-		case "-C":
-			taken, s = 2, f.changeFolder(rest[1:2], s).ok
-			if dir, _ := resolve(s.dir); s.dir == "" || path.IsAbs(f.place.name(dir)) {
-				f.program(slices.Concat(args[:1], rest[:2])) // another repository
-			}
-		case "-c", "--git-dir", "--work-tree", "--namespace", "--config-env":
-			taken = 2
-			fallthrough
-		default:
-			f.program(slices.Concat(args[:1], rest[:taken]))
-		}
-		rest = rest[taken:]
-	}
-	f.program(slices.Concat(args[:1], rest))
-	if len(rest) > 0 && (rest[0].text == "rm" || rest[0].text == "mv") {
-		f.touches(rest, s)
-		// Git expands a pattern itself, and in every folder below.
-		if rest[0].text == "rm" && slices.ContainsFunc(rest, func(w word) bool { return strings.ContainsAny(w.text, "*?") || strings.HasPrefix(w.text, ":") }) {
-			f.add(action.Shell, commandLine(slices.Concat(args[:1], rest)), "it cannot be told which files it changes")
-		}
-	}
 }

@@ -12,6 +12,8 @@ import (
 const (
 	maxScript = 1 << 20
 	maxSteps  = 2000
+	// maxWords is the most words of a command among which its subcommand is looked for.
+	maxWords = 24
 	// maxNesting bounds the parser's stack, whose overflow could not be recovered from.
 	maxNesting = 20_000
 )
@@ -21,6 +23,8 @@ const (
 type shell struct {
 	dir  string
 	vars map[string]string
+	// switched is the branch that the script has switched to, if that is certain.
+	switched string
 }
 
 func (s shell) set(name, value string, known bool) shell {
@@ -36,6 +40,9 @@ func (s shell) set(name, value string, known bool) shell {
 func (s shell) or(other shell) shell {
 	if s.dir != other.dir {
 		s.dir = ""
+	}
+	if s.switched != other.switched {
+		s.switched = ""
 	}
 	s.vars = maps.Clone(s.vars)
 	maps.DeleteFunc(s.vars, func(name, value string) bool {

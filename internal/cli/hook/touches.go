@@ -8,17 +8,22 @@ import (
 	"assent/internal/model/action"
 )
 
+// changesFiles is true of the programs whose files touches must be able to name.
+func changesFiles(program string) bool {
+	return slices.Contains([]string{"rm", "unlink", "tee", "touch", "truncate", "sed", "gsed", "dd", "cp", "mv", "ln"}, program)
+}
+
 // touches adds the files that the usual file commands change, so that a contract can allow them
 // without giving up its scope. What any other program writes is seen only by the gate.
 func (f *parts) touches(args []word, s shell) {
 	if !allKnown(args) {
-		return // the command is held as a whole
+		return // the command is held as a whole, if it is one of these
 	}
 	var edited []word
 	switch name := args[0].text; name {
 	case "rm", "unlink":
 		_, files := split(args[1:])
-		f.each(action.Delete, files, s, f.remove)
+		f.each(action.Delete, files, s, f.removeUnlessIgnored)
 	case "mkdir":
 		_, folders := split(args[1:], "-m")
 		for _, folder := range folders {
@@ -28,6 +33,8 @@ func (f *parts) touches(args []word, s shell) {
 		_, edited = split(args[1:], "-s", "-r", "-d", "-t")
 	case "sed", "gsed":
 		edited = editedInPlace(args[1:])
+	case "curl", "wget":
+		edited = requestOptionsOf(name).read(args[1:]).outputs
 	case "dd":
 		for _, arg := range args {
 			if file, ok := strings.CutPrefix(arg.text, "of="); ok {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,10 +114,13 @@ func (s shell) knows(w *syntax.Word) bool {
 	return known
 }
 
-// output knows two substitutions: pwd, and cat of a here-document, which is how agents write a commit's message.
+// output knows a few substitutions: pwd, the count of processors, and cat of a here-document, which is how agents write a commit's message.
 func (s shell) output(c *syntax.CmdSubst) (string, bool) {
 	if len(c.Stmts) != 1 {
 		return "", false
+	}
+	if _, simple := c.Stmts[0].Cmd.(*syntax.CallExpr); simple && slices.Contains([]string{"nproc", "getconf _NPROCESSORS_ONLN", "sysctl -n hw.ncpu", "sysctl -n hw.logicalcpu"}, source(c.Stmts[0])) {
+		return strconv.Itoa(runtime.NumCPU()), true
 	}
 	call, ok := c.Stmts[0].Cmd.(*syntax.CallExpr)
 	if !ok || len(call.Args) != 1 || len(call.Assigns) > 0 {

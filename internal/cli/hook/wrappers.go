@@ -73,7 +73,13 @@ func (f *parts) unwrap(w wrapper, args []word, s shell, input *word) ends {
 		return always(s)
 	}
 	for (name == "env" || w.checked) && len(inner) > 0 && strings.Contains(inner[0].text, "=") {
-		f.export(inner[0], false)
+		// Without quotes, an unknown value may be split into further words, and so name the command.
+		pair := inner[0]
+		_, value, _ := strings.Cut(pair.text, "=")
+		if !pair.known && !isQuoted(value) && !extendsPath(word{text: value}) {
+			f.opaque(args, "")
+		}
+		f.export(pair, false)
 		inner = inner[1:]
 	}
 	if w.checked || len(inner) == 0 {
@@ -108,8 +114,12 @@ func withUnknown(args []word, mark string) []word {
 	return args
 }
 
+func isQuoted(text string) bool {
+	return len(text) > 1 && text[0] == '"' && strings.IndexByte(text[1:], '"') == len(text)-2
+}
+
 func (f *parts) find(args []word, s shell) {
-	f.program(args)
+	f.opaque(args, "")
 	for i, arg := range args {
 		switch arg.text {
 		case "-delete", "-fprint", "-fprint0", "-fprintf", "-fls":

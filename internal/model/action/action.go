@@ -5,7 +5,6 @@ package action
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"assent/internal/base/glob"
 	"assent/internal/base/validate"
@@ -40,6 +39,9 @@ type Action struct {
 	Parameters json.RawMessage `json:"parameters,omitempty"`
 	PreState   string          `json:"pre_state,omitempty"`
 	Cost       float64         `json:"cost,omitempty"`
+	Class      Class           `json:"class,omitempty"`
+	// KnownWords is how many words at the start of an Unparsable command are known, if only the others make it unclear.
+	KnownWords int `json:"known_words,omitempty"`
 }
 
 // Approval says whether a permitted action waits for an approval, and whose.
@@ -100,10 +102,15 @@ func (p Permit) Guards(a Reading) bool {
 	return p.Approval != "" && Ban{p.Operation, p.Target}.Forbids(a)
 }
 
+func (b Ban) names(a Reading) bool {
+	operation := glob.Fold(b.Operation)
+	return glob.Match(operation, a.foldedOperation()) || a.Class != "" && operation == glob.Fold(string(a.Class))
+}
+
 // Forbids reads the patterns widely: any reading of the target will do, and letter case counts only
 // in a command, where -d is not -D.
 func (b Ban) Forbids(a Reading) bool {
-	if !glob.Match(glob.Fold(b.Operation), glob.Fold(strings.TrimSpace(a.Operation))) {
+	if !b.names(a) {
 		return false
 	}
 	if b.Target == "" {

@@ -21,6 +21,8 @@ func words(operation, target string) string {
 		verb, thing = "run", "any command"
 	case Tool:
 		verb, thing = "use", "any tool"
+	case OtherTool:
+		verb, thing = "use", "any other tool"
 	case Fetch, Edit, Delete:
 		verb = operation
 	default:

@@ -38,7 +38,7 @@ func (d *decision) permission() {
 			d.hold(reason.EffectNeedsApproval, Terms{}, fmt.Sprintf("The run %s allows this only with an approval.", limit.Run))
 		}
 	}
-	if d.Action.Kind == action.Unparsable {
+	if d.unclear(binding) {
 		d.hold(reason.CommandUnparsable, Terms{}, "What this command would do cannot be told from its text.")
 	}
 	if d.inRepository() && d.controlPlane() {
@@ -80,11 +80,13 @@ func (d *decision) unpermitted(binding []Terms) {
 }
 
 func (d *decision) allowed(permits []action.Permit) bool {
-	return slices.ContainsFunc(permits, func(p action.Permit) bool { return p.Allows(d.asked) })
+	asked := d.asked.Under(permits)
+	return slices.ContainsFunc(permits, func(p action.Permit) bool { return p.Allows(asked) })
 }
 
 func (d *decision) guarded(permits []action.Permit) bool {
-	return slices.ContainsFunc(permits, func(p action.Permit) bool { return p.Guards(d.asked) })
+	asked := d.asked.Under(permits)
+	return slices.ContainsFunc(permits, func(p action.Permit) bool { return p.Guards(asked) })
 }
 
 // inRepository reports whether the scope decides. A file elsewhere needs an allow, like any target.

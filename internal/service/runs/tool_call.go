@@ -90,7 +90,8 @@ func partsOf(in api.NewToolCall) (parts []callPart, err error) {
 	for i, given := range in.Parts {
 		field := fmt.Sprintf("parts[%d]", i)
 		if err := validate.First(validate.Line(field+".operation", given.Operation), validate.Text(field+".target", given.Target),
-			validate.Optional(field+".unclear", given.Unclear, validate.Line)); err != nil {
+			validate.Optional(field+".unclear", given.Unclear, validate.Line),
+			validate.Optional(field+".class", string(given.Class), func(field, _ string) error { return validate.OneOf(field, given.Class, action.Classes()...) })); err != nil {
 			return nil, err
 		}
 		part, err := partOf(given, in.WholeCall)
@@ -114,8 +115,12 @@ func partOf(given api.CallPart, whole api.WholeCall) (part callPart, err error) 
 	}
 	part.written = given.Target
 	part.bound, err = actionOf(api.EffectSpec{Operation: given.Operation, Target: withoutPasswords(given.Target), Parameters: parameters})
+	part.bound.Class = given.Class
 	if given.Unclear != "" {
 		part.bound.Kind = action.Unparsable
+		if part.written == part.bound.Target { // a rule might match a password that is not stored
+			part.bound.KnownWords = max(given.KnownWords, 0)
+		}
 	} else if given.Operation == action.Edit || given.Operation == action.Delete {
 		part.bound.Kind = action.File
 	}
