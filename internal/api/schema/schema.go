@@ -108,6 +108,7 @@ func required(t reflect.Type) []string {
 func vocabulary(t reflect.Type) []any {
 	return map[reflect.Type][]any{
 		reflect.TypeFor[access.Grade]():      words(access.Grades()...),
+		reflect.TypeFor[action.Class]():      words(action.Classes()...),
 		reflect.TypeFor[action.Approval]():   words(action.Required, action.Owner),
 		reflect.TypeFor[contract.Risk]():     words(contract.Risks()...),
 		reflect.TypeFor[contract.Method]():   words(contract.Methods()...),
