@@ -22,7 +22,7 @@ func TestCompletionInBash(t *testing.T) {
 	for words, want := range map[string]string{
 		`ga`:                                  "gate",
 		`_`:                                   "",
-		`contract ""`:                         "lint pull push",
+		`contract ""`:                         "lint pull push wait",
 		`gate --env`:                          "--environment",
 		`gate --help --dry`:                   "--dry-run",
 		`gate --environment ""`:               "",

@@ -52,6 +52,9 @@ func TestMCPTakesAnAgentFromProposalToGate(t *testing.T) {
 	WantEqual(t, "the question, unanswered", useTool[api.Question](a, "wait_for_answer", `{"id": %q, "seconds": 0}`, question.ID).Status, contract.Open)
 	p.Requester.Dismiss(question).OK()
 	WantEqual(t, "the question, dismissed", useTool[api.Question](a, "wait_for_answer", `{"id": %q}`, question.ID).Status, contract.Dismissed)
+	needless := useTool[api.Question](a, "ask", `{"contract": %q, "text": "Do gifts count?"}`, Orders)
+	WantEqual(t, "the question, withdrawn", useTool[api.Question](a, "withdraw_question", `{"id": %q}`, needless.ID).Status, contract.Withdrawn)
+	term.Run(0, "git add .assent/contracts/orders.yaml && git commit --quiet --message Promise")
 	p.Requester.Accept(p.Requester.Contract(Orders).OK()).OK()
 	WantTrue(t, "it reads as accepted", useTool[api.Contract](a, "read_contract", `{"contract": %q}`, Orders).Accepted)
 	WantEqual(t, "the list", TheOnly(t, useTool[api.List[api.ContractSummary]](a, "list_contracts", `{}`).Items).Key, Orders)
@@ -88,6 +91,7 @@ func TestMCPSpeaksForNoPerson(t *testing.T) {
 	listed, err := a.ListTools(t.Context(), nil)
 	NoError(t, err)
 	WantItems(t, "the tools", Pluck(listed.Tools, func(tool *sdk.Tool) string { return tool.Name }),
+		"inbox", "comment", "withdraw_question", "wait_for_acceptance", "pull_contract",
 		"list_contracts", "read_contract", "propose", "ask", "wait_for_answer", "submit", "post_evidence", "read_gate", "list_impacts", "raise_impact",
 		"start_run", "request_effect", "wait_for_effect", "dispatch_effect", "report_outcome", "finish_run")
 

@@ -40,13 +40,18 @@ Commands that talk to a server read ASSENT_URL, ASSENT_PROJECT and ASSENT_TOKEN 
 "assent --version" prints the version.`
 
 type commands struct {
-	Init     initCommand   `cmd:"" help:"Set this checkout up: its project, its tokens and .assent/."`
-	Login    loginCommand  `cmd:"" help:"Sign this command line in as you, through a browser."`
-	Logout   logoutCommand `cmd:"" help:"Sign this command line out."`
+	Init     initCommand      `cmd:"" help:"Set this checkout up: its project, its tokens and .assent/."`
+	Login    loginCommand     `cmd:"" help:"Sign this command line in as you, through a browser."`
+	Logout   logoutCommand    `cmd:"" help:"Sign this command line out."`
+	Inbox    inboxCommand     `cmd:"" help:"List your work, in the requesters' words, with the next step of each."`
+	Comment  commentCommand   `cmd:"" help:"Reply to a requester."`
+	Question questionCommands `cmd:"" help:"Ask the requester, and wait for the answer."`
+	Propose  proposeCommand   `cmd:"" help:"Propose a contract's next version, and write its file into the checkout."`
 	Contract struct {
-		Push pushCommand `cmd:"" help:"Propose a file as a contract's next version."`
-		Pull pullCommand `cmd:"" help:"Write a contract's latest version into the checkout."`
-		Lint lintCommand `cmd:"" help:"Check a contract's file, without a server."`
+		Push pushCommand         `cmd:"" help:"Propose a file as a contract's next version."`
+		Pull pullCommand         `cmd:"" help:"Write a contract's latest version into the checkout."`
+		Wait contractWaitCommand `cmd:"" help:"Wait until a requester accepts or declines a contract."`
+		Lint lintCommand         `cmd:"" help:"Check a contract's file, without a server."`
 	} `cmd:"" help:"Work with contracts."`
 	Submit   submitCommand `cmd:"" help:"Submit the checkout as a candidate, with its authors and claims."`
 	Test     testCommand   `cmd:"" help:"Run tests, and post the reports that they write with their exit code."`

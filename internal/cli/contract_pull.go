@@ -1,22 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
-	"os"
-	"path"
-	"path/filepath"
-	"strings"
 
-	"assent/internal/api"
-	"assent/internal/base/problem"
 	"assent/internal/base/validate"
-	"assent/internal/cli/client"
-	"assent/internal/cli/git"
-	"assent/internal/model/contract"
-	"assent/internal/model/spec"
+	"assent/internal/cli/work"
 )
 
 type pullCommand struct {
@@ -43,14 +31,7 @@ func (c *pullCommand) Run(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
-	root := "."
-	repo, err := git.Find(ctx, root)
-	if err == nil {
-		root = repo.Root
-	} else if !errors.Is(err, git.ErrNone) {
-		return err
-	}
-	file, err := git.Existing(root, c.Key)
+	file, err := work.FindFile(ctx, c.Key)
 	if err != nil {
 		return err
 	}
@@ -70,14 +51,11 @@ func (c *pullCommand) Run(ctx context.Context, console *Console) error {
 			return err
 		}
 		file.Path, outcome = c.To, "%s now holds version %d of %s."
-	case isSpec(file):
+	case file.IsSpec():
 		outcome = "%s is a spec, so it was left as it is. To have version %d of %s as YAML, give --to FILE."
-	case c.Force || !saysTheSame(file, latest.Value):
-		if err := c.mayReplace(ctx, server, repo, file, latest.Value.Version); err != nil {
+	case c.Force || !file.Says(latest.Value):
+		if err := file.Replace(ctx, server, latest.Value, c.Force); err != nil {
 			return err
-		}
-		if err := writeContract(root, file.Path, latest.Value); err != nil {
-			return inFile(file.Path, err)
 		}
 		outcome = "%s now holds version %d of %s."
 	}
@@ -89,59 +67,4 @@ func (c *pullCommand) Run(ctx context.Context, console *Console) error {
 		console.say("%s holds the answers.", c.Answers)
 	}
 	return nil
-}
-
-// isSpec reports whether a file is in another format than Assent's own, which alone can be written.
-func isSpec(file git.File) bool {
-	if extension := strings.ToLower(path.Ext(file.Path)); extension == ".md" || extension == ".prompt" {
-		return true
-	}
-	read, err := spec.Read(file.Data)
-	return err == nil && read.Own == nil
-}
-
-// mayReplace refuses to lose what neither HEAD nor an earlier version holds. Outside a checkout, repo is nil.
-func (c *pullCommand) mayReplace(ctx context.Context, server *client.Client, repo *git.Checkout, file git.File, latest int) error {
-	if c.Force || len(file.Data) == 0 {
-		return nil
-	}
-	if repo != nil {
-		if committed, err := repo.Holds(ctx, file); committed || err != nil {
-			return err
-		}
-	}
-	commented := bytes.Contains(file.Data, []byte("#")) && !json.Valid(file.Data)
-	for version := latest - 1; version > 0; version-- {
-		earlier, err := server.Version(ctx, c.Key, version)
-		if err != nil {
-			return err
-		}
-		if git.SameText(file.Data, []byte(earlier.Value.YAML)) || !commented && saysTheSame(file, earlier.Value) {
-			return nil
-		}
-	}
-	return problem.New(problem.Conflict, "%s has edits that are neither committed nor in any version, so it was left alone. "+
-		"Push or commit them first, or give --force to lose them.", file.Path)
-}
-
-// saysTheSame reports whether a file equals a version, however it is laid out or commented.
-func saysTheSame(file git.File, version api.Contract) bool {
-	local, localErr := contract.Parse(file.Data)
-	remote, remoteErr := contract.Parse([]byte(version.YAML))
-	return localErr == nil && remoteErr == nil && local.Digest == remote.Digest
-}
-
-func writeContract(root, name string, version api.Contract) error {
-	text := []byte(version.YAML)
-	if strings.EqualFold(path.Ext(name), ".json") {
-		var indented bytes.Buffer
-		if err := json.Indent(&indented, version.Document, "", "  "); err != nil {
-			return err
-		}
-		text = append(indented.Bytes(), '\n')
-	}
-	if err := os.MkdirAll(filepath.Join(root, git.Folder), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(root, name), text, 0o666)
 }

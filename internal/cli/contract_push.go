@@ -55,11 +55,7 @@ func (c *pushCommand) Run(ctx context.Context, console *Console) error {
 	for _, warning := range file.read.Warnings {
 		console.warn("%s", warning)
 	}
-	if left := reply.Value.LeftOut; left != nil {
-		for _, statement := range left.Statements {
-			console.warn("The file leaves out what %s proposed in version %d: %s", left.By.Name, left.Version, statement)
-		}
-	}
+	warnOfLeftOut(console, reply.Value.LeftOut)
 	if c.JSON {
 		return console.reply(reply.Raw)
 	}
@@ -115,6 +111,15 @@ func (c *pushCommand) key() (string, error) {
 		return "", problem.New(problem.Invalid, "The file's name is no key: %v. Rename it, or give --key.", err)
 	}
 	return key, nil
+}
+
+func warnOfLeftOut(console *Console, left *api.LeftOut) {
+	if left == nil {
+		return
+	}
+	for _, statement := range left.Statements {
+		console.warn("The file leaves out what %s proposed in version %d: %s", left.By.Name, left.Version, statement)
+	}
 }
 
 func sayWhatWaits(console *Console, version api.Contract) {

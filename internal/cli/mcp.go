@@ -19,7 +19,7 @@ type mcpCommand struct {
 }
 
 func (mcpCommand) Help() string {
-	return `Gives an agent tools to read and propose contracts, ask questions, submit, post evidence, read the gate and request effects. No tool accepts, answers, approves or attests. Have the agent start it in the checkout, with the agent's own token.
+	return `Gives an agent tools to read its inbox, read and propose contracts, ask questions, submit, post evidence, read the gate and request effects. No tool accepts, answers, approves or attests. Have the agent start it in the checkout, with the agent's own token.
 
 Example:
 

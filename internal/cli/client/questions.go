@@ -15,3 +15,8 @@ func (c *Client) Ask(ctx context.Context, in api.NewQuestion) (*Reply[api.Questi
 func (c *Client) Question(ctx context.Context, id string) (*Reply[api.Question], error) {
 	return call(ctx, c, get(nil, "questions", id), func(got api.Question) bool { return got.ID == id && got.Status != "" })
 }
+
+// WithdrawQuestion withdraws a question that the caller asked.
+func (c *Client) WithdrawQuestion(ctx context.Context, id, comment string) (*Reply[api.Question], error) {
+	return call(ctx, c, post(api.Comment{Comment: comment}, "questions", id, "withdraw"), func(got api.Question) bool { return got.ID == id && got.Status != "" })
+}

@@ -2,19 +2,20 @@ package mcp
 
 import (
 	"context"
+	"fmt"
 
 	"assent/internal/api"
 	"assent/internal/base/lists"
-	"assent/internal/model/contract"
-	"assent/internal/model/record"
+	"assent/internal/cli/client"
+	"assent/internal/cli/work"
 )
 
 func (s *server) addContractTools() {
 	addTool(s, "list_contracts", reads, "List the project's contracts, and what each waits for.", s.listContracts)
 	addTool(s, "read_contract", reads, "Read a version of a contract: its text, what is accepted, and its questions with their answers.", s.readContract)
-	addTool(s, "propose", writes, "Propose a contract's next version, whole. What it changes binds nobody until a person accepts it.", s.propose)
-	addTool(s, "ask", writes, "Ask the requester a question about a contract. Then call wait_for_answer with its id.", s.ask)
-	addTool(s, "wait_for_answer", reads, "Wait until a question is answered, dismissed or withdrawn. If it comes back open, call again.", s.waitForAnswer)
+	addTool(s, "propose", writes, "Propose a contract's next version, whole, and write its file into the checkout. What it changes binds nobody until a person accepts it.\n\n"+work.DocumentGuide, s.propose)
+	addTool(s, "wait_for_acceptance", reads, "Wait until a requester accepts or declines a contract, or needs a reply from you. If it comes back waiting, call again.", s.waitForAcceptance)
+	addTool(s, "pull_contract", writes, "Write a contract's latest version into the checkout. Commit the file with your code, so that the code claims it.", s.pullContract)
 }
 
 // listed is a version in brief, with its address as a resource.
@@ -39,19 +40,6 @@ type clause struct {
 	Declined *api.Note `json:"declined,omitempty"`
 }
 
-type question struct {
-	ID       string                  `json:"id"`
-	Status   contract.QuestionStatus `json:"status"`
-	Contract string                  `json:"contract"`
-	Text     string                  `json:"text"`
-	Options  []record.Option         `json:"options,omitempty"`
-	Affects  []string                `json:"affects,omitempty"`
-	Answer   *api.Answer             `json:"answer,omitempty"`
-	Closed   *api.Note               `json:"closed,omitempty"`
-	Unsure   *api.Note               `json:"unsure,omitempty"`
-	URL      string                  `json:"url"`
-}
-
 func (s *server) listedOf(c api.ContractSummary) listed {
 	return listed{ContractSummary: c, URI: s.contractURI(c.Key, c.Version)}
 }
@@ -61,11 +49,6 @@ func (s *server) versionOf(c api.Contract, err error) (version, error) {
 	v.Clauses = lists.Map(c.Clauses, func(part api.Clause) clause { return clause{part.ID, part.Accepted, part.Declined} })
 	v.Questions = append(v.Questions, lists.Map(c.Questions, questionOf)...)
 	return v, err
-}
-
-func questionOf(q api.Question) question {
-	return question{ID: q.ID, Status: q.Status, Contract: q.Contract, Text: q.Text, Options: q.Options, Affects: q.Affects,
-		Answer: q.Answer, Closed: q.Closed, Unsure: q.Unsure, URL: q.URL}
 }
 
 type paging struct {
@@ -85,38 +68,59 @@ type inContract struct {
 }
 
 func (s *server) readContract(ctx context.Context, in inContract) (version, error) {
-	if in.Version == 0 {
-		return s.versionOf(valueOf(s.API.Contract(ctx, in.Contract)))
-	}
-	return s.versionOf(valueOf(s.API.Version(ctx, in.Contract, in.Version)))
+	return s.versionOf(valueOf(work.Read(ctx, s.API, in.Contract, in.Version)))
 }
 
 type proposal struct {
 	Contract string `json:"contract" jsonschema:"The contract's key."`
 	Base     int    `json:"base" jsonschema:"The version that you read and changed, which must still be the latest. 0 makes a new contract."`
-	Document string `json:"document" jsonschema:"The whole contract in YAML, shaped as read_contract gives it: a title, an intent, and obligations, each with an id, a statement and checks."`
+	Document string `json:"document" jsonschema:"The whole contract, in YAML or JSON."`
 }
 
-func (s *server) propose(ctx context.Context, in proposal) (version, error) {
-	return s.versionOf(valueOf(s.API.Propose(ctx, in.Contract, in.Base, in.Document)))
+type proposed struct {
+	work.Proposed
+	URI string `json:"uri"`
 }
 
-type newQuestion struct {
-	Contract      string       `json:"contract" jsonschema:"The contract's key."`
-	Text          string       `json:"text" jsonschema:"The question, in words for someone who is no engineer."`
-	Why           string       `json:"why,omitempty" jsonschema:"Why it matters."`
-	Options       []api.Option `json:"options,omitempty" jsonschema:"Answers to choose from, each with its consequence. One with a statement rewords the one obligation affected."`
-	Affects       []string     `json:"affects,omitempty" jsonschema:"The ids of the obligations that it bears on. None is all of the contract."`
-	Consequential *bool        `json:"consequential,omitempty" jsonschema:"Whether it holds acceptance and releases while it is open. True unless given."`
+func (s *server) propose(ctx context.Context, in proposal) (proposed, error) {
+	made, err := valueOf(s.API.Propose(ctx, in.Contract, in.Base, in.Document))
+	if err != nil {
+		return proposed{}, err
+	}
+	file, unwritten := work.Keep(ctx, s.API, made)
+	return proposed{Proposed: toolNames().Proposed(made, file, unwritten), URI: s.contractURI(made.Key, made.Version)}, nil
 }
 
-func (s *server) ask(ctx context.Context, in newQuestion) (question, error) {
-	asked, err := valueOf(s.API.Ask(ctx, api.NewQuestion{InContract: api.InContract{Key: in.Contract},
-		Text: in.Text, Why: in.Why, Options: in.Options, Affects: in.Affects, Consequential: in.Consequential}))
-	return questionOf(asked), err
+type awaitedVersion struct {
+	inContract
+	Seconds *int `json:"seconds,omitempty" jsonschema:"The longest to wait: 50 unless you give less. With 0 it looks once."`
 }
 
-func (s *server) waitForAnswer(ctx context.Context, in waiting) (question, error) {
-	asked, err := await(ctx, in, s.API.Question, func(q api.Question) bool { return q.Status != contract.Open })
-	return questionOf(asked), err
+func (s *server) waitForAcceptance(ctx context.Context, in awaitedVersion) (work.Acceptance, error) {
+	look := func(ctx context.Context, key string) (*client.Reply[api.Contract], error) {
+		return work.Read(ctx, s.API, key, in.Version)
+	}
+	found, err := await(ctx, waiting{ID: in.Contract, Seconds: in.Seconds}, look, toolNames().Decided)
+	return toolNames().Acceptance(found), err
+}
+
+type byKey struct {
+	Contract string `json:"contract" jsonschema:"The contract's key."`
+}
+
+type pulled struct {
+	Next     string `json:"next_step"`
+	File     string `json:"file"`
+	Version  int    `json:"version"`
+	Accepted bool   `json:"accepted"`
+}
+
+func (s *server) pullContract(ctx context.Context, in byKey) (pulled, error) {
+	latest, err := valueOf(s.API.Contract(ctx, in.Contract))
+	if err != nil {
+		return pulled{}, err
+	}
+	file, err := work.Keep(ctx, s.API, latest)
+	next := fmt.Sprintf("Read %s, and commit it with your code, so that the code claims it.", file)
+	return pulled{Next: next, File: file, Version: latest.Version, Accepted: latest.Accepted}, err
 }
