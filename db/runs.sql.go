@@ -8,6 +8,8 @@ package db
 import (
 	"context"
 	"time"
+
+	"assent/internal/model/record"
 )
 
 const countEffects = `-- name: CountEffects :one
@@ -19,6 +21,32 @@ func (q *Queries) CountEffects(ctx context.Context, run string) (int64, error) {
 	var count int64
 	err := row.Scan(&count)
 	return count, err
+}
+
+const listAllowedParts = `-- name: ListAllowedParts :many
+SELECT f.record FROM effects f WHERE f.entry = ANY(ARRAY(SELECT e.entry FROM effects e WHERE e.run = $1 ORDER BY e.entry DESC LIMIT $2))
+    AND f.verdict = 'allowed' AND f.record ->> 'call' = $3::text
+`
+
+// The allowed parts of a tool call, among a run's newest effects.
+func (q *Queries) ListAllowedParts(ctx context.Context, run string, most int32, call string) ([]*record.Effect, error) {
+	rows, err := q.db.Query(ctx, listAllowedParts, run, most, call)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []*record.Effect
+	for rows.Next() {
+		var record *record.Effect
+		if err := rows.Scan(&record); err != nil {
+			return nil, err
+		}
+		items = append(items, record)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
 }
 
 const listEffects = `-- name: ListEffects :many
@@ -77,6 +105,47 @@ func (q *Queries) ListEffects(ctx context.Context, arg ListEffectsParams) ([]Lis
 	for rows.Next() {
 		var i ListEffectsRow
 		if err := rows.Scan(&i.Entry, &i.ID); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listHistoryFrom = `-- name: ListHistoryFrom :many
+SELECT e.entry, e.id, (e.record ->> 'operation')::text AS operation, (e.record ->> 'resolved')::text AS resolved,
+    coalesce((e.record ->> 'cost')::float8, 0)::float8 AS cost
+FROM effects e WHERE e.root = $1 AND e.entry >= $2 AND e.verdict <> 'denied' ORDER BY e.entry
+`
+
+type ListHistoryFromRow struct {
+	Entry     int64
+	ID        string
+	Operation string
+	Resolved  string
+	Cost      float64
+}
+
+// A family's effects that were not denied, from an entry on.
+func (q *Queries) ListHistoryFrom(ctx context.Context, root string, first int64) ([]ListHistoryFromRow, error) {
+	rows, err := q.db.Query(ctx, listHistoryFrom, root, first)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListHistoryFromRow
+	for rows.Next() {
+		var i ListHistoryFromRow
+		if err := rows.Scan(
+			&i.Entry,
+			&i.ID,
+			&i.Operation,
+			&i.Resolved,
+			&i.Cost,
+		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
@@ -271,7 +340,6 @@ WITH roots AS (
     UNION SELECT o.effect FROM open_dispatches o WHERE o.project = $1 AND ($4::boolean OR o.root = ANY(ARRAY(SELECT root FROM roots)))
     UNION SELECT e.id FROM effects e WHERE e.root = ANY(ARRAY(SELECT root FROM roots)) AND e.transition IS NOT NULL
         AND NOT EXISTS (SELECT FROM dispatches d WHERE d.effect = e.id) AND NOT EXISTS (SELECT FROM lapses l WHERE l.effect = e.id)
-    UNION SELECT e.id FROM effects e WHERE $5::boolean AND e.root = ANY(ARRAY(SELECT root FROM roots)) AND e.verdict <> 'denied'
 ), chosen AS (
     SELECT e.entry, e.record, e.id, e.transition FROM effects e WHERE e.project = $1 AND e.id = ANY(ARRAY(SELECT id FROM wanted))
 ), moves AS (
@@ -300,7 +368,6 @@ type LoadWorkParams struct {
 	Runs    []string
 	Effects []string
 	Doubts  bool
-	History bool
 }
 
 type LoadWorkRow struct {
@@ -310,15 +377,14 @@ type LoadWorkRow struct {
 }
 
 // Some effects and runs, with all the runs of their families. Of those families' other effects: the
-// last, the last dispatched of each run, those that await a review or an observation, and all that
-// were not denied if the history is wanted. Also the project's open dispatches, if doubts are. A record may come twice.
+// last, the last dispatched of each run, and those that await a review or an observation.
+// Also the project's open dispatches, if doubts are. A record may come twice.
 func (q *Queries) LoadWork(ctx context.Context, arg LoadWorkParams) ([]LoadWorkRow, error) {
 	rows, err := q.db.Query(ctx, loadWork,
 		arg.Project,
 		arg.Runs,
 		arg.Effects,
 		arg.Doubts,
-		arg.History,
 	)
 	if err != nil {
 		return nil, err

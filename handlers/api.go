@@ -70,7 +70,7 @@ func (s *server) bearer(r *http.Request) (service.Caller, error) {
 	case token == "":
 		return service.Caller{}, problem.New(problem.Unauthenticated, "Send a service token or an ID token, as Authorization: Bearer TOKEN.")
 	case s.Local != nil && s.Local.IsToken(token):
-		return service.Caller{Person: s.Service.Local}, nil
+		return s.Service.LocalSecretCaller(), nil
 	case strings.HasPrefix(token, service.LoginPrefix):
 		return s.Service.LoginCaller(r.Context(), token)
 	case s.Provider == nil, !strings.Contains(token, "."): // a JWT has two dots

@@ -11,8 +11,8 @@ SELECT o.key FROM open_records o WHERE o.project = @project AND o.kind = 'promis
 
 -- name: LoadWork :many
 -- Some effects and runs, with all the runs of their families. Of those families' other effects: the
--- last, the last dispatched of each run, those that await a review or an observation, and all that
--- were not denied if the history is wanted. Also the project's open dispatches, if doubts are. A record may come twice.
+-- last, the last dispatched of each run, and those that await a review or an observation.
+-- Also the project's open dispatches, if doubts are. A record may come twice.
 WITH roots AS (
     SELECT r.root FROM runs r WHERE r.project = @project AND r.id = ANY(@runs::text[])
     UNION SELECT e.root FROM effects e WHERE e.project = @project AND e.id = ANY(@effects::text[])
@@ -24,7 +24,6 @@ WITH roots AS (
     UNION SELECT o.effect FROM open_dispatches o WHERE o.project = @project AND (@doubts::boolean OR o.root = ANY(ARRAY(SELECT root FROM roots)))
     UNION SELECT e.id FROM effects e WHERE e.root = ANY(ARRAY(SELECT root FROM roots)) AND e.transition IS NOT NULL
         AND NOT EXISTS (SELECT FROM dispatches d WHERE d.effect = e.id) AND NOT EXISTS (SELECT FROM lapses l WHERE l.effect = e.id)
-    UNION SELECT e.id FROM effects e WHERE @history::boolean AND e.root = ANY(ARRAY(SELECT root FROM roots)) AND e.verdict <> 'denied'
 ), chosen AS (
     SELECT e.entry, e.record, e.id, e.transition FROM effects e WHERE e.project = @project AND e.id = ANY(ARRAY(SELECT id FROM wanted))
 ), moves AS (
@@ -46,6 +45,17 @@ UNION ALL SELECT l.entry, 'release', l.record FROM releases l WHERE l.entry = AN
 UNION ALL SELECT w.entry, 'withdrawal', w.record FROM withdrawals w WHERE w.release = ANY(ARRAY(SELECT release FROM family))
 UNION ALL SELECT b.entry, 'restoration', b.record FROM restorations b WHERE b.release = ANY(ARRAY(SELECT release FROM family))
 ORDER BY 1;
+
+-- name: ListHistoryFrom :many
+-- A family's effects that were not denied, from an entry on.
+SELECT e.entry, e.id, (e.record ->> 'operation')::text AS operation, (e.record ->> 'resolved')::text AS resolved,
+    coalesce((e.record ->> 'cost')::float8, 0)::float8 AS cost
+FROM effects e WHERE e.root = @root AND e.entry >= @first AND e.verdict <> 'denied' ORDER BY e.entry;
+
+-- name: ListAllowedParts :many
+-- The allowed parts of a tool call, among a run's newest effects.
+SELECT f.record FROM effects f WHERE f.entry = ANY(ARRAY(SELECT e.entry FROM effects e WHERE e.run = @run ORDER BY e.entry DESC LIMIT @most))
+    AND f.verdict = 'allowed' AND f.record ->> 'call' = @call::text;
 
 -- name: ListShownEffects :many
 -- A run's newest effects, and the last that each run of its family dispatched.

@@ -1,6 +1,7 @@
 package bench_test
 
 import (
+	"fmt"
 	"os/exec"
 	"slices"
 	"testing"
@@ -10,17 +11,28 @@ import (
 	agents "assent/internal/cli/hook"
 )
 
-// BenchmarkHook times an allowed call as a whole process, in turn with curl, in a run that grows.
+// BenchmarkHook times an allowed call as a whole process, in turn with curl: in a new run, and late in one under an effect rule.
 func BenchmarkHook(b *testing.B) {
+	b.Run("new-run", func(b *testing.B) { timeHook(b, NewProject(b), 1) })
+	b.Run("after-1000-under-a-rule", func(b *testing.B) {
+		p := NewProject(b)
+		p.SetProduction(`effect_rules: [{name: secrets, expr: 'earlier.exists(e, e.target.startsWith("secrets/"))', then: deny}]`)
+		timeHook(b, p, 1000)
+	})
+}
+
+func timeHook(b *testing.B, p *Project, before int) {
 	const rounds = 201
-	p := NewProject(b)
 	a := p.Hooked(agents.Claude, StarterContract(p))
-	first := a.Shell("go test ./...")
-	first.Passes()
+	for i := range before {
+		a.Shell(fmt.Sprintf("go test ./package%d/...", i)).Passes()
+	}
 	var ours, curls []time.Duration
 	for range rounds {
+		a.Calls++
+		call := a.Payload("PreToolUse", `"tool_name": "Bash", "tool_input": {"command": "go test ./..."}`)
 		curls = append(curls, TimedIn(b, a.Dir, exec.Command("curl", "--silent", "--fail", "--noproxy", "*", p.Server.URL+"/healthz")))
-		ours = append(ours, TimedIn(b, a.Dir, a.Command(first.Call)))
+		ours = append(ours, TimedIn(b, a.Dir, a.Command(call)))
 	}
 	a.Shell("go test ./...").Passes()
 	slices.Sort(ours)

@@ -142,6 +142,12 @@ func TestExecTellsFailureFromDoubt(t *testing.T) {
 		WantEqual(t, name+": the outcome", TheOnly(t, doubted.Observations).Outcome, record.SeenUncertain)
 		WantEqual(t, name+": its run", s.runOf(doubted), record.RunReconciling)
 		s.term.Run(2, call+"-- touch ran")
+		outcome, ending := record.SeenFailed, record.RunFailed
+		if name == "without-state" {
+			outcome, ending = record.SeenConfirmed, record.RunComplete
+		}
+		s.Reviewer.ObserveEffect(doubted, outcome, "").OK()
+		WantEqual(t, name+": its run, once reconciled", s.runOf(doubted), ending)
 	}
 	s.wantNotRun()
 }

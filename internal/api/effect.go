@@ -57,9 +57,10 @@ type Effect struct {
 	Run         string              `json:"run"`
 	Environment string              `json:"environment"`
 	EffectSpec
-	Resolved string          `json:"resolved" doc:"The target as it was matched."`
-	Cost     float64         `json:"cost,omitempty"`
-	Reasons  []reason.Reason `json:"reasons" doc:"Why it was denied or held."`
+	Resolved   string          `json:"resolved" doc:"The target as it was matched."`
+	Cost       float64         `json:"cost,omitempty"`
+	Reasons    []reason.Reason `json:"reasons" doc:"Why it was denied or held."`
+	NoApprover string          `json:"no_approver,omitempty" doc:"Set while it is held and nobody could approve it, to why and what to do."`
 	// Transition is where it is reviewed, if it was held.
 	Transition    string        `json:"transition,omitempty"`
 	TransitionURL string        `json:"transition_url,omitempty"`

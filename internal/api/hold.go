@@ -15,6 +15,7 @@ type HeldEffect struct {
 	Parameters string              `json:"parameters" doc:"As canonical JSON."`
 	PreState   string              `json:"pre_state"`
 	Grounds    []reason.Reason     `json:"grounds" doc:"Why it needs approval."`
+	NoApprover string              `json:"no_approver,omitempty" doc:"Set while it is held and nobody could approve it, to why and what to do. Lists leave it out."`
 	Status     record.EffectStatus `json:"status,omitempty" doc:"The effect's. Lists leave it out."`
 	URL        string              `json:"url"`
 }

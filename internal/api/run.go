@@ -15,6 +15,7 @@ type NewRun struct {
 	Parent      string              `json:"parent,omitempty"`
 	Allow       []record.Permission `json:"allow,omitempty" doc:"Narrows what the run and its children may do. It never widens it."`
 	Session     string              `json:"session,omitempty" doc:"Starting again with the same one gives the caller's same run."`
+	Single      bool                `json:"single,omitempty" doc:"For a run of one action. It ends by itself once someone else has settled that action's outcome."`
 	Purpose     string              `json:"purpose,omitempty"`
 }
 

@@ -21,6 +21,7 @@ type NewToolCall struct {
 	Environment string     `json:"environment,omitempty"`
 	Session     string     `json:"session,omitempty"`
 	Parts       []CallPart `json:"parts"`
+	CallID      string     `json:"call_id,omitempty" doc:"The agent's id for the call. An allowed call that is sent again with it within a minute is allowed again, and draws nothing."`
 	// An approval of a part is good for this call alone.
 	WholeCall
 }

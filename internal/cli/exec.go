@@ -63,7 +63,9 @@ func (c *execCommand) Run(ctx context.Context, console *Console) (err error) {
 	interruptible, stop := signal.NotifyContext(ctx, stopSignals()...)
 	defer stop()
 	if e.run == "" {
-		started, err := e.server.StartRun(interruptible, c.newRun())
+		own := c.newRun()
+		own.Single = true
+		started, err := e.server.StartRun(interruptible, own)
 		if err != nil {
 			return err
 		}
@@ -114,7 +116,7 @@ func (e *execution) obtain(ctx context.Context) (err error) {
 	}
 	if held := e.effect.Value; held.Status == record.EffectHeld {
 		e.tell("Held", held.TransitionURL)
-		if !e.NoWait {
+		if !e.NoWait && held.NoApprover == "" {
 			e.console.note("Waiting up to %s for a verdict.", e.Wait)
 			e.effect, err = client.Await(ctx, client.Wait[api.Effect]{
 				Limit: time.Duration(e.Wait), Retryable: retryable,
@@ -220,7 +222,7 @@ func (e *execution) report(ctx context.Context, seen api.NewObservation) error {
 	}
 }
 
-// endOwnRun ends a run that was started for this command alone, unless it waits to be reconciled.
+// endOwnRun ends a run that was started for this command alone, unless it waits to be reconciled. The server ends it then.
 func (e *execution) endOwnRun(ctx context.Context, result error) {
 	end, why := e.server.CancelRun, "The command did not run."
 	switch {

@@ -53,7 +53,7 @@ func (c *hookCall) before(ctx context.Context) (hook.Reply, error) {
 func (c *hookCall) request(call hook.Call) api.NewToolCall {
 	cut := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), api.MaxCallText)], "") }
 	input := c.secrets.Text(call.Input)
-	in := api.NewToolCall{Run: c.InRun, WholeCall: api.WholeCall{Tool: c.payload.Tool, Folder: c.secrets.Text(call.Dir), Input: cut(input)}}
+	in := api.NewToolCall{Run: c.InRun, CallID: c.payload.CallID, WholeCall: api.WholeCall{Tool: c.payload.Tool, Folder: c.secrets.Text(call.Dir), Input: cut(input)}}
 	if in.Input != input {
 		in.Digest = digest.OfBytes([]byte(input))
 	}
@@ -94,6 +94,9 @@ func refusalOf(answer api.ToolCall, parts []api.CallPart) string {
 			if r.Code == reason.EffectUnderWay || r.Code == reason.EffectInDoubt {
 				text += " " + r.Remedy
 			}
+		}
+		if effect.NoApprover != "" {
+			lines[0] = "Assent holds this call. Do not look for another way to do the same, but tell the user: " + effect.NoApprover
 		}
 		if answer.Status == record.EffectHeld {
 			text += " " + effect.TransitionURL
@@ -156,7 +159,11 @@ func (c *hookCall) after(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(observeAll(ctx, server, strings.Fields(string(spent)), c.payload.Outcome(), ""), os.Remove(name))
+	err = os.Remove(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil // another hook for the same call reports it
+	}
+	return errors.Join(err, observeAll(ctx, server, strings.Fields(string(spent)), c.payload.Outcome(), ""))
 }
 
 func observeAll(ctx context.Context, server *client.Client, effects []string, outcome record.Observed, comment string) (failed error) {

@@ -71,10 +71,11 @@ type Caller struct {
 	// Attempt is set for a request that may write.
 	Attempt *Attempt
 	// Showing is set for a request whose reply is shown as a page.
-	Showing Showing
-	system  bool
-	byLogin bool   // through a command line's login
-	signIn  string // the id of that login, or of the session
+	Showing  Showing
+	system   bool
+	byLogin  bool   // through a command line's login
+	bySecret bool   // with a local server's secret as a token
+	signIn   string // the id of that login, or of the session
 }
 
 // Showing says why a page is shown.
@@ -88,6 +89,9 @@ const (
 
 // System is Assent itself, acting on what others recorded. It holds no role.
 func System() Caller { return Caller{system: true} }
+
+// LocalSecretCaller is a local server's person, for whoever sends its secret as a token.
+func (s *Service) LocalSecretCaller() Caller { return Caller{Person: s.Local, bySecret: true} }
 
 // Actor returns the caller as records name them, outside any project.
 func (c Caller) Actor() access.Actor {

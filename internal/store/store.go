@@ -26,6 +26,8 @@ type Store struct {
 	promised  *cache.Cache[termsKey, []string]
 	contracts *cache.Cache[termsKey, batch]
 	revisions *cache.Cache[revisionKey, revisionPart]
+	// histories go by a family's first run. A family's effects are a stream too, of which the start may be cached.
+	histories *cache.Cache[string, []record.BriefEffect]
 	// These never change. Definitions go by digest, and policies by their record's id.
 	definitions *cache.Cache[string, *contract.Definition]
 	policies    *cache.Cache[string, *policy.Policy]
@@ -43,6 +45,7 @@ func New() *Store {
 		promised:    cache.New[termsKey, []string](megabyte),
 		contracts:   cache.New[termsKey, batch](4 * megabyte),
 		revisions:   cache.New[revisionKey, revisionPart](5 * megabyte),
+		histories:   cache.New[string, []record.BriefEffect](4 * megabyte),
 		definitions: cache.New[string, *contract.Definition](4 * megabyte),
 		policies:    cache.New[string, *policy.Policy](3 * megabyte),
 		candidates:  cache.New[candidateKey, *record.Candidate](megabyte),

@@ -5,18 +5,21 @@ import (
 	"slices"
 
 	"assent/db"
+	"assent/internal/base/lists"
 	"assent/internal/model/record"
 )
 
 // LoadRuns adds all that it takes to decide an effect of some runs, or some effects again, in three
-// queries. It passes over ids that the project lacks. Later loads keep what this one added.
+// queries, and one for each family under effect rules. It passes over ids that the project lacks. Later loads keep what this one added.
 func (tx *Tx) LoadRuns(ctx context.Context, runs, effects []string) error {
-	history := slices.ContainsFunc(tx.Policy.Names, func(name string) bool { return len(tx.Policy.Environment(name).EffectRules) > 0 })
-	if err := tx.loadWork(ctx, db.LoadWorkParams{Runs: runs, Effects: effects, Doubts: true, History: history}); err != nil {
+	if err := tx.loadWork(ctx, db.LoadWorkParams{Runs: runs, Effects: effects, Doubts: true}); err != nil {
 		return err
 	}
 	var environments, keys []string
 	for _, run := range tx.Records.Work.Runs {
+		if err := tx.loadHistory(ctx, run.Run); err != nil {
+			return err
+		}
 		environments = append(environments, run.Environment)
 		for _, claim := range run.Claims {
 			keys = append(keys, claim.Contract)
@@ -27,6 +30,36 @@ func (tx *Tx) LoadRuns(ctx context.Context, runs, effects []string) error {
 		return err
 	}
 	return tx.LoadContracts(ctx, union(keys, standing)...)
+}
+
+// loadHistory adds what effect rules see of a family, given its first run. It reads only from the last effect that is cached.
+// If the database lacks that one, as after a rollback or a restore, it reads them all.
+func (tx *Tx) loadHistory(ctx context.Context, run *record.Run) error {
+	settings := tx.Policy.Environment(run.Environment)
+	if run.ID != run.Root || settings == nil || len(settings.EffectRules) == 0 {
+		return nil
+	}
+	known, _ := tx.store.histories.Get(run.ID)
+	var last record.BriefEffect
+	if len(known) > 0 {
+		known, last = known[:len(known)-1], known[len(known)-1]
+	}
+	rows, err := tx.Q.ListHistoryFrom(ctx, run.ID, last.Entry)
+	if err == nil && last.ID != "" && (len(rows) == 0 || rows[0].ID != last.ID) {
+		known = nil
+		rows, err = tx.Q.ListHistoryFrom(ctx, run.ID, 0)
+	}
+	if err != nil {
+		return err
+	}
+	history := slices.Concat(known, lists.Map(rows, func(row db.ListHistoryFromRow) record.BriefEffect { return record.BriefEffect(row) }))
+	size := 0
+	for _, e := range history {
+		size += len(e.ID) + len(e.Operation) + len(e.Resolved)
+	}
+	tx.store.histories.Put(run.ID, history, size)
+	tx.Records.Work.Histories[run.ID] = history
+	return nil
 }
 
 // LoadStatuses adds enough to tell the state of some runs and effects, in one query.

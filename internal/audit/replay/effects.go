@@ -47,7 +47,7 @@ func (r *Replay) verdict(e *record.Effect) error {
 
 // sameGround passes over the id, which for an effect's reason covers its sentences.
 func sameGround(a, b reason.Reason) bool {
-	return a.Code == b.Code && a.Contract == b.Contract && a.Version == b.Version
+	return a.Code == b.Code && a.Contract == b.Contract && a.Version == b.Version && a.ByOwner == b.ByOwner
 }
 
 func (r *Replay) dispatch(d *record.Dispatch) error {

@@ -95,7 +95,7 @@ func (r *Replay) checksOf(rec record.Record) checks {
 		transition := names(r, rec.Transition, func(t *record.Transition) bool {
 			return t.Release.Revision == rec.Revision && t.Environment == rec.Environment
 		})
-		return checks{transition, r.acts(head, rec.Environment, rec.Rights, access.Reviewer), nil}
+		return checks{transition, r.mayReview(rec), nil}
 	case *record.PullRequests:
 		return checks{r.connected(rec), nil, nil}
 	case *record.Retraction:

@@ -33,6 +33,15 @@ func (r *Replay) environmentOf(id string) string {
 	}
 }
 
+// mayReview takes any role for an owner to whom an effect's approval is left.
+func (r *Replay) mayReview(review *record.Review) error {
+	t, ok := r.ids[review.Transition].(*record.Transition)
+	if ok && t.Effect.OwnerMayReview(review.By) && len(review.Rights) > 0 {
+		return r.holds(review.By, review.At, review.Rights)
+	}
+	return r.acts(review.Head(), review.Environment, review.Rights, access.Reviewer)
+}
+
 func (r *Replay) mayPost(upload *record.Evidence) error {
 	err := r.holds(upload.By, upload.At, upload.Rights)
 	if err != nil || upload.Poster == nil {

@@ -75,6 +75,8 @@ type Reason struct {
 	Changes []string `json:"changes,omitempty"`
 	// FileDeleted is set if a check lacks evidence because its contract's file is gone, so that it waits to be retired.
 	FileDeleted bool `json:"file_deleted,omitempty"`
+	// ByOwner is set on a reason that holds an effect, if the owner of its requester may approve as a reviewer may.
+	ByOwner bool `json:"by_owner,omitempty"`
 	// Message says what is wrong, for someone who is no engineer. Remedy says how to clear it.
 	Message   string      `json:"message"`
 	ClearedBy access.Role `json:"cleared_by"`

@@ -26,6 +26,8 @@ type Effect struct {
 	Cost       float64 `json:"cost,omitempty"`
 	// Undoes is the effect that this one compensates.
 	Undoes string `json:"undoes,omitempty"`
+	// Call is a digest of the coding agent's tool call of which it is a part.
+	Call string `json:"call,omitempty"`
 	// Verdict is EffectAllowed, EffectHeld or EffectDenied. A held one has a Transition.
 	Verdict    EffectStatus    `json:"verdict"`
 	Reasons    []reason.Reason `json:"reasons,omitempty"`
@@ -86,6 +88,8 @@ type Dispatch struct {
 	Header
 	Effect string `json:"effect"`
 	Root   string `json:"root"`
+	// Call is a digest of the tool call that spent it.
+	Call string `json:"call,omitempty"`
 	// Due is when the effect falls into doubt, unless it was observed.
 	Due   time.Time `json:"due"`
 	Facts string    `json:"facts"`

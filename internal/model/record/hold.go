@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"time"
 
 	"assent/internal/model/access"
 	"assent/internal/model/reason"
@@ -26,6 +27,25 @@ type EffectSubject struct {
 	Policy string `json:"policy"`
 	// Parties are its requester and the owners of its run and of that run's ancestors.
 	Parties []access.Actor `json:"parties"`
+	// ToolCall is set for a part of a coding agent's tool call.
+	ToolCall bool `json:"tool_call,omitempty"`
+}
+
+// HeldCallLife is the longest that a tool call is held. Its agent was refused and is not waiting, and can make the call again.
+const HeldCallLife = 12 * time.Hour
+
+// ByOwner reports whether all its grounds let the requester's owner approve.
+func (s EffectSubject) ByOwner() bool {
+	return len(s.Grounds) > 0 && !slices.ContainsFunc(s.Grounds, func(r reason.Reason) bool { return !r.ByOwner })
+}
+
+// OwnerMayReview reports whether an actor is the person who answers for the requester, and the grounds let that person approve.
+func (s EffectSubject) OwnerMayReview(actor access.Actor) bool {
+	if !s.ByOwner() || actor.Kind != access.Person {
+		return false
+	}
+	requester := s.Parties[0]
+	return actor.ID == requester.ID || slices.Contains(actor.Names(), access.FoldEmail(requester.Owner))
 }
 
 // Hold is the records of one effect's transition. Decision is the latest.

@@ -19,6 +19,8 @@ type Run struct {
 	Ancestors []string `json:"ancestors,omitempty"`
 	// Allow narrows what it and its descendants may do, unless it is empty.
 	Allow []Permission `json:"allow,omitempty"`
+	// Single is set for a run of one action. It ends by itself once someone else has settled that action's outcome.
+	Single bool `json:"single,omitempty"`
 	// Session is the coding agent's name for it.
 	Session string        `json:"session,omitempty"`
 	Purpose string        `json:"purpose,omitempty"`

@@ -14,10 +14,21 @@ type Work struct {
 	Endings   map[string]*Ending
 	// Resolutions is by residual.
 	Resolutions map[string]*Resolution
+	// Histories has, by root, a family's first effects that were not denied, oldest first. Effects need not have those.
+	Histories map[string][]BriefEffect
 
 	lastRelease map[string]*Release // by environment
 	withdrawn   map[string]int64    // the entry of each release's last withdrawal
 	restored    map[string]int64
+}
+
+// BriefEffect is as much of an earlier effect as a policy's rules see.
+type BriefEffect struct {
+	Entry     int64
+	ID        string
+	Operation string
+	Resolved  string
+	Cost      float64
 }
 
 // RunRecords is the records of one run.
@@ -40,6 +51,7 @@ func NewWork() *Work {
 	return &Work{
 		Runs: map[string]*RunRecords{}, Effects: map[string]*EffectRecords{},
 		Decisions: map[string]*Decision{}, Endings: map[string]*Ending{}, Resolutions: map[string]*Resolution{},
+		Histories:   map[string][]BriefEffect{},
 		lastRelease: map[string]*Release{}, withdrawn: map[string]int64{}, restored: map[string]int64{},
 	}
 }

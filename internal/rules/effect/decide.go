@@ -150,8 +150,12 @@ func (d *decision) deny(code reason.Code, terms Terms, by access.Role, message, 
 }
 
 func (d *decision) hold(code reason.Code, terms Terms, message string) {
-	d.holds = with(d.holds, reason.Reason{Code: code, Contract: terms.Contract, Version: terms.Version, ClearedBy: access.Reviewer,
-		Message: message, Remedy: "A reviewer can approve it, for one use."})
+	r := reason.Reason{Code: code, Contract: terms.Contract, Version: terms.Version, ClearedBy: access.Reviewer,
+		Message: message, Remedy: "A reviewer can approve it, for one use."}
+	if d.leftToOwner(code) {
+		r.ByOwner, r.Remedy = true, "The run's owner or a reviewer can approve it, for one use."
+	}
+	d.holds = with(d.holds, r)
 }
 
 // with adds a reason once, though a version may be both the run's own and standing.

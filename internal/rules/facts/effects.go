@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"assent/internal/model/contract"
+	"assent/internal/model/policy"
 	"assent/internal/model/record"
 	"assent/internal/rules/effect"
 )
@@ -81,14 +82,29 @@ func (p *Project) EffectFacts(e *record.Effect, rules effect.Rules, now time.Tim
 		}
 	}
 	if f.Environment != nil && len(f.Environment.EffectRules) > 0 {
-		for _, other := range work.EffectsWhere(func(o *record.EffectRecords) bool {
-			return o.Root == e.Root && o.ID != e.ID && o.Verdict != record.EffectDenied
-		}) {
-			f.Earlier = append(f.Earlier, effect.Seen(other.Action()))
-		}
+		f.Earlier = p.earlier(e)
 	}
 	f.InDoubt, f.UnderWay = p.openAttempts(e, rules, now)
 	return f
+}
+
+// earlier returns the other effects of a family that were not denied: its history, and those that came after that.
+func (p *Project) earlier(e *record.Effect) []policy.Effect {
+	work := p.Records.Work
+	seen := make([]policy.Effect, 0, len(work.Histories[e.Root]))
+	var last int64
+	for _, other := range work.Histories[e.Root] {
+		last = other.Entry
+		if other.ID != e.ID {
+			seen = append(seen, policy.Effect{Operation: other.Operation, Target: other.Resolved, Cost: other.Cost})
+		}
+	}
+	for _, other := range work.EffectsWhere(func(o *record.EffectRecords) bool {
+		return o.Root == e.Root && o.Entry > last && o.ID != e.ID && o.Verdict != record.EffectDenied
+	}) {
+		seen = append(seen, effect.Seen(other.Action()))
+	}
+	return seen
 }
 
 // openAttempts returns the dispatches of an effect's action, in any run, whose outcome is not known.

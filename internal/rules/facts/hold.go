@@ -14,7 +14,7 @@ import (
 // BuildHold returns the gate's facts about an effect's transition.
 func (p *Project) BuildHold(hold *record.Hold) *gate.EffectFacts {
 	t := hold.Transition
-	f := &gate.EffectFacts{Version: gate.RulesVersion, Environment: policy.Environment{Name: t.Environment}, Risk: contract.Risk(t.Effect.Risk)}
+	f := &gate.EffectFacts{Version: gate.RulesVersion, Environment: policy.Environment{Name: t.Environment}, Risk: contract.Risk(t.Effect.Risk), ByOwner: t.Effect.ByOwner()}
 	if environment := p.Policy.Environment(t.Environment); environment != nil {
 		f.Environment = *environment
 	}
@@ -33,10 +33,11 @@ func (p *Project) BuildHold(hold *record.Hold) *gate.EffectFacts {
 
 // HoldApproval returns an approving review of an effect as the gate takes it.
 func (p *Project) HoldApproval(hold *record.Hold, review *record.Review) gate.Approval {
+	t := hold.Transition
 	return gate.Approval{
-		Review: review.ID, Person: review.By.ID, Author: p.PartyTo(hold, review.By), At: review.At,
+		Review: review.ID, Person: review.By.ID, Author: p.PartyTo(hold, review.By) && !t.Effect.OwnerMayReview(review.By), At: review.At,
 		Validity: p.validity(review.Rights), Bindings: review.Bindings, Saw: review.Saw,
-		Areas: p.areas(p.Policy.Environment(hold.Transition.Environment), review.Rights),
+		Areas: p.areas(p.Policy.Environment(t.Environment), review.Rights.In(t.Environment, access.Reviewer)),
 	}
 }
 
@@ -58,7 +59,7 @@ func (p *Project) HoldOf(e *record.Effect) *record.Transition {
 	runs := p.Records.Work.Runs
 	subject := record.EffectSubject{
 		Effect: e.ID, Run: e.Run, Operation: e.Operation, Target: e.Target, Parameters: e.Parameters, PreState: e.PreState,
-		Grounds: e.Reasons, Risk: string(p.riskOf(runs[e.Run].Run)), Policy: e.Policy,
+		Grounds: e.Reasons, Risk: string(p.riskOf(runs[e.Run].Run)), Policy: e.Policy, ToolCall: e.Call != "",
 	}
 	if e.Resolved != e.Target {
 		subject.Resolved = e.Resolved

@@ -13,7 +13,7 @@ import (
 )
 
 // EffectFacts is all that decides a held effect's transition. An Approval's Author is set for a
-// party to the effect, and the Bindings' Candidate is the digest of its subject.
+// party to the effect who may not approve it, and the Bindings' Candidate is the digest of its subject.
 type EffectFacts struct {
 	Version     int                `json:"version"`
 	Environment policy.Environment `json:"environment"`
@@ -21,17 +21,22 @@ type EffectFacts struct {
 	Bindings    record.Bindings    `json:"bindings"`
 	Approvals   []Approval         `json:"approvals,omitempty"`
 	Rejections  []Rejection        `json:"rejections,omitempty"`
+	// ByOwner is set if the requester's owner may approve.
+	ByOwner bool `json:"by_owner,omitempty"`
 }
 
 // EvaluateEffect applies the approval rule to a held effect. It takes at least one approval, of
-// someone who is no party to it, and nothing waives or overrides that.
+// someone who is no party to it or of an owner to whom it is left, and nothing waives or overrides that.
 func EvaluateEffect(f *EffectFacts, now time.Time) Evaluation {
 	p := approvalRule{
 		environment: &f.Environment, bindings: f.Bindings, approvals: f.Approvals, now: now,
 		required: max(f.Environment.ApprovalsFor(f.Risk), 1), subject: "this action in " + f.Environment.Name,
-		areas: f.Environment.AreasFor(f.Risk), barred: record.ApprovalByParty,
+		areas: f.Environment.AreasFor(f.Risk), barred: record.ApprovalByParty, orOwner: f.ByOwner,
 	}
-	const remedy = "Read exactly what would be done, then approve or reject. Whoever asked for it, or answers for them, cannot approve it."
+	remedy := "Read exactly what would be done, then approve or reject. Whoever asked for it, or answers for them, cannot approve it."
+	if f.ByOwner {
+		remedy = "Read exactly what would be done, then approve or reject. The run's owner can do so in person, but not from a command line."
+	}
 	required := needsApproval(remedy, p.required, p.areas)
 	e := Evaluation{Risk: f.Risk, Before: []string{required.ID}, Checks: []CheckState{}}
 	e.Basis = basis(f.Bindings, e.Before)

@@ -76,6 +76,8 @@ type approvalRule struct {
 	// subject is what they approve, and barred why an author's approval does not count.
 	subject string
 	barred  record.ApprovalFlaw
+	// orOwner is set for an effect that its requester's owner may approve.
+	orOwner bool
 }
 
 func (t *evaluator) approvalRule() approvalRule {
@@ -292,6 +294,8 @@ func (c *counter) message(left []ChangeState) string {
 	case c.Required > 1:
 		message = fmt.Sprintf("%d reviewers must approve %s; approved so far: %d.", c.Required, c.subject, len(c.changes[0].Approvals))
 		message += areasInMessage(c.AreasLacking)
+	case c.orOwner:
+		message = "The run's owner or a reviewer must approve " + c.subject + "."
 	}
 	for _, change := range first(left, mostListed) {
 		message += change.WhyInMessage(len(c.changes) > 1)

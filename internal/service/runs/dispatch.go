@@ -48,7 +48,7 @@ func present(ctx context.Context, tx *service.Tx, e *record.EffectRecords, in ap
 	if differs := mismatch(e.Effect, nonce, in); differs != "" {
 		return bar(ctx, tx, &record.Lapse{Effect: e.ID, Root: e.Root, Comment: "A dispatch did not match what was allowed, in its " + differs + "."})
 	}
-	return Dispatch(ctx, tx, e)
+	return Dispatch(ctx, tx, "", e)
 }
 
 // mismatch names the bindings in which a dispatch differs from its effect. Targets are compared as written.
@@ -70,8 +70,9 @@ func mismatch(e *record.Effect, nonce string, in api.NewDispatch) string {
 
 // Dispatch spends some loaded effects of the caller's together, or none, within a write that holds
 // the exclusive lock. It compares no nonce and no action: that is for whoever chose the effects.
-// A refusal says why one has ended instead, and the write must still commit, to keep that.
-func Dispatch(ctx context.Context, tx *service.Tx, effects ...*record.EffectRecords) (refusal string, err error) {
+// A refusal says why one has ended instead, and the write must still commit, to keep that. The call is
+// the digest of the tool call that spends them, if one does.
+func Dispatch(ctx context.Context, tx *service.Tx, call string, effects ...*record.EffectRecords) (refusal string, err error) {
 	ids := service.Map(effects, func(e *record.EffectRecords) string { return e.ID })
 	holds, err := tx.Holds(ctx, ids...)
 	if err != nil {
@@ -90,7 +91,7 @@ func Dispatch(ctx context.Context, tx *service.Tx, effects ...*record.EffectReco
 		}
 		facts := tx.EffectFacts(e.Effect, effect.CurrentRules(), tx.Now)
 		dispatches = append(dispatches, &record.Dispatch{
-			Effect: e.ID, Root: e.Root, Due: tx.Now.Add(time.Duration(facts.Environment.ObservationTime())), Facts: facts.Digest(), Rules: effect.RulesVersion,
+			Effect: e.ID, Root: e.Root, Call: call, Due: tx.Now.Add(time.Duration(facts.Environment.ObservationTime())), Facts: facts.Digest(), Rules: effect.RulesVersion,
 		})
 	}
 	return "", tx.Append(ctx, dispatches...)

@@ -33,7 +33,7 @@ func storeHeld(ctx context.Context, tx *service.Tx, e *record.Effect) error {
 func stillHeld(tx *service.Tx, e *record.EffectRecords) bool {
 	settings := tx.Policy.Environment(e.Environment)
 	return tx.EffectStatus(e, tx.Now) == record.EffectHeld && settings != nil && settings.Digest == e.Policy &&
-		!settings.HoldTTL.Passed(e.At, tx.Now) && tx.Lasts(e.Rights, tx.Now)
+		!settings.HoldTTL.Passed(e.At, tx.Now) && tx.Lasts(e.Rights, tx.Now) && (e.Call == "" || tx.Now.Sub(e.At) < record.HeldCallLife)
 }
 
 // issueNonce gives an effect that was not denied its nonce. A held one's is shown to nobody until it is approved.

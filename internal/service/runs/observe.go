@@ -21,6 +21,9 @@ func (o Ops) Observe(ctx context.Context, caller service.Caller, in api.NewObser
 		if err == nil {
 			err = Observe(ctx, tx, e, in)
 		}
+		if err == nil && e.By.ID != tx.Member.ID {
+			err = endIfSingle(ctx, tx, e.Run)
+		}
 		if err != nil {
 			return api.Effect{}, err
 		}

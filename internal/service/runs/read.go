@@ -94,6 +94,26 @@ func (o Ops) Effects(ctx context.Context, caller service.Caller, in api.ListEffe
 		if err := tx.LoadStatuses(ctx, nil, ids); err != nil {
 			return none, err
 		}
+		if err := tx.LoadContracts(ctx, citedContracts(tx.Records.Work)...); err != nil {
+			return none, err
+		}
 		return api.List[api.Effect]{Items: service.Map(ids, func(id string) api.Effect { return effectView(tx, tx.Records.Work.Effects[id]) }), Next: next}, nil
 	})
+}
+
+// citedContracts lists the contracts that some runs keep, or that their effects' reasons name.
+func citedContracts(work *record.Work) (keys []string) {
+	for _, run := range work.Runs {
+		for _, claim := range run.Claims {
+			keys = append(keys, claim.Contract)
+		}
+	}
+	for _, e := range work.Effects {
+		for _, r := range e.Reasons {
+			if r.Contract != "" {
+				keys = append(keys, r.Contract)
+			}
+		}
+	}
+	return keys
 }

@@ -114,7 +114,7 @@ func decide(tx *service.Tx, run *record.RunRecords, asked action.Action, undoes 
 	e.ID = tx.NewID(e)
 	facts := tx.EffectFacts(e, effect.CurrentRules(), tx.Now)
 	verdict := effect.Decide(facts, tx.Now)
-	e.Verdict, e.Reasons, e.Facts = record.EffectStatus(verdict.Outcome), verdict.Reasons, facts.Digest()
+	e.Verdict, e.Reasons = record.EffectStatus(verdict.Outcome), verdict.Reasons
 	if e.Verdict != record.EffectDenied {
 		e.Policy, e.NonceSeconds = facts.Environment.Digest, time.Duration(facts.Environment.NonceLife()).Seconds()
 		e.Drawn = record.Drawn{Effects: e.Drawn.Effects + 1, Cost: e.Drawn.Cost + e.Cost}
@@ -124,6 +124,7 @@ func decide(tx *service.Tx, run *record.RunRecords, asked action.Action, undoes 
 
 // storeEffect stores an effect that was just decided. A held one needs the exclusive lock.
 func storeEffect(ctx context.Context, tx *service.Tx, e *record.Effect) (*record.EffectRecords, error) {
+	e.Facts = tx.EffectFacts(e, effect.CurrentRules(), tx.Now).Digest()
 	var err error
 	if e.Verdict == record.EffectHeld {
 		err = storeHeld(ctx, tx, e)

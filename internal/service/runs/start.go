@@ -42,7 +42,7 @@ func Start(ctx context.Context, tx *service.Tx, in api.NewRun) (*record.RunRecor
 	if run, err := ofSession(ctx, tx, in); run != nil || err != nil {
 		return run, err
 	}
-	run := &record.Run{Allow: in.Allow, Session: in.Session, Purpose: strings.TrimSpace(in.Purpose)}
+	run := &record.Run{Allow: in.Allow, Single: in.Single, Session: in.Session, Purpose: strings.TrimSpace(in.Purpose)}
 	run.ID = tx.NewID(run)
 	run.Root = run.ID
 	bind := onContract

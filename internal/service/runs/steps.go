@@ -3,7 +3,6 @@ package runs
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -108,7 +107,7 @@ func end(ctx context.Context, tx *service.Tx, run *record.RunRecords, last *reco
 	var follows []record.Record
 	for _, child := range tx.Subtree(run)[1:] {
 		if !tx.RunStatus(child, tx.Now).Ended() {
-			follows = append(follows, step(child, record.RunCancelled, fmt.Sprintf("The run %s, which started it, has ended.", run.ID)))
+			follows = append(follows, step(child, record.RunCancelled, "The run that started it has ended."))
 		}
 	}
 	for _, e := range tx.Under(run) {
@@ -120,6 +119,29 @@ func end(ctx context.Context, tx *service.Tx, run *record.RunRecords, last *reco
 		return err
 	}
 	return tx.AppendAs(ctx, access.Assent(), follows...)
+}
+
+// endIfSingle ends a loaded run of one action as that action turned out, once nothing stands in the way. The command
+// that started it is no longer there to do so.
+func endIfSingle(ctx context.Context, tx *service.Tx, id string) error {
+	if run := tx.Records.Work.Runs[id]; !run.Single || tx.RunStatus(run, tx.Now).Ended() {
+		return nil
+	}
+	run, err := openRun(ctx, tx, id)
+	if err != nil {
+		return err
+	}
+	sent := tx.Records.Work.EffectsWhere(func(e *record.EffectRecords) bool { return e.Run == id && e.Dispatch != nil })
+	if len(sent) == 0 {
+		return nil
+	}
+	switch status := tx.EffectStatus(sent[0], tx.Now); {
+	case status == record.EffectConfirmed && len(unmetOf(tx, run)) == 0:
+		return end(ctx, tx, run, step(run, record.RunComplete, "Its action was confirmed."))
+	case status == record.EffectFailed && len(unsettled(tx, run)) == 0:
+		return end(ctx, tx, run, step(run, record.RunFailed, "Its action failed."))
+	}
+	return nil
 }
 
 // Confirm records a verifier's word that one of a run's conditions holds.
@@ -139,9 +161,13 @@ func (o Ops) Confirm(ctx context.Context, caller service.Caller, in api.NewConfi
 		case tx.Confirmed(run, found[0].key, found[0].ID) != nil:
 			return nil
 		}
-		return tx.Make(ctx, &record.Confirmation{
+		err := tx.Make(ctx, &record.Confirmation{
 			Run: run.ID, Root: run.Root, Contract: found[0].key, Condition: found[0].ID,
 			Comment: strings.TrimSpace(in.Comment), Rights: tx.Member.Rights.In(run.Environment, vouchingRoles...),
 		})
+		if err != nil {
+			return err
+		}
+		return endIfSingle(ctx, tx, run.ID)
 	})
 }

@@ -44,11 +44,11 @@ func (o Ops) ToolCall(ctx context.Context, caller service.Caller, in api.NewTool
 		if !exclusive && (run == nil || run.ID != likely) {
 			return api.ToolCall{}, errExclusive
 		}
-		call := toolCall{tx, run, exclusive, concealsCode(in)}
+		call := toolCall{tx, run, exclusive, concealsCode(in), callDigest(in, parts)}
 		if err := call.checkAsWritten(parts); err != nil {
 			return api.ToolCall{}, err
 		}
-		status, effects, err := call.decide(ctx, parts)
+		status, effects, err := call.answer(ctx, parts, in.CallID != "")
 		views := service.Map(effects, func(e *record.EffectRecords) api.Effect { return effectView(tx, e) })
 		return api.ToolCall{Status: status, Run: run.ID, Effects: views, URL: tx.URL("runs", run.ID)}, err
 	})
@@ -83,7 +83,8 @@ func partsOf(in api.NewToolCall) (parts []callPart, err error) {
 	case len(in.Input)+len(in.Folder) > 2*api.MaxCallText:
 		return nil, problem.Field("input", "this may be at most 16 KiB long; send its start, with a digest")
 	}
-	if err := validate.First(validate.Line("tool", in.Tool), validate.Optional("digest", in.Digest, validate.Line)); err != nil {
+	if err := validate.First(validate.Line("tool", in.Tool), validate.Optional("digest", in.Digest, validate.Line),
+		validate.Optional("call_id", in.CallID, validate.Line)); err != nil {
 		return nil, err
 	}
 	in.Input, in.Folder = withoutPasswords(in.Input), withoutPasswords(in.Folder)
@@ -135,6 +136,7 @@ type toolCall struct {
 	exclusive bool
 	// conceals is set if the call may not be put to a reviewer, nor spend an approval: see concealsCode.
 	conceals bool
+	digest   string
 }
 
 // decide first looks at every part without storing any. So a denied call opens no review, and the
@@ -177,7 +179,7 @@ func (c toolCall) decide(ctx context.Context, parts []callPart) (record.EffectSt
 	if err != nil || status != record.EffectAllowed || len(pending) == 0 {
 		return status, effects, err
 	}
-	refusal, err := Dispatch(ctx, c.tx, pending...)
+	refusal, err := Dispatch(ctx, c.tx, c.digest, pending...)
 	if err != nil || refusal == "" {
 		return record.EffectAllowed, pending, err
 	}
@@ -206,6 +208,7 @@ func (c toolCall) store(ctx context.Context, parts []callPart, held []*record.Ef
 		case len(denied) > 0 && e.Verdict != record.EffectDenied:
 			continue
 		}
+		e.Call = c.digest
 		stored, err := storeEffect(ctx, c.tx, e)
 		switch {
 		case err != nil:

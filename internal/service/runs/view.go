@@ -1,9 +1,11 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
 	"assent/internal/api"
@@ -12,6 +14,7 @@ import (
 	"assent/internal/model/record"
 	"assent/internal/rules/facts"
 	"assent/internal/service"
+	"assent/internal/service/transitions"
 )
 
 const mostShown = 100
@@ -112,12 +115,12 @@ func least[T int | float64](a, b *T) *T {
 	return a
 }
 
-// effectView returns an effect as replies show it, without its nonce.
+// effectView returns an effect as replies show it, without its nonce. Its run's contracts must be loaded.
 func effectView(tx *service.Tx, e *record.EffectRecords) api.Effect {
 	view := api.Effect{
 		ID: e.ID, Status: tx.EffectStatus(e, tx.Now), Run: e.Run, Environment: e.Environment,
 		EffectSpec: api.EffectSpec{Operation: e.Operation, Target: e.Target, Parameters: json.RawMessage(e.Parameters), PreState: e.PreState},
-		Resolved:   e.Resolved, Cost: e.Cost, Reasons: append([]reason.Reason{}, e.Reasons...), Transition: e.Transition, Undoes: e.Undoes,
+		Resolved:   e.Resolved, Cost: e.Cost, Reasons: e.Reasons, Transition: e.Transition, Undoes: e.Undoes,
 		Ended: endOf(tx, e), CanReconcile: service.Permit(mayReconcile(tx, e)), URL: tx.URL("effects", e.ID), Act: service.Act(e),
 		Observations: service.Map(e.Observations, func(o *record.Observation) api.Observation {
 			return api.Observation{ID: o.ID, Outcome: o.Outcome, PostState: o.PostState, Reconciles: o.Reconciles, Note: *service.Note(o, o.Comment)}
@@ -137,6 +140,13 @@ func effectView(tx *service.Tx, e *record.EffectRecords) api.Effect {
 	if e.Lapse != nil && len(e.Lapse.Reasons) > 0 {
 		view.Reasons = e.Lapse.Reasons
 	}
+	view.Reasons = append([]reason.Reason{}, transitions.Titled(tx, view.Reasons)...)
+	if view.Status == record.EffectHeld {
+		view.NoApprover = tx.NoApprover(tx.HoldOf(e.Effect))
+		for i := range view.Reasons {
+			view.Reasons[i].Remedy = cmp.Or(view.NoApprover, view.Reasons[i].Remedy)
+		}
+	}
 	if view.Status == record.EffectAllowed {
 		view.ExpiresAt = new(tx.NonceExpiry(e))
 	}
@@ -153,7 +163,11 @@ func endOf(tx *service.Tx, e *record.EffectRecords) *api.Note {
 	case tx.EffectStatus(e, tx.Now) != record.EffectEnded:
 		return nil
 	case e.Lapse != nil:
-		return service.Note(e.Lapse, e.Lapse.Comment)
+		comment := e.Lapse.Comment
+		for i, r := range transitions.Titled(tx, e.Lapse.Reasons) {
+			comment = strings.Replace(comment, e.Lapse.Reasons[i].Message, r.Message, 1)
+		}
+		return service.Note(e.Lapse, comment)
 	case ending != nil:
 		return service.Note(ending, ending.Comment)
 	case tx.PolicyChanged(e) && tx.Records.Policy.At.Before(tx.NonceExpiry(e)):

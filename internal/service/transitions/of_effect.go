@@ -78,6 +78,9 @@ func (ofEffect) admit(context.Context, *service.Tx, gate.Evaluation) error { ret
 func (s ofEffect) cast(*service.Tx) []*record.Review { return s.Hold.Reviews }
 
 func (s ofEffect) barred(tx *service.Tx) error {
+	if tx.ReviewsAsOwner(s.Effect) {
+		return tx.RequireInPerson(s.Transition)
+	}
 	if tx.PartyTo(s.Hold, tx.Member.Actor) {
 		return problem.New(problem.Forbidden, "You asked for this action, or answer for whoever did or for their run, so you cannot approve it. Another reviewer must.")
 	}
@@ -87,7 +90,7 @@ func (s ofEffect) barred(tx *service.Tx) error {
 // retractable returns the caller's approvals, until the effect is dispatched. A rejection ended
 // only this effect, so there is nothing of it to take back.
 func (s ofEffect) retractable(tx *service.Tx) (reviews []string, _ error) {
-	if _, err := tx.RequireIn(s.Environment, "take back a review", access.Reviewer, access.Admin); err != nil {
+	if _, err := tx.RequireIn(s.Environment, "take back a review", access.Reviewer, access.Admin); err != nil && !tx.ReviewsAsOwner(s.Effect) {
 		return nil, err
 	}
 	for _, r := range s.Hold.Reviews {
@@ -146,8 +149,11 @@ func (s ofEffect) view(ctx context.Context, tx *service.Tx) (_ api.Transition, e
 	if err := loadCited(ctx, tx, s.State); err != nil {
 		return out, err
 	}
-	out.Effect.Grounds = titled(tx, out.Effect.Grounds)
+	out.Effect.Grounds = Titled(tx, out.Effect.Grounds)
 	out.Effect.Status = tx.EffectStatus(s.effect(tx), tx.Now)
+	if s.Status == record.Held {
+		out.Effect.NoApprover = tx.NoApprover(s.Transition)
+	}
 	s.addPermits(tx, &out)
 	s.addEnd(tx, &out)
 	if out.CanApprove.Allowed {

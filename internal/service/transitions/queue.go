@@ -68,7 +68,7 @@ func (q Queued) Glance(tx *service.Tx, names map[string]string) *api.Glance {
 	reasons := q.answer.Open()
 	if q.Type == record.ToEffect {
 		glance.Title, glance.Authors = ActionTitle(q.Effect), []string{q.By.Name}
-		reasons = append(reasons, titled(tx, q.Effect.Grounds)...)
+		reasons = append(reasons, Titled(tx, q.Effect.Grounds)...)
 	} else {
 		glance.Title, glance.Authors = q.Title(tx), q.authorNames(tx, names)
 	}
@@ -96,14 +96,23 @@ func loadCited(ctx context.Context, tx *service.Tx, states ...State) error {
 	return tx.LoadContracts(ctx, keys...)
 }
 
-// titled cites requests by their titles in an action's grounds. The stored message has the key, and approvals are bound to it.
-func titled(tx *service.Tx, grounds []reason.Reason) []reason.Reason {
-	return service.Map(grounds, func(r reason.Reason) reason.Reason {
+// Titled words an action's reasons for people: a loaded request by its title, and a run without its id.
+// The stored message has the key and the id, and approvals are bound to it.
+func Titled(tx *service.Tx, reasons []reason.Reason) []reason.Reason {
+	return service.Map(reasons, func(r reason.Reason) reason.Reason {
+		if rest, ok := strings.CutPrefix(r.Message, "The run run_"); ok {
+			_, rest, _ = strings.Cut(rest, " ")
+			r.Message = "The run, or one above it, " + rest
+		}
 		if tx.Records.Contracts[r.Contract] == nil || r.Version == 0 {
 			return r
 		}
-		version, title := fmt.Sprintf("Version %d of ", r.Version), tx.Project.Contract(r.Contract).Definition(r.Version).Title
-		r.Message = strings.Replace(r.Message, version+r.Contract, version+"“"+title+"”", 1)
+		title := "“" + tx.Project.Contract(r.Contract).Definition(r.Version).Title + "”"
+		for _, lead := range []string{fmt.Sprintf("Version %d of ", r.Version), "The contract "} {
+			if rest, ok := strings.CutPrefix(r.Message, lead+r.Contract); ok {
+				r.Message = lead + title + rest
+			}
+		}
 		return r
 	})
 }

@@ -47,9 +47,18 @@ func (s State) stillHeld() error {
 	return problem.New(problem.Conflict, "This %s is no longer held: it is %s, and that does not change.", s.kind().noun(), s.Status)
 }
 
+// reviewRights returns the rights under which the caller reviews: a reviewer's, or else any at all for an effect's owner.
+func (s State) reviewRights(tx *service.Tx) (access.Rights, error) {
+	rights, err := tx.RequireIn(s.Environment, "approve or reject "+s.kind().indefinite(), access.Reviewer)
+	if err != nil && tx.ReviewsAsOwner(s.Effect) {
+		return tx.Member.Rights, tx.RequireInPerson(s.Transition)
+	}
+	return rights, err
+}
+
 // MayReview returns nil if the caller may cast a vote on the transition now, or the refusal.
 func (s State) MayReview(tx *service.Tx, vote record.Vote) error {
-	_, err := tx.RequireIn(s.Environment, "approve or reject "+s.kind().indefinite(), access.Reviewer)
+	_, err := s.reviewRights(tx)
 	if err = validate.First(err, s.stillHeld()); err != nil {
 		return err
 	}
@@ -90,10 +99,11 @@ func (o Ops) Review(ctx context.Context, caller service.Caller, in api.NewReview
 
 // newReview returns the caller's approval of the transition as it now is.
 func (s State) newReview(tx *service.Tx, e judgment) *record.Review {
+	rights, _ := s.reviewRights(tx) // MayReview has refused whoever has none
 	return &record.Review{
 		Header:   record.Header{By: tx.Member.Actor, At: tx.Now},
 		Revision: s.Release.Revision, Transition: s.ID, Environment: s.Environment, Decision: record.Approve,
-		Basis: e.Basis, Bindings: e.Bindings, Saw: e.Before, Changes: e.ToApprove(), Rights: tx.Member.Rights.In(s.Environment, access.Reviewer),
+		Basis: e.Basis, Bindings: e.Bindings, Saw: e.Before, Changes: e.ToApprove(), Rights: rights,
 	}
 }
 

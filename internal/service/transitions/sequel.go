@@ -24,7 +24,7 @@ func addSequel(ctx context.Context, tx *service.Tx, out *api.Transition) error {
 		}
 		out.ReleaseNow = &views[0]
 	}
-	if !tx.Member.Rights.Has(access.Reviewer) || out.CanApprove.Allowed && !out.Approved {
+	if !tx.Member.Rights.Has(access.Reviewer) && out.Effect == nil || out.CanApprove.Allowed && !out.Approved {
 		return nil
 	}
 	var err error

@@ -22,6 +22,8 @@ func (s State) overdue(tx *service.Tx) *record.Ending {
 		return &record.Ending{Transition: s.ID, Status: record.Cancelled, Comment: "The policy no longer has this environment."}
 	case environment.HoldTTL.Passed(s.At, tx.Now):
 		return &record.Ending{Transition: s.ID, Status: record.Expired, Comment: fmt.Sprintf("It was held for longer than the policy's %s.", environment.HoldTTL)}
+	case s.Effect.ToolCall && tx.Now.Sub(s.At) >= record.HeldCallLife:
+		return &record.Ending{Transition: s.ID, Status: record.Expired, Comment: "Nobody decided on this tool call in time. If its agent still needs it, it can make the call again."}
 	}
 	if why := s.kind().moot(tx); why != "" {
 		return &record.Ending{Transition: s.ID, Status: record.Cancelled, Comment: why}

@@ -213,7 +213,11 @@ func (s State) addPermits(tx *service.Tx, out *api.Transition) {
 
 func (s State) addEnd(tx *service.Tx, out *api.Transition) {
 	if s.Status == record.Held {
-		out.ExpiresAt = new(s.At.Add(time.Duration(tx.Policy.Environment(s.Environment).HoldTTL)))
+		life := time.Duration(tx.Policy.Environment(s.Environment).HoldTTL)
+		if s.Effect.ToolCall {
+			life = min(life, record.HeldCallLife)
+		}
+		out.ExpiresAt = new(s.At.Add(life))
 	}
 	if s.Ending != nil {
 		out.Ended = service.Note(s.Ending, s.Ending.Comment)

@@ -45,6 +45,11 @@ func sortAll(ctx context.Context, q *db.Queries, group service.Group) ([]*sorter
 	for _, hold := range holds {
 		s := byProject[hold.Transition.Project]
 		s.effects = append(s.effects, transitions.StateOf(hold))
+		for _, ground := range hold.Transition.Effect.Grounds {
+			if ground.Contract != "" {
+				keys = append(keys, ground.Contract)
+			}
+		}
 	}
 
 	active, err := q.ListActiveIn(ctx, projects)
