@@ -36,6 +36,7 @@ func TestMCPJudgesUncommittedWorkAndWarnsOfAMissingClaim(t *testing.T) {
 		WantText(t, "the reply", reply, parts...)
 		WantTrue(t, "it is short, and starts with the next step: "+reply, len(reply) < 6000 && strings.HasPrefix(reply, `{"next_step":`))
 	}
+	short(a.call(false, "list_contracts", `{}`), "read_contract")
 	term.Write("app.go", "2")
 	short(a.call(false, "read_gate", `{"environment": %q}`, Production), "post_evidence", `"outcome":"held"`, `"count":100`, "+snapshot.", `"next":`)
 	snapshot := useTool[api.Candidate](a, "submit", `{}`)
@@ -60,6 +61,7 @@ func TestAQAAgentRaisesImpactsAndPostsControls(t *testing.T) {
 	raised := useTool[api.Impact](a, "raise_impact", `{"candidate": %q, "obligation": "orders/totals", "basis": "trace", "observation": "trace 7", "reason": "Page 2 has no filter."}`, candidate.ID)
 	WantEqual(t, "the listed impact", TheOnly(t, useTool[api.List[api.Impact]](a, "list_impacts", `{"revision": %q}`, candidate.Revision).Items).ID, raised.ID)
 	asCI := p.Exported(p.CI)
+	WantText(t, "the command's list", term.Run(0, asCI+"assent impacts"), "1 impact", "Page 2 has no filter.")
 
 	const tests = ` -- sh -c 'test -f ../deps/lib && git diff --name-only | grep -q query && grep -q all ../query && cp ../failing.txt junit.xml; exit 7' 2>&1)`
 	term.Run(7, asCI+"(cd sub && assent test --control --patch ../../break.patch"+tests)

@@ -61,6 +61,7 @@ type commands struct {
 	} `cmd:"" help:"Work with evidence."`
 	Report   reportCommand   `cmd:"" help:"Post which files the checkout's revision changes, and the digest of each check's inputs."`
 	Scope    scopeCommand    `cmd:"" help:"Check that the checkout's changes stay in scope, without a server."`
+	Impacts  impactsCommand  `cmd:"" help:"List the impacts that were raised, and how each stands."`
 	Impact   impactCommand   `cmd:"" help:"Assert that the checkout may affect an obligation, for someone to assess."`
 	Plan     planCommand     `cmd:"" help:"List the checks that still need running."`
 	Check    checkCommand    `cmd:"" help:"Say whether a branch is ready to merge, and what would hold it."`

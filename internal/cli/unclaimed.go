@@ -35,7 +35,7 @@ func (l *local) unclaimed(ctx context.Context, server *client.Client, candidate 
 		return nil, err
 	}
 	for cursor := new(""); cursor != nil; {
-		page, err := server.Contracts(ctx, *cursor)
+		page, err := server.Contracts(ctx, api.Paging{Cursor: *cursor})
 		if err != nil {
 			return missing, err
 		}

@@ -40,10 +40,17 @@ func isContract(key string) func(api.Contract) bool {
 }
 
 // Contracts returns a part of the contracts, each at its latest version. The first part's cursor is empty.
-func (c *Client) Contracts(ctx context.Context, cursor string) (*Reply[api.List[api.ContractSummary]], error) {
+func (c *Client) Contracts(ctx context.Context, page api.Paging) (*Reply[api.List[api.ContractSummary]], error) {
+	return call(ctx, c, get(pageQuery(page), "contracts"), func(list api.List[api.ContractSummary]) bool { return list.Items != nil })
+}
+
+func pageQuery(page api.Paging) url.Values {
 	query := url.Values{}
-	if cursor != "" {
-		query.Set("cursor", cursor)
+	if page.Cursor != "" {
+		query.Set("cursor", page.Cursor)
 	}
-	return call(ctx, c, get(query, "contracts"), func(list api.List[api.ContractSummary]) bool { return list.Items != nil })
+	if page.Limit > 0 {
+		query.Set("limit", strconv.Itoa(page.Limit))
+	}
+	return query
 }

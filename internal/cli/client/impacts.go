@@ -2,20 +2,15 @@ package client
 
 import (
 	"context"
-	"net/url"
-	"strconv"
 
 	"assent/internal/api"
 )
 
 // Impacts returns a part of the impacts, newest first: of one revision, unless that is empty.
 func (c *Client) Impacts(ctx context.Context, revision string, page api.Paging) (*Reply[api.Impacts], error) {
-	query := url.Values{"limit": {strconv.Itoa(page.Limit)}}
+	query := pageQuery(page)
 	if revision != "" {
 		query.Set("revision", revision)
-	}
-	if page.Cursor != "" {
-		query.Set("cursor", page.Cursor)
 	}
 	return call(ctx, c, get(query, "impacts"), func(got api.Impacts) bool { return got.Items != nil })
 }

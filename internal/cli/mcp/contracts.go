@@ -26,6 +26,7 @@ type listed struct {
 
 // version is a contract without the parts that only its page needs, which would crowd an agent's context.
 type version struct {
+	NextStep string `json:"next_step"`
 	listed
 	YAML      string       `json:"yaml"`
 	Clauses   []clause     `json:"clauses"`
@@ -46,19 +47,43 @@ func (s *server) listedOf(c api.ContractSummary) listed {
 
 func (s *server) versionOf(c api.Contract, err error) (version, error) {
 	v := version{listed: s.listedOf(c.ContractSummary), YAML: c.YAML, Questions: []question{}, Original: c.Original, LeftOut: c.LeftOut}
+	v.NextStep = afterReading(c.ContractSummary)
 	v.Clauses = lists.Map(c.Clauses, func(part api.Clause) clause { return clause{part.ID, part.Accepted, part.Declined} })
 	v.Questions = append(v.Questions, lists.Map(c.Questions, questionOf)...)
 	return v, err
+}
+
+func afterReading(c api.ContractSummary) string {
+	switch {
+	case c.Retired != nil:
+		return "This contract is retired. Build nothing for it."
+	case c.Version < c.Latest:
+		return "There is a later version. Call read_contract without a version before you build or propose."
+	case c.Draft:
+		return "This has no obligations yet. Call ask where it is unclear, and then propose."
+	case !c.Accepted:
+		return "This is not accepted yet. Call propose to change it, or wait_for_acceptance."
+	default:
+		return "To build it, call pull_contract, and commit the file with your code. To change it, call propose."
+	}
 }
 
 type paging struct {
 	Cursor string `json:"cursor,omitempty" jsonschema:"The next of the part before."`
 }
 
-func (s *server) listContracts(ctx context.Context, in paging) (api.List[listed], error) {
-	list, err := valueOf(s.API.Contracts(ctx, in.Cursor))
-	out := api.Whole(lists.Map(list.Items, s.listedOf))
-	out.Next = list.Next
+type contractList struct {
+	NextStep string `json:"next_step"`
+	api.List[listed]
+}
+
+func (s *server) listContracts(ctx context.Context, in paging) (contractList, error) {
+	const perPage = 8
+	list, err := valueOf(s.API.Contracts(ctx, api.Paging{Cursor: in.Cursor, Limit: perPage}))
+	out := contractList{"Call read_contract for one that your work bears on, or inbox for what waits for you.", api.Whole(lists.Map(list.Items, s.listedOf))}
+	if list.Next != nil {
+		out.Next, out.NextStep = list.Next, out.NextStep+" For more contracts, pass next as cursor."
+	}
 	return out, err
 }
 

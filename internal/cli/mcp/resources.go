@@ -9,6 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"assent/internal/api"
 	"assent/internal/base/problem"
 )
 
@@ -46,12 +47,12 @@ func (s *server) listingContracts(next sdk.MethodHandler) sdk.MethodHandler {
 		if err != nil || !ok {
 			return result, err
 		}
-		list, err := s.listContracts(ctx, in)
+		list, err := valueOf(s.API.Contracts(ctx, api.Paging{Cursor: in.Cursor}))
 		if err != nil {
 			return nil, s.refusal(err)
 		}
 		for _, c := range list.Items {
-			out.Resources = append(out.Resources, &sdk.Resource{URI: c.URI, Name: fmt.Sprintf("%s@%d", c.Key, c.Version), Title: s.Secrets.Text(c.Title), MIMEType: jsonType})
+			out.Resources = append(out.Resources, &sdk.Resource{URI: s.contractURI(c.Key, c.Version), Name: fmt.Sprintf("%s@%d", c.Key, c.Version), Title: s.Secrets.Text(c.Title), MIMEType: jsonType})
 		}
 		if list.Next != nil {
 			out.NextCursor = *list.Next
