@@ -61,8 +61,7 @@ func (n Names) Acceptance(version api.Contract) Acceptance {
 		a.Status = Superseded
 		a.Next = fmt.Sprintf("Version %d has taken its place. Use %s, then %s for that one.", version.Latest, n.Pull, n.WaitForAcceptance)
 	case len(declined) > 0:
-		a.Status = Declined
-		a.Next = fmt.Sprintf("Reword or remove what was declined, and use %s with base %d. It stays declined while its words are the same.", n.Propose, version.Latest)
+		a.Status, a.Next = Declined, n.toRevise(version)
 		a.Said = append(declined, comments...)
 	case unclear >= 0:
 		question := version.Questions[unclear]
@@ -74,9 +73,9 @@ func (n Names) Acceptance(version api.Contract) Acceptance {
 	case version.Draft && !version.Emptied():
 		a.Status, a.Next = Draft, n.toDraft(version)
 	case version.OpenQuestions > 0:
-		a.Status, a.Next = Waiting, fmt.Sprintf("A requester has yet to answer its questions and accept it, at its url. Use %s.", n.WaitForAcceptance)
+		a.Status, a.Next = Waiting, fmt.Sprintf("A requester has yet to answer its questions and accept it, at its url. Use %s for version %d.", n.WaitForAcceptance, version.Version)
 	default:
-		a.Status, a.Next = Waiting, fmt.Sprintf("A requester has yet to accept it, at its url. Use %s.", n.WaitForAcceptance)
+		a.Status, a.Next = Waiting, fmt.Sprintf("A requester has yet to accept it, at its url. Use %s for version %d.", n.WaitForAcceptance, version.Version)
 	}
 	return a
 }
@@ -85,9 +84,21 @@ func (n Names) toDraft(version api.Contract) string {
 	return fmt.Sprintf("Write its obligations, with a check for each, and use %s with base %d. Where it is unclear, use %s first.", n.Propose, version.Latest, n.Ask)
 }
 
+// toRevise sends a branch to its own file if the latest version is another branch's, since a proposal would descend from that.
+func (n Names) toRevise(version api.Contract) string {
+	const rule = "It stays declined while its words are the same."
+	if version.Version < version.Latest {
+		return fmt.Sprintf("Reword or remove what was declined in its branch's file, commit, and use %s. %s", n.Submit, rule)
+	}
+	return fmt.Sprintf("Reword or remove what was declined, and use %s with base %d. %s", n.Propose, version.Version, rule)
+}
+
 func (n Names) toBuild(version api.Contract) string {
 	if version.Change == "" && (version.Progress == api.Released || version.Progress == api.Live) {
 		return "It is accepted and released."
+	}
+	if version.Version < version.Latest {
+		return fmt.Sprintf("It is accepted, but is not the latest version. Keep your branch's file, build it with tests that its checks match, and use %s.", n.Submit)
 	}
 	return fmt.Sprintf("It is accepted. Use %s, build it with tests that its checks match, commit its file with the code, and use %s.", n.Pull, n.Submit)
 }

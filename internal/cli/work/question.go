@@ -9,7 +9,9 @@ import (
 
 // NeedsReply reports whether an open question waits for the agent, and not for its answer.
 func NeedsReply(q api.Question) bool {
-	return q.Status == contract.Open && (q.Unsure != nil || q.WithBuilders || len(unreplied(q.Discussion)) > 0)
+	// Only its asker can explain a question, or for a model those who build.
+	toExplain := q.Unsure != nil && (q.CanWithdraw.Allowed || q.ByModel)
+	return q.Status == contract.Open && (toExplain || q.WithBuilders || len(unreplied(q.Discussion)) > 0)
 }
 
 // StopsWaiting reports whether there is no use in waiting longer for a question's answer.

@@ -2,6 +2,7 @@ package work
 
 import (
 	"reflect"
+	"strings"
 	"testing"
 
 	"assent/internal/api"
@@ -20,6 +21,11 @@ func TestAWaitEndsOnceItIsNotTheRequestersTurn(t *testing.T) {
 	comments := func(all ...api.PostedComment) func(*api.Contract) {
 		return func(c *api.Contract) { c.Comments = all }
 	}
+	unsure := func(asked bool) func(*api.Contract) {
+		return func(c *api.Contract) {
+			c.Questions = []api.Question{{Status: contract.Open, Unsure: &api.Note{}, CanWithdraw: api.Permit{Allowed: asked}}}
+		}
+	}
 	for name, c := range map[string]struct {
 		change func(*api.Contract)
 		want   Status
@@ -32,7 +38,8 @@ func TestAWaitEndsOnceItIsNotTheRequestersTurn(t *testing.T) {
 		"an earlier version":   {func(c *api.Contract) { c.Latest = 2 }, Superseded},
 		"a branch's own":       {func(c *api.Contract) { c.Latest, c.Branches = 2, []api.ContractSummary{{}} }, Waiting},
 		"an open question":     {func(c *api.Contract) { c.Questions = []api.Question{{Status: contract.Open}} }, Waiting},
-		"not sure":             {func(c *api.Contract) { c.Questions = []api.Question{{Status: contract.Open, Unsure: &api.Note{}}} }, ReplyFirst},
+		"not sure":             {unsure(true), ReplyFirst},
+		"unsure of another's":  {unsure(false), Waiting},
 		"a comment":            {comments(api.PostedComment{ToBuilders: true}), ReplyFirst},
 		"a comment, replied":   {comments(api.PostedComment{ToBuilders: true}, api.PostedComment{}), Waiting},
 		"a comment, erased":    {comments(api.PostedComment{ToBuilders: true, Erased: &api.Note{}}), Waiting},
@@ -41,6 +48,20 @@ func TestAWaitEndsOnceItIsNotTheRequestersTurn(t *testing.T) {
 		c.change(&version)
 		if got := (Names{}).Acceptance(version).Status; got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestABranchIsNotToldToTakeAnotherBranchsVersion(t *testing.T) {
+	t.Parallel()
+	names := Names{Pull: "pull", Propose: "propose", Submit: "submit"}
+	for _, accepted := range []bool{true, false} {
+		next := names.Acceptance(api.Contract{
+			ContractSummary: api.ContractSummary{Version: 2, Latest: 3, Accepted: accepted},
+			Branches:        []api.ContractSummary{{Version: 3}}, Clauses: []api.Clause{{Accepted: accepted, Declined: &api.Note{}}},
+		}).Next
+		if strings.Contains(next, names.Pull) || strings.Contains(next, names.Propose) || !strings.Contains(next, names.Submit) {
+			t.Errorf("accepted %t: got %q, want only submit", accepted, next)
 		}
 	}
 }
