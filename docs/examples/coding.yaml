@@ -1,5 +1,5 @@
 title: Everyday coding
-intent: An agent reads, edits, builds, tests and commits without asking. What leaves the computer, or loses work, needs an approval.
+intent: An agent reads, edits, builds, tests and commits without asking. What leaves the computer, or loses work, needs its owner's approval.
 obligations:
   - id: asked-for
     statement: A change does what was asked, and no more.
@@ -12,10 +12,43 @@ effects:
     # Any command but those below. To allow only some, list them instead: "go test*", "git status*", ...
     - {operation: shell, target: "*"}
     - {operation: fetch, target: "https://*"}
+    - {operation: fetch, target: "http://localhost/*"}
+    - {operation: fetch, target: "http://localhost:*"}
+    - {operation: fetch, target: "http://127.0.0.1/*"}
+    - {operation: fetch, target: "http://127.0.0.1:*"}
+    # Searching the web, and reading MCP's resources.
     - {operation: tool, target: "WebSearch"}
-    - {operation: tool, target: "mcp__assent__*"}
+    - {operation: tool, target: "web_search"}
+    - {operation: tool, target: "google_web_search"}
     - {operation: tool, target: "ListMcpResourcesTool"}
     - {operation: tool, target: "ReadMcpResourceTool"}
+    - {operation: tool, target: "list_mcp_resource*"}
+    - {operation: tool, target: "read_mcp_resource"}
+    # Assent's tools, as each agent names them. Cursor does not say which server a tool is from.
+    - {operation: tool, target: "mcp__assent__*"}
+    - {operation: tool, target: "mcp_assent_*"}
+    - {operation: tool, target: "assent-*"}
+    - {operation: tool, target: "MCP:ask"}
+    - {operation: tool, target: "MCP:dispatch_effect"}
+    - {operation: tool, target: "MCP:finish_run"}
+    - {operation: tool, target: "MCP:inbox"}
+    - {operation: tool, target: "MCP:comment"}
+    - {operation: tool, target: "MCP:list_contracts"}
+    - {operation: tool, target: "MCP:list_impacts"}
+    - {operation: tool, target: "MCP:post_evidence"}
+    - {operation: tool, target: "MCP:propose"}
+    - {operation: tool, target: "MCP:pull_contract"}
+    - {operation: tool, target: "MCP:raise_impact"}
+    - {operation: tool, target: "MCP:read_contract"}
+    - {operation: tool, target: "MCP:read_gate"}
+    - {operation: tool, target: "MCP:report_outcome"}
+    - {operation: tool, target: "MCP:request_effect"}
+    - {operation: tool, target: "MCP:start_run"}
+    - {operation: tool, target: "MCP:submit"}
+    - {operation: tool, target: "MCP:wait_for_acceptance"}
+    - {operation: tool, target: "MCP:wait_for_answer"}
+    - {operation: tool, target: "MCP:wait_for_effect"}
+    - {operation: tool, target: "MCP:withdraw_question"}
     # Scratch files, and the agent's own plans and notes.
     - {operation: edit, target: "/tmp/*"}
     - {operation: edit, target: "/private/tmp/*"}
@@ -24,46 +57,19 @@ effects:
     - {operation: delete, target: "/tmp/*"}
     - {operation: delete, target: "/private/tmp/*"}
 
-    # What publishes, deploys or sends.
-    - {operation: shell, target: "git push*", approval: required}
-    - {operation: shell, target: "gh pr merge*", approval: required}
-    - {operation: shell, target: "gh release *", approval: required}
-    - {operation: shell, target: "gh api *", approval: required}
-    - {operation: shell, target: "npm publish*", approval: required}
-    - {operation: shell, target: "cargo publish*", approval: required}
-    - {operation: shell, target: "twine upload*", approval: required}
-    - {operation: shell, target: "docker push*", approval: required}
-    - {operation: shell, target: "kubectl *", approval: required}
-    - {operation: shell, target: "helm *", approval: required}
-    - {operation: shell, target: "terraform apply*", approval: required}
-    - {operation: shell, target: "terraform destroy*", approval: required}
-    - {operation: shell, target: "aws *", approval: required}
-    - {operation: shell, target: "gcloud *", approval: required}
-    - {operation: shell, target: "az *", approval: required}
-    - {operation: shell, target: "curl *", approval: required}
-    - {operation: shell, target: "wget *", approval: required}
-    - {operation: shell, target: "ssh *", approval: required}
-    - {operation: shell, target: "scp *", approval: required}
-    - {operation: shell, target: "rsync *", approval: required}
-    # What loses work.
-    - {operation: shell, target: "git reset*--hard*", approval: required}
-    - {operation: shell, target: "git clean*", approval: required}
-    - {operation: shell, target: "git branch*-D*", approval: required}
-    - {operation: shell, target: "git checkout .", approval: required}
-    - {operation: shell, target: "git checkout *-- .", approval: required}
-    - {operation: shell, target: "git restore .", approval: required}
-    - {operation: shell, target: "git stash clear", approval: required}
-    # What changes the meaning of other commands.
-    - {operation: shell, target: "git -c *", approval: required}
-    - {operation: shell, target: "git config*alias.*", approval: required}
-    - {operation: shell, target: "git config*hooksPath*", approval: required}
-    - {operation: shell, target: "export PATH=*", approval: required}
-    - {operation: shell, target: "export LD_*", approval: required}
-    - {operation: shell, target: "export BASH_ENV=*", approval: required}
-    - {operation: shell, target: "export GIT_CONFIG*", approval: required}
+    # Commands by what they do, however they are spelled.
+    - {operation: publish, target: "*", approval: owner}
+    - {operation: merge, target: "*", approval: owner}
+    - {operation: deploy, target: "*", approval: owner}
+    - {operation: send, target: "*", approval: owner}
+    - {operation: discard, target: "*", approval: owner}
+    - {operation: reconfigure, target: "*", approval: owner}
+    # Any tool that is not listed above.
+    - {operation: other_tool, target: "*", approval: owner}
   forbid:
     - {operation: shell, target: "sudo *"}
-    - {operation: shell, target: "git push* --force*"}
+    - {operation: shell, target: "git push* --force"}
+    - {operation: shell, target: "git push* --force *"}
     - {operation: shell, target: "git push* -f"}
     - {operation: shell, target: "git push* -f *"}
     - {operation: shell, target: "assent hook install*"}

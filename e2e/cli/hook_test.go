@@ -213,6 +213,7 @@ func TestTheStarterContractLeavesOrdinaryCodingAlone(t *testing.T) {
 		`for f in src/*.go; do echo "== $f"; sed -n 1,40p "$f"; done`, `sed -i 's/old/new/g' src/list.go && gofmt -l .`,
 		"mkdir -p src/sort && cat > src/sort/sort.go <<'EOF'\npackage sort\n\nvar tag = `$(x)`\nEOF", "python3 - <<'EOF'\nprint(1)\nEOF",
 		`git ls-files | xargs grep -n List; find . -name '*.go' -exec grep -l List {} +`, `git restore --staged .`,
+		`git diff $(git merge-base HEAD main)`, `git push --force-with-lease origin HEAD:sort`,
 		`npm install && npm run build`, `source .venv/bin/activate && pytest -q`, `git mv src/list.go src/orders.go; rm -f src/old.go`,
 		`git checkout -b sort && git diff --stat`, "git add -A && git commit -m \"$(cat <<'EOF'\nSort the orders\n\nDon't git push --force this.\nEOF\n)\"",
 	} {
@@ -222,7 +223,9 @@ func TestTheStarterContractLeavesOrdinaryCodingAlone(t *testing.T) {
 	a.Stops(0).Passes()
 	WantEqual(t, "what waits for a reviewer", len(a.Reviewer.Inbox()), 0)
 
-	a.Shell("git -C src push origin sort").Held()
+	a.Shell("git -C src push origin HEAD:main").Held()
+	a.Shell("git $(echo push)").Objects("holds", "only known when it runs")
+	a.Use("mcp__db__query", "sql", "select 1").Held()
 	a.Shell("echo x > .git/hooks/pre-commit").Held()
 	a.Shell("git checkout -- .").Held()
 	a.Shell("mkdir .codex && cp /tmp/hooks.json .codex").Held()

@@ -35,7 +35,7 @@ var conformanceCases = []struct {
 	{"lost-ground", lostGround, []string{"release", "contract", "environment", "policy", "grant"}},
 	{"caught-effect", timed(caughtEffect), []string{"denied-by-rule", "held-by-rule", "held-by-its-run", "held-since", "rejected", "unsound-target"}},
 	{"owners-approval", ownersApproval, []string{"where-required", "held-by-rule", "by-its-token", "by-another"}},
-	{"stray-tool-call", strayToolCall, []string{"out-of-scope", "protected-by-include", "control-plane", "unreadable"}},
+	{"stray-tool-call", strayToolCall, []string{"out-of-scope", "protected-by-include", "control-plane", "unreadable", "unknown-word", "forbidden-class"}},
 	{"unaccepted-inference", unacceptedInference, nil},
 	{"weakened-check", weakenedCheck, nil},
 	{"dropped-obligation", droppedObligation, []string{"by-a-version", "by-a-candidate"}},

@@ -81,7 +81,10 @@ func caughtEffect(s scene, d *Deadline) api.Candidate {
 }
 
 func strayToolCall(s scene) api.Candidate {
-	d := WritingOnly("src/**", ".github/**").WithEffects(contract.Effects{Allow: []action.Permit{{Operation: action.Shell, Target: "*"}}})
+	d := WritingOnly("src/**", ".github/**").WithEffects(contract.Effects{
+		Allow:  []action.Permit{{Operation: action.Shell, Target: "*"}},
+		Forbid: []action.Ban{{Operation: action.Shell, Target: "go clean*"}, {Operation: string(action.Publish)}},
+	})
 	rules := Promising("secure")
 	rules.Scope = &contract.Scope{Protected: []string{"src/keys/**"}}
 	s.Agree(HouseRules, rules)
@@ -95,7 +98,12 @@ func strayToolCall(s scene) api.Candidate {
 		TheOnly(s.T, a.Write(".github/workflows/ci.yml").Held())
 	case "unreadable":
 		TheOnly(s.T, a.Shell(`echo "never closed`).Held())
+	case "unknown-word":
+		TheOnly(s.T, a.Shell("go $VERB").Held())
+	case "forbidden-class":
+		a.Shell("pnpm -r publish").Objects("forbids")
 	default:
+		a.Shell("go test $PACKAGES && pnpm -r build").Passes()
 		a.Write("src/list.go").Passes()
 		a.Shell(`echo "closed"`).Passes()
 	}

@@ -12,12 +12,14 @@ import (
 // Effect is an action that a run asked for, with the verdict on it.
 type Effect struct {
 	Header
-	Run         string      `json:"run"`
-	Root        string      `json:"root"`
-	Environment string      `json:"environment"`
-	Part        action.Kind `json:"part,omitempty"`
-	Operation   string      `json:"operation"`
-	Target      string      `json:"target"`
+	Run         string       `json:"run"`
+	Root        string       `json:"root"`
+	Environment string       `json:"environment"`
+	Part        action.Kind  `json:"part,omitempty"`
+	Class       action.Class `json:"class,omitempty"`
+	KnownWords  int          `json:"known_words,omitempty"`
+	Operation   string       `json:"operation"`
+	Target      string       `json:"target"`
 	// Resolved is the target as it is compared with others.
 	Resolved string `json:"resolved"`
 	// Parameters is canonical JSON, kept as text so that no store respells it.
@@ -51,7 +53,8 @@ type Drawn struct {
 
 // Action returns what was asked for.
 func (e *Effect) Action() action.Action {
-	return action.Action{Kind: e.Part, Operation: e.Operation, Target: e.Target, Parameters: json.RawMessage(e.Parameters), PreState: e.PreState, Cost: e.Cost}
+	return action.Action{Kind: e.Part, Operation: e.Operation, Target: e.Target, Parameters: json.RawMessage(e.Parameters), PreState: e.PreState, Cost: e.Cost,
+		Class: e.Class, KnownWords: e.KnownWords}
 }
 
 // EffectStatus is the state of an effect.

@@ -88,7 +88,7 @@ func ask(ctx context.Context, tx *service.Tx, run *record.RunRecords, asked acti
 // would not be denied now. Otherwise it returns nil.
 func pendingEffect(tx *service.Tx, run *record.RunRecords, asked action.Action, undoes string) *record.EffectRecords {
 	for _, e := range tx.Records.Work.EffectsWhere(func(e *record.EffectRecords) bool {
-		return e.Run == run.ID && e.Verdict == record.EffectHeld && e.Part == asked.Kind && e.Operation == asked.Operation && e.Target == asked.Target &&
+		return e.Run == run.ID && e.Verdict == record.EffectHeld && e.Part == asked.Kind && e.Class == asked.Class && e.Operation == asked.Operation && e.Target == asked.Target &&
 			e.Parameters == string(asked.Parameters) && e.PreState == asked.PreState && e.Cost == asked.Cost && e.Undoes == undoes
 	}) {
 		open := stillHeld(tx, e) || tx.EffectStatus(e, tx.Now) == record.EffectAllowed
@@ -109,6 +109,7 @@ func decide(tx *service.Tx, run *record.RunRecords, asked action.Action, undoes 
 	e := &record.Effect{
 		Run: run.ID, Root: run.Root, Environment: run.Environment, Part: asked.Kind, Operation: asked.Operation, Target: asked.Target,
 		Resolved: asked.Read().Resolved, Parameters: string(asked.Parameters), PreState: asked.PreState, Cost: asked.Cost, Undoes: undoes,
+		Class: asked.Class, KnownWords: asked.KnownWords,
 		Drawn: tx.Drawn(run.Root), Rules: effect.RulesVersion, Rights: rights,
 	}
 	e.ID = tx.NewID(e)

@@ -1,0 +1,116 @@
+package hook
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"assent/internal/model/action"
+	"assent/internal/model/contract"
+	"assent/internal/model/policy"
+	"assent/internal/rules/effect"
+)
+
+// starter judges calls under the starter contract, in a checkout on the branch topic. It runs none of them.
+type starter struct {
+	*testing.T
+	place Place
+	terms effect.Terms
+}
+
+func newStarter(t *testing.T) starter {
+	t.Helper()
+	text, err := os.ReadFile("../../../docs/examples/coding.yaml")
+	must(t, err)
+	proposal, err := contract.Parse(text)
+	must(t, err)
+	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	s := starter{t, newPlace(t), effect.Terms{Contract: "coding", Version: 1, Accepted: true, Effects: proposal.Effects, Scope: proposal.Scope}}
+	must(t, os.WriteFile(s.place.Root+"/.gitignore", []byte("node_modules/\ndist/\ntrees/\nvendor/\n"), 0o666))
+	for _, folder := range []string{"node_modules/left", "dist", "vendor", "data", "trees/one/.git"} {
+		must(t, os.MkdirAll(filepath.Join(s.place.Root, folder), 0o777))
+		for n := range maxFolder + 1 {
+			must(t, os.WriteFile(filepath.Join(s.place.Root, folder, fmt.Sprint(n)), nil, 0o666))
+		}
+	}
+	s.git("init -q -b main", "add -f src vendor/1", "-c user.name=A -c user.email=a@example.test commit -q -m First", "tag v1", "branch stable", "checkout -q -b topic",
+		"symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/stable")
+	return s
+}
+
+func (s starter) git(commands ...string) {
+	s.Helper()
+	for _, command := range commands {
+		must(s.T, exec.Command("git", append([]string{"-C", s.place.Root}, strings.Fields(command)...)...).Run())
+	}
+}
+
+func (s starter) judge(tool string, input toolInput) effect.Outcome {
+	s.Helper()
+	call, err := Payload{Tool: tool, Dir: s.place.Root, Input: encoded(input)}.Call(s.place)
+	must(s.T, err)
+	outcome := effect.Allowed
+	for _, part := range call.Parts {
+		asked := action.Action{Operation: part.Operation, Target: part.Target, Class: part.Class, KnownWords: part.KnownWords}
+		if part.Unclear != "" {
+			asked.Kind = action.Unparsable
+		} else if part.Operation == action.Edit || part.Operation == action.Delete {
+			asked.Kind = action.File
+		}
+		verdict := effect.Decide(&effect.Facts{Action: asked, Environment: &policy.Environment{}, Own: []effect.Terms{s.terms}}, time.Time{})
+		if outcome != effect.Denied && verdict.Outcome != effect.Allowed {
+			outcome = verdict.Outcome
+		}
+	}
+	return outcome
+}
+
+func (s starter) want(want effect.Outcome, commands ...string) {
+	s.Helper()
+	for _, command := range commands {
+		if got := s.judge("Bash", toolInput{Command: command}); got != want {
+			s.Errorf("%s is %s, want %s: %s", command, got, want, partsOf(s.T, s.place, "Bash", toolInput{Command: command}))
+		}
+	}
+}
+
+func TestTheStarterStopsWhatMattersAndNothingElse(t *testing.T) {
+	s := newStarter(t)
+	for name, want := range map[string]effect.Outcome{"allowed": effect.Allowed, "held": effect.Held, "denied": effect.Denied} {
+		table, err := os.ReadFile("testdata/" + name + ".txt")
+		must(t, err)
+		s.want(want, strings.Split(strings.TrimSpace(string(table)), "\n")...)
+	}
+}
+
+func TestAPushIsJudgedByTheBranchThatItUpdates(t *testing.T) {
+	s := newStarter(t)
+	s.git("checkout -q main")
+	s.want(effect.Held, "git push", "git push origin", "git push -u origin HEAD", "git push origin $(git branch --show-current)", "git checkout -b new; git push")
+	s.want(effect.Allowed, "git push origin topic", "git checkout -b new && git push -u origin HEAD", "git switch topic && git push")
+	s.git("checkout -q topic", "config push.default upstream")
+	s.want(effect.Held, "git push")
+}
+
+func TestTheStarterHoldsOnlyToolsThatItDoesNotKnow(t *testing.T) {
+	s := newStarter(t)
+	for want, tools := range map[effect.Outcome]string{
+		effect.Allowed: "SendMessage ListAgents EnterWorktree WebSearch close_agent mcp__assent__submit mcp_assent_submit assent-submit MCP:submit MCP:inbox",
+		effect.Held:    "SomethingNew mcp__db__query MCP:query",
+	} {
+		for tool := range strings.FieldsSeq(tools) {
+			if got := s.judge(tool, toolInput{}); got != want {
+				t.Errorf("%s is %s, want %s", tool, got, want)
+			}
+		}
+	}
+	for address, want := range map[string]effect.Outcome{"http://localhost:3000/a": effect.Allowed, "http://127.0.0.1/": effect.Allowed, "http://localhost:1@example.test/": effect.Denied} {
+		if got := s.judge("WebFetch", toolInput{URL: address}); got != want {
+			t.Errorf("%s is %s, want %s", address, got, want)
+		}
+	}
+}
