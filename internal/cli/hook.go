@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	// exitBlocked is the one code that makes all three agents drop a call.
+	// exitBlocked is the one code that makes every agent drop a call.
 	exitBlocked = 2
 	// hookTimeout is shorter than the agent's own, since an agent that times out allows the call.
 	hookTimeout = 20 * time.Second
@@ -31,7 +31,7 @@ const (
 
 type hookCommand struct {
 	Check   hookFlags      `cmd:"" default:"withargs" help:"Answer the hook's payload on standard input. This is what plain \"assent hook\" does."`
-	Install installCommand `cmd:"" help:"Add the hook to an agent's settings in this checkout."`
+	Install installCommand `cmd:"" help:"Set up an agent in this checkout: its hook, MCP server and instructions."`
 }
 
 type hookFlags struct {
@@ -43,7 +43,7 @@ type hookFlags struct {
 }
 
 func (hookFlags) Help() string {
-	return `Serves the hooks of Claude Code, Codex and Cursor. Before a tool call it asks the server, after an approved one it reports the outcome, and at a stop it names what is unmet. If it cannot get an answer it exits 2, which blocks a tool call; it never blocks a stop.
+	return `Serves the hooks of Claude Code, Codex, Cursor, Gemini CLI and Copilot CLI. Before a tool call it asks the server, after an approved one it reports the outcome, and at a stop it names what is unmet. If it cannot get an answer it exits 2, which blocks a tool call; it never blocks a stop.
 
 Example:
 

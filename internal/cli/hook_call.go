@@ -53,7 +53,7 @@ func (c *hookCall) before(ctx context.Context) (hook.Reply, error) {
 func (c *hookCall) request(call hook.Call) api.NewToolCall {
 	cut := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), api.MaxCallText)], "") }
 	input := c.secrets.Text(call.Input)
-	in := api.NewToolCall{Run: c.InRun, CallID: c.payload.CallID, WholeCall: api.WholeCall{Tool: c.payload.Tool, Folder: c.secrets.Text(call.Dir), Input: cut(input)}}
+	in := api.NewToolCall{Run: c.InRun, CallID: c.callID(call), WholeCall: api.WholeCall{Tool: c.payload.Tool, Folder: c.secrets.Text(call.Dir), Input: cut(input)}}
 	if in.Input != input {
 		in.Digest = digest.OfBytes([]byte(input))
 	}

@@ -88,7 +88,7 @@ func (c *hookCall) unmetChecks(ctx context.Context, server *client.Client, run a
 }
 
 func (c *hookCall) checksOfHead(ctx context.Context, server *client.Client, environment string) ([]gate.CheckState, error) {
-	repo, err := git.Find(ctx, c.place.Root)
+	repo, err := git.Find(ctx, c.place.RootOf(c.payload.Dir))
 	if errors.Is(err, git.ErrNone) {
 		return nil, nil
 	} else if err != nil {

@@ -40,7 +40,7 @@ func (r *Replay) decision(d *record.Decision) error {
 		return r.approval(d, t)
 	}
 	p := r.aboutRevision(t.Release.Revision)
-	f := p.Build(facts.SubjectOf(t)).Under(d.Rules)
+	f := p.BuildUnder(facts.SubjectOf(t), d.Rules)
 	e := gate.Evaluate(f, d.At)
 	if err := agrees(r, d, e, f.Bindings, f); err != nil || e.Outcome != record.Admitted {
 		return err
@@ -72,7 +72,7 @@ func (r *Replay) restoration(back *record.Restoration) error {
 	case there[len(there)-1] != release:
 		return errors.New("another release had followed its own")
 	}
-	f := r.aboutRevision(release.Revision).Build(facts.ReleaseSubject(release)).Under(back.Rules)
+	f := r.aboutRevision(release.Revision).BuildUnder(facts.ReleaseSubject(release), back.Rules)
 	e := gate.Evaluate(f, back.At)
 	said := &record.Decision{Status: record.Admitted, Reasons: back.Reasons, Basis: e.Basis, Bindings: back.Bindings, SelfReview: back.SelfReview, Facts: back.Facts, Rules: back.Rules}
 	said.Uncounted = e.Approvals.Uncounted // a restoration does not list them

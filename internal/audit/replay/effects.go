@@ -23,7 +23,7 @@ func (r *Replay) verdict(e *record.Effect) error {
 		return errors.New("its target resolves to another than it says")
 	}
 	p := r.aboutEffect(e)
-	f := p.EffectFacts(e, rules, e.At)
+	f := p.EffectFacts(e, rules, e.At).Under(rules)
 	verdict, drawn := effect.Decide(f, e.At), p.Drawn(e.Root)
 	if verdict.Outcome != effect.Denied {
 		drawn = record.Drawn{Effects: drawn.Effects + 1, Cost: drawn.Cost + e.Cost}

@@ -27,7 +27,7 @@ const (
 // tool is checked by default.
 func kindOf(tool string) toolKind {
 	switch tool {
-	case "Bash", "Shell", "Monitor":
+	case "Bash", "PowerShell", "Shell", "Monitor":
 		return runs
 	case "Write", "Edit", "MultiEdit", "NotebookEdit", "StrReplace", "EditNotebook":
 		return writes
@@ -86,9 +86,16 @@ func (p Payload) Call(place Place) (Call, error) {
 			return Call{}, fmt.Errorf("the tool_input of %s has no usable %s", p.Tool, field)
 		}
 		dir := within(cmp.Or(p.Dir, place.Root), cmp.Or(in.Dir, in.Cwd, in.Workdir))
-		found.read(kind, dir, value)
+		switch {
+		case kind == runs && p.isPowerShell(value):
+			found.add(action.Shell, value, "it may be PowerShell, which the hook cannot parse")
+		case kind == fetches && p.Event.ofGemini():
+			found.fetchAll(value)
+		default:
+			found.read(kind, dir, value)
+		}
 		if kind != writes && kind != deletes {
-			call.Dir, call.Input = place.name(dir), value
+			call.Dir, call.Input = place.folder(dir), value
 		}
 	}
 	if len(found.list) > api.MaxCallParts {

@@ -114,6 +114,8 @@ func (f *parts) command(args []word, s shell, input *word) ends {
 		f.evaluate(args, afterOptions(args[1:], 1), shell{})
 	case "sh", "bash", "zsh", "dash", "ksh":
 		f.subshell(args, s, input)
+	case "pwsh", "pwsh.exe", "powershell", "powershell.exe", "cmd.exe", "fish", "nu", "csh", "tcsh":
+		f.add(action.Shell, commandLine(args), "the hook cannot parse this shell's commands")
 	case "apply_patch", "applypatch":
 		f.patchCommand(args, s, input)
 	case "find":

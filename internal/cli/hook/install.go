@@ -17,10 +17,18 @@ type Agent string
 
 // The agents.
 const (
-	Claude Agent = "claude"
-	Codex  Agent = "codex"
-	Cursor Agent = "cursor"
+	Claude  Agent = "claude"
+	Codex   Agent = "codex"
+	Cursor  Agent = "cursor"
+	Gemini  Agent = "gemini"
+	Copilot Agent = "copilot"
 )
+
+// Known names the agents for people.
+const Known = "Claude Code, Codex, Cursor, Gemini CLI and Copilot CLI"
+
+// Agents lists the agents.
+func Agents() []Agent { return []Agent{Claude, Codex, Cursor, Gemini, Copilot} }
 
 const (
 	program = "assent hook"
@@ -31,16 +39,24 @@ const (
 
 // Settings returns where the agent keeps its hooks, from a checkout's root.
 func (a Agent) Settings() string {
-	if a == Claude {
-		return ".claude/settings.json"
+	switch a {
+	case Claude, Gemini:
+		return "." + string(a) + "/settings.json"
+	case Copilot:
+		return ".github/hooks/assent.json"
+	default:
+		return "." + string(a) + "/hooks.json"
 	}
-	return "." + string(a) + "/hooks.json"
 }
 
 func (a Agent) events() []Event {
 	switch a {
 	case Cursor:
 		return []Event{"preToolUse", "postToolUse", "postToolUseFailure", "stop"}
+	case Gemini:
+		return []Event{"BeforeTool", "AfterTool", "AfterAgent"}
+	case Copilot:
+		return []Event{"preToolUse", "postToolUse", "postToolUseFailure", "agentStop"}
 	case Codex:
 		return []Event{"PreToolUse", "PostToolUse", "Stop"}
 	default:
@@ -55,33 +71,39 @@ type handler struct {
 	FailClosed bool   `json:"failClosed,omitempty"`
 }
 
+type copilotHandler struct {
+	Type       string `json:"type"`
+	Bash       string `json:"bash"`
+	PowerShell string `json:"powershell"`
+	Timeout    int    `json:"timeoutSec"`
+}
+
 // entry is what is added under one event. The shell settles the exit code, even if the program is missing or killed.
 func (a Agent) entry(event Event, flags []string) json.RawMessage {
 	before := event.Phase() == Before
-	h := handler{Command: strings.Join(append([]string{program}, flags...), " ") + " || true", Timeout: agentTimeout}
+	line := strings.Join(append([]string{program}, flags...), " ")
+	h, powerShell := handler{Type: "command", Command: line + " || true", Timeout: agentTimeout}, line+"; exit 0"
 	if before {
-		h.Command = strings.TrimSuffix(h.Command, "true") + "exit 2"
+		h.Command, powerShell = line+" || exit 2", line+"; if (-not $?) { exit 2 }"
 	}
-	if a == Cursor {
-		h.FailClosed = before
-		return encoded(h)
+	switch a {
+	case Cursor:
+		return encoded(handler{Command: h.Command, Timeout: h.Timeout, FailClosed: before})
+	case Copilot:
+		return encoded(copilotHandler{Type: h.Type, Bash: h.Command, PowerShell: powerShell, Timeout: h.Timeout})
+	case Gemini:
+		h.Timeout *= 1000 // it counts milliseconds
+	case Claude, Codex:
 	}
-	h.Type = "command"
 	return object{{"hooks", encoded([]handler{h})}}.json()
 }
 
-// Install returns the settings with Assent's hooks in them, in place of any that it added before. All
-// else keeps its order and its text. Settings that need no change come back byte for byte.
+// Install returns the settings with Assent's hooks in them, in place of any that it added before.
 func (a Agent) Install(settings []byte, flags []string) ([]byte, error) {
-	text, err := document.Text(settings)
-	if err != nil {
-		return nil, err
-	}
-	top, err := objectOf([]byte(text))
-	if err != nil {
-		return nil, err
-	}
-	was := indented(top.json())
+	return editJSON(settings, func(top object) (object, error) { return a.withHooks(top, flags) })
+}
+
+func (a Agent) withHooks(top object, flags []string) (object, error) {
 	hooks, err := objectOf(top.get("hooks"))
 	if err != nil {
 		return nil, fmt.Errorf("hooks: %w", err)
@@ -97,10 +119,28 @@ func (a Agent) Install(settings []byte, flags []string) ([]byte, error) {
 			hooks = hooks.with(string(event), encoded(append(withoutOurs(entries), ours)))
 		}
 	}
-	if a == Cursor && top.get("version") == nil {
+	if (a == Cursor || a == Copilot) && top.get("version") == nil {
 		top = top.with("version", []byte("1"))
 	}
-	now := indented(top.with("hooks", hooks.json()).json())
+	return top.with("hooks", hooks.json()), nil
+}
+
+// editJSON keeps the order and the text of all that the edit leaves. Settings that need no change come back byte for byte.
+func editJSON(settings []byte, edit func(object) (object, error)) ([]byte, error) {
+	text, err := document.Text(settings)
+	if err != nil {
+		return nil, err
+	}
+	top, err := objectOf([]byte(text))
+	if err != nil {
+		return nil, err
+	}
+	was := indented(top.json())
+	top, err = edit(top)
+	if err != nil {
+		return nil, err
+	}
+	now := indented(top.json())
 	switch {
 	case bytes.Equal(now, was):
 		return settings, nil
@@ -118,7 +158,8 @@ func withoutOurs(entries []json.RawMessage) (kept []json.RawMessage) {
 		var group []json.RawMessage
 		switch {
 		case err != nil:
-		case json.Unmarshal(fields.get("command"), &command) == nil && isOurs(command):
+		case json.Unmarshal(fields.get("command"), &command) == nil && isOurs(command),
+			json.Unmarshal(fields.get("bash"), &command) == nil && isOurs(command):
 			continue
 		case json.Unmarshal(fields.get("hooks"), &group) == nil && len(group) > 0:
 			group = withoutOurs(group)

@@ -2,14 +2,14 @@ package hook
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
 
+	"assent/internal/base/lazyregexp"
 	"assent/internal/model/record"
 )
 
 // A command's own output follows the header, and could say anything.
-var exitHeader = regexp.MustCompile(`^(?:(?:Chunk ID|Wall time): .*\n)*(?:Exit code:?|Process exited with code) (\d+)\b`)
+var exitHeader = lazyregexp.Regexp(`^(?:(?:Chunk ID|Wall time): .*\n)*(?:Exit code:?|Process exited with code) (\d+)\b`)
 
 type toolResult struct {
 	ExitCode      *int   `json:"exitCode"`
@@ -21,8 +21,14 @@ type toolResult struct {
 
 // Outcome says how the call ended. What was cut short, or is still running, may or may not have happened.
 func (p Payload) Outcome() record.Observed {
+	failure := p.Error + p.ErrorMessage
 	raw := p.Response
-	if raw == nil {
+	switch {
+	case p.Event.ofGemini():
+		raw = encoded(p.geminiResult())
+	case p.Event.OfCopilot():
+		raw = encoded(p.copilotResult())
+	case raw == nil:
 		raw = p.Output
 	}
 	var text string
@@ -36,9 +42,9 @@ func (p Payload) Outcome() record.Observed {
 	}
 	// Tools' responses have any shape. Without these fields, the event's name decides.
 	_, _ = json.Unmarshal(raw, &result), json.Unmarshal(p.Input, &input)
-	code := result.exitCode(text + p.Error)
+	code := result.exitCode(text + failure)
 	switch {
-	case p.Interrupted, result.Interrupted, p.FailureType == "timeout", strings.Contains(p.Error, "timed out"), code > 128:
+	case p.Interrupted, result.Interrupted, p.FailureType == "timeout", strings.Contains(failure, "timed out"), code > 128:
 		return record.SeenUncertain
 	case strings.HasSuffix(string(p.Event), "Failure"), result.IsError, code > 0:
 		return record.SeenFailed
@@ -58,7 +64,7 @@ func (r toolResult) exitCode(text string) int {
 		}
 	}
 	code := -1
-	if found := exitHeader.FindStringSubmatch(text); found != nil && json.Unmarshal([]byte(found[1]), &code) != nil {
+	if found := exitHeader().FindStringSubmatch(text); found != nil && json.Unmarshal([]byte(found[1]), &code) != nil {
 		return -1
 	}
 	return code

@@ -37,9 +37,14 @@ func (p Payload) Place(opened, home string) (Place, error) {
 	return Place{start, home}, err
 }
 
-// name writes a path from the root if it is in the checkout, and otherwise whole.
-func (p Place) name(path string) string {
-	if inside, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(inside) {
+// name writes a file's path from the root of the worktree that holds it, and otherwise whole.
+func (p Place) name(path string) string { return from(p.RootOf(path), path) }
+
+// folder writes the folder of a call. Each worktree has its own name, so that an approval fits no other.
+func (p Place) folder(path string) string { return from(p.Root, path) }
+
+func from(root, path string) string {
+	if inside, err := filepath.Rel(root, path); err == nil && filepath.IsLocal(inside) {
 		return filepath.ToSlash(inside)
 	}
 	return filepath.ToSlash(path)

@@ -61,9 +61,11 @@ func TestControlPlane(t *testing.T) {
 		t.Error(err)
 	}
 	for want, paths := range map[int]string{
-		1: ".github/workflows/ci.yml .GitHub/Workflows/ci.yml .github .gitlab-ci.yml azure-pipelines.yaml AGENTS.md web/agents.md AGENTſ.md CLAUDE.md " +
+		1: ".mcp.json .cursor/mcp.json .claude/agents/a.md web/.claude/skills/a/SKILL.md .claude/rules/a.md .claude/commands/a.md .cursor/rules/a.mdc " +
+			".github/copilot/settings.json web/AGENTS.override.md CLAUDE.local.md GEMINI.md .gemini/agents/a.md .agents/skills/a/SKILL.md " +
+			".github/workflows/ci.yml .GitHub/Workflows/ci.yml .github .gitlab-ci.yml azure-pipelines.yaml AGENTS.md web/agents.md AGENTſ.md CLAUDE.md " +
 			".github/CODEOWNERS a/b/.gitignore .gitattributes .claude/settings.local.json .claude .assent/config.yaml .assent/contracts .assent/contracts2/a.yaml",
-		0: "README.md .github/ISSUE_TEMPLATE/bug.md docs/AGENTS.md.txt my.gitignore .assent/contracts/a.yaml .claude/commands/a.md github/workflows/a.yml",
+		0: "README.md .github/ISSUE_TEMPLATE/bug.md docs/AGENTS.md.txt my.gitignore .assent/contracts/a.yaml .claude/worktrees/a/b.go .vscode/settings.json github/workflows/a.yml",
 	} {
 		for path := range strings.FieldsSeq(paths) {
 			if got := scope.ControlPlane(scope.DefaultControlPlane, added(path)); len(got) != want {

@@ -14,10 +14,12 @@ type Rules struct {
 	Same func(earlier, asked action.Reading) bool
 	// OneAtATime denies an action while an attempt at it is dispatched and unobserved.
 	OneAtATime bool
+	// FirstControlPlane guards only the files that release 1.0.0 did.
+	FirstControlPlane bool
 }
 
 var rulesByVersion = map[int]Rules{
-	1: {Same: sameResolved},
+	1: {Same: sameResolved, FirstControlPlane: true},
 	2: {Same: sameAsForbidden, OneAtATime: true},
 }
 
@@ -29,6 +31,17 @@ func RulesOf(version int) Rules { return rulesByVersion[version] }
 
 // CurrentRules are those under which new effects and dispatches are decided.
 func CurrentRules() Rules { return rulesByVersion[RulesVersion] }
+
+// Under returns the facts with the control plane that some rules had.
+func (f *Facts) Under(rules Rules) *Facts {
+	if f.Environment == nil || !rules.FirstControlPlane {
+		return f
+	}
+	then := *f
+	then.Environment = new(*f.Environment)
+	then.Environment.ControlPlane.First = true
+	return &then
+}
 
 func sameResolved(a, b action.Reading) bool {
 	return a.Operation == b.Operation && a.Resolved == b.Resolved

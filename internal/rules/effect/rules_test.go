@@ -3,7 +3,22 @@ package effect
 import (
 	"slices"
 	"testing"
+	"time"
+
+	"assent/internal/model/action"
+	"assent/internal/model/policy"
 )
+
+func TestEachVersionKeepsItsControlPlane(t *testing.T) {
+	t.Parallel()
+	for file, first := range map[string]Outcome{"AGENTS.md": Held, ".mcp.json": Allowed} {
+		f := &Facts{Action: Action{Kind: action.File, Operation: action.Edit, Target: file}, Environment: &policy.Environment{}, Own: []Terms{{Accepted: true}}}
+		then, now := Decide(f.Under(RulesOf(1)), time.Time{}), Decide(f.Under(CurrentRules()), time.Time{})
+		if then.Outcome != first || now.Outcome != Held {
+			t.Errorf("an edit of %s was %s, and is %s", file, then.Outcome, now.Outcome)
+		}
+	}
+}
 
 func TestWhichActionsEachVersionTakesForTheSame(t *testing.T) {
 	t.Parallel()

@@ -35,7 +35,14 @@ func SubjectOf(transition *record.Transition) Subject {
 
 // Build returns the gate's facts about a candidate. An environment that the policy lacks gives
 // facts in which nothing governs, and those hold.
-func (p *Project) Build(subject Subject) *gate.Facts {
+func (p *Project) Build(subject Subject) *gate.Facts { return p.build(subject, gate.RulesVersion) }
+
+// BuildUnder returns the facts as a known version of the gate's rules saw them.
+func (p *Project) BuildUnder(subject Subject, rules int) *gate.Facts {
+	return p.build(subject, rules).Under(rules)
+}
+
+func (p *Project) build(subject Subject, rules int) *gate.Facts {
 	revision := p.Revision(subject.Revision)
 	candidate := record.Find(revision.Candidates, subject.Candidate)
 	f := &gate.Facts{
@@ -47,6 +54,7 @@ func (p *Project) Build(subject Subject) *gate.Facts {
 	var across revindex.Index
 	if environment := p.Policy.Environment(subject.Environment); environment != nil {
 		f.Environment = *environment
+		f.Environment.ControlPlane.First = gate.HasFirstControlPlane(rules)
 		results := revision.results(subject.Environment)
 		f.Contracts = revision.contracts(results)
 		results.addImpacts(f)
@@ -61,7 +69,7 @@ func (p *Project) Build(subject Subject) *gate.Facts {
 				f.Contracts[i].Standing = c.Claimed && p.Contract(c.Key).Standing(subject.Environment) > 0
 			}
 		}
-		f.Diff = revision.diff(environment, results.expectsReport(), changes, f.History)
+		f.Diff = revision.diff(&f.Environment, results.expectsReport(), changes, f.History)
 		if f.Rollback == nil && !subject.Released {
 			revision.addBackwards(f, across)
 		}

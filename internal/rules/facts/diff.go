@@ -134,7 +134,7 @@ func (r *Revision) summed(reports []*record.Report, scopes []contract.Scope, env
 	if last := r.lastOther(environment.Name); last != nil {
 		released = last.Revision
 	}
-	key := []string{"diff", r.pathsKey(reports), released, digest.Of(scopes), digest.Of(environment.ControlPlane)}
+	key := []string{"diff", r.pathsKey(reports), released, digest.Of(scopes), environment.ControlPlane.Key()}
 	return r.project.once(key, func() PathWork {
 		whole := portion{scopes: scopes}
 		for _, report := range reports {
@@ -150,7 +150,7 @@ func (r *Revision) summedByChange(environment *policy.Environment, changes []cha
 		claims[i] = strings.Join(history.Changes[i].Claims, " ")
 		portions[i] = portion{c.ID, c.paths, memo(&byClaims, claims[i], func() []contract.Scope { return r.scopes(environment.Name, history.Changes[i].Claims) })}
 	}
-	key := []string{"diff by change", changesKey(changes), digest.Of(claims), digest.Of(byClaims), digest.Of(environment.ControlPlane)}
+	key := []string{"diff by change", changesKey(changes), digest.Of(claims), digest.Of(byClaims), environment.ControlPlane.Key()}
 	return r.project.once(key, func() PathWork { return PathWork{diff: diffOf(portions, environment.ControlPlane)} }).diff
 }
 

@@ -42,7 +42,7 @@ func (p *Project) Bar(e *record.EffectRecords, hold *record.Hold, rules effect.R
 	if why := p.nonceLapse(e, now); why != "" {
 		return lapse(why)
 	}
-	verdict := effect.Decide(p.EffectFacts(e.Effect, rules, now), now)
+	verdict := effect.Decide(p.EffectFacts(e.Effect, rules, now).Under(rules), now)
 	if verdict.Outcome == effect.Denied && ruletoggle.On("dispatch/denied") {
 		return lapse("It would now be denied. "+verdict.Reasons[0].Message+" "+verdict.Reasons[0].Remedy, verdict.Reasons...)
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"assent/internal/base/digest"
 	"assent/internal/base/lists"
 	"assent/internal/model/access"
 	"assent/internal/model/reason"
@@ -151,7 +150,7 @@ func (w forgeReviews) sawControlPlane(c change, review record.ForgeReview) bool 
 		return false
 	}
 	plane := w.f.Environment.ControlPlane
-	work := w.project.once([]string{"guarded", c.kept, digest.Of(plane)}, func() PathWork { return PathWork{guarded: plane.Touched(c.paths)} })
+	work := w.project.once([]string{"guarded", c.kept, plane.Key()}, func() PathWork { return PathWork{guarded: plane.Touched(c.paths)} })
 	return !slices.ContainsFunc(work.guarded, func(path string) bool { return !slices.Contains(shown, path) })
 }
 

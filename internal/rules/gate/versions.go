@@ -30,6 +30,10 @@ var earlierRules = map[int]func(*Facts){
 // KnowsRules reports whether decisions under a version of the rules can be replayed.
 func KnowsRules(version int) bool { return version == RulesVersion || earlierRules[version] != nil }
 
+// HasFirstControlPlane reports whether a version of the rules guarded only the files that release 1.0.0 did.
+// The facts keep too few paths to work that out afterwards, so they must be built with that list.
+func HasFirstControlPlane(version int) bool { return version <= 3 }
+
 // Under returns the facts as a known version of the rules saw them.
 func (f *Facts) Under(version int) *Facts {
 	then := *f

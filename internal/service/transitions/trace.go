@@ -29,7 +29,7 @@ type moment struct {
 }
 
 func newMoment(project *facts.Project, subject facts.Subject, rules int, at time.Time) moment {
-	f := project.Build(subject).Under(rules)
+	f := project.BuildUnder(subject, rules)
 	return moment{project.Revision(subject.Revision), f, gate.Evaluate(f, at), at}
 }
 
