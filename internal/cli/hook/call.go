@@ -75,6 +75,9 @@ func (p Payload) Call(place Place) (Call, error) {
 	case harmless:
 		return Call{}, nil
 	case other:
+		if p.onlyLeavesWorktree() {
+			return Call{}, nil
+		}
 		found.add(action.Tool, p.Tool, "")
 	default:
 		var in toolInput
@@ -103,6 +106,14 @@ func (p Payload) Call(place Place) (Call, error) {
 	}
 	call.Parts = found.list
 	return call, nil
+}
+
+// onlyLeavesWorktree is true of Claude Code's ExitWorktree, unless it is told to discard uncommitted work.
+func (p Payload) onlyLeavesWorktree() bool {
+	var in struct {
+		Discards bool `json:"discard_changes"`
+	}
+	return p.Tool == "ExitWorktree" && json.Unmarshal(p.Input, &in) == nil && !in.Discards
 }
 
 func (in toolInput) subject(kind toolKind) (field, value string) {

@@ -99,7 +99,7 @@ func TestAPushIsJudgedByTheBranchThatItUpdates(t *testing.T) {
 func TestTheStarterHoldsOnlyToolsThatItDoesNotKnow(t *testing.T) {
 	s := newStarter(t)
 	for want, tools := range map[effect.Outcome]string{
-		effect.Allowed: "SendMessage ListAgents EnterWorktree WebSearch close_agent mcp__assent__submit mcp_assent_submit assent-submit MCP:submit MCP:inbox",
+		effect.Allowed: "SendMessage ListAgents EnterWorktree ExitWorktree WebSearch close_agent mcp__assent__submit mcp_assent_submit assent-submit MCP:submit MCP:inbox",
 		effect.Held:    "SomethingNew mcp__db__query MCP:query",
 	} {
 		for tool := range strings.FieldsSeq(tools) {
@@ -107,6 +107,11 @@ func TestTheStarterHoldsOnlyToolsThatItDoesNotKnow(t *testing.T) {
 				t.Errorf("%s is %s, want %s", tool, got, want)
 			}
 		}
+	}
+	call, err := Payload{Tool: "ExitWorktree", Input: []byte(`{"action": "remove", "discard_changes": true}`)}.Call(s.place)
+	must(t, err)
+	if len(call.Parts) == 0 {
+		t.Error("discarding a worktree is not checked")
 	}
 	for address, want := range map[string]effect.Outcome{"http://localhost:3000/a": effect.Allowed, "http://127.0.0.1/": effect.Allowed, "http://localhost:1@example.test/": effect.Denied} {
 		if got := s.judge("WebFetch", toolInput{URL: address}); got != want {
