@@ -18,7 +18,6 @@ func TestAnOwnerApprovesOnlyInPerson(t *testing.T) {
 	a, owner := p.Hooked(agents.Claude, Permitting(ownersTerms)), p.Member("owner", access.Implementer)
 	held := TheOnly(t, a.Shell("git push").Held())
 	WantList(t, "the owner's inbox", owner.Inbox(), api.ToReview, api.ToBuild)
-	WantText(t, "the effect's reason", Get[api.List[api.Effect]](owner, "/effects").OK().Items[0].Reasons[0].Message, "Version 1 of “")
 	for _, other := range []*Caller{p.Agent, p.Requester, owner.LoggedIn()} {
 		(&Caller{T: t, Server: p.Server, Prefix: p.Path(), Token: other.Token}).Approve(held).Refused(problem.Forbidden)
 	}

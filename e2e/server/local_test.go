@@ -14,6 +14,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/base/problem"
 	"assent/internal/model/access"
+	"assent/internal/model/record"
 )
 
 // The test holds the port, so a server that tried to bind it first would fail in other words.
@@ -139,6 +140,31 @@ func TestAScriptSignsInToALocalServerWithItsOwnSecret(t *testing.T) {
 	}
 	WantTrue(t, "no secret is printed", !strings.Contains(s.Log(), secret) && !SignInLinks.MatchString(s.Log()))
 	term.Run(1, `grep -r `+secret+` . "$HOME"`)
+}
+
+func TestALocalServersPersonApprovesTheirAgentInABrowser(t *testing.T) {
+	t.Parallel()
+	secret := FreshRevision()
+	s, term := StartServerWith(t, nil, "--local", "--local-secret", secret, "--admin", "ada@example.test"), NewCheckout(t, "shop", "ada@example.test")
+	term.Run(0, "ASSENT_URL="+s.URL+" ASSENT_TOKEN="+secret+" assent init")
+	script := &Caller{T: t, Server: s, Prefix: "/projects/shop", Token: secret}
+	const terms = "{allow: [{operation: push, target: '*', approval: owner}, {operation: drop, target: '*', approval: required}]}"
+	script.Accept(script.ProposeText(Orders, 0, Permitting(terms)).OK()).OK()
+	token := Post[api.Token](script, "/tokens", api.NewToken{Name: "agent", Roles: []access.Role{access.Implementer}}).OK().Token
+	agent := &Caller{T: t, Server: s, Prefix: script.Prefix, Token: token}
+	v := LocalVisitor(t, s, s.URL+"/auth/local?secret="+secret)
+
+	for _, asker := range []*Caller{agent, script} {
+		e := asker.AskEffect(asker.StartRun(OnOrders).OK(), api.EffectSpec{Operation: "push", Target: "main"}).Is(record.EffectHeld)
+		script.Approve(Get[api.Transition](script, "/transitions/"+e.Transition).OK()).Refused(problem.Forbidden)
+		for _, page := range []string{"/", "/projects/shop/effects", e.URL, "/projects/shop/runs/" + e.Run} {
+			v.Open(page).Says("push main", "Version 1 of “Orders”")
+		}
+		v.Open(e.TransitionURL).Form("/reviews").Submit().Answers(http.StatusSeeOther)
+		asker.ReadEffect(e).Is(record.EffectAllowed)
+	}
+	said := term.Run(3, "ASSENT_URL="+s.URL+" ASSENT_TOKEN="+token+" assent exec --contract "+Orders+" --environment production --operation drop --target db -- true")
+	WantText(t, "what exec said", said, "Nobody can approve this", "approval: owner")
 }
 
 // A browser sends the cookies of 127.0.0.1 to each of its ports.

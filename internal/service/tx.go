@@ -76,6 +76,9 @@ func (tx *Tx) URL(parts ...string) string {
 	return tx.service.BaseURL + api.ProjectPath(tx.Key, parts...)
 }
 
+// ForPage reports whether the reply is shown as a page.
+func (tx *Tx) ForPage() bool { return tx.caller.Showing != 0 }
+
 // Missing is the refusal for something that the project does not have.
 func Missing(what, name string) error {
 	return problem.New(problem.NotFound, "This project has no %s %.120q.", what, name)

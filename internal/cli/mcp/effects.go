@@ -73,6 +73,9 @@ var afterEffect = map[record.EffectStatus]string{
 // effectReplyOf keeps the nonce out of an agent's transcript.
 func effectReplyOf(effect api.Effect, err error) (effectReply, error) {
 	effect.Nonce = ""
+	if effect.NoApprover != "" {
+		return effectReply{"Do not act, and do not wait. Tell your user: " + effect.NoApprover, effect}, err
+	}
 	return effectReply{cmp.Or(afterEffect[effect.Status], "Do not act on this effect. Tell your user how it ended, and why."), effect}, err
 }
 
@@ -81,7 +84,7 @@ func (s *server) requestEffect(ctx context.Context, in newEffect) (effectReply, 
 }
 
 func (s *server) waitForEffect(ctx context.Context, in waiting) (effectReply, error) {
-	return effectReplyOf(await(ctx, in, s.API.Effect, func(effect api.Effect) bool { return effect.Status != record.EffectHeld }))
+	return effectReplyOf(await(ctx, in, s.API.Effect, func(effect api.Effect) bool { return effect.Status != record.EffectHeld || effect.NoApprover != "" }))
 }
 
 type dispatch struct {

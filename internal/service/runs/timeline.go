@@ -7,7 +7,6 @@ import (
 	"assent/internal/api"
 	"assent/internal/model/record"
 	"assent/internal/service"
-	"assent/internal/service/transitions"
 )
 
 var stepTitles = map[record.RunStatus]string{
@@ -56,7 +55,7 @@ func effectEvents(tx *service.Tx, e *record.EffectRecords) (events []api.RunEven
 	}
 	why := ""
 	if len(e.Reasons) > 0 {
-		why = transitions.Titled(tx, e.Reasons[:1])[0].Message
+		why = worded(tx, e.Reasons[:1])[0].Message
 	}
 	add(api.EffectRequested, verdictTitles[e.Verdict], service.Note(e, why))
 	switch decision := tx.Records.Work.Decisions[e.Transition]; {

@@ -140,7 +140,7 @@ func effectView(tx *service.Tx, e *record.EffectRecords) api.Effect {
 	if e.Lapse != nil && len(e.Lapse.Reasons) > 0 {
 		view.Reasons = e.Lapse.Reasons
 	}
-	view.Reasons = append([]reason.Reason{}, transitions.Titled(tx, view.Reasons)...)
+	view.Reasons = append([]reason.Reason{}, worded(tx, view.Reasons)...)
 	if view.Status == record.EffectHeld {
 		view.NoApprover = tx.NoApprover(tx.HoldOf(e.Effect))
 		for i := range view.Reasons {
@@ -156,6 +156,14 @@ func effectView(tx *service.Tx, e *record.EffectRecords) api.Effect {
 	return view
 }
 
+// worded gives a page's reader titles. A program keeps the keys and ids, which it needs in order to act.
+func worded(tx *service.Tx, reasons []reason.Reason) []reason.Reason {
+	if tx.ForPage() {
+		return transitions.Titled(tx, reasons)
+	}
+	return reasons
+}
+
 // endOf says what ended an effect before it was dispatched, or returns nil.
 func endOf(tx *service.Tx, e *record.EffectRecords) *api.Note {
 	work := tx.Records.Work
@@ -164,7 +172,7 @@ func endOf(tx *service.Tx, e *record.EffectRecords) *api.Note {
 		return nil
 	case e.Lapse != nil:
 		comment := e.Lapse.Comment
-		for i, r := range transitions.Titled(tx, e.Lapse.Reasons) {
+		for i, r := range worded(tx, e.Lapse.Reasons) {
 			comment = strings.Replace(comment, e.Lapse.Reasons[i].Message, r.Message, 1)
 		}
 		return service.Note(e.Lapse, comment)
