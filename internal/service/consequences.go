@@ -12,7 +12,7 @@ import (
 // A Watch keeps a form from releasing anything, or ending a held release, unannounced.
 //
 // Almost any write can clear the last reason of a held release, and which one does depends on what was typed. So no page
-// tries to foresee that. The write is made, and held transitions are settled in the same transaction. If that released
+// tries to predict that. The write is made, and held transitions are settled in the same transaction. If that released
 // or ended something that the form had not told of, it is all rolled back, and the person is asked.
 type Watch struct {
 	// Settle brings held transitions up to date.
