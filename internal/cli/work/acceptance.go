@@ -62,7 +62,7 @@ func (n Names) Acceptance(version api.Contract) Acceptance {
 		a.Next = fmt.Sprintf("Version %d has taken its place. Use %s, then %s for that one.", version.Latest, n.Pull, n.WaitForAcceptance)
 	case len(declined) > 0:
 		a.Status, a.Next = Declined, n.toRevise(version)
-		a.Said = append(declined, comments...)
+		a.Said = slices.Concat(declined, comments)
 	case unclear >= 0:
 		question := version.Questions[unclear]
 		a.Status, a.Next = ReplyFirst, n.AfterQuestion(question)
