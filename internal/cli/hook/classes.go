@@ -31,8 +31,9 @@ func usagesOf(program string) []usage {
 	case "npm", "pnpm", "yarn", "bun", "lerna", "changeset", "turbo", "nx", "deno", "jsr", "vsce", "ovsx":
 		return []usage{
 			{action.Publish, releaseTasks + ",unpublish,deprecate,dist-tag add,dist-tag rm,owner add,owner rm,npm publish,run* publish,run* publish:*,run* release,run* release:*," +
+				"*:publish,run* *:publish," +
 				"workspace * publish,workspace * npm publish,workspaces foreach npm publish,recursive publish"},
-			{action.Deploy, deployTasks + ",run* deploy*,task deploy*,workspace * deploy*,workspace * run deploy*"},
+			{action.Deploy, deployTasks + ",run* deploy*,run* *:deploy,task deploy*,workspace * deploy*,workspace * run deploy*"},
 		}
 	case "cargo", "poetry", "uv", "hatch", "flit", "pdm", "twine", "maturin", "gem", "nuget", "dart", "flutter", "mix", "pod", "goreleaser":
 		return []usage{{action.Publish, "publish,upload,push,yank,release,pub publish,hex.publish,trunk push"}}
@@ -51,6 +52,8 @@ func usagesOf(program string) []usage {
 		return []usage{{action.Deploy, "apply,destroy,import,taint,force-unlock,state rm,state mv,state push,workspace delete,run* apply,run* destroy"}}
 	case "pulumi", "cdk", "cdktf", "sam", "serverless", "sls", "sst", "fly", "flyctl", "netlify", "firebase", "wrangler", "railway", "kamal", "eb", "skaffold", "helmfile", "argocd":
 		return []usage{{action.Deploy, "deploy,publish,up,update,apply,destroy,delete,remove,rollback,launch,pages deploy,versions deploy,apps destroy,secret* set,secret put,app sync,app delete"}}
+	case "prisma", "supabase":
+		return []usage{{action.Deploy, "migrate deploy,functions deploy"}}
 	case "vercel":
 		return []usage{{"", "dev,build,ls,list,logs,inspect,whoami,pull,help,env ls,env pull"}, {action.Deploy, anyUse}}
 	case "ansible-playbook", "ansible":
@@ -92,12 +95,22 @@ func (f *parts) classOf(args []word) action.Class {
 		}
 	}
 	switch {
-	case (program == "python" || program == "python3") && len(rest) > 1 && rest[0].text == "-m":
+	case strings.HasPrefix(program, "python") && len(rest) > 1 && rest[0].text == "-m":
 		return f.classOf(rest[1:])
+	case glob.Any([]string{"python*", "node", "tsx", "ts-node", "ruby"}, program) && len(rest) > 0 && rest[0].known && !isOption(rest[0]):
+		return f.classOf(rest) // a script
+	case slices.Contains([]string{"dotenv", "op", "doppler", "aws-vault", "mise"}, program):
+		// These set variables for the command that follows "--".
+		if i := slices.Index(rest, word{"--", true}); i >= 0 && i+1 < len(rest) {
+			return f.classOf(rest[i+1:])
+		}
 	case (program == "gh" || program == "glab") && len(rest) > 0 && rest[0].text == "api":
 		return classOfAPICall(rest[1:])
 	case program == "git" && len(rest) > 0: // behind a runner, where its folder is not known
 		return f.classOfGit(rest[0].text, rest[1:], shell{})
+	}
+	if (program == "gh" || program == "glab") && len(rest) > 1 && rest[1].text == "checkout" {
+		f.switched = unknownBranch
 	}
 	if class := classByOptions(program, rest); class != "" {
 		return class
@@ -119,6 +132,9 @@ func (f *parts) classOf(args []word) action.Class {
 }
 
 func (u usage) match(args []word, phrase string) (action.Class, bool) {
+	if u.class == "" {
+		args = withoutValues(args)
+	}
 	ends := after(args, strings.Fields(phrase))
 	switch {
 	case len(ends) == 0:
@@ -127,6 +143,19 @@ func (u usage) match(args []word, phrase string) (action.Class, bool) {
 		return undecided, true
 	}
 	return u.class, true
+}
+
+// withoutValues drops the options with what may be their values, so that "kubectl -n logs delete" is not taken for "kubectl logs".
+func withoutValues(args []word) (kept []word) {
+	flags := []string{"*=*", "--no-*", "--debug", "--quiet", "-q", "-A", "--all-namespaces", "--insecure-*"}
+	mayBeValue := false
+	for _, arg := range args {
+		if !arg.known || !mayBeValue && !isOption(arg) {
+			kept = append(kept, arg)
+		}
+		mayBeValue = isOption(arg) && !glob.Any(flags, arg.text)
+	}
+	return kept
 }
 
 // asksForHelp is true of a last word --help that cannot be the value of an option, or be passed on.

@@ -56,6 +56,10 @@ func (f *parts) git(args []word, outer shell) shell {
 	case "checkout", "switch":
 		f.switched = branchSwitchedTo(rest[1:], s.dir)
 		outer.switched = f.switched
+	case "branch", "rebase":
+		if mayChangeBranch(rest[0].text, rest[1:]) {
+			f.switched = unknownBranch
+		}
 	case "rm", "mv":
 		f.touches(rest, s)
 		// Git expands a pattern itself, and in every folder below.
@@ -145,6 +149,15 @@ func branchSwitchedTo(args []word, dir string) string {
 		return args[0].text
 	}
 	return unknownBranch
+}
+
+// mayChangeBranch is true of a renaming, and of a rebase that names the branch to check out first.
+func mayChangeBranch(subcommand string, args []word) bool {
+	options, operands := split(args, "--onto", "-x", "--exec", "-X", "-s")
+	if subcommand == "rebase" {
+		return len(operands) > 1
+	}
+	return hasOption(options, "mM", "--move")
 }
 
 // classOfConfig looks at the setting that a call of git config writes, if it writes one.
