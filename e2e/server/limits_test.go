@@ -35,6 +35,7 @@ var triedElsewhere = map[string][]string{
 	"a contract, policy, form":          {"TestLimits", "TestAFormsLimitIsOnWhatWasTyped"},
 	"a report of what changed":          {"TestReportHoldsAHundredThousandPaths", "TestAReportListsFiveThousandChanges"},
 	"refused revisions that":            {"TestABriefNamesTheLastThousandRefusals"},
+	"a page of an agent's inbox":        {"TestAnAgentWithOnlyAShellHearsTheRequester"},
 	"drafting by a model":               {"TestEachLimitOfDraftingFromBothSides"},
 	"the reports of one call":           {"TestTheLimitsOfAZipFromBothSides"},
 	"[attachments]":                     {"TestAttachmentsPastTheirLimitsAreLeftOut"},

@@ -22,6 +22,7 @@ On GitHub Actions or GitLab, a job needs no stored token: see docs/pipelines.md 
   export ADDRESS ASSENT_TOKEN=SECRET
 and for its instructions, such as AGENTS.md:
   Releases are gated by Assent, on the contracts in .assent/contracts/.
+  "assent inbox" lists your work, in the requester's words.
   Before you build what was asked for, write it there as KEY.yaml and run "assent contract push FILE".
   Run the tests with "assent test -- your-test-command", and again after you commit.
   On a branch, "assent check" says what must be fixed before the merge. "assent gate --environment TARGET --dry-run" says what holds the release.

@@ -100,7 +100,11 @@ func (n Names) toBuild(version api.Contract) string {
 	if version.Version < version.Latest {
 		return fmt.Sprintf("It is accepted, but is not the latest version. Keep your branch's file, build it with tests that its checks match, and use %s.", n.Submit)
 	}
-	return fmt.Sprintf("It is accepted. Use %s, build it with tests that its checks match, commit its file with the code, and use %s.", n.Pull, n.Submit)
+	next := fmt.Sprintf("It is accepted. Use %s, build it with tests that its checks match, commit its file with the code, and use %s.", n.Pull, n.Submit)
+	if len(version.Terms.Effects.Allow) > 0 {
+		next += " But if it only says what an agent may do, as the hook's contract does, there is nothing to build."
+	}
+	return next
 }
 
 // Proposed is a version that the agent proposed, in brief.

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"assent/internal/api"
+	"assent/internal/model/action"
 	"assent/internal/model/contract"
 )
 
@@ -62,6 +63,18 @@ func TestABranchIsNotToldToTakeAnotherBranchsVersion(t *testing.T) {
 		}).Next
 		if strings.Contains(next, names.Pull) || strings.Contains(next, names.Propose) || !strings.Contains(next, names.Submit) {
 			t.Errorf("accepted %t: got %q, want only submit", accepted, next)
+		}
+	}
+}
+
+func TestAnAgentIsToldThatItsOwnTermsAreNothingToBuild(t *testing.T) {
+	t.Parallel()
+	for _, allow := range [][]action.Permit{nil, {{Operation: action.Shell, Target: "*"}}} {
+		version := api.Contract{ContractSummary: api.ContractSummary{Version: 1, Latest: 1, Accepted: true}}
+		version.Terms.Effects.Allow = allow
+		next := Names{}.Acceptance(version).Next
+		if strings.Contains(next, "nothing to build") != (allow != nil) {
+			t.Errorf("with the permits %v: got %q", allow, next)
 		}
 	}
 }
