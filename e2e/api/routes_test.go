@@ -21,7 +21,7 @@ var repeatable = regexp.MustCompile(`/(comments|preview|mute)$`)
 var showsItsReply = regexp.MustCompile(`/(tokens|preview|app)$`)
 
 // releasesAtOnce matches the routes that ask first, when their form comes without the page that says what it releases.
-var releasesAtOnce = regexp.MustCompile(`/(rollback|override)$`)
+var releasesAtOnce = regexp.MustCompile(`/(releases|transitions)/.*/(rollback|override)$`)
 
 func TestRoutesThatWrite(t *testing.T) {
 	t.Parallel()

@@ -90,11 +90,17 @@ func TestOneApprovalLetsOneOfManyCallsThrough(t *testing.T) {
 	asked := a.Shell("deploy web")
 	a.Reviewer.Approve(TheOnly(t, asked.Held())).OK()
 	var passed atomic.Int32
-	Together(slices.Repeat([]func(){func() {
-		if answer := a.Send(asked.Call); answer.Code == 0 && answer.Objection == "" {
-			passed.Add(1)
-		}
-	}}, 6)...)
+	var calls []func()
+	for range 6 {
+		a.Calls++ // each has its own id, or they would be one call that came six times
+		call := a.Payload("PreToolUse", `"tool_name": "Bash", "tool_input": {"command": "deploy web"}`)
+		calls = append(calls, func() {
+			if answer := a.Send(call); answer.Code == 0 && answer.Objection == "" {
+				passed.Add(1)
+			}
+		})
+	}
+	Together(calls...)
 	WantEqual(t, "calls that went through", passed.Load(), 1)
 }
 

@@ -130,7 +130,9 @@ func TestTheMainBranchClaimsEveryUnreleasedTrailer(t *testing.T) {
 	c.p.Agree("mails", Promising("sending"))
 	c.Run(0, "git commit -q --allow-empty -m Send -m 'Assent-Contract: mails'; git commit -q --allow-empty -m Typo -m 'Assent-Contract: mials'")
 	c.commit("git checkout -qb topic && echo 2 >src/a.go")
-	WantTrue(t, "a branch claims only its own", !strings.Contains(c.as(c.p.Agent, 0, "assent submit"), "mails"))
+	c.as(c.p.Agent, 0, "assent submit")
+	claims := ListOf[api.Candidate](c.p.Admin, "/candidates")[0].Contracts
+	WantTrue(t, "a branch claims only its own", !strings.Contains(strings.Join(claims, " "), "mails"))
 
 	WantText(t, "a name that is no contract's", c.ci(1, "git checkout -q main; "+gateProduction), "Assent-Ignore-Contract: mials")
 	c.Run(0, "git commit -q --allow-empty -m Mend -m 'Assent-Ignore-Contract: mials, mails'")
