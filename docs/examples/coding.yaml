@@ -12,10 +12,14 @@ effects:
     # Any command but those below. To allow only some, list them instead: "go test*", "git status*", ...
     - {operation: shell, target: "*"}
     - {operation: fetch, target: "https://*"}
+    - {operation: fetch, target: "http://localhost"}
     - {operation: fetch, target: "http://localhost/*"}
     - {operation: fetch, target: "http://localhost:*"}
+    - {operation: fetch, target: "http://127.0.0.1"}
     - {operation: fetch, target: "http://127.0.0.1/*"}
     - {operation: fetch, target: "http://127.0.0.1:*"}
+    - {operation: fetch, target: "http://[::1]/*"}
+    - {operation: fetch, target: "http://[::1]:*"}
     # Searching the web, and reading MCP's resources.
     - {operation: tool, target: "WebSearch"}
     - {operation: tool, target: "web_search"}
@@ -53,6 +57,8 @@ effects:
     - {operation: edit, target: "/tmp/*"}
     - {operation: edit, target: "/private/tmp/*"}
     - {operation: edit, target: "/*/.claude/plans/*"}
+    - {operation: edit, target: "/*/.gemini/tmp/*/plans/*"}
+    - {operation: edit, target: "/*/.copilot/session-state/*/plan.md"}
     - {operation: edit, target: "/*/.claude/projects/*/memory/*"}
     - {operation: delete, target: "/tmp/*"}
     - {operation: delete, target: "/private/tmp/*"}

@@ -157,7 +157,7 @@ func (c *hookCall) connect() (*client.Client, error) {
 		return nil, problem.New(problem.Invalid, "No contract and environment are named. Give the hook --contract and --environment, or set ASSENT_RUN.")
 	}
 	if c.InRun == "" && c.payload.Session() == "" {
-		return nil, errors.New("the hook's payload has no session_id")
+		return nil, errors.New("the hook's payload has no session_id. The agents that the hook knows are " + hook.Known)
 	}
 	return to.withToken()
 }

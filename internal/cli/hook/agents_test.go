@@ -53,7 +53,11 @@ func TestEachAgentsCallsAreTakenApart(t *testing.T) {
 		geminiBefore + `"tool_name": "read_file", "mcp_context": {"server_name": "db", "tool_name": "read_file"}`:          "tool mcp__db__read_file",
 		geminiBefore + `"tool_name": "web_fetch", "tool_input": {"prompt": "Compare https://a.test/ with http://b.test/"}`: "fetch https://a.test/ | fetch http://b.test/",
 		geminiBefore + `"tool_name": "web_fetch", "tool_input": {"prompt": "b.test"}`:                                      "?fetch b.test",
+		geminiBefore + `"tool_name": "invoke_agent"`:                                                                       "",
+		geminiBefore + `"tool_name": "read_background_output"`:                                                             "",
 
+		copilotOwn + `"toolName": "exit_plan_mode"`:                                          "",
+		copilotOwn + `"toolName": "edit", "toolArgs": {"path": "y", "input": ` + patch + `}`: "edit y",
 		copilotOwn + `"toolName": "bash", "toolArgs": "{\"command\": \"a; b\"}"`:             "shell a | shell b",
 		copilotOwn + `"toolName": "create", "toolArgs": {"path": "x"}`:                       "edit x",
 		copilotOwn + `"toolName": "view", "toolArgs": {"path": "x"}`:                         "",

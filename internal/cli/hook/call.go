@@ -39,9 +39,14 @@ func kindOf(tool string) toolKind {
 		return fetches
 	case "Read", "Glob", "Grep", "LS", "List", "LSP", "NotebookRead", "ReadLints", "SemanticSearch", "ToolSearch", "view_image",
 		"TodoWrite", "TodoRead", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TaskOutput", "TaskStop", "BashOutput", "KillShell", "update_plan",
-		"Task", "Agent", "spawn_agent", "wait_agent", "Skill", "AskUserQuestion", "AskQuestion", "request_user_input", "EnterPlanMode", "ExitPlanMode",
-		"SendMessage", "ListAgents", "EnterWorktree", "CronList", "KillBash", "send_input", "send_message", "resume_agent", "close_agent", "list_agents",
+		"Task", "Agent", "Skill", "AskUserQuestion", "AskQuestion", "request_user_input", "EnterPlanMode", "ExitPlanMode",
+		"SendMessage", "ListAgents", "EnterWorktree", "CronList", "KillBash",
 		"read_file", "list_dir", "grep_files", "tool_search", "SwitchMode", "CreatePlan", "Await":
+		return harmless
+	}
+	// Codex puts a namespace before the names of its tools for subagents, with nothing between.
+	switch strings.TrimPrefix(strings.TrimPrefix(tool, "multi_agent_v1"), "collaboration") {
+	case "spawn_agent", "wait_agent", "resume_agent", "interrupt_agent", "close_agent", "list_agents", "send_input", "send_message", "followup_task":
 		return harmless
 	}
 	return other
@@ -78,7 +83,7 @@ func (p Payload) Call(place Place) (Call, error) {
 		if p.onlyLeavesWorktree() {
 			return Call{}, nil
 		}
-		found.add(action.Tool, p.Tool, "")
+		found.add(action.Tool, p.toolTarget(), "")
 	default:
 		var in toolInput
 		if err := json.Unmarshal(p.Input, &in); err != nil {

@@ -28,19 +28,21 @@ const (
 
 func usagesOf(program string) []usage {
 	switch program {
-	case "npm", "pnpm", "yarn", "bun", "lerna", "changeset", "turbo", "nx", "deno", "jsr", "vsce", "ovsx":
+	case "npm", "pnpm", "yarn", "bun", "lerna", "changeset", "nx", "deno", "jsr", "vsce", "ovsx":
 		return []usage{
 			{action.Publish, releaseTasks + ",unpublish,deprecate,dist-tag add,dist-tag rm,owner add,owner rm,npm publish,run* publish,run* publish:*,run* release,run* release:*," +
-				"*:publish,run* *:publish," +
+				"*:publish,run* *:publish,run* publish-*,affected publish,affected release," +
 				"workspace * publish,workspace * npm publish,workspaces foreach npm publish,recursive publish"},
-			{action.Deploy, deployTasks + ",run* deploy*,run* *:deploy,task deploy*,workspace * deploy*,workspace * run deploy*"},
+			{action.Deploy, deployTasks + ",run* deploy*,run* *:deploy,task deploy*,affected deploy*,workspace * deploy*,workspace * run deploy*"},
 		}
 	case "cargo", "poetry", "uv", "hatch", "flit", "pdm", "twine", "maturin", "gem", "nuget", "dart", "flutter", "mix", "pod", "goreleaser":
-		return []usage{{action.Publish, "publish,upload,push,yank,release,pub publish,hex.publish,trunk push"}}
+		return []usage{{action.Publish, "publish,upload,push,yank,release,pub publish,ws publish,workspaces publish,hex.publish,trunk push"}}
 	case "dotnet":
 		return []usage{{action.Publish, "nuget push,nuget delete"}}
 	case "semantic-release", "release-it", "np", "gh-pages":
 		return []usage{{action.Publish, anyUse}}
+	case "mkdocs", "docusaurus", "azd", "amplify", "eas":
+		return []usage{{action.Deploy, "deploy,gh-deploy,up,down,push,publish,submit,update"}}
 	case "docker", "podman", "buildah", "nerdctl", "docker-compose", "crane", "oras", "skopeo":
 		return []usage{{action.Publish, "push,copy,image push,manifest push,compose push,buildx imagetools create"}, {action.Deploy, "stack deploy,stack rm,service update"}}
 	case "kubectl", "oc":
@@ -51,20 +53,22 @@ func usagesOf(program string) []usage {
 	case "terraform", "tofu", "terragrunt":
 		return []usage{{action.Deploy, "apply,destroy,import,taint,force-unlock,state rm,state mv,state push,workspace delete,run* apply,run* destroy"}}
 	case "pulumi", "cdk", "cdktf", "sam", "serverless", "sls", "sst", "fly", "flyctl", "netlify", "firebase", "wrangler", "railway", "kamal", "eb", "skaffold", "helmfile", "argocd":
-		return []usage{{action.Deploy, "deploy,publish,up,update,apply,destroy,delete,remove,rollback,launch,pages deploy,versions deploy,apps destroy,secret* set,secret put,app sync,app delete"}}
-	case "prisma", "supabase":
-		return []usage{{action.Deploy, "migrate deploy,functions deploy"}}
+		return []usage{{action.Deploy, "deploy,*:deploy,publish,up,update,apply,destroy,delete,remove,rollback,launch,pages deploy,versions deploy,apps destroy,secret* set,secret put,app sync,app delete"}}
+	case "prisma":
+		return []usage{{action.Deploy, "migrate deploy"}}
+	case "supabase":
+		return []usage{{action.Deploy, "db push,functions deploy,secrets set"}}
 	case "vercel":
 		return []usage{{"", "dev,build,ls,list,logs,inspect,whoami,pull,help,env ls,env pull"}, {action.Deploy, anyUse}}
 	case "ansible-playbook", "ansible":
 		return []usage{{action.Deploy, anyUse}}
 	case "aws":
-		return []usage{{"", "help,* help,s3 ls,logs tail,configure list,* describe-*,* list-*,* get-*"}, {action.Deploy, "*"}}
+		return []usage{{"", "help,* help,s3 ls,logs tail,logs filter-log-events,configure list,configure get,dynamodb query,dynamodb scan,* wait,* head-*,* describe-*,* list-*,* get-*"}, {action.Deploy, "*"}}
 	case "gcloud", "az", "gsutil", "doctl", "heroku":
-		return []usage{{"", "version,info,help,ls,logs,* list,* show,* describe,* * list,* * show,* * describe,* * * list,* * * show,* * * describe"}, {action.Deploy, "*"}}
+		return []usage{{"", "version,info,help,ls,cat,logs,storage ls,storage cat,logging read,config get*,* list,* show,* describe,* * list,* * show,* * describe,* * * list,* * * show,* * * describe"}, {action.Deploy, "*"}}
 	case "gh", "glab":
 		return []usage{
-			{"", "status,search,help,version,browse,* list,* ls,* view,* status,* diff,* checks,* watch,* download,* checkout,* clone," +
+			{"", "status,search,help,version,browse,* list,* ls,* view,* status,* diff,* checks,* watch,* download,* checkout,* clone,* get,ci trace," +
 				"pr create,pr edit,pr ready,pr comment,pr review,mr create,mr update,mr note,issue create,issue edit,issue comment,run rerun"},
 			{action.Merge, "pr merge,mr merge,mr accept,mr approve"}, {action.Publish, "release,repo"}, {action.Deploy, "workflow run,ci run"}, {action.Send, "*"},
 		}
@@ -83,10 +87,7 @@ func (f *parts) classOf(args []word) action.Class {
 		return undecided
 	}
 	program, _, _ := strings.Cut(path.Base(args[0].text), "@") // npx takes a version
-	rest := args[1:]
-	if len(rest) == 1 && rest[0].known && (rest[0].text == "--version" || rest[0].text == "-V") || len(rest) > 0 && allKnown(rest) && asksForHelp(rest) {
-		return ""
-	}
+	rest := withFreeValues(program, args[1:])
 	for _, runner := range runnersOf(program) {
 		for _, inner := range after(rest, strings.Fields(runner+" *")) {
 			if class := f.classOf(inner); class != "" {
@@ -97,8 +98,13 @@ func (f *parts) classOf(args []word) action.Class {
 	switch {
 	case strings.HasPrefix(program, "python") && len(rest) > 1 && rest[0].text == "-m":
 		return f.classOf(rest[1:])
-	case glob.Any([]string{"python*", "node", "tsx", "ts-node", "ruby"}, program) && len(rest) > 0 && rest[0].known && !isOption(rest[0]):
-		return f.classOf(rest) // a script
+	case glob.Any([]string{"python*", "node", "tsx", "ts-node", "ruby"}, program):
+		script := afterOptions(rest, len(rest))
+		if len(script) > 0 && script[0].known && !slices.Contains([]string{"-c", "-e", "-p", "--test", "--check"}, rest[0].text) {
+			return f.classOf(script)
+		}
+	case onlyReports(program, rest):
+		return ""
 	case slices.Contains([]string{"dotenv", "op", "doppler", "aws-vault", "mise"}, program):
 		// These set variables for the command that follows "--".
 		if i := slices.Index(rest, word{"--", true}); i >= 0 && i+1 < len(rest) {
@@ -106,8 +112,15 @@ func (f *parts) classOf(args []word) action.Class {
 		}
 	case (program == "gh" || program == "glab") && len(rest) > 0 && rest[0].text == "api":
 		return classOfAPICall(rest[1:])
-	case program == "git" && len(rest) > 0: // behind a runner, where its folder is not known
-		return f.classOfGit(rest[0].text, rest[1:], shell{})
+	case program == "git": // behind a runner, where its folder is not known
+		for _, command := range after(rest, []string{"*"}) {
+			if !command[0].known {
+				return undecided
+			}
+			if class := f.classOfGit(command[0].text, command[1:], shell{}); class != "" {
+				return class
+			}
+		}
 	}
 	if (program == "gh" || program == "glab") && len(rest) > 1 && rest[1].text == "checkout" {
 		f.switched = unknownBranch
@@ -158,9 +171,12 @@ func withoutValues(args []word) (kept []word) {
 	return kept
 }
 
-// asksForHelp is true of a last word --help that cannot be the value of an option, or be passed on.
-func asksForHelp(args []word) bool {
-	return slices.IndexFunc(args, isOption) == len(args)-1 && args[len(args)-1].text == "--help" && len(args) <= 3
+func isRequestTool(program string) bool {
+	return slices.Contains([]string{"curl", "wget", "http", "https", "xh", "nc", "ncat", "netcat"}, program)
+}
+
+func isBuildTool(program string) bool {
+	return slices.Contains([]string{"make", "gmake", "just", "task", "rake", "mvn", "mvnw", "gradle", "gradlew", "sbt", "cap", "turbo"}, program)
 }
 
 func isOption(w word) bool { return strings.HasPrefix(w.text, "-") || strings.HasPrefix(w.text, "+") }
@@ -202,7 +218,7 @@ func runnersOf(program string) []string {
 	case "pnpm", "yarn":
 		return []string{"exec", "dlx", ""}
 	case "uv", "poetry", "pipx", "pipenv", "pdm":
-		return []string{"run"}
+		return []string{"run", "tool run"}
 	}
 	return nil
 }
@@ -210,14 +226,16 @@ func runnersOf(program string) []string {
 // classByOptions knows the programs for which the first words do not say enough.
 func classByOptions(program string, args []word) action.Class {
 	starts := func(phrase string) bool { return len(after(args, strings.Fields(phrase))) > 0 }
-	switch program {
-	case "make", "gmake", "just", "task", "rake", "mvn", "mvnw", "gradle", "gradlew", "sbt", "cap":
+	if isBuildTool(program) {
 		return classOfTasks(args)
-	case "curl", "wget", "http", "https", "xh", "nc", "ncat", "netcat":
+	}
+	if isRequestTool(program) {
 		return classOfRequest(program, args)
+	}
+	switch program {
 	case "rsync":
 		return classIf(action.Send, args, func(text string) bool { return strings.Contains(text, ":") })
-	case "docker", "podman":
+	case "docker", "podman", "docker-compose":
 		if starts("build") || starts("buildx build") || starts("buildx bake") || starts("compose build") {
 			return classIf(action.Publish, args, func(text string) bool { return glob.Any([]string{"--push*", "*type=registry*", "*push=true*"}, text) })
 		}
@@ -250,7 +268,7 @@ func classOfTasks(args []word) action.Class {
 	if class := classIf(action.Deploy, args, named(deployTasks)); class != "" {
 		return class
 	}
-	return classIf(action.Publish, args, named(releaseTasks+",*:publish,publishToSonatype,publishAll*,publishPlugins"))
+	return classIf(action.Publish, args, named(releaseTasks+",*:publish,publishToSonatype,publishToMavenCentral,publishAndRelease*,publishAll*,publishPlugins"))
 }
 
 // classOfVariable knows the variables that decide which program a later command runs.

@@ -98,7 +98,14 @@ func (f *parts) command(args []word, s shell, input *word) ends {
 		return f.changeFolder(args[1:], s)
 	case "pushd", "popd":
 		s.dir = ""
-	case "read", "unset", "mapfile", "readarray", "getopts", "source", ".":
+	case "source", ".":
+		var class action.Class
+		if len(args) > 1 && strings.HasSuffix(args[1].text, ".sh") {
+			class = f.classOf(args[1:2])
+		}
+		f.opaque(args, class)
+		s.vars = nil
+	case "read", "unset", "mapfile", "readarray", "getopts":
 		f.opaque(args, "")
 		s.vars = nil
 	case "printf":

@@ -51,16 +51,18 @@ func copilotTool(name string) string {
 		return "WebFetch"
 	case "web_search":
 		return "WebSearch"
-	case "view", "grep", "rg", "glob":
+	case "view", "grep", "rg", "glob", "show_file", "fetch_copilot_cli_documentation":
 		return "Read"
 	case "read_bash", "list_bash", "stop_bash", "read_powershell", "list_powershell", "stop_powershell":
 		return "BashOutput"
-	case "update_todo", "report_intent", "task_complete":
+	case "update_todo", "report_intent", "task_complete", "sql": // sql reaches only the session's own notes
 		return "TodoWrite"
 	case "task", "read_agent", "list_agents":
 		return "Agent"
 	case "ask_user":
 		return "AskUserQuestion"
+	case "exit_plan_mode":
+		return "ExitPlanMode"
 	case "skill":
 		return "Skill"
 	}
@@ -108,12 +110,13 @@ func (p *Payload) readCopilotEdit() {
 		Command string `json:"command"`
 		Input   string `json:"input"`
 		Patch   string `json:"patch"`
+		Path    string `json:"path"`
 	}
 	if json.Unmarshal(p.Input, &in.Patch) != nil && json.Unmarshal(p.Input, &in) != nil {
 		return // Call says what is wrong with it
 	}
 	switch patch := cmp.Or(in.Patch, in.Input, in.Command); {
-	case p.Tool == "apply_patch" || strings.Contains(patch, "*** Begin Patch"):
+	case p.Tool == "apply_patch" || in.Path == "" && strings.Contains(patch, "*** Begin Patch"):
 		p.Tool, p.Input = "apply_patch", encoded(toolInput{Command: patch})
 	case in.Command == "view" && p.Tool == "Edit" && !bytes.Contains(p.Input, []byte(`"old_str"`)):
 		p.Tool = "Read"

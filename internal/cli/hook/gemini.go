@@ -28,6 +28,10 @@ func geminiTool(name string) string {
 	case "write_todos", "update_topic", "complete_task", "tracker_add_dependency", "tracker_create_task", "tracker_get_task",
 		"tracker_list_tasks", "tracker_update_task", "tracker_visualize":
 		return "TodoWrite"
+	case "list_background_processes", "read_background_output":
+		return "BashOutput"
+	case "invoke_agent":
+		return "Agent"
 	case "ask_user":
 		return "AskUserQuestion"
 	case "activate_skill":

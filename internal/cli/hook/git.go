@@ -23,12 +23,11 @@ func (f *parts) git(args []word, outer shell) shell {
 		case "-C":
 			taken, s = 2, f.changeFolder(rest[1:2], s).ok
 			if dir, _ := resolve(s.dir); s.dir == "" || path.IsAbs(f.place.name(dir)) {
-				f.opaque(slices.Concat(args[:1], rest[:2]), "") // another repository
+				f.gitOption(args[0], rest[:2], "") // another repository
 			}
 		case "-c":
 			taken = 2
-			key, value, _ := strings.Cut(rest[1].text, "=")
-			f.opaque(slices.Concat(args[:1], rest[:2]), classOfSetting(key, value))
+			f.gitOption(args[0], rest[:2], classOfPair(rest[1]))
 		case "--git-dir", "--work-tree", "--namespace", "--config-env":
 			taken = 2
 			fallthrough
@@ -60,6 +59,10 @@ func (f *parts) git(args []word, outer shell) shell {
 		if mayChangeBranch(rest[0].text, rest[1:]) {
 			f.switched = unknownBranch
 		}
+	case "submodule":
+		if i := slices.Index(rest, word{"foreach", true}); i > 0 {
+			f.evaluate(whole, afterOptions(rest[i+1:], len(rest)), shell{})
+		}
 	case "rm", "mv":
 		f.touches(rest, s)
 		// Git expands a pattern itself, and in every folder below.
@@ -70,7 +73,32 @@ func (f *parts) git(args []word, outer shell) shell {
 	return outer
 }
 
+// gitOption adds an option that stands before the subcommand. Without quotes, its value could be split and name another.
+func (f *parts) gitOption(git word, option []word, class action.Class) {
+	if _, quoted := option[1].quotedStart(); !quoted && !option[1].known {
+		class = undecided
+	}
+	f.classified(append([]word{git}, option...), class)
+}
+
+// classOfPair looks at the key=value that follows git -c.
+func classOfPair(pair word) action.Class {
+	text := pair.text
+	if start, quoted := pair.quotedStart(); quoted {
+		text = start + "..."
+	}
+	key, value, found := strings.Cut(text, "=")
+	if !found && !pair.known {
+		return undecided
+	}
+	return classOfSetting(key, value)
+}
+
 func (f *parts) classOfGit(subcommand string, args []word, s shell) action.Class {
+	if len(args) == 1 && (args[0].text == "--help" || args[0].text == "-h") {
+		return ""
+	}
+	args = withFreeValues("git "+subcommand, args)
 	options, operands := split(args, "-b", "-B", "-o", "-e", "-s", "--push-option", "--exclude", "--source")
 	has := func(letters, long string) bool { return hasOption(options, letters, long) }
 	var discards bool
@@ -96,17 +124,22 @@ func (f *parts) classOfGit(subcommand string, args []word, s shell) action.Class
 	case "clean":
 		discards = !has("n", "--dry-run") && !has("X", "--help")
 	case "checkout":
-		discards = has("fp", "--f") || has("", "--pat") || !has("", "--ours") && !has("", "--theirs") && namesFiles(args, operands, s.dir)
+		discards = has("fp", "--f") || has("", "--pat") || namesFiles(args, operands, s.dir)
+		if has("", "--ours") || has("", "--theirs") {
+			discards = namesFolders(operands, s.dir)
+		}
 	case "switch":
 		discards = has("f", "--discard") || slices.Contains(options, "--force")
 	case "restore":
-		discards = has("W", "--w") || !has("S", "--staged") && !has("", "--ours") && !has("", "--theirs")
+		discards = has("W", "--w") || !has("S", "--staged") && (!has("", "--ours") && !has("", "--theirs") || namesFolders(operands, s.dir))
 	case "branch":
 		discards = has("dD", "--delete") && has("fD", "--force")
 	case "rm":
 		discards = has("f", "--force") && !has("", "--cached")
 	case "worktree":
 		discards = has("f", "--force") && len(operands) > 0 && operands[0].text == "remove"
+	case "submodule":
+		return classIf(action.Discard, args, func(text string) bool { return text == "-f" || text == "--force" })
 	case "checkout-index", "read-tree":
 		discards = has("f", "--force") || has("", "--reset")
 	case "mv":
@@ -133,6 +166,13 @@ func namesFiles(args, operands []word, dir string) bool {
 	}
 	_, err := os.Lstat(within(dir, name))
 	return err == nil && askGit(dir, "rev-parse", "--verify", "--quiet", "refs/heads/"+name) == ""
+}
+
+// namesFolders is true of a folder or a pattern. Taking one side of a conflict there also overwrites the files that have none.
+func namesFolders(operands []word, dir string) bool {
+	return slices.ContainsFunc(operands, func(name word) bool {
+		return dir == "" || strings.ContainsAny(name.text, "*?:[") || isFolder(within(dir, name.text))
+	})
 }
 
 // unknownBranch is no valid name of a branch.
@@ -175,11 +215,12 @@ func classOfConfig(args []word) action.Class {
 // classOfSetting knows git's settings that run a program, or that change where a push goes.
 func classOfSetting(key, value string) action.Class {
 	key = strings.ToLower(key)
-	if glob.Any([]string{"*editor", "*.pager", "pager.*"}, key) && slices.Contains([]string{"", "cat", "true", "false", ":"}, value) {
+	if glob.Any([]string{"*editor", "*.pager", "pager.*", "*.fsmonitor", "credential.helper", "diff.external"}, key) && slices.Contains([]string{"", "cat", "true", "false", ":"}, value) ||
+		glob.Match("branch.*remote", key) && value == "origin" {
 		return ""
 	}
 	if glob.Any(strings.Fields(`alias.* include* credential.* filter.* url.* remote.* pager.* protocol.*allow difftool.* mergetool.* sendemail.* browser.* man.* hook.*
-		push.default push.followtags submodule.*.update *.hookspath *command *cmd *editor *.pager *.fsmonitor *.askpass *proxy *.external *.textconv *.driver
+		branch.*remote push.default push.followtags submodule.*.update *.hookspath *command *cmd *editor *.pager *.fsmonitor *.askpass *proxy *.external *.textconv *.driver
 		*.program *.templatedir *.difffilter *hook *tool *.browser *.worktree clean.requireforce`), key) {
 		return action.Reconfigure
 	}

@@ -14,7 +14,7 @@ func (f *parts) classOfPush(options []string, operands []word, s shell) action.C
 	if hasOption(options, "n", "--dry-run") && !hasOption(options, "o", "--no-d") {
 		return ""
 	}
-	plain := strings.Fields("-u -q -v -uq -qu -o --set-upstream --quiet --verbose --porcelain --progress --atomic --no-verify --force-with-lease* --force-if-includes --push-option*")
+	plain := strings.Fields("-u -q -v -uq -qu -o --set-upstream --quiet --verbose --porcelain --progress --atomic --no-verify --no-follow-tags --force-with-lease* --force-if-includes --push-option*")
 	if s.dir == "" || slices.ContainsFunc(options, func(option string) bool { return !glob.Any(plain, option) }) {
 		return action.Publish
 	}
@@ -79,7 +79,7 @@ func (f *parts) currentBranch(s shell) string {
 func (f *parts) withCurrentBranch(args []word, s, outer shell) []word {
 	args = slices.Clone(args)
 	for i, arg := range args {
-		asks := slices.Contains([]string{"$(git branch --show-current)", "$(git rev-parse --abbrev-ref HEAD)"}, strings.Trim(arg.text, `"`))
+		asks := slices.Contains([]string{"$(git branch --show-current)", "$(git rev-parse --abbrev-ref HEAD)", "$(git symbolic-ref --short HEAD)"}, strings.Trim(arg.text, `"`))
 		if !asks || arg.known || s.dir != outer.dir {
 			continue
 		}

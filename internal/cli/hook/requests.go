@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"assent/internal/base/glob"
 	"assent/internal/model/action"
 )
 
@@ -19,9 +20,9 @@ func requestOptionsOf(program string) requestOptions {
 	switch program {
 	case "curl":
 		return requestOptions{
-			flags: "-s -S -f -L -i -I -v -k -N -O -g -q -4 -6 -# --silent --show-error --fail --fail-with-body --location --include --head --verbose --insecure " +
+			flags: "-s -S -f -L -i -I -v -k -N -O -g -G -q -4 -6 -# --get --http1.1 --http2 --tlsv1.2 --silent --show-error --fail --fail-with-body --location --include --head --verbose --insecure " +
 				"--compressed --no-buffer --remote-name --globoff --retry-connrefused --retry-all-errors --no-progress-meter",
-			valued:  "-o -w -m -D -c --output --write-out --max-time --dump-header --cookie-jar --connect-timeout --retry --retry-delay --retry-max-time --noproxy",
+			valued:  "-o -w -m -D -c --output --write-out --max-time --dump-header --cookie-jar --connect-timeout --retry --retry-delay --retry-max-time --noproxy --proto --max-redirs",
 			sending: "-X -d -H -F -T -u -b -A -e --request --data --data-raw --data-binary --data-urlencode --json --header --form --upload-file --user --cookie --user-agent",
 		}
 	case "wget":
@@ -66,12 +67,23 @@ func (o requestOptions) read(args []word) (r request) {
 			i++
 			value = args[i].text
 		}
-		r.sends = r.sends || sending && value != "GET" && value != "HEAD" && !strings.HasPrefix(value, "Accept:")
+		r.sends = r.sends || sending && !shapesDownload(name, value)
 		if value != "-" && slices.Contains(strings.Fields("-o -O -D -c --output --output-document --dump-header --cookie-jar"), name) {
 			r.outputs = append(r.outputs, word{value, true})
 		}
 	}
 	return r
+}
+
+// shapesDownload is true of a method or a header that only says what to fetch, and in which form.
+func shapesDownload(option, value string) bool {
+	switch option {
+	case "-X", "--request", "--method":
+		return value == "GET" || value == "HEAD"
+	case "-H", "--header":
+		return glob.Any([]string{"accept:*", "content-type:*", "user-agent:*", "x-github-api-version:*"}, strings.ToLower(value))
+	}
+	return option == "-A" || option == "--user-agent"
 }
 
 // classOfRequest finds nothing sent out by a request to this computer, or by a plain download over HTTPS.
@@ -110,9 +122,25 @@ func classOfAPICall(args []word) action.Class {
 	if !allKnown(args) {
 		return undecided
 	}
-	r := requestOptions{flags: "-i --include --paginate --slurp --silent", valued: "-q -t --jq --template --cache", sending: "-X -H --method --header"}.read(args)
+	options := requestOptions{flags: "-i --include --paginate --slurp --silent", valued: "-q -t --jq --template --cache", sending: "-X -H --method --header"}
+	if onlyQueries(args) {
+		options.valued += " -f -F --raw-field --field"
+	}
+	r := options.read(args)
 	if r.sends || r.exotic {
 		return action.Send
 	}
 	return ""
+}
+
+// onlyQueries is true if the fields of a call of gh api are those of a GET or of a GraphQL query, and none comes from a file.
+func onlyQueries(args []word) bool {
+	reads := false
+	for i, arg := range args {
+		if glob.Any([]string{"*mutation*", "*=@*"}, arg.text) {
+			return false
+		}
+		reads = reads || i == 0 && arg.text == "graphql" || i > 0 && arg.text == "GET" && (args[i-1].text == "-X" || args[i-1].text == "--method")
+	}
+	return reads
 }

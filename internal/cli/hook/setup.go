@@ -41,9 +41,9 @@ func (a Agent) LeftToDo() string {
 	case Cursor:
 		return "In Cursor, trust the workspace, and switch on the MCP server assent in its settings."
 	case Gemini:
-		return "In Gemini CLI, trust the folder, or it skips the hook. If it redacts variables, add the token's to security.environmentVariableRedaction.allowed."
+		return "In Gemini CLI, trust the folder, or it skips the hook. If it redacts variables, as it does in GitHub Actions, list those that start with ASSENT_ in security.environmentVariableRedaction.allowed."
 	case Copilot:
-		return "In Copilot CLI, trust the folder, or it skips the hook and the MCP server."
+		return "In Copilot CLI, trust the folder, or it skips the hook and the MCP server. Copilot's cloud agent also runs a committed hook, and is blocked unless it has assent and a token."
 	default:
 		return "In Claude Code, trust the folder, and approve the MCP server assent when it asks."
 	}
@@ -54,27 +54,37 @@ func serverVariables() []string {
 	return []string{"ASSENT_URL", "ASSENT_PROJECT", "ASSENT_TOKEN", "ASSENT_TOKEN_FILE"}
 }
 
-// withServer leaves alone a server named assent that is there already.
+// withServer keeps a server named assent that is there already. Copilot CLI, which shares Claude Code's file, also needs a list of tools.
 func (a Agent) withServer(settings []byte) ([]byte, error) {
 	return editJSON(settings, func(top object) (object, error) {
 		servers, err := objectOf(top.get("mcpServers"))
 		if err != nil {
 			return nil, fmt.Errorf("mcpServers: %w", err)
 		}
-		if servers.get("assent") != nil {
-			return top, nil
+		server, err := objectOf(servers.get("assent"))
+		if err != nil {
+			return nil, fmt.Errorf("mcpServers.assent: %w", err)
 		}
-		var variables object
-		for _, name := range serverVariables() {
-			reference := "${" + name + ":-}"
-			if a == Cursor {
-				reference = "${env:" + name + "}"
-			}
-			variables = variables.with(name, encoded(reference))
+		if server == nil {
+			server = a.server()
 		}
-		server := object{{"command", encoded("assent")}, {"args", encoded([]string{"mcp"})}, {"env", variables.json()}}
+		if a == Copilot && server.get("tools") == nil {
+			server = server.with("tools", encoded([]string{"*"}))
+		}
 		return top.with("mcpServers", servers.with("assent", server.json()).json()), nil
 	})
+}
+
+func (a Agent) server() object {
+	var variables object
+	for _, name := range serverVariables() {
+		reference := "${" + name + ":-}"
+		if a == Cursor {
+			reference = "${env:" + name + "}"
+		}
+		variables = variables.with(name, encoded(reference))
+	}
+	return object{{"command", encoded("assent")}, {"args", encoded([]string{"mcp"})}, {"env", variables.json()}}
 }
 
 var (

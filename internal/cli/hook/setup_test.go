@@ -12,7 +12,7 @@ func TestSettingUpWritesNoTokenAndCanBeRepeated(t *testing.T) {
 		Codex:   {".codex/hooks.json": "PreToolUse", ".codex/config.toml": `"ASSENT_TOKEN", "ASSENT_TOKEN_FILE"]`, "AGENTS.md": "`inbox`"},
 		Cursor:  {".cursor/hooks.json": `"failClosed": true`, ".cursor/mcp.json": "${env:ASSENT_TOKEN}", "AGENTS.md": "`inbox`"},
 		Gemini:  {".gemini/settings.json": `"timeout": 30000`, "GEMINI.md": "`inbox`"},
-		Copilot: {".github/hooks/assent.json": `"bash": "assent hook --contract one || exit 2"`, ".mcp.json": `"mcp"`, "AGENTS.md": "`inbox`"},
+		Copilot: {".github/hooks/assent.json": `"bash": "assent hook --contract one || exit 2"`, ".mcp.json": `"tools": [`, "AGENTS.md": "`inbox`"},
 	} {
 		setUp := func(contracts ...string) map[string]string {
 			files := map[string]string{}
@@ -46,6 +46,7 @@ func TestSettingUpKeepsWhatIsThere(t *testing.T) {
 		{withCodexServer, "[mcp_servers.assent]\ncommand = 'assent'\n", ""},
 		{withCodexServer, "mcp_servers = {}\n", ""},
 		{Claude.withServer, `{"mcpServers": {"assent": {"command": "ours"}}}`, `{"mcpServers": {"assent": {"command": "ours"}}}`},
+		{Copilot.withServer, `{"mcpServers": {"assent": {"command": "ours"}}}`, "{\n  \"mcpServers\": {\n    \"assent\": {\n      \"command\": \"ours\",\n      \"tools\""},
 		{Claude.withServer, `{"mcpServers": []}`, ""},
 	} {
 		got, err := c.edit([]byte(c.text))

@@ -30,14 +30,18 @@ func newStarter(t *testing.T) starter {
 	must(t, err)
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	s := starter{t, newPlace(t), effect.Terms{Contract: "coding", Version: 1, Accepted: true, Effects: proposal.Effects, Scope: proposal.Scope}}
-	must(t, os.WriteFile(s.place.Root+"/.gitignore", []byte("node_modules/\ndist/\ntrees/\nvendor/\n"), 0o666))
+	must(t, os.WriteFile(s.place.Root+"/.gitignore", []byte("node_modules/\ndist/\ntrees/\nvendor/\n*.pyc\n*.pem\n"), 0o666))
+	for _, file := range []string{"src/__pycache__/a.pyc", "b.pyc", "key.pem"} {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(s.place.Root, file)), 0o777))
+		must(t, os.WriteFile(filepath.Join(s.place.Root, file), nil, 0o666))
+	}
 	for _, folder := range []string{"node_modules/left", "dist", "vendor", "data", "trees/one/.git"} {
 		must(t, os.MkdirAll(filepath.Join(s.place.Root, folder), 0o777))
 		for n := range maxFolder + 1 {
 			must(t, os.WriteFile(filepath.Join(s.place.Root, folder, fmt.Sprint(n)), nil, 0o666))
 		}
 	}
-	s.git("init -q -b main", "add -f src vendor/1", "-c user.name=A -c user.email=a@example.test commit -q -m First", "tag v1", "branch stable", "checkout -q -b topic",
+	s.git("init -q -b main", "add src", "add -f vendor/1", "-c user.name=A -c user.email=a@example.test commit -q -m First", "tag v1", "branch stable", "checkout -q -b topic",
 		"symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/stable")
 	return s
 }
@@ -51,7 +55,12 @@ func (s starter) git(commands ...string) {
 
 func (s starter) judge(tool string, input toolInput) effect.Outcome {
 	s.Helper()
-	call, err := Payload{Tool: tool, Dir: s.place.Root, Input: encoded(input)}.Call(s.place)
+	return s.judgeJSON(tool, encoded(input))
+}
+
+func (s starter) judgeJSON(tool string, input []byte) effect.Outcome {
+	s.Helper()
+	call, err := Payload{Tool: tool, Dir: s.place.Root, Input: input}.Call(s.place)
 	must(s.T, err)
 	outcome := effect.Allowed
 	for _, part := range call.Parts {
@@ -99,13 +108,27 @@ func TestAPushIsJudgedByTheBranchThatItUpdates(t *testing.T) {
 func TestTheStarterHoldsOnlyToolsThatItDoesNotKnow(t *testing.T) {
 	s := newStarter(t)
 	for want, tools := range map[effect.Outcome]string{
-		effect.Allowed: "SendMessage ListAgents EnterWorktree ExitWorktree WebSearch close_agent mcp__assent__submit mcp_assent_submit assent-submit MCP:submit MCP:inbox",
-		effect.Held:    "SomethingNew mcp__db__query MCP:query",
+		effect.Allowed: "SendMessage ListAgents EnterWorktree ExitWorktree WebSearch multi_agent_v1close_agent collaborationspawn_agent mcp__assent__submit mcp_assent_submit assent-submit MCP:submit MCP:inbox",
+		effect.Held:    "SomethingNew collaborationBash mcp__db__query MCP:query",
 	} {
 		for tool := range strings.FieldsSeq(tools) {
-			if got := s.judge(tool, toolInput{}); got != want {
+			if got := s.judgeJSON(tool, []byte("{}")); got != want {
 				t.Errorf("%s is %s, want %s", tool, got, want)
 			}
+		}
+	}
+	for call, want := range map[string]effect.Outcome{
+		`MCP:submit {"base": "main"}`: effect.Allowed, `MCP:comment {"contract": "a", "text": "b"}`: effect.Allowed,
+		`MCP:submit {"form": "order"}`: effect.Held, `MCP:comment {"issue": 1, "text": "b"}`: effect.Held, `MCP:ask {"question": "a"}`: effect.Held,
+	} {
+		tool, input, _ := strings.Cut(call, " ")
+		if got := s.judgeJSON(tool, []byte(input)); got != want {
+			t.Errorf("%s is %s, want %s", call, got, want)
+		}
+	}
+	for _, plan := range []string{"/home/ada/.gemini/tmp/shop/one/plans/a.md", "/home/ada/.copilot/session-state/one/plan.md"} {
+		if got := s.judge("Write", toolInput{FilePath: plan}); got != effect.Allowed {
+			t.Errorf("writing %s is %s", plan, got)
 		}
 	}
 	call, err := Payload{Tool: "ExitWorktree", Input: []byte(`{"action": "remove", "discard_changes": true}`)}.Call(s.place)
@@ -113,7 +136,7 @@ func TestTheStarterHoldsOnlyToolsThatItDoesNotKnow(t *testing.T) {
 	if len(call.Parts) == 0 {
 		t.Error("discarding a worktree is not checked")
 	}
-	for address, want := range map[string]effect.Outcome{"http://localhost:3000/a": effect.Allowed, "http://127.0.0.1/": effect.Allowed, "http://localhost:1@example.test/": effect.Denied} {
+	for address, want := range map[string]effect.Outcome{"http://localhost:3000/a": effect.Allowed, "http://127.0.0.1": effect.Allowed, "http://[::1]:80/": effect.Allowed, "http://localhost:1@example.test/": effect.Denied} {
 		if got := s.judge("WebFetch", toolInput{URL: address}); got != want {
 			t.Errorf("%s is %s, want %s", address, got, want)
 		}

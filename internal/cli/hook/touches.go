@@ -16,6 +16,7 @@ func changesFiles(program string) bool {
 // touches adds the files that the usual file commands change, so that a contract can allow them
 // without giving up its scope. What any other program writes is seen only by the gate.
 func (f *parts) touches(args []word, s shell) {
+	args = withFreeValues(args[0].text, args)
 	if !allKnown(args) {
 		return // the command is held as a whole, if it is one of these
 	}

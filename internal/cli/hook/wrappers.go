@@ -118,28 +118,6 @@ func isQuoted(text string) bool {
 	return len(text) > 1 && text[0] == '"' && strings.IndexByte(text[1:], '"') == len(text)-2
 }
 
-func (f *parts) find(args []word, s shell) {
-	f.opaque(args, "")
-	for i, arg := range args {
-		switch arg.text {
-		case "-delete", "-fprint", "-fprint0", "-fprintf", "-fls":
-			f.add(action.Shell, commandLine(args), "it cannot be told which files it changes")
-		case "-exec", "-execdir", "-ok", "-okdir":
-			inner := args[i+1:]
-			for end, w := range inner {
-				if w.text == ";" || (w.text == "+" && end > 0 && inner[end-1].text == "{}") {
-					inner = inner[:end]
-					break
-				}
-			}
-			if strings.HasSuffix(arg.text, "dir") {
-				s.dir = ""
-			}
-			f.command(withUnknown(inner, "{}"), s, nil)
-		}
-	}
-}
-
 // afterOptions returns at most so many of the words that follow the leading options.
 func afterOptions(args []word, most int) []word {
 	for len(args) > 0 && strings.HasPrefix(args[0].text, "-") {
