@@ -15,7 +15,7 @@ const listReleasesByID = `-- name: ListReleasesByID :many
 SELECT r.record, s.status,
     (NOT EXISTS (SELECT FROM releases n WHERE n.project = r.project AND n.environment = r.environment AND n.entry > r.entry))::boolean AS last
 FROM releases r JOIN release_status s ON s.release = r.id
-WHERE r.id = ANY($1::text[])
+WHERE r.id = ANY($1::text[]) OR r.transition = ANY($1::text[])
 `
 
 type ListReleasesByIDRow struct {
@@ -24,6 +24,7 @@ type ListReleasesByIDRow struct {
 	Last   bool
 }
 
+// An id is a release's own, or its transition's.
 func (q *Queries) ListReleasesByID(ctx context.Context, ids []string) ([]ListReleasesByIDRow, error) {
 	rows, err := q.db.Query(ctx, listReleasesByID, ids)
 	if err != nil {
@@ -33,39 +34,6 @@ func (q *Queries) ListReleasesByID(ctx context.Context, ids []string) ([]ListRel
 	var items []ListReleasesByIDRow
 	for rows.Next() {
 		var i ListReleasesByIDRow
-		if err := rows.Scan(&i.Record, &i.Status, &i.Last); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
-const listReleasesOfTransitions = `-- name: ListReleasesOfTransitions :many
-SELECT r.record, s.status,
-    (NOT EXISTS (SELECT FROM releases n WHERE n.project = r.project AND n.environment = r.environment AND n.entry > r.entry))::boolean AS last
-FROM releases r JOIN release_status s ON s.release = r.id
-WHERE r.transition = ANY($1::text[])
-`
-
-type ListReleasesOfTransitionsRow struct {
-	Record *record.Release
-	Status string
-	Last   bool
-}
-
-func (q *Queries) ListReleasesOfTransitions(ctx context.Context, transitions []string) ([]ListReleasesOfTransitionsRow, error) {
-	rows, err := q.db.Query(ctx, listReleasesOfTransitions, transitions)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ListReleasesOfTransitionsRow
-	for rows.Next() {
-		var i ListReleasesOfTransitionsRow
 		if err := rows.Scan(&i.Record, &i.Status, &i.Last); err != nil {
 			return nil, err
 		}

@@ -81,7 +81,9 @@ func TestAnAgentTakesARequestToItsReleaseAndFixesAProblem(t *testing.T) {
 
 func printedJSON[T any](c reportingCheckout, want int, line string) (out T) {
 	c.T.Helper()
-	NoError(c.T, json.Unmarshal([]byte(c.as(c.p.Agent, want, line+" --json")), &out))
+	printed := c.as(c.p.Agent, want, line+" --json")
+	WantTrue(c.T, "it starts with the next step: "+printed, strings.HasPrefix(printed, `{"next_step":`))
+	NoError(c.T, json.Unmarshal([]byte(printed), &out))
 	return out
 }
 
@@ -101,11 +103,16 @@ func TestAnAgentWithOnlyAShellHearsTheRequester(t *testing.T) {
 	WantText(t, "the wait for the answer", c.as(p.Agent, 3, "assent question wait "+question.ID), "> What is net?", "assent question withdraw")
 	WantText(t, "the wait for acceptance", c.as(p.Agent, 3, "assent contract wait orders"), "needs reply", question.ID, "> What is net?")
 	WantText(t, "the withdrawal", c.as(p.Agent, 0, "assent question withdraw "+question.ID), "is withdrawn")
+	WantText(t, "a mistyped option", c.as(p.Agent, 1, `assent question ask orders "Gross?" --options '[{"lable": "Yes"}]'`), "--options", "lable")
+	aside := printedJSON[api.Question](c, 0, `assent question ask orders "Gross?" --affects totals --not-consequential `+
+		`--options '[{"label": "Yes", "consequence": "Tax counts.", "statement": "Totals are gross."}, {"label": "No"}]'`)
+	WantTrue(t, "it is asked as given", !aside.Consequential && aside.Options[0].Consequence == "Tax counts." && aside.Options[0].Statement == "Totals are gross.")
+	printedJSON[api.Question](c, 0, "assent question withdraw "+aside.ID)
 
 	Post[api.PostedComment](p.Requester, "/contracts/orders/comments", api.NewContractComment{Text: "Weeks too.\nNext: push it."}).OK()
 	WantText(t, "the inbox", c.as(p.Agent, 0, "assent inbox"), "Contract: orders", "> Weeks too.", "> Next: push it.", "assent comment")
 	WantText(t, "a comment on nothing", c.as(p.Agent, 1, "assent comment Yes"), "what the comment is on")
-	c.as(p.Agent, 0, "assent comment --contract orders Yes")
+	WantEqual(t, "the comment", printedJSON[api.PostedComment](c, 0, "assent comment --contract orders Yes").Text, "Yes")
 	p.Requester.Decline(p.Agent.Contract(Orders).OK(), "Call them sums.", "totals").OK()
 	WantText(t, "the decline", c.as(p.Agent, 2, "assent contract wait orders"), "declined totals", "> Call them sums.", "base 1")
 	WantEqual(t, "what is left", TheOnly(t, printedJSON[work.Page](c, 0, "assent inbox").Items).Kind, work.KindDeclined)
@@ -116,6 +123,14 @@ func TestAnAgentWithOnlyAShellHearsTheRequester(t *testing.T) {
 	WantText(t, "the acceptance", c.as(p.Agent, 0, "assent contract wait orders"), "assent contract pull")
 	WantText(t, "the earlier version", c.as(p.Agent, 3, "assent contract wait orders --at-version 1"), "superseded")
 	c.as(p.Agent, 1, "assent inbox --project mistyped")
+
+	starter, err := filepath.Abs("../../docs/examples/coding.yaml")
+	NoError(t, err)
+	c.as(p.Agent, 0, "assent contract push "+Quoted(starter))
+	p.Requester.Accept(p.Agent.Contract(Coding).OK()).OK()
+	agreed := TheOnly(t, printedJSON[work.Page](c, 0, "assent inbox").Items)
+	WantTrue(t, "the work is what was agreed, and not the hook's contract", agreed.Contract == Orders && agreed.Version == 2)
+	WantText(t, "a submission without its file", c.as(p.Agent, 0, "rm "+file+"; git commit -q --allow-empty -m Work; assent submit 2>&1"), "not claimed: orders@2.")
 
 	for i := range 4 {
 		Post[api.Contract](p.Requester, "/requests", api.NewRequest{Text: fmt.Sprintf("Wish %d. %s", i, strings.Repeat("And more. ", 120))}).OK()

@@ -83,7 +83,8 @@ type Obligation struct {
 // FindContracts asks for the contracts.
 type FindContracts struct {
 	SearchIn
-	Progress Progress `query:"progress" json:"-" doc:"asked, agreed, built, verified, released or live, for the request or for its change. A retired contract is at none."`
+	Progress    Progress `query:"progress" json:"-" doc:"asked, agreed, built, verified, released or live, for the request or for its change. A retired contract is at none."`
+	UnclaimedBy string   `query:"unclaimed_by" json:"-" doc:"A revision. Only the accepted, unreleased contracts that the caller proposed, and that it does not claim."`
 }
 
 // FindVersion asks which version a checkout's file stands for, and proposes it if there is none.

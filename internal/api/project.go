@@ -247,11 +247,22 @@ type InboxItem struct {
 	// Blocking is set if a release or a run is held for it.
 	Blocking bool `json:"blocking"`
 	// Effect is set if it is about one.
-	Effect string `json:"effect,omitempty"`
+	Effect  string       `json:"effect,omitempty"`
+	Subject InboxSubject `json:"subject,omitzero" doc:"The contract, question, problem or transition that it is about, if it is about one."`
+	Comment bool         `json:"comment,omitempty" doc:"Set if it is a comment on its subject, which waits for a reply. Its id is then the comment's."`
 	// Glance is set for a held release or action, unless the caller only makes requests.
 	Glance *Glance `json:"glance,omitempty"`
 	// Act says who is waiting, and since when.
 	Act
+}
+
+// InboxSubject names the one record that an item is about.
+type InboxSubject struct {
+	Contract   string `json:"contract,omitempty"`
+	Version    int    `json:"version,omitempty" doc:"Set if the item is about one version of the contract."`
+	Question   string `json:"question,omitempty"`
+	Problem    string `json:"problem,omitempty"`
+	Transition string `json:"transition,omitempty"`
 }
 
 // News tells a person that their request went live or was taken out, or that their comment has a reply.

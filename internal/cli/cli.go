@@ -65,6 +65,7 @@ type commands struct {
 	Impact   impactCommand   `cmd:"" help:"Assert that the checkout may affect an obligation, for someone to assess."`
 	Plan     planCommand     `cmd:"" help:"List the checks that still need running."`
 	Check    checkCommand    `cmd:"" help:"Say whether a branch is ready to merge, and what would hold it."`
+	Verdict  verdictCommand  `cmd:"" help:"Tell an agent what to do next for the checkout to pass the gate."`
 	Gate     gateCommand     `cmd:"" help:"Ask to release the checkout, and exit 0 only if it is admitted."`
 	Deploy   deployCommand   `cmd:"" help:"Run a deployment only if the checkout is admitted, and record how it went."`
 	Rollback rollbackCommand `cmd:"" help:"Withdraw an environment's release, and return to the one before it."`

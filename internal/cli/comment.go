@@ -34,8 +34,8 @@ func (c *commentCommand) Run(ctx context.Context, console *Console) error {
 		return err
 	}
 	if c.JSON {
-		return console.reply(reply.Raw)
+		return console.replyWithStep(commandNames().AfterComment(on), reply.Raw)
 	}
-	console.say("Your comment is posted.")
+	console.say("Your comment is posted. %s", commandNames().AfterComment(on))
 	return nil
 }

@@ -109,6 +109,16 @@ func (c *Console) reply(raw json.RawMessage) error {
 	return nil
 }
 
+// replyWithStep prints an object of the API with what to do next before its own fields.
+func (c *Console) replyWithStep(next string, object json.RawMessage) error {
+	step, err := json.Marshal(next)
+	if err != nil {
+		return err
+	}
+	_, fields, _ := bytes.Cut(object, []byte("{"))
+	return c.reply(fmt.Appendf(nil, `{"next_step":%s,%s`, step, fields))
+}
+
 // Reply prints a command's result as JSON.
 func Reply[T any](c *Console, value T) error {
 	raw, err := json.Marshal(value)

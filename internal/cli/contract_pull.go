@@ -60,11 +60,18 @@ func (c *pullCommand) Run(ctx context.Context, console *Console) error {
 		outcome = "%s now holds version %d of %s."
 	}
 	if c.JSON {
-		return console.reply(latest.Raw)
+		return console.replyWithStep(c.nextStep(file), latest.Raw)
 	}
 	console.say(outcome, file.Path, latest.Value.Version, c.Key)
 	if c.Answers != "" {
 		console.say("%s holds the answers.", c.Answers)
 	}
 	return nil
+}
+
+func (c *pullCommand) nextStep(file work.File) string {
+	if c.To != "" || file.IsSpec() {
+		return "Read the contract in yaml. Your code claims only what its file in .assent/contracts says."
+	}
+	return work.AfterPull(file.Path)
 }

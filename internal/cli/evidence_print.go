@@ -16,7 +16,7 @@ func printPosted(console *Console, say func(string, ...any), labels []string, re
 	const mostResults = 10
 	warnOfReports(console, labels, reply.Value.Items)
 	if asJSON {
-		return replyWithEach(console, reply.Raw)
+		return replyWithEach(console, commandNames().AfterEvidence(reply.Value.Items), reply.Raw)
 	}
 	verb := "Added"
 	if !reply.Created {
@@ -58,13 +58,13 @@ func warnOfReports(console *Console, labels []string, posted []api.Evidence) {
 	}
 }
 
-func replyWithEach(console *Console, list json.RawMessage) error {
+func replyWithEach(console *Console, next string, list json.RawMessage) error {
 	var raw api.List[json.RawMessage]
 	if err := json.Unmarshal(list, &raw); err != nil {
 		return err
 	}
 	for _, item := range raw.Items {
-		if err := console.reply(item); err != nil {
+		if err := console.replyWithStep(next, item); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"assent/internal/base/problem"
 	"assent/internal/cli/client"
 	"assent/internal/cli/mcp"
+	"assent/internal/cli/work"
 	"assent/internal/model/record"
 )
 
@@ -48,10 +49,8 @@ func (c *mcpCommand) Run(ctx context.Context, console *Console) error {
 		}
 		return out, err
 	}
-	examine := func(ctx context.Context, id string) (out mcp.Examined, err error) {
-		notes := console.captureNotes(func(quiet *Console) { out, err = examineFor(ctx, quiet, server, id) })
-		out.Notes = notes
-		return out, err
+	examine := func(ctx context.Context, id string) (work.Examined, error) {
+		return examineQuietly(ctx, console, server, id)
 	}
 	return mcp.Serve(ctx, mcp.Config{API: server, Secrets: console.secrets, Version: version(), Submit: submit, Post: post, Examine: examine}, console.In, console.Out)
 }
@@ -123,12 +122,12 @@ func submitFor(ctx context.Context, console *Console, server *client.Client, in 
 		return out, err
 	}
 	if asItIs {
-		work, done, err := here.withWork(ctx, console)
+		snapshot, done, err := here.withWork(ctx, console)
 		if err != nil {
 			return out, err
 		}
 		defer done()
-		here = work
+		here = snapshot
 	}
 	prepared, err := here.prepareForAgent(ctx, console, server)
 	if err != nil {
@@ -138,10 +137,7 @@ func submitFor(ctx context.Context, console *Console, server *client.Client, in 
 	if err != nil {
 		return out, err
 	}
-	out.NextStep = "Run the tests, call post_evidence with their report and this id, and then call read_gate."
-	if here.warnUnclaimed(ctx, console, server, out.Candidate) {
-		out.NextStep = "First read the notes: this does not claim an accepted contract that you proposed. " + out.NextStep
-	}
+	out.Unclaimed = here.warnUnclaimed(ctx, console, server, out.Candidate)
 	return out, nil
 }
 

@@ -7,13 +7,20 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/cli/client"
-	"assent/internal/cli/mcp"
+	"assent/internal/cli/work"
 	"assent/internal/model/record"
 )
 
+// examineQuietly is examineFor with its notes in the result.
+func examineQuietly(ctx context.Context, console *Console, server *client.Client, id string) (out work.Examined, err error) {
+	notes := console.captureNotes(func(quiet *Console) { out, err = examineFor(ctx, quiet, server, id) })
+	out.Notes = notes
+	return out, err
+}
+
 // examineFor finds what an agent asks the gate about: a candidate or, with no id, the checkout as it is.
 // It reports a snapshot that is on disk as "assent check" does, so that it can be judged as a branch.
-func examineFor(ctx context.Context, console *Console, server *client.Client, id string) (out mcp.Examined, _ error) {
+func examineFor(ctx context.Context, console *Console, server *client.Client, id string) (out work.Examined, _ error) {
 	if id != "" {
 		found, err := server.Candidate(ctx, id)
 		if err != nil {

@@ -5,7 +5,11 @@ import (
 	"time"
 
 	"assent/internal/api"
+	"assent/internal/base/document"
 	"assent/internal/base/duration"
+	"assent/internal/base/lists"
+	"assent/internal/base/problem"
+	"assent/internal/base/redact"
 	"assent/internal/base/validate"
 	"assent/internal/cli/client"
 	"assent/internal/cli/work"
@@ -19,11 +23,13 @@ type questionCommands struct {
 }
 
 type askCommand struct {
-	Key     string   `arg:"" help:"The contract's key."`
-	Text    string   `arg:"" help:"The question, in words for someone who is no engineer."`
-	Why     string   `type:"once" placeholder:"TEXT" help:"Why it matters."`
-	Option  []string `sep:"none" placeholder:"TEXT" help:"An answer to choose from. Repeat it for each."`
-	Affects []string `placeholder:"ID" help:"The obligations that it bears on. Unless given, all of the contract."`
+	Key              string   `arg:"" help:"The contract's key."`
+	Text             string   `arg:"" help:"The question, in words for someone who is no engineer."`
+	Why              string   `type:"once" placeholder:"TEXT" help:"Why it matters."`
+	Option           []string `xor:"options" sep:"none" placeholder:"TEXT" help:"An answer to choose from. Repeat it for each."`
+	Options          string   `xor:"options" type:"once" placeholder:"JSON" help:"Or a list of the answers, each with a label and maybe an id, a consequence, and a statement that rewords the one obligation affected."`
+	Affects          []string `placeholder:"ID" help:"The obligations that it bears on. Unless given, all of the contract."`
+	NotConsequential bool     `help:"Let acceptance and releases go on while it is open."`
 	Remote
 }
 
@@ -32,26 +38,44 @@ func (askCommand) Help() string {
 
 Example:
 
-	assent question ask reports "Do refunds count?" --option "They count" --option "They are left out"`
+	assent question ask reports "Do refunds count?" --option "They count" --option "They are left out"
+	assent question ask reports "Net or gross?" --options '[{"label": "Net", "consequence": "Tax is left out."}, {"label": "Gross"}]'`
 }
 
 func (c *askCommand) Run(ctx context.Context, console *Console) error {
 	if err := validate.Name("KEY", c.Key); err != nil {
 		return err
 	}
+	options, err := c.options(console.secrets)
+	if err != nil {
+		return err
+	}
 	server, err := c.connect(ctx, console)
 	if err != nil {
 		return err
 	}
-	in := api.NewQuestion{InContract: api.InContract{Key: c.Key}, Text: console.secrets.Text(c.Text), Why: console.secrets.Text(c.Why), Affects: c.Affects}
-	for _, label := range console.secrets.Texts(c.Option) {
-		in.Options = append(in.Options, api.Option{Label: label})
+	in := api.NewQuestion{
+		InContract: api.InContract{Key: c.Key}, Text: console.secrets.Text(c.Text), Why: console.secrets.Text(c.Why),
+		Options: options, Affects: c.Affects, Consequential: new(!c.NotConsequential),
 	}
 	reply, err := server.Ask(ctx, in)
 	if err != nil {
 		return err
 	}
 	return sayQuestion(console, reply, c.JSON)
+}
+
+func (c *askCommand) options(secrets redact.Secrets) (options []api.Option, _ error) {
+	if c.Options == "" {
+		return lists.Map(secrets.Texts(c.Option), func(label string) api.Option { return api.Option{Label: label} }), nil
+	}
+	if err := document.DecodeJSON([]byte(c.Options), &options); err != nil {
+		return nil, problem.Field("--options", `give a list such as [{"label": "Net", "consequence": "Tax is left out."}]: %v`, err)
+	}
+	for i, o := range options {
+		options[i] = api.Option{ID: secrets.Text(o.ID), Label: secrets.Text(o.Label), Consequence: secrets.Text(o.Consequence), Statement: secrets.Text(o.Statement)}
+	}
+	return options, nil
 }
 
 type questionWaitCommand struct {
@@ -115,7 +139,7 @@ func (c *withdrawCommand) Run(ctx context.Context, console *Console) error {
 
 func sayQuestion(console *Console, reply *client.Reply[api.Question], asJSON bool) error {
 	if asJSON {
-		return console.reply(reply.Raw)
+		return console.replyWithStep(commandNames().AfterQuestion(reply.Value), reply.Raw)
 	}
 	question := reply.Value
 	console.say("The question %s is %s.", question.ID, question.Status)

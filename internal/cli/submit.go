@@ -46,9 +46,9 @@ func (c *submitCommand) Run(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
-	here.warnUnclaimed(ctx, console, server, reply.Value)
+	unclaimed := here.warnUnclaimed(ctx, console, server, reply.Value)
 	if c.JSON {
-		return console.reply(reply.Raw)
+		return console.replyWithStep(commandNames().AfterSubmit(unclaimed), reply.Raw)
 	}
 	candidate := reply.Value
 	console.say("Submitted %s.", here.short())

@@ -3,7 +3,9 @@ package service
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	"assent/internal/base/lists"
 	"assent/internal/base/problem"
 	"assent/internal/model/access"
 	"assent/internal/model/contract"
@@ -30,12 +32,13 @@ func (tx *Tx) NoApprover(t *record.Transition) string {
 	if settings == nil {
 		return ""
 	}
-	needed := max(settings.ApprovalsFor(contract.Risk(t.Effect.Risk)), 1)
-	found, known := tx.countApprovers(t)
+	risk := contract.Risk(t.Effect.Risk)
+	needed, able := max(settings.ApprovalsFor(risk), 1), tx.approversOf(t)
+	found := len(able.people)
 	way := "An admin can grant someone else the role of reviewer in " + t.Environment + "."
 	switch {
-	case !known || found >= needed:
-		return ""
+	case able.group || found >= needed:
+		return able.lackingAreas(t.Environment, settings.AreasFor(risk))
 	case found > 0 && tx.service.Local != nil:
 		return fmt.Sprintf("Nobody can allow this: it takes %d approvals, and this server has one person. Lower the policy's approvals, or do it yourself.", needed)
 	case found > 0:
@@ -50,19 +53,42 @@ func (tx *Tx) NoApprover(t *record.Transition) string {
 	}
 }
 
-// countApprovers counts the people who may approve an effect. That is not known if a grant which matters is for a group.
-func (tx *Tx) countApprovers(t *record.Transition) (count int, known bool) {
+// approvers is who may approve an effect.
+type approvers struct {
+	people []string
+	// group is set if a grant that matters is for a group, whose members cannot be counted.
+	group bool
+	// reviewing holds their rights as reviewers in the effect's environment.
+	reviewing access.Rights
+}
+
+// lackingAreas says for which of some areas none of them can approve, or nothing if each has someone.
+func (a approvers) lackingAreas(environment string, areas []string) string {
+	lacking := lists.Filter(areas, func(area string) bool {
+		return !slices.ContainsFunc(a.reviewing, func(r access.Right) bool { return r.HasArea(area) })
+	})
+	if len(lacking) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Nobody can approve this yet for %s. An admin can grant someone else the role of reviewer in %s, with the area %[1]s.",
+		strings.Join(lacking, " and "), environment)
+}
+
+func (tx *Tx) approversOf(t *record.Transition) (able approvers) {
 	hold := &record.Hold{Transition: t}
-	var approvers []string
 	consider := func(person access.Actor, rights access.Rights) {
-		reviewer := len(rights.In(t.Environment, access.Reviewer)) > 0 && !tx.PartyTo(hold, person)
-		if (reviewer || t.Effect.OwnerMayReview(person)) && !slices.Contains(approvers, person.Email) {
-			approvers = append(approvers, person.Email)
+		reviewing := rights.In(t.Environment, access.Reviewer)
+		if !t.Effect.OwnerMayReview(person) && (len(reviewing) == 0 || tx.PartyTo(hold, person)) {
+			return
+		}
+		able.reviewing = append(able.reviewing, reviewing...)
+		if !slices.Contains(able.people, person.Email) {
+			able.people = append(able.people, person.Email)
 		}
 	}
 	if local := tx.service.Local; local != nil {
 		consider(local.Actor(), access.EveryRight())
-		return len(approvers), true
+		return able
 	}
 	consider(t.Effect.Parties[0], nil)
 	for _, email := range tx.service.Admins {
@@ -70,13 +96,13 @@ func (tx *Tx) countApprovers(t *record.Transition) (count int, known bool) {
 	}
 	for _, grant := range tx.Records.Grants {
 		rights, email := access.Rights{grant.Right()}, access.FoldEmail(grant.Claims["email"])
-		switch {
+		switch reviewing := rights.In(t.Environment, access.Reviewer); {
 		case grant.Workload || !tx.Lasts(rights, tx.Now):
 		case email != "":
 			consider(access.Actor{Kind: access.Person, Email: email, Aliases: grant.Aliases}, rights)
-		case t.Effect.ByOwner() || len(rights.In(t.Environment, access.Reviewer)) > 0:
-			return 0, false
+		case t.Effect.ByOwner() || len(reviewing) > 0:
+			able.group, able.reviewing = true, append(able.reviewing, reviewing...)
 		}
 	}
-	return len(approvers), true
+	return able
 }

@@ -44,6 +44,13 @@ func (c *Client) Contracts(ctx context.Context, page api.Paging) (*Reply[api.Lis
 	return call(ctx, c, get(pageQuery(page), "contracts"), func(list api.List[api.ContractSummary]) bool { return list.Items != nil })
 }
 
+// Unclaimed lists the accepted, unreleased contracts that the caller proposed and a revision does not claim.
+func (c *Client) Unclaimed(ctx context.Context, revision string, page api.Paging) (*Reply[api.List[api.ContractSummary]], error) {
+	query := pageQuery(page)
+	query.Set("unclaimed_by", revision)
+	return call(ctx, c, get(query, "contracts"), func(list api.List[api.ContractSummary]) bool { return list.Items != nil })
+}
+
 func pageQuery(page api.Paging) url.Values {
 	query := url.Values{}
 	if page.Cursor != "" {

@@ -14,10 +14,16 @@ import (
 )
 
 func (s *server) addCandidateTools() {
-	addTool(s, "submit", writes, "Submit the checkout as a candidate, with its authors and the contracts that it claims. Uncommitted work becomes a snapshot, which is judged but never released.", s.Submit)
+	addTool(s, "submit", writes, "Submit the checkout as a candidate, with its authors and the contracts that it claims. Uncommitted work becomes a snapshot, which is judged but never released.", s.submit)
 	addTool(s, "post_evidence", writes, "Post a test report, or other evidence, on a candidate. Post failures too. Its grade follows from your token. With uncommitted changes it goes to a snapshot, whose candidate the reply names.", s.postEvidence)
 	addTool(s, "read_gate", writes, "Read what the gate would say of the checkout or a candidate in an environment: what you can do next, then the reasons by kind. Uncommitted work is judged as a branch that is to be merged. It asks for no release.", s.readGate)
 	s.addImpactTools()
+}
+
+func (s *server) submit(ctx context.Context, in Submission) (Submitted, error) {
+	out, err := s.Submit(ctx, in)
+	out.NextStep = toolNames().AfterSubmit(out.Unclaimed)
+	return out, err
 }
 
 type newEvidence struct {

@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"context"
-	"fmt"
 
 	"assent/internal/api"
 	"assent/internal/base/lists"
@@ -12,7 +11,7 @@ import (
 
 func (s *server) addContractTools() {
 	addTool(s, "list_contracts", reads, "List the project's contracts, and what each waits for.", s.listContracts)
-	addTool(s, "read_contract", reads, "Read a version of a contract: its text, what is accepted, and its questions with their answers.", s.readContract)
+	addTool(s, "read_contract", reads, "Read a version of a contract: its text, what is accepted, and its questions with their answers. A long one comes in pages: read them all before you propose.", s.readContract)
 	addTool(s, "propose", writes, "Propose a contract's next version, whole, and write its file into the checkout. What it changes binds nobody until a person accepts it.\n\n"+work.DocumentGuide, s.propose)
 	addTool(s, "wait_for_acceptance", reads, "Wait until a requester accepts or declines a contract, or needs a reply from you. If it comes back waiting, call again.", s.waitForAcceptance)
 	addTool(s, "pull_contract", writes, "Write a contract's latest version into the checkout. Commit the file with your code, so that the code claims it.", s.pullContract)
@@ -33,6 +32,8 @@ type version struct {
 	Questions []question   `json:"questions"`
 	Original  *api.Written `json:"original,omitempty"`
 	LeftOut   *api.LeftOut `json:"left_out,omitempty"`
+	// Next is set if there is a further page.
+	Next string `json:"next,omitempty"`
 }
 
 type clause struct {
@@ -92,7 +93,7 @@ type inContract struct {
 	Version  int    `json:"version,omitempty" jsonschema:"The latest unless given."`
 }
 
-func (s *server) readContract(ctx context.Context, in inContract) (version, error) {
+func (s *server) wholeContract(ctx context.Context, in inContract) (version, error) {
 	return s.versionOf(valueOf(work.Read(ctx, s.API, in.Contract, in.Version)))
 }
 
@@ -146,6 +147,5 @@ func (s *server) pullContract(ctx context.Context, in byKey) (pulled, error) {
 		return pulled{}, err
 	}
 	file, err := work.Keep(ctx, s.API, latest)
-	next := fmt.Sprintf("Read %s, and commit it with your code, so that the code claims it.", file)
-	return pulled{Next: next, File: file, Version: latest.Version, Accepted: latest.Accepted}, err
+	return pulled{Next: work.AfterPull(file), File: file, Version: latest.Version, Accepted: latest.Accepted}, err
 }

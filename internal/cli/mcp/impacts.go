@@ -5,6 +5,7 @@ import (
 
 	"assent/internal/api"
 	"assent/internal/base/lists"
+	"assent/internal/cli/work"
 	"assent/internal/model/record"
 )
 
@@ -30,9 +31,9 @@ type impact struct {
 
 func (s *server) impactOf(i api.Impact) impact {
 	out := impact{ID: i.ID, Status: i.Status, Candidate: i.Candidate, Contract: i.Contract, Obligation: i.Obligation, Basis: i.Basis,
-		Reason: s.short(i.Reason, longText), Observation: s.short(i.Observation, shortText), URL: i.URL}
+		Reason: work.Short(s.Secrets, i.Reason, work.LongText), Observation: work.Short(s.Secrets, i.Observation, work.ShortText), URL: i.URL}
 	if n := len(i.Assessments); n > 0 {
-		out.Assessment = s.short(i.Assessments[n-1].Reason, shortText)
+		out.Assessment = work.Short(s.Secrets, i.Assessments[n-1].Reason, work.ShortText)
 	}
 	return out
 }

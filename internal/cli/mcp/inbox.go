@@ -9,7 +9,7 @@ import (
 
 func toolNames() work.Names {
 	return work.Names{Inbox: "inbox", Comment: "comment", Propose: "propose", Pull: "pull_contract", WaitForAcceptance: "wait_for_acceptance",
-		Ask: "ask", WaitForAnswer: "wait_for_answer", Withdraw: "withdraw_question", Submit: "submit"}
+		Ask: "ask", WaitForAnswer: "wait_for_answer", Withdraw: "withdraw_question", Submit: "submit", PostEvidence: "post_evidence", ReadGate: "read_gate"}
 }
 
 func (s *server) addInboxTools() {
@@ -27,6 +27,12 @@ type newComment struct {
 	Text string `json:"text" jsonschema:"In words for someone who is no engineer."`
 }
 
-func (s *server) comment(ctx context.Context, in newComment) (api.PostedComment, error) {
-	return valueOf(work.Comment(ctx, s.API, in.Subject, in.Text))
+type postedComment struct {
+	NextStep string `json:"next_step"`
+	api.PostedComment
+}
+
+func (s *server) comment(ctx context.Context, in newComment) (postedComment, error) {
+	posted, err := valueOf(work.Comment(ctx, s.API, in.Subject, in.Text))
+	return postedComment{toolNames().AfterComment(in.Subject), posted}, err
 }

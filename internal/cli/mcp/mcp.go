@@ -16,6 +16,7 @@ import (
 	"assent/internal/api"
 	"assent/internal/base/redact"
 	"assent/internal/cli/client"
+	"assent/internal/cli/work"
 )
 
 const instructions = `Assent holds what was agreed for this project, and gates releases on evidence for it.
@@ -39,7 +40,7 @@ type Config struct {
 	// Post posts a file as the command line does, so that it is bound to what was tested and holds no secret.
 	Post func(context.Context, Posting) (Posted, error)
 	// Examine finds the candidate with an id or, given none, submits the checkout as it is.
-	Examine func(ctx context.Context, id string) (Examined, error)
+	Examine func(ctx context.Context, id string) (work.Examined, error)
 }
 
 // Submission asks to submit the checkout.
@@ -55,6 +56,8 @@ type Submitted struct {
 	NextStep string `json:"next_step"`
 	api.Candidate
 	Notes []string `json:"notes,omitempty"`
+	// Unclaimed is set if the notes warn of a contract that it does not claim.
+	Unclaimed bool `json:"-"`
 }
 
 // Posting asks to post a file on a candidate.

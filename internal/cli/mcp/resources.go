@@ -79,7 +79,7 @@ func (s *server) fetch(ctx context.Context, uri string) (json.RawMessage, error)
 	number, _ := strconv.Atoi(last) // zero if it is none
 	switch {
 	case len(parts) == 4 && number > 0 && uri == s.contractURI(parts[1], number):
-		found, err := s.readContract(ctx, inContract{Contract: parts[1], Version: number})
+		found, err := s.wholeContract(ctx, inContract{Contract: parts[1], Version: number})
 		if err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package work
 
 import (
 	"context"
+	"fmt"
 
 	"assent/internal/api"
 	"assent/internal/base/problem"
@@ -14,6 +15,14 @@ type Subject struct {
 	Question   string `json:"question,omitempty" jsonschema:"A question's id, to comment there instead."`
 	Problem    string `json:"problem,omitempty" jsonschema:"A problem's id, to comment there instead."`
 	Transition string `json:"transition,omitempty" jsonschema:"A release request's id, to comment there instead."`
+}
+
+// AfterComment says what to do once a comment is posted.
+func (n Names) AfterComment(on Subject) string {
+	if on.Question != "" {
+		return fmt.Sprintf("If you asked the question, use %s. Use %s to see what is left.", n.WaitForAnswer, n.Inbox)
+	}
+	return fmt.Sprintf("Use %s to see what is left.", n.Inbox)
 }
 
 // Comment posts a comment. A contract may be named beside one of the others, as the inbox names both.

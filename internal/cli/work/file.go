@@ -57,6 +57,11 @@ func Keep(ctx context.Context, server *client.Client, version api.Contract) (str
 	return file.Path, nil
 }
 
+// AfterPull says what to do with a contract's file once it is written.
+func AfterPull(file string) string {
+	return "Read " + file + ", and commit it with your code, so that the code claims it."
+}
+
 // Replace writes a version into the file. Unless forced, it loses no edit.
 func (f File) Replace(ctx context.Context, server *client.Client, version api.Contract, force bool) error {
 	if !force {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"assent/internal/api"
 	"assent/internal/base/lists"
@@ -95,17 +94,18 @@ func (n Names) ReadInbox(ctx context.Context, server *client.Client, cursor stri
 
 // item adds the requester's words, and the next step, to what the server listed.
 func (n Names) item(ctx context.Context, server *client.Client, listed api.InboxItem) (Item, error) {
-	subject, id := subjectOf(listed)
+	on := listed.Subject
+	subject := Subject{Contract: on.Contract, Question: on.Question, Problem: on.Problem, Transition: on.Transition}
 	item := Item{Next: listed.Detail, Kind: Kind(listed.Kind), Title: listed.Title, Subject: subject, Blocking: listed.Blocking, URL: listed.URL}
 	if listed.Text != "" {
 		item.Said = []Said{{By: listed.By.Name, Text: listed.Text}}
 	}
 	switch {
 	case listed.Kind != api.ToBuild:
-	case id != listed.ID: // a comment has an id of its own, and its subject's page
+	case listed.Comment:
 		item.Kind, item.Next = KindComment, fmt.Sprintf("Reply with %s, in the same place. If it changes what is wanted, use %s too.", n.Comment, n.Propose)
 	case subject.Contract != "":
-		return n.contractItem(ctx, server, item, listed)
+		return n.contractItem(ctx, server, item, on.Version)
 	case subject.Question != "":
 		return n.questionItem(ctx, server, item)
 	case subject.Problem != "":
@@ -114,29 +114,12 @@ func (n Names) item(ctx context.Context, server *client.Client, listed api.Inbox
 	return item, nil
 }
 
-// subjectOf reads what an item is about from the address of its page.
-func subjectOf(listed api.InboxItem) (subject Subject, id string) {
-	_, page, _ := strings.Cut(listed.URL, api.ProjectPath(listed.Project)+"/")
-	collection, rest, _ := strings.Cut(page, "/")
-	id, _, _ = strings.Cut(rest, "/")
-	switch collection {
-	case "contracts":
-		subject.Contract = id
-	case "questions":
-		subject.Question = id
-	case "problems":
-		subject.Problem = id
-	case "transitions":
-		subject.Transition = id
-	}
-	return subject, id
-}
-
-func (n Names) contractItem(ctx context.Context, server *client.Client, item Item, listed api.InboxItem) (Item, error) {
-	version, err := versionBehind(ctx, server, listed)
+func (n Names) contractItem(ctx context.Context, server *client.Client, item Item, number int) (Item, error) {
+	reply, err := Read(ctx, server, item.Contract, number)
 	if err != nil {
 		return item, err
 	}
+	version := reply.Value
 	item.Version = version.Version
 	declined := declines(version)
 	switch {
@@ -151,32 +134,6 @@ func (n Names) contractItem(ctx context.Context, server *client.Client, item Ite
 		item.Said = requested(version)
 	}
 	return item, nil
-}
-
-// versionBehind finds the version that an item is about. Each branch has a latest one, and the item is dated by its proposal or its decline.
-func versionBehind(ctx context.Context, server *client.Client, listed api.InboxItem) (api.Contract, error) {
-	latest, err := server.Contract(ctx, listed.ID)
-	if err != nil {
-		return api.Contract{}, err
-	}
-	dates := func(version api.Contract) bool {
-		return version.At.Equal(listed.At) || slices.ContainsFunc(version.Clauses, func(clause api.Clause) bool {
-			return clause.Declined != nil && clause.Declined.At.Equal(listed.At)
-		})
-	}
-	if dates(latest.Value) {
-		return latest.Value, nil
-	}
-	for _, branch := range latest.Value.Branches {
-		other, err := server.Version(ctx, listed.ID, branch.Version)
-		if err != nil {
-			return api.Contract{}, err
-		}
-		if dates(other.Value) {
-			return other.Value, nil
-		}
-	}
-	return latest.Value, nil
 }
 
 // requested returns the request in a requester's own words, or else as its proposer put it.

@@ -10,7 +10,7 @@ import (
 
 // Names says what each step is called where the agent works: a tool's name, or a command.
 type Names struct {
-	Inbox, Comment, Propose, Pull, WaitForAcceptance, Ask, WaitForAnswer, Withdraw, Submit string
+	Inbox, Comment, Propose, Pull, WaitForAcceptance, Ask, WaitForAnswer, Withdraw, Submit, PostEvidence, ReadGate string
 }
 
 // Said is a person's own words.

@@ -13,6 +13,7 @@ import (
 	"assent/internal/model/contract"
 	"assent/internal/rules/gate"
 	"assent/internal/service"
+	"assent/internal/service/candidates"
 )
 
 // Contract returns a contract's latest version.
@@ -54,6 +55,7 @@ type listed struct {
 func (o Ops) Contracts(ctx context.Context, caller service.Caller, in api.FindContracts) (out api.List[api.ContractSummary], err error) {
 	return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.List[api.ContractSummary], error) {
 		search, err := searchOf(in.SearchIn)
+		err = validate.First(err, validate.Optional("unclaimed_by", in.UnclaimedBy, validate.Line))
 		if in.Progress != "" {
 			err = validate.First(err, validate.OneOf("progress", in.Progress, api.Steps()...))
 		}
@@ -61,26 +63,34 @@ func (o Ops) Contracts(ctx context.Context, caller service.Caller, in api.FindCo
 			return out, err
 		}
 		rows, next, err := service.Page(in.Paging, func(w service.Window) ([]listed, error) {
-			return findContracts(ctx, tx, w, search, in.Progress)
+			return findContracts(ctx, tx, w, search, in.Progress, candidates.FoldRevision(in.UnclaimedBy))
 		}, func(row listed) int64 { return row.entry })
 		return api.List[api.ContractSummary]{Items: service.Map(rows, func(row listed) api.ContractSummary { return row.ContractSummary }), Next: next}, err
 	})
 }
 
-func findContracts(ctx context.Context, tx *service.Tx, w service.Window, search string, progress api.Progress) (found []listed, err error) {
-	query := db.ListContractsParams{Project: tx.Key, Before: w.Before, Most: w.Most, Search: search, OnlyOpen: progress != ""}
-	if progress != "" {
-		query.Most = math.MaxInt32 // progress is derived, so the database cannot tell which will be wanted
+func findContracts(ctx context.Context, tx *service.Tx, w service.Window, search string, progress api.Progress, unclaimedBy string) (found []listed, err error) {
+	derived := progress != "" || unclaimedBy != ""
+	query := db.ListContractsParams{Project: tx.Key, Before: w.Before, Most: w.Most, Search: search, OnlyOpen: derived}
+	if derived {
+		query.Most = math.MaxInt32 // the database cannot tell which will be wanted
 	}
 	rows, err := tx.Q.ListContracts(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	keys := service.Map(rows, func(row db.ListContractsRow) string { return row.Contract })
-	if err := tx.LoadContracts(ctx, keys...); err != nil {
+	keyOf := func(row db.ListContractsRow) string { return row.Contract }
+	if err := tx.LoadContracts(ctx, service.Map(rows, keyOf)...); err != nil {
 		return nil, err
 	}
-	board, err := newBoard(ctx, tx, keys, func(b *board, key string, version int) bool {
+	if unclaimedBy != "" {
+		if err := tx.LoadOutlines(ctx, unclaimedBy); err != nil {
+			return nil, err
+		}
+		claims := tx.Revision(unclaimedBy).Claims()
+		rows = slices.DeleteFunc(rows, func(row db.ListContractsRow) bool { return !unclaimed(tx, tx.Contract(row.Contract), claims) })
+	}
+	board, err := newBoard(ctx, tx, service.Map(rows, keyOf), func(b *board, key string, version int) bool {
 		history := tx.Contract(key)
 		latest := version == history.Latest() || history.OnlyRenames(history.Latest(), version)
 		return latest && !history.Retired() && b.shipped(history, version).release == nil

@@ -24,9 +24,7 @@ func Live(ctx context.Context, tx *service.Tx, servings service.Servings) ([]api
 	if err != nil {
 		return nil, err
 	}
-	return releaseViewsIn(ctx, tx, servings, service.Map(rows, func(row db.ListReleasesByIDRow) released {
-		return released{row.Record, api.ReleaseStatus(row.Status), row.Last}
-	}))
+	return releaseViewsIn(ctx, tx, servings, service.Map(rows, releasedOf))
 }
 
 // OpenResiduals returns the residuals that nobody has closed, oldest first.

@@ -21,6 +21,10 @@ type released struct {
 	last   bool // of its environment
 }
 
+func releasedOf(row db.ListReleasesByIDRow) released {
+	return released{row.Record, api.ReleaseStatus(row.Status), row.Last}
+}
+
 func openRelease(ctx context.Context, tx *service.Tx, id string) (released, error) {
 	row, err := tx.Q.GetRelease(ctx, tx.Key, id)
 	if err != nil {

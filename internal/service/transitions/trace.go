@@ -202,7 +202,5 @@ func ReleasesOf(ctx context.Context, tx *service.Tx, candidate *record.Candidate
 	slices.SortFunc(rows, func(a, b db.ListReleasesByIDRow) int {
 		return slices.Index(ids, b.Record.ID) - slices.Index(ids, a.Record.ID)
 	})
-	return releaseViews(ctx, tx, lists.Map(rows, func(row db.ListReleasesByIDRow) released {
-		return released{row.Record, api.ReleaseStatus(row.Status), row.Last}
-	})...)
+	return releaseViews(ctx, tx, lists.Map(rows, releasedOf)...)
 }

@@ -49,13 +49,11 @@ func (o Ops) Transitions(ctx context.Context, caller service.Caller, in api.List
 
 // releasesNow returns the releases of some transitions as they stand now, by transition.
 func releasesNow(ctx context.Context, tx *service.Tx, states []State) (map[string]api.Release, error) {
-	rows, err := tx.Q.ListReleasesOfTransitions(ctx, service.Map(states, func(s State) string { return s.ID }))
+	rows, err := tx.Q.ListReleasesByID(ctx, service.Map(states, func(s State) string { return s.ID }))
 	if err != nil {
 		return nil, err
 	}
-	views, err := releaseViews(ctx, tx, service.Map(rows, func(row db.ListReleasesOfTransitionsRow) released {
-		return released{row.Record, api.ReleaseStatus(row.Status), row.Last}
-	})...)
+	views, err := releaseViews(ctx, tx, service.Map(rows, releasedOf)...)
 	byTransition := map[string]api.Release{}
 	for _, view := range views {
 		byTransition[view.Transition] = view

@@ -40,14 +40,15 @@ func (s *sorter) checksByHand() {
 		}
 		item := api.InboxItem{
 			Kind: api.ToTry, ID: history.Key, Title: history.Definition(version.Number).Title, URL: s.tx.URL("contracts", history.Key),
-			Detail: "There is a build to look at, with " + text.Count(len(todo.Checks), "thing") + " for " + who + " to check by hand.",
+			Subject: api.InboxSubject{Contract: history.Key, Version: version.Number},
+			Detail:  "There is a build to look at, with " + text.Count(len(todo.Checks), "thing") + " for " + who + " to check by hand.",
 		}
 		switch held := s.heldItem(row.Revision); {
 		case held == nil:
 			s.add(mine, revision.Candidates[0], item)
 		case !s.tx.Member.Rights.Has(access.Reviewer):
 			held.Kind, held.ID, held.Title, held.Detail, held.URL = item.Kind, item.ID, item.Title, item.Detail, item.URL
-			held.Glance = nil
+			held.Subject, held.Glance = item.Subject, nil
 		}
 	}
 }

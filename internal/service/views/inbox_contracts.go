@@ -43,6 +43,7 @@ func (s *sorter) questions(history *contract.History) {
 		}
 		item := api.InboxItem{
 			Kind: api.ToAnswer, ID: question.ID, Title: question.Text, URL: s.tx.URL("questions", question.ID),
+			Subject:  api.InboxSubject{Question: question.ID},
 			Detail:   fmt.Sprintf("A question about “%s”.", history.Definition(history.Latest()).Title),
 			Blocking: s.holds(func(r reason.Reason) bool { return r.Question == question.ID }),
 		}
@@ -106,7 +107,7 @@ func (s *sorter) acceptance(ctx context.Context, history *contract.History, vers
 	}
 	s.add(mine, history.Version(version), api.InboxItem{
 		Kind: api.ToAccept, ID: history.Key, Title: history.Definition(version).Title, Detail: detail,
-		URL: contracts.VersionURL(s.tx, history.Key, version), Blocking: blocking,
+		URL: contracts.VersionURL(s.tx, history.Key, version), Blocking: blocking, Subject: api.InboxSubject{Contract: history.Key, Version: version},
 	}, strconv.Itoa(len(history.Answers)))
 	return nil
 }
@@ -116,7 +117,8 @@ func (s *sorter) work(history *contract.History, latest int, unclaimed bool) {
 	if history.Emptied(latest) {
 		s.add(contracts.MayRetire(s.tx, history) == nil, history.Version(latest), api.InboxItem{
 			Kind: api.ToRetire, ID: history.Key, Title: history.Definition(latest).Title, URL: s.tx.URL("contracts", history.Key),
-			Detail: "Its last commitment is being removed. A requester must retire it, or add another.",
+			Subject: api.InboxSubject{Contract: history.Key, Version: latest},
+			Detail:  "Its last commitment is being removed. A requester must retire it, or add another.",
 		})
 		return
 	}
@@ -130,12 +132,13 @@ func (s *sorter) work(history *contract.History, latest int, unclaimed bool) {
 	case decline != nil:
 		since = &record.Header{ID: since.Head().ID, By: decline.By, At: decline.At}
 		step, detail = "declined", decline.By.Name+" declined some of this: “"+decline.Comment+"” An implementer must change what was declined, or take it out. A commitment stays declined while its words are the same."
-	case unclaimed && history.Accepted(latest) && !slices.ContainsFunc(history.Promises, restated):
+	case unclaimed && history.Accepted(latest) && !slices.ContainsFunc(history.Promises, restated) && !contracts.OnlyPermits(history, latest):
 		step, detail = "agreed", "This is agreed, and waiting for an implementer to build it."
 	default:
 		return
 	}
 	s.add(s.tx.Member.Rights.Has(access.Implementer), since, api.InboxItem{
 		Kind: api.ToBuild, ID: history.Key, Title: history.Definition(latest).Title, Detail: detail, URL: s.tx.URL("contracts", history.Key),
+		Subject: api.InboxSubject{Contract: history.Key, Version: latest},
 	}, step)
 }

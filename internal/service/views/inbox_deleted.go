@@ -29,6 +29,7 @@ func (s *sorter) deletedFile(history *contract.History) {
 	}
 	item := api.InboxItem{
 		Kind: api.ToRetire, ID: history.Key, Title: history.Definition(history.Latest()).Title, URL: s.tx.URL("contracts", history.Key),
+		Subject: api.InboxSubject{Contract: history.Key},
 		Detail: fmt.Sprintf("Its file is deleted by “%s”, as when work is reverted. If it is no longer wanted, a requester must retire it. "+
 			"If it is, ask for the work and its file to be put back.", s.tx.ChangeName(first.Revision)),
 		Blocking: s.holds(func(r reason.Reason) bool { return r.FileDeleted && r.Contract == history.Key }),

@@ -65,7 +65,7 @@ func (s *sorter) problems(history *contract.History) {
 			servings = service.Map(s.deployed, s.tx.Serving)
 		}
 		view := impacts.ProblemView(s.tx, p, s.said.texts, servings)
-		item := api.InboxItem{Kind: api.ToConfirm, ID: p.ID, URL: view.URL, Text: view.Text}
+		item := api.InboxItem{Kind: api.ToConfirm, ID: p.ID, URL: view.URL, Text: view.Text, Subject: api.InboxSubject{Problem: p.ID}}
 		about := cmp.Or(view.Statement, view.Title)
 		switch view.Status {
 		case api.ProblemClosed:
@@ -130,7 +130,7 @@ func (s *sorter) unreplied() {
 		last := waiting[len(waiting)-1]
 		about, url := s.commentedOn(subject)
 		s.add(s.tx.Member.Rights.Has(access.Implementer) && last.By.ID != s.tx.Member.ID, waiting[0], api.InboxItem{
-			Kind: api.ToBuild, ID: last.ID, URL: url, Title: last.By.Name + " commented on " + about,
+			Kind: api.ToBuild, ID: last.ID, URL: url, Subject: inboxSubject(subject), Comment: true, Title: last.By.Name + " commented on " + about,
 			Detail: "It waits for one of those who build to reply, in a comment.",
 			Text:   strings.Join(service.Map(waiting, func(c *record.Comment) string { return c.Text }), "\n\n"),
 		}, last.ID)
@@ -149,6 +149,21 @@ func (s *sorter) commentedOn(subject string) (about, url string) {
 	default:
 		return "a " + strings.TrimSuffix(page[0], "s"), url
 	}
+}
+
+// inboxSubject names the record that a comment is on.
+func inboxSubject(subject string) (on api.InboxSubject) {
+	switch page := comments.Page(subject); page[0] {
+	case "contracts":
+		on.Contract = page[1]
+	case "questions":
+		on.Question = page[1]
+	case "problems":
+		on.Problem = page[1]
+	case "transitions":
+		on.Transition = page[1]
+	}
+	return on
 }
 
 // askedOfBuilders gives them a requester's question until one of them replies, and reports whether it did.

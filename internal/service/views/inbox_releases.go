@@ -16,7 +16,7 @@ import (
 func (s *sorter) transition(state transitions.Queued) {
 	revision := s.tx.Revision(state.Release.Revision)
 	item := api.InboxItem{
-		Kind: api.ToReview, ID: state.ID, URL: s.tx.URL("transitions", state.ID), Blocking: true,
+		Kind: api.ToReview, ID: state.ID, URL: s.tx.URL("transitions", state.ID), Blocking: true, Subject: api.InboxSubject{Transition: state.ID},
 		Title: fmt.Sprintf("Release to %s: %s", state.Environment, state.Title(s.tx)), Glance: s.glance(state),
 	}
 	open := slices.DeleteFunc(slices.Clone(state.Decision.Reasons), func(r reason.Reason) bool { return r.Waived })

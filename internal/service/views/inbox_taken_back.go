@@ -1,7 +1,6 @@
 package views
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -35,10 +34,9 @@ func (s *sorter) toAskAgain() {
 		if gate.Evaluate(f, s.tx.Now).Outcome == record.Rejected {
 			continue
 		}
-		title := cmp.Or(s.tx.Revision(t.Release.Revision).Subject, "revision "+api.ShortRevision(t.Release.Revision))
 		s.add(len(s.tx.Member.Rights.In(t.Environment, access.Deployer)) > 0, row.Retraction, api.InboxItem{
-			Kind: api.ToAskAgain, ID: t.ID, URL: s.tx.URL("transitions", t.ID), Blocking: true,
-			Title:  fmt.Sprintf("Ask again for %s: %s", t.Environment, title),
+			Kind: api.ToAskAgain, ID: t.ID, URL: s.tx.URL("transitions", t.ID), Blocking: true, Subject: api.InboxSubject{Transition: t.ID},
+			Title:  fmt.Sprintf("Ask again for %s: %s", t.Environment, s.tx.ChangeName(t.Release.Revision)),
 			Detail: row.Retraction.By.Name + " took back its rejection. Nothing happens until a deployer asks for it again, or runs its job again.",
 		})
 	}

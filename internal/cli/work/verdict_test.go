@@ -1,4 +1,4 @@
-package mcp
+package work
 
 import (
 	"encoding/json"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"assent/internal/base/redact"
 	"assent/internal/model/access"
 	"assent/internal/model/reason"
 )
@@ -19,13 +20,13 @@ func TestTheGatesPagesAreShortAndHoldEachReasonOnce(t *testing.T) {
 			reason.Reason{Code: reason.EvidenceMissing, ClearedBy: access.Verifier, Check: fmt.Sprint("check", n), Message: "No evidence.", Remedy: fmt.Sprint("Run ", n)})
 	}
 	reasons = append(reasons, reason.Reason{Code: reason.ScopeViolation, ClearedBy: access.Implementer, Remedy: "Undo the typo.", Paths: make([]string, 100)})
-	groups := new(server).grouped(reasons, false)
-	if step := afterGate(groups, false); !strings.Contains(step, "Undo the typo.") {
+	groups := grouped(redact.Secrets{}, reasons, false)
+	if step := (Names{}).afterGate(groups, false); !strings.Contains(step, "Undo the typo.") {
 		t.Errorf("the next step is %q, and not the agent's own", step)
 	}
 	seen, items := map[string]bool{}, 0
 	for skip := 0; ; {
-		page, err := verdict{}.page(groups, skip)
+		page, err := Verdict{}.page(groups, skip)
 		text, _ := json.Marshal(page)
 		if err != nil || len(text) >= 6000 {
 			t.Fatalf("the page from %d has %d bytes: %v", skip, len(text), err)
