@@ -24,6 +24,8 @@ type Terms struct {
 	Capabilities []string     `json:"capabilities,omitempty"`
 	Assumptions  []Assumption `json:"assumptions,omitempty"`
 	NonGoals     []string     `json:"non_goals,omitempty"`
+	// Sections hold all else that a spec says.
+	Sections []Section `json:"sections,omitempty"`
 	// Scope is nil if the contract does not limit the files that may change.
 	Scope   *Scope  `json:"scope,omitempty"`
 	Effects Effects `json:"effects,omitzero"`

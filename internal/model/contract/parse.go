@@ -60,6 +60,9 @@ func (d *Document) normalize() {
 	for i := range d.NonGoals {
 		d.NonGoals[i] = tidy(d.NonGoals[i])
 	}
+	for i, s := range d.Sections {
+		d.Sections[i] = Section{Heading: tidy(s.Heading), Text: tidy(s.Text)}
+	}
 	for i := range d.Assumptions {
 		a := &d.Assumptions[i]
 		a.Statement, a.Origin = tidy(a.Statement), cmp.Or(a.Origin, Inferred)
@@ -87,6 +90,7 @@ func (d *Document) validate() error {
 		validate.Each("environments", d.Environments, validate.Pattern),
 		validate.Each("capabilities", d.Capabilities, validate.Line),
 		validate.Each("non_goals", d.NonGoals, validate.Text),
+		validate.Each("sections", d.Sections, validSection),
 		d.Scope.validate("scope"),
 		d.Effects.validate("effects"),
 		validIncludes("includes", d.Includes),

@@ -10,6 +10,9 @@ func (h *History) KeepTyped(spec *Document, latest *Document) (kept []string) {
 	now := h.Definition(h.Latest())
 	original, named := h.Original(h.Latest()), h.Named(h.Latest())
 	if original != nil && !uploaded(original) && h.Definition(original.Number).Intent == now.Intent {
+		if tidy(spec.Intent) != now.Intent && spec.Intent != "" {
+			spec.Sections = slices.Concat([]Section{{Heading: "The spec's own summary", Text: spec.Intent}}, spec.Sections)
+		}
 		spec.Intent = latest.Intent
 	}
 	if named != nil && h.Definition(named.Number).Title == now.Title {
@@ -34,6 +37,30 @@ func (h *History) KeepTyped(spec *Document, latest *Document) (kept []string) {
 		}
 	}
 	return kept
+}
+
+// ForgetSpecTerms takes out of the latest version's document the intent, assumptions and non-goals that a spec
+// brought, so that deleting them from the file deletes them. Those that were written by hand stay.
+func (h *History) ForgetSpecTerms(latest *Document) {
+	if h.specBrought(func(a, b *Definition) bool { return a.Intent == b.Intent }) {
+		latest.Intent = ""
+	}
+	if h.specBrought(func(a, b *Definition) bool { return slices.Equal(a.Assumptions, b.Assumptions) }) {
+		latest.Assumptions = nil
+	}
+	if h.specBrought(func(a, b *Definition) bool { return slices.Equal(a.NonGoals, b.NonGoals) }) {
+		latest.NonGoals = nil
+	}
+}
+
+// specBrought reports whether the version that last changed a term was read from a spec.
+func (h *History) specBrought(same func(a, b *Definition) bool) bool {
+	number := h.Latest()
+	for number > 1 && same(h.Definition(number-1), h.Definition(number)) {
+		number--
+	}
+	file := h.Version(number).File()
+	return file != nil && !file.Edited
 }
 
 // inSpec returns an obligation as a spec last had it, or nil if none did.
