@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/metrics"
+	"slices"
 	"testing"
 	"time"
 
@@ -33,7 +34,7 @@ type shape struct {
 // BenchmarkReaders fails if a reader is not linear from 5 to 50 MB, takes over three times the file's size
 // of heap, garbage included, or takes over twice as long as a bare loop over the file's tokens.
 func BenchmarkReaders(b *testing.B) {
-	for _, shape := range append(shapes, measureShapes...) {
+	for _, shape := range slices.Concat(shapes, measureShapes, xmlShapes) {
 		b.Run(shape.name, func(b *testing.B) {
 			small, large := shape.write(b, smallReport), shape.write(b, largeReport)
 			b.SetBytes(large.size)

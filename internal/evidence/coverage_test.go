@@ -81,8 +81,6 @@ func TestFaultyMeasuresAreRefused(t *testing.T) {
 		return `<coverage><packages><class filename="a"><lines>` + lines + `</lines></class></packages></coverage>`
 	}
 	checkRefusals(t, map[string]refusal{
-		"JaCoCo":            {`<report name="shop"/>`, 1, "", "Assent reads JUnit XML"},
-		"TRX":               {`<TestRun/>`, 1, "", `"TestRun"`},
 		"Clover":            {"<coverage>\n<project/></coverage>", 2, "", "Assent reads JUnit XML"},
 		"an entity":         {`<!DOCTYPE coverage [<!ENTITY a "1">]>` + class(`<line number="1" hits="&a;"/>`), 1, "", "&a;"},
 		"no hits":           {class(`<line number="1"/>`), 1, "", "how often"},

@@ -15,15 +15,21 @@ type Format string
 // The formats that Read knows.
 const (
 	JUnit              Format = "junit"
+	TRX                Format = "trx"
+	NUnit              Format = "nunit"
+	XUnit              Format = "xunit"
+	TestNG             Format = "testng"
 	GoTest             Format = "gotest"
 	TAP                Format = "tap"
 	CTRF               Format = "ctrf"
 	SARIF              Format = "sarif"
 	Revmux             Format = "revmux"
 	Cobertura          Format = "cobertura"
+	JaCoCo             Format = "jacoco"
 	LCOV               Format = "lcov"
 	GoCover            Format = "gocover"
 	Mutation           Format = "mutation"
+	PIT                Format = "pit"
 	InToto             Format = "intoto"
 	OutcomeCertificate Format = "outcome-certificate"
 	Assent             Format = "assent"
@@ -78,6 +84,12 @@ func init() {
 	isRevmux := func(f topField) bool { return f.name == "sources" && f.kind == '{' }
 	formats = []format{
 		{JUnit, "test", testCases, "", !namesFiles, ".xml", syntax{roots: []string{"testsuites", "testsuite"}, xml: newJUnitReport}},
+		{TRX, "test", testCases, "", !namesFiles, ".xml", syntax{roots: []string{"testrun"}, xml: newTRXReport}},
+		{NUnit, "test", testCases, "", !namesFiles, ".xml", syntax{roots: []string{"test-run"}, xml: newNUnitReport}},
+		{XUnit, "test", testCases, "", !namesFiles, ".xml", syntax{roots: []string{"assemblies"}, xml: newXUnitReport}},
+		{TestNG, "test", testCases, "", !namesFiles, ".xml", syntax{roots: []string{"testng-results"}, xml: newTestNGReport}},
+		{JaCoCo, "coverage", otherCases, coverage.Lines, namesFiles, ".xml", syntax{roots: []string{"report"}, xml: newJaCoCoReport}},
+		{PIT, "mutation", otherCases, coverage.Mutants, namesFiles, ".xml", syntax{roots: []string{"mutations"}, xml: newPITReport}},
 		{Cobertura, "coverage", otherCases, coverage.Lines, namesFiles, ".xml", syntax{roots: []string{"coverage"}, xml: newCoberturaReport}},
 		{LCOV, "coverage", otherCases, coverage.Lines, namesFiles, ".txt", syntax{start: isLCOV, text: readLCOV}},
 		{GoCover, "coverage", otherCases, coverage.Statements, namesFiles, ".txt", syntax{start: isGoCover, text: readGoCover}},
@@ -120,8 +132,8 @@ func (f Format) NamesFiles() bool { return f.row().namesFiles }
 func (f Format) Ending() string { return f.row().ending }
 
 // knownFormats ends every refusal of a file as a whole.
-const knownFormats = `Assent reads JUnit XML, go test -json, TAP, CTRF, SARIF, revmux findings, Cobertura, LCOV, Go coverage profiles, ` +
-	`Stryker mutation reports, in-toto statements, outcome certificates and its own JSON ({"results": [...]}), plain or gzipped.`
+const knownFormats = `Assent reads JUnit XML, go test -json, TAP, CTRF, TRX, NUnit 3, xUnit.net, TestNG, SARIF, revmux findings, Cobertura, JaCoCo, LCOV, Go coverage profiles, ` +
+	`Stryker and PIT mutation reports, in-toto statements, outcome certificates and its own JSON ({"results": [...]}), plain or gzipped.`
 
 // topField is a field of a JSON file's outermost object, with the first byte of its value.
 type topField struct {

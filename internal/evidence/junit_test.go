@@ -174,7 +174,7 @@ func TestJUnitRefusals(t *testing.T) {
 	checkRefusals(t, map[string]refusal{
 		"cut off":          {"<?xml\nversion='1.0'?>\n<testsuite>\n" + good, 4, "", "cut off"},
 		"declaration only": {`<?xml version="1.0"?>`, 1, "", "cut off"},
-		"not JUnit":        {"<!-- lines -->\n<report>" + good + "</report>", 2, "", `"report"`},
+		"not JUnit":        {"<!-- lines -->\n<project>" + good + "</project>", 2, "", `"project"`},
 		"wrong end tag":    {"<testsuite>\n</testcase>", 2, "", "not well formed"},
 		"two roots":        {suite(good) + "\n" + suite(`<error/>`), 2, "", "second document"},
 		"two documents":    {suite(good) + "\n<?xml version='1.0' encoding='latin1'?>" + suite(good), 2, "", "second document"},

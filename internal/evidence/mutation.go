@@ -79,10 +79,19 @@ func readMutation(data []byte) (*File, error) {
 	}
 	file := &File{Format: Mutation, Measures: &Measures{Folders: r.Folders, Mutated: r.Mutated}}
 	file.madeBy(tool)
-	if r.pending > 0 {
-		file.Broken = []string{fmt.Sprintf("Mutants that are pending, or have an unknown status: %d.", r.pending)}
-	}
+	file.notePending(r.pending)
 	return file, nil
+}
+
+func (f *File) notePending(mutants int) {
+	if mutants > 0 {
+		f.cutShort(fmt.Sprintf("Mutants that are pending, or have an unknown status: %d.", mutants))
+	}
+}
+
+// showsAnother reports whether to keep a survivor of this file, when so many are kept in all.
+func (f *MutatedFile) showsAnother(kept int) bool {
+	return len(f.Survivors) == 0 || len(f.Survivors) < survivorsOfAFile && kept < mostSurvivors
 }
 
 func (r *mutationReport) file(name string) error {
@@ -129,7 +138,7 @@ func (r *mutationReport) mutant(file *MutatedFile) error {
 		file.Caught++
 	case "survived", "nocoverage":
 		file.Missed++
-		if len(file.Survivors) == 0 || len(file.Survivors) < survivorsOfAFile && r.kept < mostSurvivors {
+		if file.showsAnother(r.kept) {
 			mutant := survivor(bytes.TrimLeft(r.data[start:r.decoder.InputOffset()], ", \t\r\n"), status == "nocoverage")
 			file.Survivors, r.kept = append(file.Survivors, mutant), r.kept+1
 		}

@@ -51,7 +51,7 @@ func readXML(text *bufio.Reader) (*File, error) {
 			case depth == 1:
 				newReport := findFormat(func(f format) bool { return slices.Contains(f.syntax.roots, name) }).syntax.xml
 				if newReport == nil {
-					return nil, unreadable(line, "The XML's root element is %s, where JUnit has testsuites or testsuite, and Cobertura has coverage.", quote(token.Name.Local))
+					return nil, unreadable(line, "The XML's root element is %s, which starts no report that Assent knows.", quote(token.Name.Local))
 				}
 				report = newReport()
 			}

@@ -74,7 +74,7 @@ func Untested(e api.Evidence) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card(ui.Either(e.Format == evidence.Mutation, "Planted faults that no test caught", "Files with the most untested code")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card(ui.Either(e.Format.Unit() == coverage.Mutants, "Planted faults that no test caught", "Files with the most untested code")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -24,20 +24,27 @@ var procedures = Glossary[evidence.Format]{
 	evidence.JUnit:              testRun,
 	evidence.GoTest:             {"Tests were run by go test", ui.Quiet, testRun.About},
 	evidence.NoReport:           {"A command was run, and wrote no report", ui.Quiet, "Nothing"},
+	evidence.TRX:                testRun,
+	evidence.NUnit:              testRun,
+	evidence.XUnit:              testRun,
+	evidence.TestNG:             testRun,
 	evidence.TAP:                testRun,
 	evidence.CTRF:               testRun,
 	evidence.SARIF:              {"An automated analysis was run", ui.Quiet, "What the tool was given to scan"},
 	evidence.Revmux:             {"The change was reviewed by models", ui.Quiet, "The change as written, without running it"},
 	evidence.Cobertura:          coverageRun,
+	evidence.JaCoCo:             coverageRun,
 	evidence.LCOV:               coverageRun,
 	evidence.GoCover:            coverageRun,
-	evidence.Mutation:           {"Faults were planted, and the tests run against each", ui.Quiet, "The files that the report lists"},
+	evidence.Mutation:           mutationRun,
+	evidence.PIT:                mutationRun,
 	evidence.InToto:             {"A step of the build was attested", ui.Quiet, "The system that made the attestation"},
 	evidence.OutcomeCertificate: {"Stored state was compared with what each step should have left", ui.Quiet, "The data stores, at the moment they were read"},
 	evidence.Assent:             {"Not stated", ui.Quiet, "Not stated"},
 }
 
 var (
+	mutationRun = term{"Faults were planted, and the tests run against each", ui.Quiet, "The files that the report lists"}
 	testRun     = term{"Tests were run", ui.Quiet, "Within the test run"}
 	coverageRun = term{"The code that ran during the tests was counted", ui.Quiet, "The files that the report lists"}
 )
@@ -200,7 +207,7 @@ func resultRow(r api.Result, state ui.Term) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(r.Doubt)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/shows.templ`, Line: 76, Col: 28}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/shows.templ`, Line: 83, Col: 28}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -274,7 +281,7 @@ func resultRow(r api.Result, state ui.Term) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Either(r.Figure.Unit != "", figureWords(r.Figure), Cases(evidence.Summary{Passed: r.Passed, Failed: r.Failed})))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/shows.templ`, Line: 95, Col: 125}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/shows.templ`, Line: 102, Col: 125}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -292,7 +299,7 @@ func resultRow(r api.Result, state ui.Term) templ.Component {
 				var templ_7745c5c3_Var8 string
 				templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(templ.URL(r.URL)).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/shows.templ`, Line: 97, Col: 30}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/parts/shows.templ`, Line: 104, Col: 30}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 				if templ_7745c5c3_Err != nil {

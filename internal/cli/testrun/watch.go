@@ -23,11 +23,16 @@ import (
 // Names that other files often have count only at the top.
 var usual = append([]string{
 	"**/junit.xml", "**/TEST-*.xml", "**/build/test-results/*/*.xml", "test.json", "**/*.tap",
+	"**/*.trx", "**/TestResult.xml", "**/TestResults.xml", "**/" + testngResults,
 	"**/*.sarif", "review.json",
-	"**/reports/mutation/mutation.json",
+	"**/reports/mutation/mutation.json", "**/pit-reports/**/mutations.xml", "**/reports/pitest/**/mutations.xml",
 }, usualCoverage...)
 
-var usualCoverage = []string{"**/cover.out", "**/coverage.xml", "**/lcov.info"}
+// JaCoCo's aggregate report is left out, since it repeats the modules' own.
+var usualCoverage = []string{
+	"**/cover.out", "**/coverage.xml", "**/coverage.cobertura.xml", "**/lcov.info",
+	"**/site/jacoco/jacoco.xml", "**/site/jacoco-it/jacoco.xml", "**/reports/jacoco/*/jacoco*.xml",
+}
 
 // IsCoverage reports whether a file that was found in a usual place is where coverage is written.
 func IsCoverage(name string) bool { return glob.AnyPath(usualCoverage, name) }
@@ -75,7 +80,11 @@ func untilNextTick(written time.Time) time.Duration {
 // Written returns the files that are new or were rewritten since Start, and the patterns that match none of those.
 func (w *Watch) Written() (files, unmatched []string, _ error) {
 	found, unmatched, err := w.list(w.before)
-	return slices.Sorted(maps.Keys(found)), unmatched, err
+	files = slices.Sorted(maps.Keys(found))
+	if len(w.patterns) == 0 {
+		files = withoutCopies(files)
+	}
+	return files, unmatched, err
 }
 
 // list leaves out the files that are as they were before.
