@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"slices"
 	"strings"
 
 	"assent/internal/api"
@@ -25,9 +26,7 @@ func candidateRoutes(ops candidates.Ops) []Route {
 		post(candidatePath+"/evidence", "Post a file of evidence", ops.Upload, func(_ api.Upload, e api.Evidence) pageResult {
 			return goTo(e.URL, strings.Join(append([]string{"The evidence is stored."}, e.Warnings...), " "))
 		}),
-		post(candidatePath+"/test-runs", "Post a zip of reports, which count together or not at all", ops.UploadRuns, func(in api.UploadRuns, _ api.List[api.Evidence]) pageResult {
-			return goTo(api.ProjectPath(in.Project, "candidates", in.ID, "evidence"), "The evidence is stored.")
-		}),
+		post(candidatePath+"/test-runs", "Post a zip of reports, which count together or not at all", ops.UploadRuns, afterRuns),
 		post(candidatePath+"/attestations", "Attest a review check", ops.Attest, func(in api.NewAttestation, _ api.Evidence) pageResult {
 			return goBack(api.ProjectPath(in.Project, "candidates", in.ID), "What you found is recorded, as evidence about this very revision.")
 		}),
@@ -43,4 +42,21 @@ func candidateRoutes(ops candidates.Ops) []Route {
 			return goBack(page, "The cause is recorded. The failure still counts.")
 		}),
 	}
+}
+
+// afterRuns leads to the one report, or to the list of several, and gives the first few warnings once each.
+func afterRuns(in api.UploadRuns, stored api.List[api.Evidence]) pageResult {
+	const mostWarnings = 3
+	page, notice := stored.Items[0].URL, []string{"The evidence is stored."}
+	if len(stored.Items) > 1 {
+		page = api.ProjectPath(in.Project, "candidates", in.ID, "evidence")
+	}
+	for _, report := range stored.Items {
+		for _, warning := range report.Warnings {
+			if len(notice) <= mostWarnings && !slices.Contains(notice, warning) {
+				notice = append(notice, warning)
+			}
+		}
+	}
+	return goTo(page, strings.Join(notice, " "))
 }

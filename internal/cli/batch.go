@@ -52,6 +52,7 @@ type checkedReport struct {
 	label   string
 	file    evidence.RunFile
 	verdict evidence.Verdict
+	summary evidence.Summary
 	// sources are the relative names in the file, by which its folders are found unless foldersKnown.
 	sources      []string
 	foldersKnown bool
@@ -94,9 +95,10 @@ func (b *batch) check(label, name string, data []byte) (checkedReport, error) {
 		b.console.warn("%s holds secrets of the environment. They are replaced by their names in what is sent.", label)
 	}
 	name = b.secrets.Except("", name).Text(asLine(name))
+	summary := file.Summary()
 	return checkedReport{
-		label: label, file: evidence.InMemory(name, clean), verdict: file.Summary().Verdict, sources: file.RelativeNames(),
-		hasTests: file.Format.HasTests(), mentions: file.Mentions,
+		label: label, file: evidence.InMemory(name, clean), summary: summary, verdict: summary.Verdict,
+		sources: file.RelativeNames(), hasTests: file.Format.HasTests(), mentions: file.Mentions,
 	}, nil
 }
 
@@ -136,6 +138,11 @@ func (b *batch) unzip(label string, data []byte) (runs []labelledRun, _ error) {
 		return nil, inFile(label, err)
 	}
 	for _, inZip := range packed {
+		leftOut, err := inZip.KeepReports()
+		if err != nil {
+			return nil, inFile(label, err)
+		}
+		b.warnOfLeftOut(label, leftOut)
 		run := labelledRun{Run: inZip, label: label}
 		for _, file := range inZip.Files {
 			content, err := unpack(file)
@@ -167,6 +174,9 @@ func unpack(file evidence.RunFile) ([]byte, error) {
 
 // settle applies the flags to each run, checks that all tested one revision, and returns it.
 func (b *batch) settle(ctx context.Context, here *local, labels Labels, exitCode int) (*local, error) {
+	if err := b.refuseEmpty(exitCode); err != nil {
+		return nil, err
+	}
 	if len(b.loose) > 0 {
 		if err := b.placeLoose(ctx, here, labels.Control); err != nil {
 			return nil, err

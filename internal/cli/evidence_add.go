@@ -8,7 +8,7 @@ import (
 )
 
 type addCommand struct {
-	Files    []string `arg:"" name:"file" sep:"none" help:"A zip from \"assent test --output\"; a report of tests, analysis or coverage, an attestation or Assent's JSON, plain or gzipped; or - for standard input."`
+	Files    []string `arg:"" name:"file" sep:"none" help:"A folder or a zip of reports, such as one from \"assent test --output\"; a report of tests, analysis or coverage, an attestation or Assent's JSON, plain or gzipped; or - for standard input."`
 	ExitCode int      `placeholder:"N" help:"The exit code of the command that wrote the files. Unless it is 0, or a failed case explains it, the run is cut short."`
 	Attached
 	Labels
@@ -17,7 +17,7 @@ type addCommand struct {
 }
 
 func (addCommand) Help() string {
-	return `Checks every file, submits the checkout, and posts the files, which count together or not at all. A report of failures is evidence too, and exits 0: post it, and let the gate decide. To run tests and post their reports in one step, use "assent test".
+	return `Checks every file, submits the checkout, and posts the files, which count together or not at all. Of a folder or a zip it takes the reports, and says what it left out. A report of failures is evidence too, and exits 0: post it, and let the gate decide. To run tests and post their reports in one step, use "assent test".
 
 Example:
 
@@ -32,11 +32,7 @@ func (c *addCommand) Run(ctx context.Context, console *Console) error {
 	}
 	files := newBatch(console)
 	for _, name := range c.Files {
-		data, err := reading(console, name, evidenceStart)
-		if err != nil {
-			return inFile(name, err)
-		}
-		if err := files.take(label(name), data, savedAs(name)); err != nil {
+		if err := files.takeNamed(name); err != nil {
 			return err
 		}
 	}

@@ -2,13 +2,15 @@ package cli
 
 import (
 	"fmt"
-	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"assent/internal/evidence"
 )
 
 type inspectCommand struct {
-	File string `arg:"" help:"A report of tests, analysis or coverage, an attestation or Assent's JSON, plain or gzipped, or - for standard input."`
+	File string `arg:"" help:"A folder or a zip of reports; a report of tests, analysis or coverage, an attestation or Assent's JSON, plain or gzipped; or - for standard input."`
 	JSON bool   `help:"Print the result as JSON."`
 }
 
@@ -21,8 +23,10 @@ Example:
 }
 
 func (c *inspectCommand) Run(console *Console) error {
-	// Room for the largest file saves growing a buffer. The part that stays unused is never paged in.
-	file, err := reading(console, c.File, func(r io.Reader) (*evidence.File, error) { return evidence.ReadSized(r, evidence.MaxBytes) })
+	if isFolder(c.File) || strings.EqualFold(filepath.Ext(c.File), ".zip") {
+		return c.inspectEach(console)
+	}
+	file, err := reading(console, c.File, evidence.Read)
 	if err != nil {
 		return inFile(c.File, err)
 	}
@@ -50,6 +54,42 @@ func (c *inspectCommand) Run(console *Console) error {
 	}
 	console.say("Verdict: %s", summary.Verdict)
 	return nil
+}
+
+// inspectEach gives a line to each report that "evidence add" would take from a folder or a zip.
+func (c *inspectCommand) inspectEach(console *Console) error {
+	type named struct {
+		Name string `json:"name"`
+		evidence.Summary
+	}
+	files := newBatch(console)
+	if err := files.takeNamed(c.File); err != nil {
+		return err
+	}
+	if err := files.refuseEmpty(0); err != nil {
+		return err
+	}
+	for _, run := range slices.Concat(files.loose, files.runs) {
+		if run.ExitCode != 0 {
+			console.warn("%s: The command exited with %d.", run.label, run.ExitCode)
+		}
+		for _, report := range run.reports {
+			if !c.JSON {
+				console.say("%s: %s, %s%s", visible(report.label), report.summary.Format, tally(report.summary), verdictAfter(report.summary))
+			} else if err := Reply(console, named{report.label, report.summary}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// verdictAfter is empty for a measure, which only a check can judge.
+func verdictAfter(summary evidence.Summary) string {
+	if _, measured := summary.Figure(); measured {
+		return ""
+	}
+	return ": " + string(summary.Verdict)
 }
 
 func tally(summary evidence.Summary) string {

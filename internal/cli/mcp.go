@@ -66,7 +66,13 @@ func (c *Console) captureNotes(do func(*Console)) []string {
 // revision, the file goes to the one that it is, with the same claims.
 func postFor(ctx context.Context, console *Console, server *client.Client, in mcp.Posting) ([]api.Evidence, error) {
 	files := newBatch(console)
-	if err := files.take(in.Name, in.Data, in.Saved); err != nil {
+	var err error
+	if in.Results != nil {
+		err = files.takeFolder(in.Name, in.Results)
+	} else {
+		err = files.take(in.Name, in.Data, in.Saved)
+	}
+	if err != nil {
 		return nil, err
 	}
 	found, err := server.Candidate(ctx, in.Candidate)

@@ -117,6 +117,10 @@ func (d *declaration) unseen(work *git.Work) (sentences []string) {
 	list("Which files changed inside a submodule or another repository", work.Nested)
 	list("Files that a sparse checkout leaves out", work.Sparse)
 	say(work.NoModes, "Unstaged changes of mode, since core.fileMode is off.")
+	if d.Task != nil {
+		fields := strings.Join(lists.Map(d.Task.Unchecked, visible), ", ")
+		say(fields != "", fmt.Sprintf("Whether the work kept to these fields of %s, which are not checked: %s.", scope.TaskPath, fields))
+	}
 	say(d.Task != nil, fmt.Sprintf("Whether %s and %s were rewritten together.", scope.TaskPath, scope.StatePath))
 	say(len(d.included) > 0, fmt.Sprintf("Whether the checkout has the versions that are included, of %s.", some(d.included)))
 	say(len(d.Contracts) > 0, "Whether anyone accepted this scope: only the gate knows.")

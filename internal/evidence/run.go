@@ -49,6 +49,8 @@ type Run struct {
 	Roots       []string `json:"roots,omitempty"`
 
 	Files []RunFile `json:"files"`
+	// Mixed is set if those are whatever a folder or a zip held, and so need not all be reports.
+	Mixed bool `json:"-"`
 }
 
 // A RunFile is one report of a run.
@@ -144,11 +146,11 @@ func withinRunLimits(files int, size uint64) error {
 
 // RunTooLarge is the refusal of a zip past its limits.
 func RunTooLarge() error {
-	return problem.New(problem.TooLarge, "One call may post at most 10,000 reports, of %d MiB in all when unpacked. Post the run as shards.", MaxRunBytes>>20)
+	return problem.New(problem.TooLarge, "One call may post at most 10,000 reports, of %d MiB in all when unpacked, and in a zip every file counts. Leave out what is no report, or post the run as shards.", MaxRunBytes>>20)
 }
 
 // ReadRuns lists the runs in a zip, and reads none of their reports. A zip that WriteRuns did not make
-// is one run of all its files, of which nothing else is known.
+// is one Mixed run of all its files, of which nothing else is known.
 func ReadRuns(file io.ReaderAt, size int64) ([]Run, error) {
 	archive, err := zip.NewReader(file, size)
 	if err != nil {
@@ -160,28 +162,33 @@ func ReadRuns(file io.ReaderAt, size int64) ([]Run, error) {
 		unpacked uint64
 	)
 	for _, entry := range archive.File {
+		name := redact.TokensInText(entry.Name)
 		switch {
 		case entry.Name == manifestName && listing == nil:
 			listing = entry
-		case entry.FileInfo().IsDir(), strings.HasPrefix(entry.Name, "__MACOSX/"), path.Base(entry.Name) == ".DS_Store":
+		case entry.FileInfo().IsDir(), strings.HasPrefix(name, "__MACOSX/"), path.Base(name) == ".DS_Store":
 		default:
 			// The zip reader fails on an entry that is longer than it says.
 			unpacked += min(entry.UncompressedSize64, MaxRunBytes+1)
 			if err := withinRunLimits(len(reports)+1, unpacked); err != nil {
 				return nil, err
 			}
-			name := redact.TokensInText(entry.Name)
-			reports = append(reports, RunFile{Name: name, Entry: name, Size: int64(entry.UncompressedSize64), Open: opener(entry)})
+			reports = append(reports, RunFile{Name: entryName(name), Entry: name, Size: int64(entry.UncompressedSize64), Open: opener(entry)})
 		}
 	}
 	if listing == nil {
-		return []Run{{Files: reports}}, nil
+		return []Run{{Files: reports, Mixed: len(reports) > 0}}, nil
 	}
 	runs, err := readManifest(listing)
 	if err != nil {
 		return nil, err
 	}
 	return runs, attach(runs, reports)
+}
+
+// entryName mends what Windows writes in a zip: backslashes, and letters of its own code page.
+func entryName(name string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(name, `\`, "/"), "\uFFFD")
 }
 
 func readManifest(entry *zip.File) ([]Run, error) {

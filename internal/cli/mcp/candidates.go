@@ -28,7 +28,7 @@ func (s *server) submit(ctx context.Context, in Submission) (Submitted, error) {
 
 type newEvidence struct {
 	Candidate   string `json:"candidate" jsonschema:"The id that submit gave."`
-	Path        string `json:"path,omitempty" jsonschema:"The file, within the folder in which this server runs. Give this or content."`
+	Path        string `json:"path,omitempty" jsonschema:"A report, or a folder or zip of them, within the folder in which this server runs. Give this or content."`
 	Content     string `json:"content,omitempty" jsonschema:"The file's text."`
 	Check       string `json:"check,omitempty" jsonschema:"The one check that it speaks to, as contract/check."`
 	Environment string `json:"environment,omitempty" jsonschema:"The environment that was examined. The evidence then applies only there."`
@@ -59,7 +59,12 @@ func (s *server) postEvidence(ctx context.Context, in newEvidence) (none postedE
 		return none, err
 	}
 	if in.Path != "" {
-		if posting.Data, posting.Saved, err = readWithin(posting.Folder, in.Path); err != nil {
+		root, err := os.OpenRoot(posting.Folder)
+		if err != nil {
+			return none, err
+		}
+		defer func() { _ = root.Close() }() // it was only read
+		if err := posting.readWithin(root, in.Path); err != nil {
 			return none, problem.Field("path", "%v", err)
 		}
 	}
@@ -70,28 +75,27 @@ func (s *server) postEvidence(ctx context.Context, in newEvidence) (none postedE
 	return s.briefPosted(posted), nil
 }
 
-// readWithin reads a file of a folder, or enough of it to tell that it is too large.
-func readWithin(folder, path string) ([]byte, fs.FileInfo, error) {
-	if relative, err := filepath.Rel(folder, path); err == nil {
+// readWithin takes a folder inside root, or a file there, or enough of it to tell that it is too large.
+func (p *Posting) readWithin(root *os.Root, path string) error {
+	if relative, err := filepath.Rel(root.Name(), path); err == nil {
 		path = relative
 	}
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer func() { _ = root.Close() }() // it was only read
 	info, err := root.Stat(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	if !info.Mode().IsRegular() {
-		return nil, nil, problem.New(problem.Invalid, "%s is no ordinary file", path)
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		p.Results, err = fs.Sub(root.FS(), filepath.ToSlash(filepath.Clean(path)))
+		return err
+	case !info.Mode().IsRegular():
+		return problem.New(problem.Invalid, "%s is no ordinary file", path)
 	}
 	file, err := root.Open(path)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	defer func() { _ = file.Close() }() // it was only read
-	data, err := io.ReadAll(io.LimitReader(file, evidence.MaxRunBytes+1))
-	return data, info, err
+	p.Saved = info
+	p.Data, err = io.ReadAll(io.LimitReader(file, evidence.MaxRunBytes+1))
+	return err
 }

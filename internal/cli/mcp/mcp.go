@@ -68,6 +68,8 @@ type Posting struct {
 	Data   []byte
 	Saved  fs.FileInfo
 	Folder string
+	// Results is set in place of Data if the name is a folder's.
+	Results fs.FS
 }
 
 // Posted is the evidence that a file became. More holds that of a zip's further reports.

@@ -128,3 +128,10 @@ func TestATaskIsReadAsPeopleSaveIt(t *testing.T) {
 		}
 	}
 }
+
+func TestATaskNamesTheFieldsThatAreNotChecked(t *testing.T) {
+	task, err := scope.ParseTask([]byte(`{"risk": "low", "base_ref": "main", "allowed_write_paths": [], "network": false, "external_writes": [], "allowed_delete_path": []}`))
+	if err != nil || !slices.Equal(task.Unchecked, []string{"allowed_delete_path", "external_writes", "network", "risk"}) {
+		t.Errorf("got %+v, %v", task, err)
+	}
+}

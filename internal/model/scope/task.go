@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,13 +22,15 @@ const (
 	StatePath = ".agent/state.json"
 )
 
-// Task is what an agent declared before it began. Its file's other fields are not about files.
+// Task is what an agent declared before it began.
 type Task struct {
 	Base   string   `json:"base_ref"`
 	Write  []string `json:"allowed_write_paths"`
 	Delete []string `json:"allowed_delete_paths"`
 	// Authorized are the files of the control plane that it set out to change.
 	Authorized []string `json:"authorized_protected_paths"`
+	// Unchecked names the file's other fields, such as network or risk, in the order of the alphabet.
+	Unchecked []string `json:"-"`
 }
 
 // ParseTask reads a task's file. A path in it that is no pattern stands for a file or a whole folder.
@@ -36,6 +39,11 @@ func ParseTask(data []byte) (*Task, error) {
 	if err := decodeLoosely(data, &task); err != nil {
 		return nil, err
 	}
+	var fields map[string]json.RawMessage
+	if err := decodeLoosely(data, &fields); err != nil {
+		return nil, err
+	}
+	task.Unchecked = slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), isChecked)
 	if task.Write == nil {
 		return nil, problem.Field("allowed_write_paths", "this is required; an empty list lets no file be written")
 	}
@@ -46,6 +54,11 @@ func ParseTask(data []byte) (*Task, error) {
 		asPatterns("authorized_protected_paths", task.Authorized),
 	)
 	return &task, err
+}
+
+// isChecked reports whether Task has a field, in any letter case, as encoding/json matches them.
+func isChecked(field string) bool {
+	return slices.Contains([]string{"base_ref", "allowed_write_paths", "allowed_delete_paths", "authorized_protected_paths"}, strings.ToLower(field))
 }
 
 func asPatterns(field string, paths []string) error {

@@ -38,11 +38,14 @@ type report struct {
 	attached []storable
 }
 
-// UploadRuns stores all the reports in a zip in one transaction, or none of them.
+// UploadRuns stores all the reports in a zip in one transaction, or none of them. A report by itself is a run of one.
 func (o Ops) UploadRuns(ctx context.Context, caller service.Caller, in api.UploadRuns) (api.List[api.Evidence], error) {
 	views, err := o.receive(ctx, caller, in.Upload, "", evidence.MaxRunBytes, func(body *limiter.File) ([]evidence.Run, error) {
 		if body.Size() > evidence.MaxRunBytes {
 			return nil, evidence.RunTooLarge()
+		}
+		if !evidence.IsZip(body.Open()) {
+			return []evidence.Run{{Files: []evidence.RunFile{wholeBody(in.Name, body)}}}, nil
 		}
 		return evidence.ReadRuns(body.Open(), body.Size())
 	})
@@ -110,6 +113,13 @@ func newEvidence(candidate *record.Candidate, run evidence.Run) (*record.Evidenc
 
 // readRun reads a run's reports, and cuts short those that its exit code puts in doubt.
 func readRun(run evidence.Run, common *record.Evidence, left *allowance) (reports []report, _ error) {
+	leftOut, err := run.KeepReports()
+	if err != nil {
+		return nil, err
+	}
+	if run.Mixed && len(run.Files) == 0 && run.ExitCode == 0 {
+		return nil, evidence.NoReportAmong()
+	}
 	for _, file := range run.Files {
 		if err := validate.First(validate.Optional("name", file.Name, validate.Line), validFolders(file.Folders)); err != nil {
 			return nil, err
@@ -124,6 +134,9 @@ func readRun(run evidence.Run, common *record.Evidence, left *allowance) (report
 	}
 	if len(reports) == 0 {
 		reports = append(reports, newReportOf(noReport(run), evidence.RunFile{}, common))
+	}
+	if len(leftOut) > 0 {
+		reports[0].Warnings = slices.Insert(reports[0].Warnings, 0, evidence.LeftOutWarning(leftOut))
 	}
 	files := service.Map(reports, func(r report) *evidence.File { return r.File })
 	evidence.ApplyExitCode(run.ExitCode, files...)
