@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"assent/internal/model/spec"
 )
@@ -30,8 +33,10 @@ type linted struct {
 	// Removed and Renamed are what an OpenSpec change does besides.
 	Removed []string          `json:"removed,omitempty"`
 	Renamed map[string]string `json:"renamed,omitempty"`
-	title   string
-	node    *spec.Node
+	// Sections are the headings of what is kept with the terms.
+	Sections []string `json:"sections,omitempty"`
+	title    string
+	node     *spec.Node
 }
 
 type lintedObligation struct {
@@ -54,7 +59,7 @@ func (c *lintCommand) Run(console *Console) error {
 	if err != nil {
 		return inFile(c.File, err)
 	}
-	result, err := lint(data)
+	result, err := lint(c.File, data)
 	if err != nil {
 		return inFile(c.File, err)
 	}
@@ -66,11 +71,12 @@ func (c *lintCommand) Run(console *Console) error {
 }
 
 // lint reads a file as the first version of a contract.
-func lint(data []byte) (linted, error) {
+func lint(name string, data []byte) (linted, error) {
 	read, err := spec.Read(data)
 	if err != nil {
 		return linted{}, err
 	}
+	read.NameAfter(spec.FeatureOf(filepath.ToSlash(name)))
 	doc, questions, err := read.Onto(nil)
 	proposal := read.Own
 	if err == nil && proposal == nil {
@@ -85,6 +91,9 @@ func lint(data []byte) (linted, error) {
 	}
 	for _, o := range proposal.Obligations {
 		result.Obligations = append(result.Obligations, lintedObligation{o.ID, o.Statement, read.Lines[o.ID]})
+	}
+	for _, section := range proposal.Sections {
+		result.Sections = append(result.Sections, cmp.Or(section.Heading, "(at the top)"))
 	}
 	for _, q := range questions {
 		result.Questions = append(result.Questions, lintedQuestion{q.Text, q.Affects, q.Line})
@@ -107,6 +116,9 @@ func (l linted) print(console *Console) {
 	}
 	if l.Format != spec.Assent {
 		console.say("It was read as %s.", l.Format)
+	}
+	if len(l.Sections) > 0 {
+		console.say("Kept with the terms: %s.", strings.Join(l.Sections, "; "))
 	}
 	for _, id := range l.Removed {
 		console.say("It removes %s.", id)

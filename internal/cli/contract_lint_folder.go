@@ -82,7 +82,7 @@ func lintInFolder(name string) (lintedFile, error) {
 	file := lintedFile{File: name}
 	data, err := readFile(name)
 	if err == nil {
-		file.linted, err = lint(data)
+		file.linted, err = lint(name, data)
 	}
 	if err != nil || file.Format != spec.Skill {
 		return file, inFile(name, err)

@@ -11,11 +11,12 @@ import (
 	"assent/internal/base/validate"
 	"assent/internal/cli/git"
 	"assent/internal/model/contract"
+	"assent/internal/model/spec"
 )
 
 type pushCommand struct {
 	File string `arg:"" help:"A contract or a spec, or - for standard input."`
-	Key  string `type:"once" placeholder:"KEY" help:"The contract's key. Unless given, the file's name less its extension, or its folder's for a spec.md, requirements.md, index.md or SKILL.md."`
+	Key  string `type:"once" placeholder:"KEY" help:"The contract's key. Unless given, the file's name less its extension, or its folder's for a spec.md, requirements.md, bugfix.md, index.md or SKILL.md."`
 	Remote
 }
 
@@ -52,7 +53,11 @@ func (c *pushCommand) Run(ctx context.Context, console *Console) error {
 	} else if err != nil {
 		return inFile(c.File, err)
 	}
-	for _, warning := range file.read.Warnings {
+	warnings := file.read.Warnings
+	if via := reply.Value.Via; reply.Value.Version > base && via != nil && via.File != nil && !via.File.Edited {
+		warnings = via.File.Warnings // with what the file drops, which only the server knows
+	}
+	for _, warning := range warnings {
 		console.warn("%s", warning)
 	}
 	warnOfLeftOut(console, reply.Value.LeftOut)
@@ -98,7 +103,7 @@ func (c *pushCommand) key() (string, error) {
 	}
 	key, _ := git.KeyOf(c.File)
 	// Every feature's file has one of these names, so as keys they would collide.
-	if slices.Contains([]string{"spec.md", "requirements.md", "index.md", "index.prose.md", "skill.md"}, strings.ToLower(filepath.Base(c.File))) {
+	if spec.NamedByFolder(filepath.Base(c.File)) {
 		whole, err := filepath.Abs(c.File)
 		if err != nil {
 			return "", err

@@ -175,7 +175,11 @@ func changes(c api.Clause, terms contract.Terms) (changed []change, differs bool
 	} else {
 		was, is, differs = termsParts(*c.TermsBefore), termsParts(terms), !reflect.DeepEqual(*c.TermsBefore, terms)
 	}
-	return changedParts(was, is), differs
+	changed = changedParts(was, is)
+	if c.Before == nil {
+		changed = append(changed, changedSections(c.TermsBefore.Sections, terms.Sections)...)
+	}
+	return changed, differs
 }
 
 // patterns lists which tests count for an obligation.

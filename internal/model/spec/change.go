@@ -20,9 +20,10 @@ func referredTo(text string, line int) (name Named, sure bool) {
 
 // readRemoval reads a removal that is written as a list item, and not as a heading.
 func (s *Spec) readRemoval(b *block) {
-	first, _, _ := strings.Cut(b.text, "\n")
+	first, _, saysMore := strings.Cut(b.text, "\n")
 	if name, sure := referredTo(first, b.line); sure {
 		s.Change.Removed, b.owner = append(s.Change.Removed, name), settled
+		s.taken[b.line] = !saysMore
 	} else if b.item && b.depth == 1 {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("Line %d removes nothing. To remove a requirement, write \"Requirement:\" and its name.", b.line))
 	}
@@ -48,6 +49,7 @@ func (s *Spec) readRenaming(b *block) error {
 		}
 		if !strings.Contains(b.text, "\n") {
 			b.owner = settled
+			s.take(*b)
 		}
 	}
 	return nil

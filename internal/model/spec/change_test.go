@@ -41,7 +41,11 @@ func TestAChangeAppliesOnce(t *testing.T) {
 	mustEqual(t, "ids", idsOf(once.Document), "unlocking light")
 	mustEqual(t, "statement", once.Obligations[0].Statement, "A locker SHALL open for a card.")
 	mustEqual(t, "checks", once.Obligations[0].Checks, latest.Obligations[0].Checks)
-	mustEqual(t, "terms", once.Terms, latest.Terms)
+	terms := latest.Terms
+	terms.Sections = []contract.Section{{
+		Heading: "Notes on the change to größe-der-fächer, light, unlocking", Text: "**Requirement: größe der fächer**\n\nIt SHALL fit.\n\n**Reason**: one size",
+	}}
+	mustEqual(t, "terms", once.Terms, terms)
 	mustEqual(t, "title", once.Title, "Lockers")
 	mustEqual(t, "questions", questions, nil)
 	mustEqual(t, "the latest version", latest, checkedLockers(t))
@@ -93,7 +97,7 @@ func TestAChangeThatContradictsItself(t *testing.T) {
 
 // FuzzRequirements holds that what is read has its lines, and that a second push changes nothing.
 func FuzzRequirements(f *testing.F) {
-	for _, seed := range []string{lockersKit, lockersOpenSpec, lockersKiro, lockersChange, "| FR-1 | `a` |\n> 1. <!-- x"} {
+	for _, seed := range []string{lockersKit, lockersOpenSpec, lockersKiro, lockersChange, storiesKit, lockersBugfix, "| FR-1 | `a` |\n> 1. <!-- x"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

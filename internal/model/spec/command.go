@@ -82,6 +82,7 @@ func readCommand(root field) (*Spec, error) {
 	}
 	sortAssumptions(s.Document.Assumptions)
 	s.askUnknown(root.unknown(known...))
+	s.keepFields(otherFields, root.without(known...).children()...)
 	s.askState(root.get("validation_state"))
 	return s.promising("a command contract")
 }

@@ -46,6 +46,14 @@ func readDefinition(root field) (*Spec, error) {
 		s.askUnknown(intent.unknown("source", "text"))
 	}
 	s.askDemands(root, "intent", "profile")
+	rest := root.without("definition_id", "intent", "commitments", "excluded_effects", "output", "execution", "acceptance").children()
+	if len(intent.Children) > 0 {
+		rest = append(rest, intent.without("text"))
+	}
+	if acceptance.IsMapping {
+		rest = append(rest, acceptance.without("requires"))
+	}
+	s.keepFields(otherFields, rest...)
 	return s.promising("a .prompt definition")
 }
 

@@ -16,6 +16,9 @@ func (s *Spec) readHeaded(blocks []block, heads []heading) error {
 		switch {
 		case h.isDelta():
 			delta, deltaLevel, requirementLevel = h.role, b.level, 0
+			if len(strings.Fields(b.text)) <= 2 {
+				s.take(b)
+			}
 			s.Format, s.Change = OpenSpec, cmp.Or(s.Change, &Change{})
 		case h.isRequirement():
 			end := i + extent(blocks[i:], heads[i:])
@@ -62,6 +65,7 @@ func (s *Spec) readRequirement(blocks []block, heads []heading, delta role) erro
 	name := Named{ID: h.id(), Name: cmp.Or(h.name, h.number), Line: line}
 	if delta == removed {
 		own(blocks, settled)
+		s.take(blocks[0])
 		s.Change.Removed = append(s.Change.Removed, name)
 		return nil
 	}

@@ -113,7 +113,7 @@ func headings(blocks []block, byShape bool) []heading {
 	}
 	level := 0
 	for i, b := range blocks {
-		if b.level > 1 && all[i].role == other && (level == 0 || b.level == level) {
+		if b.level > 1 && b.label == nil && all[i].role == other && (level == 0 || b.level == level) {
 			all[i] = shapeOf(blocks[i:])
 			if all[i].isRequirement() {
 				level = b.level

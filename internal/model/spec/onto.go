@@ -35,7 +35,7 @@ func (s *Spec) Onto(latest *contract.Document) (contract.Document, []Question, e
 	doc.Obligations = slices.Clone(latest.Obligations)
 	asked := Spec{Questions: slices.Clone(s.Questions)}
 	if s.Change == nil {
-		doc.Title = s.Document.Title
+		doc.Title = s.titleOver(latest.Title)
 		doc.Terms = keptTerms(s.Document.Terms, latest.Terms)
 		doc.Obligations = slices.Clone(s.Document.Obligations)
 		before := positions(latest.Obligations)
@@ -47,10 +47,24 @@ func (s *Spec) Onto(latest *contract.Document) (contract.Document, []Question, e
 		return doc, asked.Questions, nil
 	}
 	doc.Title = cmp.Or(doc.Title, s.Document.Title)
+	doc.Sections = withNotes(latest.Sections, s.notes())
 	if err := s.apply(&doc, &asked); err != nil {
 		return contract.Document{}, nil, err
 	}
 	return doc, asked.Questions, nil
+}
+
+// ReadAs returns the spec with the title, obligations and sections of a version that was made of it before.
+func (s *Spec) ReadAs(then contract.Document) *Spec {
+	read, stated := *s, positions(s.Document.Obligations)
+	read.Document.Title, read.Document.Sections, read.unnamed = then.Title, then.Sections, false
+	read.Document.Obligations = slices.Clone(then.Obligations)
+	for i, o := range then.Obligations {
+		if at, found := stated[o.ID]; found {
+			read.Document.Obligations[i].Checks, read.Document.Obligations[i].Area = s.Document.Obligations[at].Checks, ""
+		}
+	}
+	return &read
 }
 
 // apply renames, removes, and then modifies and adds, which is OpenSpec's own order.
@@ -141,6 +155,7 @@ func kept(o, before contract.Obligation) contract.Obligation {
 // keptTerms lays what the file states over the latest terms, so that a term no format has survives.
 func keptTerms(stated, terms contract.Terms) contract.Terms {
 	terms.Intent, terms.Risk = cmp.Or(stated.Intent, terms.Intent), cmp.Or(stated.Risk, terms.Risk)
+	terms.Sections = stated.Sections
 	terms.Scope = cmp.Or(stated.Scope, terms.Scope)
 	terms.Environments = either(stated.Environments, terms.Environments)
 	terms.Capabilities = either(stated.Capabilities, terms.Capabilities)

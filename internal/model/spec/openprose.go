@@ -113,13 +113,32 @@ func readOpenProse(f *file) (*Spec, error) {
 	s.askMarkers(f.outline())
 	s.askStrays(f.outline())
 	s.askUnclosed(f)
+	s.takeTitle(f)
+	s.keepFields(frontMatter, front.without("name", "kind").children()...)
+	s.keepRest(s.evenedProse(f.outline(), sections))
 	return s.promising("OpenProse")
+}
+
+// evenedProse writes the format's headings one way, however they were typed, and takes them.
+func (s *Spec) evenedProse(blocks []block, sections []section) []block {
+	names := map[int]string{}
+	for _, c := range sections {
+		if knownSection(c.name) {
+			names[c.heading.line] = capital(strings.TrimPrefix(c.node+": "+c.name, ": "))
+			s.take(c.heading)
+		}
+	}
+	blocks = slices.Clone(blocks)
+	for i, b := range blocks {
+		blocks[i].text = cmp.Or(names[b.line], b.text)
+	}
+	return blocks
 }
 
 func (s *Spec) unknownSection(c section) {
 	name := excerpt(plain(c.heading.text))
 	if !mandatory().MatchString(name) {
-		s.warn(c.heading.line, "OpenProse has no section “"+name+"”, so it is not part of the contract.")
+		s.warn(c.heading.line, "OpenProse has no section “"+name+"”, so it gives no obligation.")
 		return
 	}
 	own(c.blocks, settled)

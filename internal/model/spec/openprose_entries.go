@@ -14,7 +14,7 @@ import (
 type entry struct {
 	name string
 	// lead is the paragraph that introduces its list.
-	lead   string
+	lead   block
 	facet  bool
 	blocks []block
 }
@@ -36,7 +36,7 @@ func nameOf(text string) string {
 // entries splits a section. Only with facets does a heading within it open an entry.
 func (c section) entries(facets bool) (entries []entry, loose []block) {
 	const longestLead = 300
-	var lead string
+	var lead block
 	for rest := c.blocks; len(rest) > 0; {
 		b, n := rest[0], 1
 		switch {
@@ -44,17 +44,17 @@ func (c section) entries(facets bool) (entries []entry, loose []block) {
 			for n < len(rest) && (rest[n].level == 0 || rest[n].level > b.level) && (rest[n].depth > 0 || !postconditions().MatchString(rest[n].text)) {
 				n++
 			}
-			entries, lead = append(entries, entry{name: strings.Trim(plain(b.text), "`"), facet: true, blocks: rest[:n]}), ""
+			entries, lead = append(entries, entry{name: strings.Trim(plain(b.text), "`"), facet: true, blocks: rest[:n]}), block{}
 		case b.item && !b.fenced:
 			n += len(within(rest))
 			if n > 1 || !saysNone(b.text) {
 				entries = append(entries, entry{name: nameOf(b.text), lead: lead, blocks: rest[:n]})
 			}
 		case !b.fenced && len(rest) > 1 && rest[1].item && len(b.text) <= longestLead && (b.level > 0 || strings.HasSuffix(plain(b.text), ":")):
-			lead = oneLine(b.text)
+			lead = block{text: oneLine(b.text), line: b.line}
 		case b.fenced && len(loose) == 0:
 		case !saysNone(b.text):
-			loose, lead = append(loose, b), ""
+			loose, lead = append(loose, b), block{}
 		}
 		rest = rest[n:]
 	}
@@ -84,7 +84,7 @@ func (s *Spec) readPromises(c section, age duration.Duration) error {
 		case e.name != "" && (c.name == "maintains" || c.name == "returns"):
 			o.ID = namedID(group, e.name)
 		default:
-			o.ID = wordedID(group, e.lead+o.Statement)
+			o.ID = wordedID(group, e.lead.text+o.Statement)
 		}
 		if c.name == "maintains" {
 			material, unread := e.material()
@@ -103,6 +103,8 @@ func (s *Spec) readPromises(c section, age duration.Duration) error {
 			return err
 		}
 		s.askMarkersOf(o.ID, e.blocks)
+		s.take(e.lead)
+		s.take(e.blocks...)
 	}
 	return nil
 }
@@ -148,5 +150,5 @@ func (e entry) obligation(section string) contract.Obligation {
 	case "receives", "schedule", "emits":
 		statement = capital(section) + ": " + statement
 	}
-	return contract.Obligation{Statement: statement, Detail: strings.TrimSpace(e.lead + "\n\n" + render(rest)), Origin: contract.FromSource}
+	return contract.Obligation{Statement: statement, Detail: strings.TrimSpace(e.lead.text + "\n\n" + render(rest)), Origin: contract.FromSource}
 }

@@ -51,7 +51,7 @@ func (s *Spec) freshness(sections []section) map[string]duration.Duration {
 
 func (e entry) freshness() (age duration.Duration) {
 	for _, b := range e.blocks {
-		if text := e.lead + " " + b.text; !b.fenced && freshnessCue().MatchString(text) {
+		if text := e.lead.text + " " + b.text; !b.fenced && freshnessCue().MatchString(text) {
 			age = shorter(age, shortestIn(text))
 		}
 	}
@@ -126,7 +126,7 @@ var (
 // material returns the fields that an entry calls material: those in backticks, or else each short phrase.
 // It also returns the phrases that gave no field.
 func (e entry) material() (fields, unread []string) {
-	parts := []string{e.lead}
+	parts := []string{e.lead.text}
 	for _, b := range e.blocks {
 		// A list goes on the sentence that introduces it.
 		if b.item && !b.fenced {

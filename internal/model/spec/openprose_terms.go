@@ -16,32 +16,40 @@ var (
 )
 
 func (s *Spec) readProseTerms(sections []section) {
-	var goal, description string
+	var goal, description []block
 	var capabilities, forbidden []string
 	s.Document.Assumptions = []contract.Assumption{}
 	for _, c := range sections {
 		switch {
-		case c.name == "goal" && c.node == "":
-			goal = cmp.Or(goal, render(c.blocks))
-		case c.name == "description" && c.node == "":
-			description = cmp.Or(description, render(c.blocks))
+		case c.name == "goal" && c.node == "" && len(goal) == 0:
+			goal = c.blocks
+		case c.name == "description" && c.node == "" && len(description) == 0:
+			description = c.blocks
 		case c.name == "environment":
 			capabilities = append(capabilities, s.environment(c)...)
 		case c.name == "tools" || c.name == "skills":
 			capabilities = append(capabilities, s.tools(c)...)
 		case c.name == "shape":
-			forbidden = append(forbidden, prohibitions(c.blocks)...)
+			forbidden = append(forbidden, s.prohibitions(c.blocks)...)
 		case c.name == "requires" && s.Node.Kind == "responsibility":
 			s.readNeeds(c)
 		}
 	}
 	sortAssumptions(s.Document.Assumptions)
-	s.Document.Intent, s.Document.Capabilities, s.Document.Effects.Forbid = cmp.Or(goal, description), set(capabilities), bans(forbidden)
+	if len(goal) == 0 {
+		goal = description
+	}
+	s.take(goal...)
+	s.Document.Intent, s.Document.Capabilities, s.Document.Effects.Forbid = render(goal), set(capabilities), bans(forbidden)
 }
 
 // environment returns names alone. What follows one may be a secret, so not even a question quotes it.
 func (s *Spec) environment(c section) (names []string) {
 	own(c.blocks, settled)
+	s.take(c.blocks...)
+	if len(c.blocks) > 0 {
+		s.keep("Environment", "Its words are not kept, in case they hold a secret. Their fingerprint is "+fingerprint(render(c.blocks))+".")
+	}
 	for _, b := range c.blocks {
 		if b.fenced || saysNone(b.text) {
 			continue
@@ -79,7 +87,7 @@ func (s *Spec) tools(c section) (names []string) {
 }
 
 // prohibitions takes each thing that a Shape prohibits: on the label's line, or in the list under it.
-func prohibitions(blocks []block) (forbidden []string) {
+func (s *Spec) prohibitions(blocks []block) (forbidden []string) {
 	for i := 0; i < len(blocks); i++ {
 		match := prohibited().FindStringSubmatch(unticked(blocks[i].text))
 		if match == nil || blocks[i].fenced {
@@ -93,12 +101,14 @@ func prohibitions(blocks []block) (forbidden []string) {
 		for _, b := range blocks[i+1 : end] {
 			if !b.fenced {
 				texts = append(texts, b.text)
+				s.take(b)
 			}
 		}
 		for _, text := range texts {
 			forbidden = append(forbidden, operations(text)...)
 		}
 		own(blocks[i:end], settled)
+		s.take(blocks[i])
 		i = end - 1
 	}
 	return forbidden
@@ -125,6 +135,8 @@ func operations(text string) (found []string) {
 func (s *Spec) readNeeds(c section) {
 	entries, _ := c.entries(true)
 	for _, e := range entries {
+		s.take(e.lead)
+		s.take(e.blocks...)
 		o := e.obligation(c.name)
 		text := strings.TrimSpace(o.Statement + "\n\n" + o.Detail)
 		id := wordedID("requires", o.Statement)

@@ -121,7 +121,7 @@ func TestHowOpenProseIsTypedDoesNotMatter(t *testing.T) {
 		"higher":           strings.ReplaceAll(parcelsProse, "\n###", "\n##"),
 		"lower":            strings.ReplaceAll(parcelsProse, "\n#", "\n##"),
 		"capitals":         strings.NewReplacer("### Maintains", "### MAINTAINS", "### Shape", "### shape", "kind: r", "Kind: R", "prohibited", "Prohibited").Replace(parcelsProse),
-		"examples":         parcelsProse + "\n```\n### Invariants\n- It MUST rain.\n```\n\n<!--\n### Returns\n- snow\n-->\n",
+		"a comment":        parcelsProse + "\n<!--\n### Returns\n- snow\n-->\n",
 	} {
 		got, questions := versionOf(t, text, nil)
 		mustEqual(t, name, got.Document, want.Document)

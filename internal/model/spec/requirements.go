@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -14,12 +13,19 @@ import (
 func readRequirements(f *file) (*Spec, error) {
 	blocks := splitAtLabels(f.outline())
 	title, isFeature := cutFeature(f.title())
-	s := newSpec(SpecKit, cmp.Or(title, "Untitled specification"))
-	labelled := slices.ContainsFunc(blocks, func(b block) bool { return b.label != nil })
+	s := newSpec(SpecKit, title)
+	labelled := labelledAs(blocks, standard) > 0
 	if !isFeature || !labelled {
 		if err := s.readHeaded(blocks, headings(blocks, !labelled)); err != nil {
 			return nil, err
 		}
+	}
+	// One label of an unknown kind, such as a ticket's number, does not make a file a spec.
+	if !isFeature && len(s.Lines) == 0 && s.Change.empty() && labelledAs(blocks, standard, common, story, behaviour) == 0 && labelledAs(blocks, unknown) < 2 {
+		return nil, nil
+	}
+	if s.Format == SpecKit && !labelled && labelledAs(blocks, behaviour) > 0 {
+		s.Format = Kiro
 	}
 	if err := s.readLabelled(blocks); err != nil {
 		return nil, err
@@ -28,27 +34,20 @@ func readRequirements(f *file) (*Spec, error) {
 		return nil, nil
 	}
 	s.readTerms(blocks)
-	s.warnOfStories(blocks)
+	s.nameFeature()
+	s.takeTitle(f)
 	s.askMarkers(blocks)
 	s.askStrays(blocks)
 	if f.front != "" {
 		front := []block{{text: f.front, line: f.frontLine}}
 		s.askMarkers(front)
 		s.askStrays(front)
+		s.keep(frontMatter, render([]block{{text: f.front, fenced: true}}))
 	}
+	s.keepRest(withoutInput(blocks, s.Document.Intent))
 	s.askUnclosed(f)
 	slices.SortStableFunc(s.Questions, func(a, b Question) int { return a.Line - b.Line })
 	return s, nil
-}
-
-var storyHeading = lazyregexp.Regexp(`(?i)^[\W\d]*(?:(?:primary )?user (?:stor|scenario)|acceptance scenario|edge case)`)
-
-// warnOfStories says, once, that what Spec Kit tells beside its requirements binds nobody.
-func (s *Spec) warnOfStories(blocks []block) {
-	i := slices.IndexFunc(blocks, func(b block) bool { return b.level > 0 && b.owner == "" && storyHeading().MatchString(b.text) })
-	if i >= 0 {
-		s.warn(blocks[i].line, "User stories, their scenarios and edge cases are not part of the contract. To have one checked, state it as a requirement.")
-	}
 }
 
 // cutFeature drops the words that open Spec Kit's titles, and a title that is a part of the format.
@@ -56,7 +55,7 @@ func cutFeature(title string) (string, bool) {
 	if kind, name, ok := strings.Cut(title, ":"); ok && strings.EqualFold(kind, "feature specification") {
 		return strings.TrimSpace(name), true
 	}
-	if _, labelled := labelOf(title); labelled || classify(title).role != other {
+	if l, labelled := labelOf(title); labelled && l.kind != unknown || classify(title).role != other {
 		return "", false
 	}
 	return title, false
@@ -90,7 +89,7 @@ func (s *Spec) readTerms(blocks []block) {
 		if b.level == 0 {
 			if sections <= 1 && b.owner == "" && !b.fenced && terms.Intent == "" {
 				if input := inputLine().FindStringSubmatch(b.text); input != nil {
-					terms.Intent = strings.Trim(oneLine(input[1]), `"`)
+					terms.Intent = inputWords(input[1])
 				}
 			}
 			continue
@@ -104,15 +103,39 @@ func (s *Spec) readTerms(blocks []block) {
 		case "purpose", "introduction", "overview", "summary":
 			if terms.Intent == "" {
 				terms.Intent = render(opening(blocks[i+1:]))
+				s.take(opening(blocks[i+1:])...)
 			}
 		case "assumptions":
 			for _, point := range points(opening(blocks[i+1:])) {
 				terms.Assumptions = append(terms.Assumptions, contract.Assumption{Statement: point, Origin: contract.FromSource})
 			}
+			s.take(opening(blocks[i+1:])...)
 		case "out-of-scope", "non-goals":
 			terms.NonGoals = append(terms.NonGoals, points(opening(blocks[i+1:]))...)
+			s.take(opening(blocks[i+1:])...)
 		}
 	}
+}
+
+func inputWords(text string) string { return strings.Trim(oneLine(text), `"`) }
+
+// withoutInput cuts Spec Kit's Input, which is the intent, out of the paragraph that it shares with other lines.
+func withoutInput(blocks []block, intent string) []block {
+	for i, b := range blocks {
+		if b.level > 0 || b.owner != "" || b.fenced {
+			continue
+		}
+		at := inputLine().FindStringSubmatchIndex(b.text)
+		if at == nil || inputWords(b.text[at[2]:at[3]]) != intent {
+			continue
+		}
+		blocks[i].text = strings.TrimSpace(b.text[:at[0]] + b.text[at[3]:])
+		if blocks[i].text == "" {
+			return slices.Delete(blocks, i, i+1)
+		}
+		break
+	}
+	return blocks
 }
 
 // opening returns the blocks before the first heading or requirement.

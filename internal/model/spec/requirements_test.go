@@ -126,6 +126,11 @@ func TestSpecKit(t *testing.T) {
 		Terms: contract.Terms{
 			Intent: "Let people collect parcels at night", NonGoals: []string{"Returns"},
 			Assumptions: []contract.Assumption{{Statement: "Lockers have power.", Origin: contract.FromSource}},
+			Sections: []contract.Section{
+				{Heading: "Guidance", Text: "- Use [NEEDS CLARIFICATION: specific question] for any guess\n\n" +
+					"```\n- **FR-900**: An example MUST not count [NEEDS CLARIFICATION: nor this?]\n```"},
+				{Heading: "Checklist", Text: "- No [NEEDS CLARIFICATION] markers remain"},
+			},
 		},
 		Obligations: []contract.Obligation{
 			sourced("FR-001", "A locker MUST open for its code and for no other.", "- A code has six digits.", contract.Must),
@@ -162,27 +167,29 @@ func TestHowASpecIsTypedDoesNotMatter(t *testing.T) {
 	}
 	keywords := regexp.MustCompile(`N?FR-|SC-|Requirements?|Scenario|Acceptance Criteria|User Story|Purpose|Assumptions|Feature Specification`)
 	for name, retype := range map[string]func(string) string{
-		"byte-order mark":          replacing(`\A`, "\ufeff"),
-		"CRLF":                     replacing(`\n`, "\r\n"),
-		"CR":                       replacing(`\n`, "\r"),
-		"front matter":             replacing(`\A`, "---\nstatus: draft\n---\n"),
-		"title above front matter": replacing(`\A(.*\n)`, "$1\n---\ntitle: Other\n---\n"),
-		"stars":                    replacing(`(?m)^( *)- `, "$1* "),
-		"pluses for numbers":       replacing(`(?m)^\d\. `, "+ "),
-		"deeper headings":          replacing(`(?m)^#`, "##"),
-		"flat headings":            replacing(`(?m)^##+`, "##"),
-		"no-break spaces":          replacing(` `, "\u00a0"),
-		"no space after #":         replacing(`# (Requirement[: ]|Scenario)`, "#$1"),
-		"no emphasis":              replacing(`\*\*`, ""),
-		"colon in the emphasis":    replacing(`\*\*:`, ":**"),
-		"no last line break":       strings.TrimSpace,
-		"lower case":               func(text string) string { return keywords.ReplaceAllStringFunc(text, strings.ToLower) },
-		"upper case":               func(text string) string { return keywords.ReplaceAllStringFunc(text, strings.ToUpper) },
+		"byte-order mark":       replacing(`\A`, "\ufeff"),
+		"CRLF":                  replacing(`\n`, "\r\n"),
+		"CR":                    replacing(`\n`, "\r"),
+		"a ticked box":          replacing(`\[ \]`, "[x]"),
+		"stars":                 replacing(`(?m)^( *)- `, "$1* "),
+		"pluses for numbers":    replacing(`(?m)^\d\. `, "+ "),
+		"deeper headings":       replacing(`(?m)^#`, "##"),
+		"flat headings":         replacing(`(?m)^##+`, "##"),
+		"no-break spaces":       replacing(` `, "\u00a0"),
+		"no space after #":      replacing(`# (Requirement[: ]|Scenario)`, "#$1"),
+		"no emphasis":           replacing(`\*\*`, ""),
+		"colon in the emphasis": replacing(`\*\*:`, ":**"),
+		"no last line break":    strings.TrimSpace,
+		"lower case":            func(text string) string { return keywords.ReplaceAllStringFunc(text, strings.ToLower) },
+		"upper case":            func(text string) string { return keywords.ReplaceAllStringFunc(text, strings.ToUpper) },
 	} {
 		for _, text := range []string{lockersKit, lockersOpenSpec, lockersKiro} {
 			got, want := mustRead(t, retype(text)), mustRead(t, text)
 			if want.Format == Kiro && strings.HasSuffix(name, "case") {
 				got.Document.Title = want.Document.Title
+			}
+			if text == lockersKit && name != "a ticked box" { // code is kept as it was typed
+				got.Document.Sections[0].Text = want.Document.Sections[0].Text
 			}
 			mustEqual(t, name, got.Document, want.Document)
 			mustEqual(t, name+": questions", len(got.Questions), len(want.Questions))
@@ -192,22 +199,27 @@ func TestHowASpecIsTypedDoesNotMatter(t *testing.T) {
 
 func TestWhatIsARequirement(t *testing.T) {
 	for text, want := range map[string]string{
-		"**FR-1**: One.\n**FR-2**: Two.":                                        "speckit FR-1 FR-2",
-		"• FR-1: One.\n• FR-2: Two.":                                            "speckit FR-1 FR-2",
-		"1. [x] FR-1.2 - One.\n2. `nfr-sec-3` (P1): Two.":                       "speckit FR-1.2 NFR-SEC-3",
-		"| id | text |\n|--|--|\n| FR-1 | One. |\n| FR-2 | Two. |":              "speckit FR-1 FR-2",
-		"- **FR-1**: One.\n\n| FR-1 | story 2 |\n\n**FR-1** came from support.": "speckit FR-1",
-		"- **FR-1**: One, as in\n  **FR-2** above.\n- **FR-2**: Two.":           "speckit FR-1 FR-2",
-		"- **FR-1**: One.\n  - **FR-1a**: Nested.":                              "speckit FR-1 FR-1A",
-		"### FR-1\n\nIt MUST be.\n\n### FR-2: Two":                              "speckit FR-1 FR-2",
-		"<details>\n- **FR-1**: One.\n</details>":                               "speckit FR-1",
-		"# Doors\n\n    - **FR-1**: Indented.":                                  "speckit FR-1",
-		"### Requirement 1\n\nOne.\n\n## More\n\n- NFR-1: Fast.":                "kiro requirement-1 NFR-1",
-		"### 要件１\n\n開く。\n\n### 要件 2：閉じる":                                        "kiro requirement-1 requirement-2",
-		"### Krav 1\n#### Kriterier\n1. Døren åpnes":                            "kiro requirement-1",
-		"## 新增需求\n### 需求：开门\n系统SHALL开门":                                         "openspec 开门",
-		"### Vaatimus: Ovi\nOvi aukeaa.\n#### Skenaario: Koodi\n- Avaa":         "openspec ovi",
-		"### Requirement: Terms\nOne.\n---\nIt SHALL be.":                       "openspec terms-requirement",
+		"**FR-1**: One.\n**FR-2**: Two.":                                         "speckit FR-1 FR-2",
+		"• FR-1: One.\n• FR-2: Two.":                                             "speckit FR-1 FR-2",
+		"1. [x] FR-1.2 - One.\n2. `nfr-sec-3` (P1): Two.":                        "speckit FR-1.2 NFR-SEC-3",
+		"| id | text |\n|--|--|\n| FR-1 | One. |\n| FR-2 | Two. |":               "speckit FR-1 FR-2",
+		"- **FR-1**: One.\n\n| FR-1 | story 2 |\n\n**FR-1** came from support.":  "speckit FR-1",
+		"- **FR-1**: One, as in\n  **FR-2** above.\n- **FR-2**: Two.":            "speckit FR-1 FR-2",
+		"- **FR-1**: One.\n  - **FR-1a**: Nested.":                               "speckit FR-1 FR-1A",
+		"### FR-1\n\nIt MUST be.\n\n### FR-2: Two":                               "speckit FR-1 FR-2",
+		"- AC-1: One.\n- **rf-02** Two.\n- PERF-API-3: Three.\n- UTF-8: No.":     "speckit AC-1 RF-02 PERF-API-3",
+		"### User Story 1 - A\n- AC-1: One.\n### User Story 2 - B\n- AC-1: Two.": "speckit US-1 US-2",
+		"### User Story 1 - A\n#### Acceptance Scenarios\n1. One.\n- FR-1: Two.": "speckit US-1 FR-1",
+		"- FR-1: One.\n## Out of Scope\n- EX-1: No.\n## Limits\n- CON-1: Two.":   "speckit FR-1 CON-1",
+		"# SHOP-12: Doors\n\n---\nstatus: draft\n---\n- FR-1: One.":              "speckit FR-1",
+		"<details>\n- **FR-1**: One.\n</details>":                                "speckit FR-1",
+		"# Doors\n\n    - **FR-1**: Indented.":                                   "speckit FR-1",
+		"### Requirement 1\n\nOne.\n\n## More\n\n- NFR-1: Fast.":                 "kiro requirement-1 NFR-1",
+		"### 要件１\n\n開く。\n\n### 要件 2：閉じる":                                         "kiro requirement-1 requirement-2",
+		"### Krav 1\n#### Kriterier\n1. Døren åpnes":                             "kiro requirement-1",
+		"## 新增需求\n### 需求：开门\n系统SHALL开门":                                          "openspec 开门",
+		"### Vaatimus: Ovi\nOvi aukeaa.\n#### Skenaario: Koodi\n- Avaa":          "openspec ovi",
+		"### Requirement: Terms\nOne.\n---\nIt SHALL be.":                        "openspec terms-requirement",
 	} {
 		s := mustRead(t, text)
 		mustEqual(t, text, fmt.Sprintf("%s %s", s.Format, idsOf(s.Document)), want)
@@ -219,7 +231,8 @@ func TestWhatBecomesAQuestion(t *testing.T) {
 	for text, want := range map[string]int{
 		"Logs MUST be kept.":                                    1,
 		"ログを保存するSHALLこと":                                        1,
-		"- REQ-7: Logs _SHALL_ be kept.":                        1,
+		"- Logs _SHALL_ be kept.":                               1,
+		"SHA-256 MUST be used.":                                 1,
 		"| logs | MUST be kept |":                               1,
 		"## Logs MUST be kept":                                  1,
 		"Logs must be kept, says MARSHALL, with `MUST_KEEP`.":   0,

@@ -66,12 +66,17 @@ func readSkill(f *file) (*Spec, error) {
 				return nil, err
 			}
 			s.askMarkersOf(o.ID, blocks[:end])
+			s.take(path...)
+			s.take(blocks[:end]...)
 		}
 		blocks = blocks[end:]
 	}
 	if len(s.Lines) > 0 {
 		s.askUnclosed(f)
 	}
+	s.takeTitle(f)
+	s.keepFields(frontMatter, front.without("name", "description").children()...)
+	s.keepRest(f.outline())
 	return s.promising("a SKILL.md")
 }
 

@@ -42,6 +42,13 @@ type Spec struct {
 	// Capabilities and Assumptions are for a candidate.
 	Capabilities []string
 	Assumptions  map[string]string
+
+	// taken has the lines of the blocks whose words the document holds.
+	taken map[int]bool
+	// titleLine is that of the heading which is only the title.
+	titleLine int
+	// unnamed is set if the file's title names no feature.
+	unnamed bool
 }
 
 // TextDigest identifies a spec's text, whatever its line ends.
@@ -106,7 +113,7 @@ func Propose(doc contract.Document) (*contract.Proposal, error) {
 }
 
 func newSpec(format Format, title string) *Spec {
-	return &Spec{Format: format, Document: contract.Document{Title: title}, Lines: map[string]int{}}
+	return &Spec{Format: format, Document: contract.Document{Title: title}, Lines: map[string]int{}, taken: map[int]bool{}}
 }
 
 // add takes an obligation. A repeated id is refused: telling the two apart by position would let an

@@ -9,10 +9,11 @@ import (
 	"assent/internal/model/contract"
 )
 
-// label is the FR-001, NFR-001 or SC-001 that opens a requirement of Spec Kit, and the words after it.
+// label is the FR-001, or the like, that opens a requirement of Spec Kit, and the words after it.
 type label struct {
 	id, rest string
 	form     form
+	kind     kind
 }
 
 // form is how surely a label defines its requirement. Beside a surer one, it only refers to that.
@@ -39,7 +40,7 @@ func labelOf(text string) (label, bool) {
 	}
 	bare := strings.TrimLeft(text, "*_`[")
 	opener := text[:len(text)-len(bare)]
-	l.id, l.rest = cutID(bare)
+	l.id, l.rest, l.kind = cutID(bare)
 	if l.id == "" {
 		return l, false
 	}
@@ -62,33 +63,17 @@ func labelOf(text string) (label, bool) {
 	return l, defines && !strings.HasPrefix(after, ",")
 }
 
-// cutID also takes ids such as FR-007a, FR-1.2 and NFR-SEC-3.
-func cutID(text string) (id, rest string) {
-	for _, kind := range []string{"FR", "NFR", "SC"} {
-		if len(text) <= len(kind) || !strings.EqualFold(text[:len(kind)], kind) {
-			continue
-		}
-		tail := strings.TrimLeft(text[len(kind):], dashes)
-		end := 0
-		for end < len(tail) && (latin(tail[end]) || tail[end] == '-' || tail[end] == '.') {
-			end++
-		}
-		number := strings.TrimRight(tail[:end], "-.")
-		dashed := len(tail) < len(text)-len(kind)
-		if digit := strings.IndexFunc(number, unicode.IsDigit); digit == 0 || (digit > 0 && dashed) {
-			return kind + "-" + strings.ToUpper(number), tail[len(number):]
-		}
-	}
-	return "", text
-}
-
 // splitAtLabels finds the labels, and gives each a block of its own: lines with no bullet that
 // Markdown knows, and a table's rows, are one paragraph to the parser.
 func splitAtLabels(blocks []block) []block {
 	out := make([]block, 0, len(blocks))
+	var at place
 	for _, b := range blocks {
+		if b.level > 0 {
+			at.enter(b)
+		}
 		if !b.fenced {
-			b = b.split(&out)
+			b = b.split(&out, &at)
 		}
 		out = append(out, b)
 	}
@@ -96,10 +81,10 @@ func splitAtLabels(blocks []block) []block {
 }
 
 // split appends all of a block's parts but the last, which it returns.
-func (b block) split(out *[]block) block {
+func (b block) split(out *[]block, at *place) block {
 	text, start, end, line := b.text, 0, 0, b.line
 	for row := range strings.Lines(text) {
-		l, found := labelOf(strings.TrimPrefix(strings.TrimSpace(row), "- "))
+		l, found := at.labelIn(b, strings.TrimPrefix(strings.TrimSpace(row), "- "))
 		if found && end > 0 && l.form != inTable && wraps(text[:end], row, l) {
 			found = false
 		}
@@ -146,6 +131,7 @@ func (s *Spec) readLabelled(blocks []block) error {
 			s.Warnings = append(s.Warnings, fmt.Sprintf("Line %d was read as a remark on %s, which another line defines.", b.line, b.label.id))
 		}
 	}
+	s.dropRepeated(blocks)
 	for i, b := range blocks {
 		if b.label == nil {
 			continue
@@ -177,6 +163,9 @@ func claim(blocks []block) []block {
 	for i := 1; i < len(blocks) && head.label.form != inTable; i++ {
 		b := &blocks[i]
 		switch {
+		case head.label.kind == story && b.level >= head.level && scenariosHeading().MatchString(b.text):
+			b.owner = head.owner
+			detail = append(detail, *b)
 		case head.level > 0 && b.level > 0 && b.level <= head.level,
 			head.level == 0 && b.level > 0,
 			head.level == 0 && head.depth == 0 && b.depth == 0 && !b.fenced,

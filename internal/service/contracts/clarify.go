@@ -41,6 +41,12 @@ func clarifiedTerms(history *contract.History, version int, terms contract.Terms
 	for i, nonGoal := range terms.NonGoals {
 		terms.NonGoals[i] = read(nonGoal)
 	}
+	terms.Sections = slices.Clone(terms.Sections)
+	for i, section := range terms.Sections {
+		terms.Sections[i].Text = spec.Clarified(section.Text, func(question string) string {
+			return asMarkdown.Replace(spec.Outcome(history, version, contract.TermsID, question))
+		})
+	}
 	return terms
 }
 

@@ -15,7 +15,7 @@ var errMustPropose = errors.New("no version will do for the document")
 // Match finds the newest version that equals a document, and proposes it if there is none. Every
 // pipeline step asks this, so it takes the lock only when it must propose.
 func (o Ops) Match(ctx context.Context, caller service.Caller, in api.FindVersion) (api.FoundVersion, error) {
-	file, invalid := readDocument(in.Name, in.Document, in.Earlier)
+	file, invalid := readDocument(in.Key, in.Name, in.Document, in.Earlier)
 	match := func(tx *service.Tx, propose func(Offer) (int, error)) (found api.FoundVersion, err error) {
 		if err := validate.First(validate.Name("key", in.Key), validate.Optional("release_to", in.ReleaseTo, validate.Name), invalid); err != nil {
 			return found, err

@@ -29,7 +29,7 @@ func (o Ops) Create(ctx context.Context, caller service.Caller, in api.NewContra
 
 // Propose stores the next version of a contract, unless the document equals the latest.
 func (o Ops) Propose(ctx context.Context, caller service.Caller, in api.NewVersion) (api.Contract, error) {
-	file, invalid := readDocument(in.Name, in.Document, in.Earlier)
+	file, invalid := readDocument(in.Key, in.Name, in.Document, in.Earlier)
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
 		if err := validate.First(MayPropose(tx, "propose a contract"), validate.Name("key", in.Key), invalid); err != nil {
 			return api.Contract{}, err

@@ -27,6 +27,8 @@ type sent struct {
 	name, digest string
 	// earlier holds the digests of its earlier texts, oldest first.
 	earlier []string
+	// imported is set while it is read as it was for an earlier version.
+	imported bool
 }
 
 func readSent(name string, data []byte) (sent, error) {
@@ -38,9 +40,12 @@ func readSent(name string, data []byte) (sent, error) {
 	return sent{Spec: read, name: name, digest: spec.TextDigest(text)}, err
 }
 
-func readDocument(name string, doc api.Document, earlier []string) (sent, error) {
+func readDocument(key, name string, doc api.Document, earlier []string) (sent, error) {
 	file, err := service.ParseDocument(doc, func(data []byte) (sent, error) { return readSent(name, data) })
 	file.earlier = earlier
+	if err == nil {
+		file.NameAfter(key)
+	}
 	return file, validate.First(validate.Optional("name", name, validate.Line), validate.Each("earlier", earlier, validate.Line), err)
 }
 
@@ -60,6 +65,8 @@ func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.NewSpec) 
 			return api.Contract{}, err
 		}
 		key := in.Key
+		file.NameAfter(spec.FeatureOf(in.Name))
+		file.NameAfter(key)
 		if key == "" {
 			taken, err := tx.Q.ListContractKeys(ctx, tx.Key)
 			if err != nil {
@@ -104,7 +111,12 @@ func (s sent) offer(ctx context.Context, tx *service.Tx, key string, withEdits b
 	if err != nil {
 		return Offer{}, err
 	}
-	doc, questions, err := s.Onto(latest)
+	under := latest
+	if latest != nil && s.Change == nil && !s.imported {
+		under = new(*latest)
+		tx.Contract(key).ForgetSpecTerms(under)
+	}
+	doc, questions, err := s.Onto(under)
 	if err != nil {
 		return Offer{}, err
 	}
@@ -124,7 +136,7 @@ func (s sent) offer(ctx context.Context, tx *service.Tx, key string, withEdits b
 	if err != nil {
 		return Offer{}, err
 	}
-	file := &record.SpecFile{Name: s.name, Format: string(s.Format), Digest: s.digest, Lines: lines, Warnings: s.Warnings[:min(len(s.Warnings), keptWarnings)]}
+	file := &record.SpecFile{Name: s.name, Format: string(s.Format), Digest: s.digest, Lines: lines, Warnings: s.warnings(tx.Contract(key), proposal.Definition)}
 	offer := Offer{Proposal: proposal, Via: &record.Via{Way: record.ViaFile, File: file}}
 	for _, q := range questions {
 		question := api.NewQuestion{Text: strings.TrimSpace(q.Text), Why: q.Why, Affects: validate.Set(q.Affects)}
@@ -201,10 +213,15 @@ func (s sent) find(ctx context.Context, tx *service.Tx, key string) (int, Offer,
 	if history == nil || err != nil {
 		return 0, offer, err
 	}
+	imported, err := s.asImported(ctx, tx, key)
+	if err != nil {
+		return 0, offer, err
+	}
 	base := s.base(history)
 	for version := history.Latest(); version > 0; version-- {
 		// A change that only undoes another does not stand for the version before both.
-		equal := (s.Change == nil || version == history.Latest()) && offer.isVersion(history, version) && !history.Stranded(version)
+		same := offer.isVersion(history, version) || imported != nil && imported.isVersion(history, version)
+		equal := (s.Change == nil || version == history.Latest()) && same && !history.Stranded(version)
 		if (equal || s.gave(history, version)) && (history.Retired() || history.Continues(version, base)) {
 			return version, offer, nil
 		}
