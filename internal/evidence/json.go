@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"assent/internal/base/document"
 	"assent/internal/base/problem"
 )
 
@@ -111,6 +112,10 @@ func (d *jsonDocument) malformed(err error) error {
 		return unreadable(lineAt(d.data, len(d.data)), "The JSON is cut off here. Check that the tool finished writing it.")
 	}
 	refusal := unreadable(lineAt(d.data, int(syntax.ByteOffset)), "The JSON is not well formed: %s.", shorten(plain(syntax.Err.Error()), 200))
+	rest := d.data[min(int(syntax.ByteOffset), len(d.data)):]
+	if slip := document.Slip(string(rest[:min(len(rest), headBytes)])); slip != "" {
+		refusal.Message = "The JSON is not well formed. " + slip + " " + knownFormats
+	}
 	if errors.Is(err, jsontext.ErrDuplicateName) {
 		refusal.Message = "This field is given twice. Keep one."
 	}

@@ -3,7 +3,9 @@ package evidence
 import (
 	"bufio"
 	"bytes"
+	"strings"
 
+	"assent/internal/base/document"
 	"assent/internal/base/lazyregexp"
 	"assent/internal/base/text"
 )
@@ -23,7 +25,7 @@ type streamReader interface {
 func readStream(content *bufio.Reader) (*File, error) {
 	whole := head(content)
 	start := bytes.TrimLeft(whole, " \t\r\n")
-	unknown := unreadable(lineAt(whole, len(whole)-len(start)), "The file starts with %s, which is no known format.", quote(string(start)))
+	unknown := unknownStart(lineAt(whole, len(whole)-len(start)), string(start))
 
 	var readers []streamReader
 	for _, format := range formats {
@@ -58,6 +60,17 @@ func readStream(content *bufio.Reader) (*File, error) {
 		return nil, unknown
 	}
 	return readers[0].finish()
+}
+
+// unknownStart refuses a file in no format, and names the cause if that is how it was saved or pasted.
+func unknownStart(line int, start string) error {
+	if slip := document.Slip(start); slip != "" {
+		return unreadable(line, "%s", slip)
+	}
+	if strings.Contains(strings.TrimSpace(start), "\r") && !strings.Contains(start, "\n") {
+		return unreadable(line, "The lines end in a carriage return alone. Save the file with LF or CRLF.")
+	}
+	return unreadable(line, "The file starts with %s, which is no known format.", quote(start))
 }
 
 // excerpt is the start of what a test printed, however much that is.

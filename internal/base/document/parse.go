@@ -64,6 +64,9 @@ func yamlProblem(text string, err error) error {
 	if len(text) <= maxSearched {
 		line = faultyLine(text, err)
 	}
+	if slip, at := yamlSlip(text, line); slip != "" {
+		return problem.Line(at, "this is not valid YAML. %s", slip)
+	}
 	return problem.Line(line, "this is not valid YAML: %s. Indent with spaces, and put quotes "+
 		"around text that holds a colon or starts with * or another sign", match[2])
 }
@@ -141,6 +144,9 @@ func (p *jsonParser) node() (*yaml.Node, error) {
 		offset := len(p.text)
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
 			offset = int(syntax.ByteOffset)
+		}
+		if slip := Slip(p.text[offset:]); slip != "" {
+			return nil, problem.Line(p.lineAt(offset), "this is not valid JSON. %s", slip)
 		}
 		return nil, problem.Line(p.lineAt(offset), "%s", notJSON(err))
 	}
