@@ -46,7 +46,7 @@ func TestTRXRuns(t *testing.T) {
 		"failures":              {trx(trxFail+ended("Timeout")+ended("Error"), `<ResultSummary outcome="Failed"/>`), "0/3/0/0 violates", ""},
 		"no test":               {trx("", trxCompleted), "0/0/0/0 unresolved", ""},
 		"an aborted test":       {trx(trxPass+ended("Aborted"), trxCompleted), "1/0/1/0 unresolved", `outcome="Aborted"`},
-		"two outcomes":          {trx(ended(`Passed" outcome="Failed`), trxCompleted), "0/0/1/0 unresolved", "how it ended"},
+		"two outcomes":          {trx(ended(`Passed" outcome="Failed`), trxCompleted), "0/0/1/0 unresolved", "not known"},
 		"an aborted run":        {trx(trxPass, `<ResultSummary outcome="Aborted"/>`), "1/0/0/0 unresolved", `"Aborted"`},
 		"a failure not shown":   {trx(trxPass, `<ResultSummary outcome="Failed"/>`), "1/0/0/0 unresolved", `"Failed"`},
 		"a crash":               {trx(trxPass, trxError("Test host process crashed")), "1/0/0/0 unresolved", "host process crashed"},

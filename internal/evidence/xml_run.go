@@ -56,7 +56,7 @@ func (r *xmlRun) close(depth int) {
 func (r *xmlRun) outcomeOf(e element, attribute string, known map[string]outcome) outcome {
 	how, found := known[word(e, attribute)]
 	if !found || repeats(e, attribute) {
-		r.file.cutShort(fmt.Sprintf("The test on line %d has %s=%s, which does not say how it ended.", e.line, attribute, quote(e.attr(attribute))))
+		r.file.cutShort(fmt.Sprintf("The test on line %d has %s=%s, so its result is not known.", e.line, attribute, quote(e.attr(attribute))))
 		return max(how, skipped)
 	}
 	return how
