@@ -48,6 +48,7 @@ var conformanceCases = []struct {
 	{"model-verdict", modelVerdict, []string{"nobody-looked", "approved-before-it"}},
 	{"model-overreach", modelOverreach, nil},
 	{"changed-judge", changedJudge, []string{"evaluator", "rubric"}},
+	{"undecided-data", undecidedData, []string{"missing-field", "stated-verdict"}},
 	{"wrong-route", wrongRoute, []string{"skipped", "out-of-order", "in-a-certificate"}},
 	{"changed-context", changedContext, nil},
 	{"changed-provider", changedProvider, nil},

@@ -6,6 +6,7 @@ import (
 	"assent/internal/base/media"
 	"assent/internal/evidence"
 	"assent/internal/evidence/coverage"
+	"assent/internal/evidence/jsonexpr"
 	"assent/internal/model/access"
 	"assent/internal/model/record"
 	"assent/internal/rules/gate"
@@ -249,6 +250,8 @@ type Result struct {
 	Doubt string `json:"doubt,omitempty"`
 	// Observed holds the material fields of a state check, each as JSON text.
 	Observed map[string]string `json:"observed,omitempty"`
+	// Evaluated is the expression of a data check, with the values that it read.
+	Evaluated *jsonexpr.Outcome `json:"evaluated,omitempty"`
 	evidence.Grounds
 }
 

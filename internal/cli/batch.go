@@ -24,6 +24,10 @@ import (
 type batch struct {
 	console *Console
 	secrets redact.Secrets
+	// namesCheck is set if the files are for one check. That may be a data check, which takes any JSON.
+	namesCheck bool
+	// sifted is set if files of a folder or a zip were left out.
+	sifted bool
 	// runs state the revision that they tested. loose ones do not: they are taken to be about the checkout, if the
 	// modification times in saved allow it.
 	runs, loose []labelledRun
@@ -83,6 +87,12 @@ func (b *batch) check(label, name string, data []byte) (checkedReport, error) {
 	}
 	file, clean, err := evidence.Redact(data, b.secrets, progress)
 	progress.End()
+	if file == nil && b.namesCheck {
+		// Only the server knows the check's method, and it refuses this if that is not data.
+		if asData, cleanData, dataErr := evidence.RedactData(data, b.secrets); dataErr == nil {
+			file, clean, err = asData, cleanData, nil
+		}
+	}
 	if err != nil {
 		return checkedReport{}, inFile(label, err)
 	}
@@ -137,7 +147,10 @@ func (b *batch) unzip(label string, data []byte) (runs []labelledRun, _ error) {
 	if err != nil {
 		return nil, inFile(label, err)
 	}
+	named := b.namesCheck
+	defer func() { b.namesCheck = named }()
 	for _, inZip := range packed {
+		b.namesCheck = named || inZip.Check != ""
 		leftOut, err := inZip.KeepReports()
 		if err != nil {
 			return nil, inFile(label, err)
@@ -212,6 +225,7 @@ func (b *batch) label(run *labelledRun, here *local, labels Labels) error {
 	if err := labels.label(&run.Run); err != nil {
 		return err
 	}
+	run.Sifted = run.Sifted || b.sifted && run.Check != ""
 	if run.Control {
 		run.Tree, run.Changed = "", nil
 	}

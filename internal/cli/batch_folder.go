@@ -104,6 +104,7 @@ func listFolder(folder fs.FS) (files []evidence.RunFile, passedOver []string, _ 
 // warnOfLeftOut tells which files of a folder or a zip are no reports.
 func (b *batch) warnOfLeftOut(label string, names []string) {
 	if len(names) > 0 {
+		b.sifted = true
 		b.console.warn("%s: %s", label, b.secrets.Text(evidence.LeftOutWarning(names)))
 	}
 }

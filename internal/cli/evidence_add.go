@@ -31,6 +31,7 @@ func (c *addCommand) Run(ctx context.Context, console *Console) error {
 		return err
 	}
 	files := newBatch(console)
+	files.namesCheck = c.Check != ""
 	for _, name := range c.Files {
 		if err := files.takeNamed(name); err != nil {
 			return err

@@ -11,6 +11,7 @@ import (
 
 type inspectCommand struct {
 	File string `arg:"" help:"A folder or a zip of reports; a report of tests, analysis or coverage, an attestation or Assent's JSON, plain or gzipped; or - for standard input."`
+	Expr string `placeholder:"CEL" help:"Read the file as any JSON, and try a data check's condition on it."`
 	JSON bool   `help:"Print the result as JSON."`
 }
 
@@ -23,6 +24,9 @@ Example:
 }
 
 func (c *inspectCommand) Run(console *Console) error {
+	if c.Expr != "" {
+		return c.tryExpr(console)
+	}
 	if isFolder(c.File) || strings.EqualFold(filepath.Ext(c.File), ".zip") {
 		return c.inspectEach(console)
 	}

@@ -11,7 +11,7 @@ import (
 
 // Labels holds the flags that say what some evidence is about.
 type Labels struct {
-	Check       string   `type:"once" placeholder:"CONTRACT/CHECK" help:"The one check that the reports speak to."`
+	Check       string   `type:"once" placeholder:"CONTRACT/CHECK" help:"The one check that the reports speak to. A data check takes any JSON."`
 	Environment string   `type:"once" placeholder:"NAME" help:"The environment that was examined. The evidence then applies only there."`
 	Variant     string   `type:"once" placeholder:"NAME" help:"Which of a check's variants ran, such as pg17."`
 	Shard       string   `type:"once" placeholder:"I/N" help:"Which part of a split run this is, such as 2/4."`

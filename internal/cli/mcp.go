@@ -66,6 +66,7 @@ func (c *Console) captureNotes(do func(*Console)) []string {
 // revision, the file goes to the one that it is, with the same claims.
 func postFor(ctx context.Context, console *Console, server *client.Client, in mcp.Posting) ([]api.Evidence, error) {
 	files := newBatch(console)
+	files.namesCheck = in.Check != ""
 	var err error
 	if in.Results != nil {
 		err = files.takeFolder(in.Name, in.Results)

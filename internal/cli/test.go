@@ -57,6 +57,7 @@ type testRun struct {
 func (c *testCommand) Run(ctx context.Context, console *Console) error {
 	defer console.keepShort()()
 	t := &testRun{testCommand: c, console: console, batch: newBatch(console)}
+	t.batch.namesCheck = c.Check != ""
 	if c.Patch != "" && !c.Control {
 		return problem.Field("--patch", "a patched build says nothing about the revision, so give --control too")
 	}

@@ -67,10 +67,10 @@ func TestAssentRefusals(t *testing.T) {
 	t.Parallel()
 	with := func(field string) string { return results(result("satisfies"), result("satisfies", field)) }
 	checkRefusals(t, map[string]refusal{
-		"no results":        {`{"checks": []}`, 1, "results", "Assent reads JUnit XML"},
+		"no results":        {`{"results": []}`, 1, "results", "Assent reads JUnit XML"},
 		"empty results":     {results(), 1, "results", "at least one"},
-		"results no list":   {`{"results": {"checks": []}}`, 1, "results", "list"},
-		"result no object":  {results("null"), 1, "results[0]", "object"},
+		"results no list":   {`{"results": "none", "contract": "a"}`, 1, "results", "list"},
+		"result no object":  {results(`null, {"verdict": "satisfies"}`), 1, "results[0]", "object"},
 		"no contract":       {results(`{"check": "a", "verdict": "satisfies"}`), 1, "results[0].contract", "required"},
 		"blank check":       {results(`{"contract": "a", "check": " ", "verdict": "satisfies"}`), 1, "results[0].check", "required"},
 		"no verdict":        {results(`{"contract": "a", "check": "b"}`), 1, "results[0].verdict", "required"},

@@ -81,7 +81,7 @@ func TestFaultyMeasuresAreRefused(t *testing.T) {
 		return `<coverage><packages><class filename="a"><lines>` + lines + `</lines></class></packages></coverage>`
 	}
 	checkRefusals(t, map[string]refusal{
-		"Clover":            {"<coverage>\n<project/></coverage>", 2, "", "Assent reads JUnit XML"},
+		"Clover":            {"<coverage>\n<project/></coverage>", 1, "", "Clover's XML"},
 		"an entity":         {`<!DOCTYPE coverage [<!ENTITY a "1">]>` + class(`<line number="1" hits="&a;"/>`), 1, "", "&a;"},
 		"no hits":           {class(`<line number="1"/>`), 1, "", "how often"},
 		"hits twice":        {class(`<line number="1" hits="1" hits="0"/>`), 1, "", "once each"},
@@ -97,7 +97,7 @@ func TestFaultyMeasuresAreRefused(t *testing.T) {
 		"two sizes":         {"mode: set\na.go:1.1,2.2 30 1\na.go:1.1,2.2 3 0", 3, "", "both 3 and 30"},
 		"a status twice":    {`{"files": {"a": {"mutants": [{"status": "Survived", "status": "Killed"}]}}}`, 1, "files.a.mutants[0].status", "twice"},
 		"no status":         {`{"files": {"a": {"mutants": [{}]}}}`, 1, "files.a.mutants[0].status", "required"},
-		"other files":       {`{"meta": {}, "files": {"a.py": {"executed_lines": [1]}}}`, 1, "", "Assent reads JUnit XML"},
+		"other files":       {`{"meta": {}, "files": {"a.py": {"executed_lines": [1]}}}`, 1, "", "coverage.py's JSON"},
 	})
 }
 

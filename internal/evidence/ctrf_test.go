@@ -30,7 +30,7 @@ func TestCTRF(t *testing.T) {
 		"a failure only there":  {`{"results": {"tests": [` + good + `], "summary": {"failed": 1}}}`, "1/0/0/0 unresolved", "summary counts 1"},
 	})
 	checkRefusals(t, map[string]refusal{
-		"no tests":       {`{"results": {"summary": {}}}`, 1, "results", "list of tests"},
+		"no tests":       {`{"results": {"tool": {}, "summary": {}}}`, 1, "results", "list of tests"},
 		"a repeated key": {ctrf(`{"name": "a", "status": "failed", "status": "passed"}`), 1, "results.tests[0].status", "twice"},
 		"two reports":    {ctrf(good) + "\n" + ctrf(good), 2, "", "More text"},
 	})

@@ -84,6 +84,8 @@ type File struct {
 	Scans []Scan
 	// Measures is set for a coverage or a mutation report, which has no cases.
 	Measures *Measures
+	// Data is the JSON of a file for a data check.
+	Data []byte
 	// Broken says why the run was cut short. It holds no empty string.
 	Broken []string
 	// RunCutShort is set if that is for how its command ended. Then no result of the file is whole, in any format.

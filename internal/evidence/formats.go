@@ -102,6 +102,7 @@ func init() {
 		{CTRF, "test", testCases, "", !namesFiles, ".json", syntax{field: isCTRF, json: readCTRF}},
 		{SARIF, "analysis", findingCases, "", namesFiles, ".json", syntax{field: isSARIF, json: readSARIF}},
 		{Revmux, "analysis", findingCases, "", namesFiles, ".json", syntax{field: isRevmux, json: readRevmux}},
+		{Data, "data", otherCases, "", !namesFiles, ".json", syntax{}},
 		{NoReport, "test", otherCases, "", !namesFiles, ".json", syntax{}},
 	}
 }
@@ -162,12 +163,13 @@ func readJSON(text io.Reader, size int64) (*File, error) {
 		field.kind = byte(d.decoder.PeekKind())
 		for _, format := range formats {
 			if format.syntax.field != nil && format.syntax.field(field) {
-				return format.syntax.json(data)
+				file, err := format.syntax.json(data)
+				return file, refuseJSON(format.name, data, err)
 			}
 		}
 		if err := d.skip(); err != nil {
 			return nil, err
 		}
 	}
-	return readAssent(data) // which says what is missing
+	return nil, otherJSON(data)
 }

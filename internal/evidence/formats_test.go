@@ -13,7 +13,7 @@ func TestEveryFormatHasOneRowThatRecognisesAndReadsIt(t *testing.T) {
 		if (s.roots == nil) != (s.xml == nil) || (s.field == nil) != (s.json == nil) || (s.start == nil) != (s.text == nil) {
 			t.Errorf("%s is recognised and not read, or the reverse", f.name)
 		}
-		if s.xml == nil && s.json == nil && s.text == nil && s.stream == nil && f.name != NoReport {
+		if s.xml == nil && s.json == nil && s.text == nil && s.stream == nil && f.name != NoReport && f.name != Data {
 			t.Errorf("nothing reads %s", f.name)
 		}
 		if seen[f.name] {

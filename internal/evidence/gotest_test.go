@@ -101,6 +101,6 @@ func TestGoTestRefusals(t *testing.T) {
 		"cut in an event":       {goRun("run:A pass:A pass") + `{"Action":"fail","Pack`, 4, "", "cut off"},
 		"cut before the action": {goRun("run:A pass:A pass") + `{"Time":"20`, 4, "", "cut off"},
 		"a repeated key":        {goRun("run:A") + `{"Action":"fail","Test":"A","Action":"pass"}`, 2, "", "damaged"},
-		"without -json":         {"=== RUN   TestA\n--- PASS: TestA (0.00s)\nPASS\nok  \tcart\t0.1s\n", 1, "", "no known format"},
+		"without -json":         {"=== RUN   TestA\n--- PASS: TestA (0.00s)\nPASS\nok  \tcart\t0.1s\n", 1, "", "without -json"},
 	})
 }

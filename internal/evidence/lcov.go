@@ -57,7 +57,9 @@ func (r *lcovReport) read(entry []byte, line int) (err error) {
 		if !ok {
 			return unreadable(line, "%s must give a line's number, up to 4,294,967,295, and how often it ran, as in DA:12,3.", quote(string(entry)))
 		}
-		r.file.Add(span)
+		if span.Line > 0 { // some tools put generated code on line 0
+			r.file.Add(span)
+		}
 	}
 	r.begun = true
 	return err

@@ -52,7 +52,10 @@ func parse(content io.Reader, size int64, decoded io.Writer) (*File, error) {
 		return nil, err
 	}
 	text = io.TeeReader(text, decoded)
-	file, err := parseText(bufio.NewReaderSize(text, headBytes), size)
+	buffered := bufio.NewReaderSize(text, headBytes)
+	start := bytes.Clone(head(buffered))
+	file, err := parseText(buffered, size)
+	err = refuseByStart(start, err)
 	_, _ = io.Copy(io.Discard, text) // read reports a failure
 	return file, err
 }

@@ -51,6 +51,8 @@ type Run struct {
 	Files []RunFile `json:"files"`
 	// Mixed is set if those are whatever a folder or a zip held, and so need not all be reports.
 	Mixed bool `json:"-"`
+	// Sifted is set if the run names a check, and the command line left out files that are no reports.
+	Sifted bool `json:"sifted,omitempty"`
 }
 
 // A RunFile is one report of a run.

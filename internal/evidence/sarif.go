@@ -155,6 +155,8 @@ func (r *sarifReader) rule(rule *sarifRule) error {
 			return r.words(&rule.guid)
 		case "shortDescription":
 			return r.message(&rule.about)
+		case "properties":
+			return r.securitySeverity(&rule.severity)
 		case "defaultConfiguration":
 			return r.only("level", func() error { return r.level(&rule.level) })
 		default:

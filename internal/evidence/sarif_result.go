@@ -65,6 +65,8 @@ func (r *sarifReader) resultField(result *sarifResult, key string) error {
 		return r.list(func() error { return r.location(result) })
 	case "suppressions":
 		return r.suppressions(&result.finding.Suppressed)
+	case "properties":
+		return r.securitySeverity(&result.finding.Severity)
 	case "provenance":
 		return r.only("invocationIndex", func() error { return r.whole(&result.invocation) })
 	default:

@@ -43,6 +43,7 @@ type sarifComponent struct {
 type sarifRule struct {
 	id, guid, about string
 	level           Level
+	severity        float64
 	overridden      map[int]Level // by invocation
 }
 
@@ -82,6 +83,7 @@ func (run *sarifRun) scan() Scan {
 		rule := run.describe(use)
 		for _, f := range findings {
 			f.Rule, f.Level, f.Message = rule.id, cmp.Or(f.Level, rule.level), cmp.Or(f.Message, rule.about)
+			f.Severity = cmp.Or(f.Severity, rule.severity)
 		}
 	}
 	for place, findings := range run.byPlace {
@@ -106,8 +108,12 @@ func (run *sarifRun) indexRules() {
 		run.components[c.name], run.components[c.guid] = c, c
 		for _, rule := range c.rules {
 			for _, key := range []sarifKey{{c, rule.id}, {c, rule.guid}, {nil, rule.id}, {nil, rule.guid}} {
-				if known := run.rules[key]; key.id != "" && (known == nil || !known.level.Reaches(rule.level)) {
+				known := run.rules[key]
+				if key.id != "" && (known == nil || !known.level.Reaches(rule.level)) {
 					run.rules[key] = rule
+				}
+				if known != nil {
+					run.rules[key].severity = max(known.severity, rule.severity)
 				}
 			}
 		}
@@ -150,13 +156,15 @@ func (run *sarifRun) describe(use sarifUse) sarifRule {
 	if use.invocation < 0 && run.invocations == 1 {
 		use.invocation = 0
 	}
-	described := sarifRule{id: use.rule.id}
+	described, severity := sarifRule{id: use.rule.id}, 0.0
 	for _, rule := range run.find(use.rule) {
+		severity = max(severity, rule.severity)
 		if level := cmp.Or(rule.overridden[use.invocation], rule.level); !described.level.Reaches(level) {
 			described = sarifRule{id: cmp.Or(use.rule.id, rule.id), about: rule.about, level: level}
 		}
 	}
 	described.id, described.level = shorten(described.id, maxFindingText), cmp.Or(described.level, Warning)
+	described.severity = severity
 	return described
 }
 

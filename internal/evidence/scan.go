@@ -25,6 +25,8 @@ func (s Scan) NeverStarted() bool { return s.CutShort && s.Tool == unnamed }
 type Finding struct {
 	Rule, Message string
 	Level         Level
+	// Severity is its security-severity, from 0 for none to 10.
+	Severity float64
 	// Paths are the files in which it lies, if it names any. Line is in the first, and 0 if unknown.
 	Paths []string
 	Line  int32
@@ -48,8 +50,10 @@ func (f *File) cutScanShort(scan *Scan, why string) {
 
 func (f *File) scanSummary() Summary {
 	sum, clean := Summary{Format: f.Format, Verdict: Satisfies}, true
+	severe := false
 	for _, scan := range f.Scans {
 		for _, finding := range scan.Findings {
+			severe = severe || !finding.Suppressed && finding.Severity >= HighSeverity
 			switch {
 			case finding.Suppressed:
 				sum.Skipped++
@@ -63,7 +67,7 @@ func (f *File) scanSummary() Summary {
 		}
 	}
 	switch {
-	case sum.Failed > 0:
+	case sum.Failed > 0 || severe:
 		sum.Verdict = Violates
 	case len(f.Broken) > 0 || !clean:
 		sum.Verdict = Unresolved

@@ -35,6 +35,7 @@ var Methods = Glossary[contract.Method]{
 	contract.Mutation:   {"Planted faults that the tests must catch", ui.Quiet, ""},
 	contract.Provenance: {"A record of how it was built", ui.Quiet, ""},
 	contract.State:      {"A look at the running system", ui.Quiet, ""},
+	contract.Data:       {"A condition on a tool's results", ui.Quiet, ""},
 	contract.Proof:      {"A mathematical proof", ui.Quiet, ""},
 	contract.Judgment:   {"An evaluator's judgment", ui.Quiet, ""},
 	contract.Review:     {"A person's own check", ui.Quiet, ""},
@@ -118,6 +119,7 @@ var formats = Glossary[evidence.Format]{
 	evidence.InToto:             {"Attestation in in-toto", ui.Quiet, ""},
 	evidence.OutcomeCertificate: {"Outcome certificate", ui.Quiet, ""},
 	evidence.Assent:             {"Statement of results", ui.Quiet, ""},
+	evidence.Data:               {"A tool's results in JSON", ui.Quiet, ""},
 	evidence.NoReport:           {"A run that wrote no report", ui.Quiet, ""},
 }
 
@@ -136,5 +138,5 @@ var classes = Glossary[record.Class]{
 var FailingLevels = Glossary[evidence.Level]{
 	evidence.Note:    {"Any finding fails it, even a note.", ui.Quiet, ""},
 	evidence.Warning: {"A warning or an error fails it.", ui.Quiet, ""},
-	evidence.Error:   {"Only an error fails it.", ui.Quiet, ""},
+	evidence.Error:   {"An error fails it.", ui.Quiet, ""},
 }

@@ -10,6 +10,8 @@ import (
 	"assent/web/ui"
 )
 
+var fixtureVerbs = map[evidence.Verdict]string{evidence.Satisfies: "pass", evidence.Violates: "fail", evidence.Unresolved: "leave undecided"}
+
 // criteriaWords says what a check asks of its method, and also what it leaves open, since that is accepted too.
 func criteriaWords(c contract.Check) (sentences []string) {
 	say := func(given bool, format string, args ...any) {
@@ -19,6 +21,7 @@ func criteriaWords(c contract.Check) (sentences []string) {
 	}
 	if c.Method == contract.Analysis {
 		sentences = append(sentences, ui.Either(c.Tool == "", "Any tool may do it.", "The tool must be "+c.Tool+"."), parts.FailingLevels.Of(c.FailingLevel()).Words)
+		say(true, "So does a security finding rated %v or more out of 10.", c.FailingSeverity())
 	}
 	if c.Method == contract.Coverage || c.Method == contract.Mutation {
 		share := ui.Either(c.Method == contract.Coverage, "of the code must be run by a test", "of them must be caught")
@@ -36,10 +39,12 @@ func criteriaWords(c contract.Check) (sentences []string) {
 	say(len(c.Path) > 0, "These steps must be seen, in this order: %s.", strings.Join(ui.Quoted(c.Path), ", then "))
 	say(len(c.Material) > 0, "If what is observed changes in %s, someone must assess it. Other changes concern nobody.", ui.Listed(ui.Quoted(c.Material), "or"))
 
+	say(c.Expr != "", "This must be true of the file that the tool writes: “%s”.", c.Expr)
+
 	say(c.Method == contract.Judgment, "%s", ui.Either(c.Evaluator == "", "Any evaluator may give it.", "The evaluator must be "+c.Evaluator+"."))
 	say(c.Rubric != "", "It must judge by the rubric %s.", c.Rubric)
 	say(len(c.Fixtures) > 0, "To show that it can be trusted, it must %s.", ui.And(ui.Mapped(c.Fixtures, func(f contract.Fixture) string {
-		return ui.Either(f.Expect == evidence.Satisfies, "pass", "fail") + " the example “" + f.Name + "”"
+		return fixtureVerbs[f.Expect] + " the example “" + f.Name + "”"
 	})))
 	say(c.Method == contract.Judgment, "If only a machine judges it, a reviewer must agree.")
 

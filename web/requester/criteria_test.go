@@ -35,6 +35,11 @@ func TestEveryCriterionIsToldAndItsLooseningCalledOut(t *testing.T) {
 			"judgment", "fixtures: [" + bad + "]", "fail the example “rude”",
 			[]string{"", "fixtures: [{name: rude, expect: satisfies}]"}, []string{"fixtures: [" + good + ", " + bad + "]"},
 		}},
+		"SecuritySeverity": {
+			{"analysis", "security_severity: 4.5", "rated 4.5 or more", []string{"", "security_severity: 5"}, []string{"security_severity: 4"}},
+			{"analysis", "", "rated 7 or more", []string{"security_severity: 9"}, []string{"security_severity: 7"}},
+		},
+		"Expr":   {{"data", "expr: data.p95 < 200", "“data.p95 < 200”", []string{"expr: data.p95 < 900"}, nil}},
 		"Axioms": {{"proof", "axioms: [choice]", "only “choice” on trust", []string{"axioms: [choice, sorry]"}, []string{""}}},
 	}
 	for field := range reflect.TypeFor[contract.Criteria]().Fields() {

@@ -111,7 +111,8 @@ func (r lineageRow) agreed() ui.Term {
 
 var briefMethods = map[contract.Method]string{
 	contract.Test: "tests", contract.Analysis: "analysis", contract.Coverage: "coverage", contract.Mutation: "planted faults",
-	contract.Provenance: "build record", contract.State: "observation", contract.Proof: "proof", contract.Judgment: "judgment", contract.Review: "a person",
+	contract.Provenance: "build record", contract.State: "observation", contract.Data: "a condition",
+	contract.Proof: "proof", contract.Judgment: "judgment", contract.Review: "a person",
 }
 
 func (r lineageRow) checkedBy() string {

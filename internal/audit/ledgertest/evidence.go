@@ -2,11 +2,13 @@ package ledgertest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"assent/internal/base/digest"
 	"assent/internal/evidence"
 	"assent/internal/model/access"
+	"assent/internal/model/contract"
 	"assent/internal/model/record"
 	"assent/internal/rules/ingest"
 )
@@ -63,15 +65,19 @@ func Repeating(earlier *record.Evidence) Option {
 // Read returns what a file would say if the actor uploaded it, and the upload's record. It stores nothing.
 func (a *Actor) Read(c Candidate, text string, options ...Option) (*ingest.Interpretation, *record.Evidence, error) {
 	a.l.t.Helper()
-	file, err := evidence.Read(strings.NewReader(text))
-	a.l.must(err)
 	upload := &record.Evidence{
 		Header: record.Header{By: a.Member().Actor, At: a.l.Now}, Rights: a.Member().Rights, Revision: c.Revision, Candidate: c.ID,
-		Assumptions: digest.OfPairs(c.Assumptions), File: digest.Of(text), Summary: file.Summary(), Fingerprint: fmt.Sprint(a.l.entries),
+		Assumptions: digest.OfPairs(c.Assumptions), File: digest.Of(text), Fingerprint: fmt.Sprint(a.l.entries),
 	}
 	for _, option := range options {
 		option(upload)
 	}
+	file, err := evidence.Read(strings.NewReader(text))
+	if slices.Contains(ingest.NamedMethods(c.Records(), upload.Check), contract.Data) {
+		file, _, err = evidence.ReadData(strings.NewReader(text), int64(len(text)))
+	}
+	a.l.must(err)
+	upload.Summary = file.Summary()
 	read, err := ingest.Interpret(c.Records(), upload, file)
 	if err == nil {
 		upload.Summary.Verdict = read.Verdict(file)

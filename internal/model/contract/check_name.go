@@ -12,6 +12,7 @@ var checkNames = map[Method]string{
 	Mutation:   "the planted faults that the tests must catch",
 	Provenance: "the record of how it was built",
 	State:      "the look at the running system",
+	Data:       "the condition on a tool's results",
 	Proof:      "the mathematical proof",
 	Judgment:   "the evaluator's judgment",
 	Review:     "a person's own check",

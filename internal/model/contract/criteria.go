@@ -6,6 +6,7 @@ import (
 	"assent/internal/base/problem"
 	"assent/internal/base/validate"
 	"assent/internal/evidence"
+	"assent/internal/evidence/jsonexpr"
 )
 
 // Criteria is what a check asks of its method's evidence. Each field belongs to some methods only.
@@ -17,6 +18,8 @@ type Criteria struct {
 	Tool string `json:"tool,omitempty"`
 	// Level is the lowest at which a finding fails. Empty is error.
 	Level evidence.Level `json:"level,omitempty"`
+	// SecuritySeverity is the lowest, from 0 to 10, at which a finding fails whatever its level. Nil is 7.
+	SecuritySeverity *float64 `json:"security_severity,omitempty"`
 	// Paths are patterns of the files that count. None is all.
 	Paths []string `json:"paths,omitempty"`
 	// Minimum is a percentage: of lines covered, or of mutants caught.
@@ -29,6 +32,9 @@ type Criteria struct {
 	Path []string `json:"path,omitempty"`
 	// Material lists the fields of an observation in which a difference matters.
 	Material []string `json:"material,omitempty"`
+
+	// Expr is a condition in CEL on data, the posted JSON.
+	Expr string `json:"expr,omitempty"`
 
 	Evaluator string    `json:"evaluator,omitempty"`
 	Rubric    string    `json:"rubric,omitempty"`
@@ -79,12 +85,14 @@ func (c Criteria) validate(field string, method Method) error {
 		{"new_test", c.NewTest, []Method{Test}},
 		{"tool", c.Tool != "", []Method{Analysis}},
 		{"level", c.Level != "", []Method{Analysis}},
+		{"security_severity", c.SecuritySeverity != nil, []Method{Analysis}},
 		{"paths", len(c.Paths) > 0, []Method{Analysis, Coverage, Mutation}},
 		{"minimum", c.Minimum != nil, []Method{Coverage, Mutation}},
 		{"predicate_type", c.PredicateType != "", []Method{Provenance}},
 		{"builder", c.Builder != "", []Method{Provenance}},
 		{"path", len(c.Path) > 0, []Method{State}},
 		{"material", len(c.Material) > 0, []Method{State}},
+		{"expr", c.Expr != "", []Method{Data}},
 		{"evaluator", c.Evaluator != "", []Method{Judgment}},
 		{"rubric", c.Rubric != "", []Method{Judgment}},
 		{"fixtures", len(c.Fixtures) > 0, []Method{Judgment}},
@@ -96,6 +104,12 @@ func (c Criteria) validate(field string, method Method) error {
 	}
 	if c.Minimum != nil && (*c.Minimum <= 0 || *c.Minimum > 100) {
 		return problem.Field(field+".minimum", "this is a percentage, above 0 and at most 100")
+	}
+	if severity := c.FailingSeverity(); severity <= 0 || severity > 10 {
+		return problem.Field(field+".security_severity", "this is a CVSS score, above 0 and at most 10")
+	}
+	if method == Data {
+		return validExpr(field+".expr", c.Expr)
 	}
 	if c.Level != "" {
 		if err := validate.OneOf(field+".level", c.Level, evidence.Levels()...); err != nil {
@@ -117,8 +131,21 @@ func (c Criteria) validate(field string, method Method) error {
 				return problem.Field(field+".name", "another fixture of this check has the name %q", f.Name)
 			}
 			named[f.Name] = true
-			return validate.First(validate.Line(field+".name", f.Name), validate.OneOf(field+".expect", f.Expect, evidence.Satisfies, evidence.Violates))
+			return validate.First(validate.Line(field+".name", f.Name), validate.OneOf(field+".expect", f.Expect, evidence.Satisfies, evidence.Violates, evidence.Unresolved))
 		}),
 		validate.Each(field+".axioms", c.Axioms, validate.Line),
 	)
+}
+
+func validExpr(field, expr string) error {
+	if expr == "" {
+		return problem.Field(field, "a data check needs a condition on the posted JSON, such as data.latency.p95 < 200")
+	}
+	if err := validate.Text(field, expr); err != nil {
+		return err
+	}
+	if err := jsonexpr.Validate(expr); err != nil {
+		return problem.Field(field, "this is not a usable CEL condition: %v", err)
+	}
+	return nil
 }

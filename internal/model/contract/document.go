@@ -132,6 +132,7 @@ const (
 	Mutation   Method = "mutation"
 	Provenance Method = "provenance"
 	State      Method = "state"
+	Data       Method = "data"
 	Proof      Method = "proof"
 	Judgment   Method = "judgment"
 	Review     Method = "review"
@@ -139,5 +140,5 @@ const (
 
 // Methods lists every method.
 func Methods() []Method {
-	return []Method{Test, Analysis, Coverage, Mutation, Provenance, State, Proof, Judgment, Review}
+	return []Method{Test, Analysis, Coverage, Mutation, Provenance, State, Data, Proof, Judgment, Review}
 }

@@ -134,6 +134,8 @@ func (c Check) validate(field string) error {
 		return err
 	case c.Cases() < 1:
 		return problem.Field(field+".min_cases", "this must be at least 1")
+	case c.Cases() > 1 && c.Method == Data:
+		return problem.Field(field+".min_cases", "a data check has one case; to need several files, list them as variants")
 	case len(c.Match) > 0 && c.Method != Test:
 		return problem.Field(field+".match", "only a check of method test matches cases by name")
 	case c.EveryRevision && c.Method != Review:

@@ -17,11 +17,17 @@ const (
 	RouteLoosened  WeakeningKind = "route_loosened"
 	FieldDropped   WeakeningKind = "field_dropped"
 	FixtureDropped WeakeningKind = "fixture_dropped"
+	OtherCondition WeakeningKind = "other_condition"
 	AxiomAdded     WeakeningKind = "axiom_added"
 )
 
 // FailingLevel returns the lowest level at which a finding fails.
 func (c Criteria) FailingLevel() evidence.Level { return cmp.Or(c.Level, evidence.Error) }
+
+// FailingSeverity returns the lowest security-severity at which a finding fails.
+func (c Criteria) FailingSeverity() float64 {
+	return *cmp.Or(c.SecuritySeverity, new(evidence.HighSeverity))
+}
 
 // looserThan compares the criteria of two checks of one method.
 func (c Criteria) looserThan(was Criteria, method Method) (w weakenings) {
@@ -30,6 +36,9 @@ func (c Criteria) looserThan(was Criteria, method Method) (w weakenings) {
 	w.pin(was.Tool, c.Tool, OtherTool, "analysis tool")
 	w.note(slices.Index(evidence.Levels(), c.FailingLevel()) > slices.Index(evidence.Levels(), was.FailingLevel()),
 		HigherLevel, "A finding that is a %s no longer holds a release.", was.FailingLevel())
+	w.note(c.FailingSeverity() > was.FailingSeverity(), HigherLevel,
+		"A security finding now holds a release from a rating of %v, where it did from %v.", c.FailingSeverity(), was.FailingSeverity())
+	w.note(c.Expr != was.Expr, OtherCondition, "The condition has changed, and may ask for less. It was “%s”, and is now “%s”.", was.Expr, c.Expr)
 
 	dropped, added := without(was.Paths, c.Paths), without(c.Paths, was.Paths)
 	switch {

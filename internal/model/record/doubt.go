@@ -8,7 +8,7 @@ import (
 // Doubt is why a result is unresolved, whatever verdict its producer gave.
 type Doubt struct {
 	Kind DoubtKind `json:"kind"`
-	// Names holds the first few steps, fixtures or axioms concerned.
+	// Names holds the first few steps, fixtures or axioms concerned, or the expression.
 	Names []string `json:"names"`
 }
 
@@ -21,6 +21,7 @@ const (
 	FixtureWrong  DoubtKind = "fixture_wrong"
 	FixtureAbsent DoubtKind = "fixture_absent"
 	AxiomUnlisted DoubtKind = "axiom_unlisted"
+	ExprUndecided DoubtKind = "expr_undecided"
 )
 
 var doubtWords = map[DoubtKind]string{
@@ -28,6 +29,7 @@ var doubtWords = map[DoubtKind]string{
 	FixtureWrong:  "The evaluator misjudged an example whose answer is known: %s.",
 	FixtureAbsent: "The evaluator was not tried on every example whose answer is known. Left out: %s.",
 	AxiomUnlisted: "The proof takes something on trust that was not agreed: %s.",
+	ExprUndecided: "The file that was posted makes this neither true nor false, as when it lacks a field: %s.",
 }
 
 // Sentence says it for someone who is no engineer. No doubt has none.

@@ -10,6 +10,8 @@ type Finding struct {
 	Path    string         `json:"path,omitempty"`
 	Line    int            `json:"line,omitempty"`
 	Message string         `json:"message,omitempty"`
+	// Severity is its security-severity, if the tool gave one.
+	Severity float64 `json:"security_severity,omitempty"`
 	// Fails is set if it failed a check when it arrived.
 	Fails      bool `json:"fails,omitempty"`
 	Suppressed bool `json:"suppressed,omitempty"`

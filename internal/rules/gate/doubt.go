@@ -11,5 +11,6 @@ var doubtRemedies = map[record.DoubtKind]string{
 		"If the new route is right, the requester can accept it in the check.",
 	record.FixtureWrong:  "Find out why the evaluator erred and classify its run. Then the check is run again, by an evaluator that gets the examples right.",
 	record.FixtureAbsent: "Classify that run. Then the check is run again, with a case for each of its examples.",
+	record.ExprUndecided: "The evidence's page says what went wrong. If the file was at fault, classify it and post the right one. If the condition was, have the requester accept a corrected one.",
 	record.AxiomUnlisted: "Classify that run and have it proved without, or have the requester accept it among the check's axioms.",
 }

@@ -44,6 +44,9 @@ func (c *tally) reason(environment string) reason.Reason {
 	if c.check.Method == contract.Review {
 		r.ClearedBy, r.Remedy = access.Requester, "If you did not write the change, check it yourself and record what you found. A reviewer who did not write it may do so too."
 	}
+	if c.check.Method == contract.Data {
+		r.Remedy = "Run the tool on this revision, and post its JSON with --check " + c.contract.Key + "/" + c.check.ID + "."
+	}
 	facts := []string{c.check.Digest}
 	quote := "“" + c.check.Statement + "”"
 	switch c.status {

@@ -66,10 +66,11 @@ func routeDoubt(check facts.Check, observed []string) *record.Doubt {
 	return doubtOf(record.StepMissed, missed[:min(len(missed), 1)])
 }
 
-var verdictOfStatus = map[evidence.Status]evidence.Verdict{evidence.Passed: evidence.Satisfies, evidence.Failed: evidence.Violates}
+var verdictOfStatus = map[evidence.Status]evidence.Verdict{evidence.Passed: evidence.Satisfies, evidence.Failed: evidence.Violates, evidence.Skipped: evidence.Unresolved}
 
 // fixtureDoubt tries an evaluator on all that one file says about a check. A fixture's case has the
-// evaluator's verdict on the example, so one that should be found wanting must have failed.
+// evaluator's verdict on the example, so one that should be found wanting must have failed, and one that
+// cannot be decided must be skipped.
 func fixtureDoubt(fixtures []contract.Fixture, expected map[string]evidence.Verdict, statements []evidence.Statement) *record.Doubt {
 	if len(fixtures) == 0 {
 		return nil
@@ -77,7 +78,7 @@ func fixtureDoubt(fixtures []contract.Fixture, expected map[string]evidence.Verd
 	tried, misjudged := map[string]bool{}, map[string]bool{}
 	for _, s := range statements {
 		for _, c := range s.Cases {
-			if want := expected[c.Name]; want != "" && c.Status != evidence.Skipped {
+			if want := expected[c.Name]; want == evidence.Unresolved || want != "" && c.Status != evidence.Skipped {
 				tried[c.Name], misjudged[c.Name] = true, misjudged[c.Name] || verdictOfStatus[c.Status] != want
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"assent/internal/base/problem"
 	"assent/internal/base/validate"
 	"assent/internal/evidence"
+	"assent/internal/evidence/jsonexpr"
 	"assent/internal/model/contract"
 	"assent/internal/model/record"
 	"assent/internal/rules/facts"
@@ -32,6 +33,8 @@ type Interpretation struct {
 	Warnings          []string
 	// Statements are those of Assent's own format, as they stand against their checks' criteria.
 	Statements []evidence.Statement
+	// Evaluated holds what each expression of a data check made of the file, by the check's digest.
+	Evaluated map[string]jsonexpr.Outcome
 	// Unnamed is the refusal for a machine, if a judgment names no evaluator.
 	Unnamed  error
 	Untested []record.Message
@@ -64,7 +67,7 @@ func Interpret(r *facts.Revision, upload *record.Evidence, file *evidence.File) 
 	if upload.Control {
 		file = file.TestsThatRan()
 	}
-	method, read := readerOf(file, upload)
+	method, read := in.readerOf(file, upload)
 	if file.Format == evidence.NoReport {
 		method = methodOfNamed(checks, upload.Check)
 	}
@@ -87,7 +90,7 @@ func Interpret(r *facts.Revision, upload *record.Evidence, file *evidence.File) 
 		switch {
 		case file.TestsUnreported && check.Method == contract.Test && len(statements[checkKey{check.Contract, check.ID}]) == 0:
 			in.add(check, record.Result{}, true)
-		case !methods[check.Method]:
+		case !methods[check.Method], file.Format == evidence.Assent && check.Method == contract.Data:
 		case file.Format == evidence.Assent:
 			in.readStatements(check, statements[checkKey{check.Contract, check.ID}])
 		default:

@@ -53,8 +53,9 @@ func failsCheck(check facts.Check, l layout) func(*evidence.Finding) bool {
 		}
 		return inside
 	}
+	severity := check.FailingSeverity()
 	return func(f *evidence.Finding) bool {
-		return !f.Suppressed && f.Level.Reaches(level) && (len(f.Paths) == 0 || slices.ContainsFunc(f.Paths, counts))
+		return !f.Suppressed && (f.Level.Reaches(level) || f.Severity >= severity) && (len(f.Paths) == 0 || slices.ContainsFunc(f.Paths, counts))
 	}
 }
 
@@ -109,7 +110,7 @@ func (in *Interpretation) failingFindings(file *evidence.File) map[*evidence.Fin
 }
 
 func shownFinding(tool string, f *evidence.Finding, l layout, fails bool) record.Finding {
-	shown := record.Finding{Tool: tool, Rule: f.Rule, Level: f.Level, Line: int(f.Line), Message: f.Message, Fails: fails, Suppressed: f.Suppressed}
+	shown := record.Finding{Tool: tool, Rule: f.Rule, Level: f.Level, Severity: f.Severity, Line: int(f.Line), Message: f.Message, Fails: fails, Suppressed: f.Suppressed}
 	if len(f.Paths) > 0 {
 		name := placeOf(f.Paths[0], nil, l).name
 		shown.Path = fmt.Sprintf("%.500s", strings.ToValidUTF8(strings.ReplaceAll(name, "\x00", ""), ""))

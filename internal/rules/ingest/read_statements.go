@@ -60,16 +60,21 @@ func (in *Interpretation) readStatements(check facts.Check, statements []evidenc
 
 // checkGrounds refuses statements that name an unknown check or premise, or mix evaluators, and notes a judgment that names no evaluator.
 func (in *Interpretation) checkGrounds(checks []facts.Check, statements []evidence.Statement) error {
-	known, judged := map[checkKey]bool{}, map[checkKey]bool{}
+	known, judged, stated := map[checkKey]bool{}, map[checkKey]bool{}, map[checkKey]bool{}
 	for _, check := range checks {
 		key := checkKey{check.Contract, check.ID}
 		known[key], judged[key] = true, judged[key] || check.Method == contract.Judgment
+		stated[key] = stated[key] || check.Method != contract.Data
 	}
 	if i := slices.IndexFunc(statements, func(s evidence.Statement) bool { return !known[checkKey{s.Contract, s.Check}] }); i >= 0 {
 		return ungoverned(fmt.Sprintf("results[%d].check", i), statements[i].Contract+"/"+statements[i].Check, checks)
 	}
 	judges := map[checkKey][2]string{}
 	for i, s := range statements {
+		if !stated[checkKey{s.Contract, s.Check}] {
+			return problem.Field(fmt.Sprintf("results[%d].check", i),
+				"only its expression decides a data check; post the tool's JSON with --check %s/%s", s.Contract, s.Check)
+		}
 		for j, premise := range s.Premises {
 			if !known[checkKey{s.Contract, premise}] {
 				own := slices.DeleteFunc(slices.Clone(checks), func(c facts.Check) bool { return c.Contract != s.Contract })

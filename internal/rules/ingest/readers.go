@@ -12,7 +12,7 @@ type reader func(facts.Check) (result record.Result, spoke bool)
 
 // readerOf returns the method of the checks that a file speaks to, and how it is read for them.
 // Assent's own format has neither, since it names its checks.
-func readerOf(file *evidence.File, upload *record.Evidence) (contract.Method, reader) {
+func (in *Interpretation) readerOf(file *evidence.File, upload *record.Evidence) (contract.Method, reader) {
 	if file.Format == evidence.NoReport {
 		return contract.Test, func(facts.Check) (record.Result, bool) { return record.Result{}, true }
 	}
@@ -23,6 +23,8 @@ func readerOf(file *evidence.File, upload *record.Evidence) (contract.Method, re
 		return method, readScans(file, layoutOf(upload))
 	case contract.State:
 		return method, readCertificate(file)
+	case contract.Data:
+		return method, in.readData(file)
 	case contract.Coverage:
 		return method, readCoverage(file, layoutOf(upload))
 	case contract.Mutation:

@@ -26,7 +26,7 @@ func TestEveryFormatIsReadForTheChecksOfItsMethod(t *testing.T) {
 				t.Errorf("%s needs a row in evidence/formats.go", format)
 			}
 			file := &evidence.File{Format: format, Measures: &evidence.Measures{}, Certificate: &evidence.Certificate{}, Cases: []evidence.Case{{}}}
-			method, read := readerOf(file, &record.Evidence{})
+			method, read := new(Interpretation).readerOf(file, &record.Evidence{})
 			if string(method) != format.Method() || read == nil && format != evidence.Assent {
 				t.Errorf("%s has the method %q, for which readerOf has no reader", format, format.Method())
 			}

@@ -27,7 +27,11 @@ func (in *Interpretation) Repeats(now time.Time) (*record.Evidence, []record.Res
 	for _, result := range r.ResultsOf(first) {
 		has[[3]string{result.Contract, result.Digest, result.Attributes}] = true
 	}
-	return first, slices.DeleteFunc(slices.Clone(in.Results), func(result record.Result) bool {
+	fresh := slices.DeleteFunc(slices.Clone(in.Results), func(result record.Result) bool {
 		return has[[3]string{result.Contract, result.Digest, result.Attributes}]
 	})
+	if len(fresh) > 0 && len(in.Evaluated) > 0 {
+		return nil, in.Results // the earlier evidence shows what another expression read
+	}
+	return first, fresh
 }

@@ -144,6 +144,7 @@ func resultViews(results []record.Result, remarks record.Messages, statements ma
 	}
 	type outcome struct {
 		name, doubt    string
+		expr           string
 		verdict        evidence.Verdict
 		passed, failed int
 	}
@@ -160,7 +161,11 @@ func resultViews(results []record.Result, remarks record.Messages, statements ma
 		}
 		name := r.Contract + "/" + r.Check
 		view.Doubt, view.Grounds = r.Doubt.Sentence(), remarks.Grounds[name]
-		key := outcome{name, view.Doubt, view.Verdict, view.Passed, view.Failed}
+		evaluated, isData := remarks.Evaluated[r.Digest]
+		if isData {
+			view.Evaluated = &evaluated
+		}
+		key := outcome{name, view.Doubt, evaluated.Expr, view.Verdict, view.Passed, view.Failed}
 		i, shown := place[key]
 		if !shown {
 			i, place[key], views = len(views), len(views), append(views, view)

@@ -17,6 +17,10 @@ func asWeighed(upload *record.Evidence, file *evidence.File, findings *ingest.In
 		weighed.Statements = findings.Statements
 		upload.Summary = weighed.Summary()
 	}
+	if file.Format == evidence.Data {
+		findings.DescribeData(&weighed)
+		upload.Summary = weighed.Summary()
+	}
 	for _, result := range findings.Results {
 		if result.Doubt != nil && upload.Summary.Verdict == evidence.Satisfies {
 			upload.Summary.Verdict = evidence.Unresolved

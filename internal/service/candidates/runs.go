@@ -18,6 +18,7 @@ import (
 	"assent/internal/base/validate"
 	"assent/internal/evidence"
 	"assent/internal/infra/limiter"
+	"assent/internal/model/contract"
 	"assent/internal/model/record"
 	"assent/internal/service"
 )
@@ -112,7 +113,10 @@ func newEvidence(candidate *record.Candidate, run evidence.Run) (*record.Evidenc
 }
 
 // readRun reads a run's reports, and cuts short those that its exit code puts in doubt.
-func readRun(run evidence.Run, common *record.Evidence, left *allowance) (reports []report, _ error) {
+func readRun(run evidence.Run, common *record.Evidence, methods []contract.Method, left *allowance) (reports []report, _ error) {
+	if err := refuseSifted(run, methods); err != nil {
+		return nil, err
+	}
 	leftOut, err := run.KeepReports()
 	if err != nil {
 		return nil, err
@@ -124,7 +128,7 @@ func readRun(run evidence.Run, common *record.Evidence, left *allowance) (report
 		if err := validate.First(validate.Optional("name", file.Name, validate.Line), validFolders(file.Folders)); err != nil {
 			return nil, err
 		}
-		read, err := readSpool(file)
+		read, err := readFor(file, methods)
 		if err != nil {
 			return nil, inFile(file.Entry != "", file.Name, err)
 		}

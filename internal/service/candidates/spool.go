@@ -28,13 +28,13 @@ type spool struct {
 }
 
 // readSpool reads a file without the server's tokens, once the caller has set aside the memory that memoryFor gives.
-func readSpool(from evidence.RunFile) (*spool, error) {
+func readSpool(from evidence.RunFile, read func(io.Reader, int64) (*evidence.File, bool, error)) (*spool, error) {
 	content, err := from.Open()
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = content.Close() }() // it was only read
-	file, heldToken, err := evidence.ReadWithoutTokens(content, from.Measure().Size)
+	file, heldToken, err := read(content, from.Measure().Size)
 	if err != nil {
 		return nil, err
 	}

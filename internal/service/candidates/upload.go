@@ -95,7 +95,11 @@ func (o Ops) readRuns(ctx context.Context, caller service.Caller, in api.Upload,
 		if err != nil {
 			return nil, err
 		}
-		reports, err := readRun(run, common, left)
+		methods, err := o.namedMethods(ctx, caller, in, run.Check)
+		if err != nil {
+			return nil, err
+		}
+		reports, err := readRun(run, common, methods, left)
 		if err != nil {
 			return nil, err
 		}
@@ -216,7 +220,7 @@ func storeFirst(ctx context.Context, tx *service.Tx, revision *facts.Revision, u
 		return evidenceView(ctx, tx, upload)
 	}
 	kept := remarks(file, findings.Results)
-	kept.Untested = findings.Untested
+	kept.Untested, kept.Evaluated = findings.Untested, findings.Evaluated
 	findings.DescribeScans(&kept, file)
 	if !kept.Empty() {
 		if err := tx.Queue().InsertRemarks(ctx, upload.ID, &kept); err != nil {
