@@ -74,9 +74,13 @@ func TestAChangeKeepsThePlacesOfWhatItLeavesAlone(t *testing.T) {
 	WantEqual(t, "the renamed one", *ClauseSaying(p, v, "dates").Place, api.Place{File: "spec.md", Line: 4})
 }
 
-func TestAnUploadSaysWhatItLeftOut(t *testing.T) {
+func TestAPushSaysWhatItDrops(t *testing.T) {
 	p := ParallelProject(t)
-	WantEqual(t, "warnings without stories", len(p.Agent.PushSpec("plain", OrdersSpec).OK().Via.File.Warnings), 0)
-	v := p.Agent.PushSpec(Orders, OrdersSpec+"\n## User Scenarios & Testing\n\n### User Story 1 - Look back\n\nA buyer finds an old order.\n").OK()
-	WantText(t, "the warning", TheOnly(t, v.Via.File.Warnings), "Line 10", "User stories")
+	const story = "\n### User Story 1 - Look back\n\nA buyer finds an old order.\n"
+	first := p.Agent.PushSpec(Orders, OrdersSpec+story+"\n1. Given an old order, then it is listed\n").OK()
+	WantEqual(t, "warnings at first", len(first.Via.File.Warnings), 0)
+	term := NewCheckout(t, "shop", "author@example.test")
+	term.Write("orders.md", OrdersSpec+story)
+	assent := "ASSENT_URL=" + p.Server.URL + " ASSENT_PROJECT=" + p.Key + " ASSENT_TOKEN=" + p.CI.Token + " assent "
+	WantText(t, "the push", term.Run(0, assent+"contract push orders.md 2>&1"), "drops a scenario of US-1", "Given an old order")
 }

@@ -125,6 +125,7 @@ var conformanceCases = []struct {
 	{"forged-admission", forgedAdmission, []string{"unsupported", "omits-a-failure"}},
 	{"disguised-erasure", disguisedErasure, []string{"unrecorded", "by-no-admin", "a-failure", "a-failure-before-the-upgrade"}},
 	{"unmapped-requirement", unmappedRequirement, []string{"stray", "added-later", "withdrawn-since"}},
+	{"other-specs-test", otherSpecsTest, []string{"other-key", "longer-key", "not-claimed", "no-key"}},
 	{"rolled-back-store", rolledBackStore, nil},
 }
 

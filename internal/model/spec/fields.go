@@ -42,9 +42,9 @@ func readData(f *file) (*Spec, error) {
 }
 
 // surelyData tells a broken file of these formats from Markdown, so that its fault is named.
-var surelyData = lazyregexp.Regexp(`(?im)\A\s*\{\s*"|^definition[_-]id:`)
+var surelyData = lazyregexp.Regexp(`(?im)\A(?:\s|//[^\n]*\n)*\{\s*"|^definition[_-]id:`)
 
-var keyOpens = lazyregexp.Regexp(`\A(?:\s|#[^\n]*\n|---)*(?:\{|["']?[\w-]+["']?[ \t]*:)`)
+var keyOpens = lazyregexp.Regexp(`\A(?:\s|(?:#|//)[^\n]*\n|---)*(?:\{|["']?[\w-]+["']?[ \t]*:)`)
 
 func (f *file) mayBeData() bool { return keyOpens().MatchString(f.text) }
 

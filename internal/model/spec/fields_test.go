@@ -116,6 +116,7 @@ func TestRefusedFilesOfOtherFormats(t *testing.T) {
 		parcelsManifest:                                        "package manifest",
 		"definition_id: P7":                                    "Spec Kit",
 		parcelsDefinition + "Execution: {a: b}":                "given twice",
+		"// ours\n" + parcelsCommand:                           "not valid",
 		parcelsCommand[:60]:                                    "not valid",
 		prose("function", "### Parameters\n- ´a´: b"):          "Spec Kit",
 		strings.Replace(parcelsProse, "parcel-board", "[a", 1): "not valid YAML",

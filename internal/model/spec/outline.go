@@ -8,6 +8,8 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"assent/internal/base/lazyregexp"
 )
 
 // block is a heading, a paragraph or a piece of code. Comments are left out.
@@ -54,10 +56,16 @@ func (f *file) outline() []block {
 	return f.blocks
 }
 
+// colourCode is what text that was copied from a terminal may hold. It would hide a label or a heading.
+var colourCode = lazyregexp.Regexp(`\x1b\[[0-9;]*m`)
+
 // spaced gives a heading or a bullet the plain space that Markdown wants after it. Without one, a
 // requirement would pass for more of the one before.
 func spaced(body string) string {
 	body = strings.ReplaceAll(strings.ReplaceAll(body, "\u00a0", " "), "\u3000", " ")
+	if strings.Contains(body, "\x1b") {
+		body = colourCode().ReplaceAllString(body, "")
+	}
 	var out strings.Builder
 	out.Grow(len(body))
 	for line := range strings.Lines(body) {

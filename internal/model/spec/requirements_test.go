@@ -171,6 +171,7 @@ func TestHowASpecIsTypedDoesNotMatter(t *testing.T) {
 		"CRLF":                  replacing(`\n`, "\r\n"),
 		"CR":                    replacing(`\n`, "\r"),
 		"a ticked box":          replacing(`\[ \]`, "[x]"),
+		"colour codes":          replacing(`(?m)^(.+)$`, "\x1b[32m$1\x1b[0m"),
 		"stars":                 replacing(`(?m)^( *)- `, "$1* "),
 		"pluses for numbers":    replacing(`(?m)^\d\. `, "+ "),
 		"deeper headings":       replacing(`(?m)^#`, "##"),

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"assent/internal/base/lists"
@@ -46,6 +47,7 @@ type Interpretation struct {
 	revision   *facts.Revision
 	upload     *record.Evidence
 	checks     []facts.Check
+	specs      func() *specs
 	attributes string
 	maxAges    map[string]time.Duration // the shortest, by check digest
 	matched    int
@@ -53,14 +55,15 @@ type Interpretation struct {
 }
 
 // Interpret turns a file into results: one for each check that it speaks to, among the versions
-// that govern the revision in any environment.
-func Interpret(r *facts.Revision, upload *record.Evidence, file *evidence.File) (*Interpretation, error) {
+// that govern the revision in any environment. See NeedsKeys for the keys.
+func Interpret(r *facts.Revision, upload *record.Evidence, file *evidence.File, keys ...string) (*Interpretation, error) {
 	in := &Interpretation{revision: r, upload: upload, maxAges: map[string]time.Duration{}, weighed: map[checkKey]bool{}}
 	if upload.Environment != "" {
 		in.attributes = r.Project().Policy.Environment(upload.Environment).AttributesDigest
 	}
 	checks := governingChecks(r, in.maxAges)
 	in.checks = checks
+	in.specs = sync.OnceValue(func() *specs { return specsOf(in.checks, keys) })
 	if err := validate.First(attestedFor(r.Name, file), in.checkGrounds(checks, file.Statements)); err != nil {
 		return nil, err
 	}
@@ -95,6 +98,7 @@ func Interpret(r *facts.Revision, upload *record.Evidence, file *evidence.File) 
 			in.readStatements(check, statements[checkKey{check.Contract, check.ID}])
 		default:
 			result, spoke := read(check)
+			result, spoke = in.withoutOtherSpecs(check, result, spoke)
 			in.add(check, result, spoke)
 		}
 		if in.matched > maxMatched {

@@ -56,7 +56,14 @@ func (o Ops) AttestFor(ctx context.Context, caller service.Caller, in api.NewCon
 
 // interpret keeps an attestation to the wording that was seen. Environments can stand on different
 // versions, so one check's id may have several.
-func interpret(tx *service.Tx, revision *facts.Revision, upload *record.Evidence, file *evidence.File, seen string) (*ingest.Interpretation, error) {
+func interpret(ctx context.Context, tx *service.Tx, revision *facts.Revision, upload *record.Evidence, file *evidence.File, seen string) (*ingest.Interpretation, error) {
+	if seen == "" && file.Format.HasTests() && ingest.NeedsKeys(revision) {
+		keys, err := tx.Q.ListContractKeys(ctx, tx.Key)
+		if err != nil {
+			return nil, err
+		}
+		return ingest.Interpret(revision, upload, file, keys...)
+	}
 	if seen == "" {
 		return ingest.Interpret(revision, upload, file)
 	}

@@ -164,7 +164,7 @@ func store(ctx context.Context, tx *service.Tx, revision *facts.Revision, r repo
 	if err := validate.Optional("environment", upload.Environment, tx.Environment); err != nil {
 		return api.Evidence{}, err
 	}
-	findings, err := interpret(tx, revision, upload, r.File, seen)
+	findings, err := interpret(ctx, tx, revision, upload, r.File, seen)
 	if err != nil {
 		return api.Evidence{}, err
 	}
