@@ -55,7 +55,6 @@ type savedFile struct {
 type checkedReport struct {
 	label   string
 	file    evidence.RunFile
-	verdict evidence.Verdict
 	summary evidence.Summary
 	// sources are the relative names in the file, by which its folders are found unless foldersKnown.
 	sources      []string
@@ -105,9 +104,8 @@ func (b *batch) check(label, name string, data []byte) (checkedReport, error) {
 		b.console.warn("%s holds secrets of the environment. They are replaced by their names in what is sent.", label)
 	}
 	name = b.secrets.Except("", name).Text(asLine(name))
-	summary := file.Summary()
 	return checkedReport{
-		label: label, file: evidence.InMemory(name, clean), summary: summary, verdict: summary.Verdict,
+		label: label, file: evidence.InMemory(name, clean), summary: file.Summary(),
 		sources: file.RelativeNames(), hasTests: file.Format.HasTests(), mentions: file.Mentions,
 	}, nil
 }

@@ -200,7 +200,7 @@ func (t *testRun) gather(found []checkedReport, incomplete bool, code int) {
 	empty := labelledRun{Run: t.examined}
 	empty.ExitCode, empty.Job = code, testingJob()
 	run := empty
-	run.reports = lists.Filter(found, func(report checkedReport) bool { return !incomplete || report.verdict == evidence.Violates })
+	run.reports = lists.Filter(found, func(report checkedReport) bool { return !incomplete || report.summary.Verdict == evidence.Violates })
 	t.batch.runs = []labelledRun{run}
 	if incomplete && len(run.reports) > 0 {
 		t.batch.runs = append(t.batch.runs, empty)

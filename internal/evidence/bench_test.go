@@ -104,7 +104,7 @@ func (s shape) write(b *testing.B, size int64) *largeFile {
 }
 
 func (f *largeFile) read() {
-	file, err := evidence.ReadSized(io.NewSectionReader(f.file, 0, f.size), f.size)
+	file, err := evidence.Read(io.NewSectionReader(f.file, 0, f.size))
 	if err != nil {
 		f.b.Fatal(err)
 	}

@@ -18,12 +18,12 @@ var gzipMagic = []byte{0x1f, 0x8b}
 // Read reads a whole evidence file, finding its format from its content. It refuses a file with a
 // *problem.Error, Invalid or TooLarge, and never returns part of one. An error of r is returned wrapped.
 func Read(r io.Reader) (*File, error) {
-	return read(r, MaxBytes, func(content io.Reader) (*File, error) { return parse(content, 0, io.Discard) })
-}
-
-// ReadSized is Read for a file of at most size bytes when unpacked. Knowing that halves the memory that JSON takes.
-func ReadSized(r io.Reader, size int64) (*File, error) {
-	return read(r, size, func(content io.Reader) (*File, error) { return parse(content, size, io.Discard) })
+	// Room for the whole file halves the memory that JSON takes. The part that stays unused is never paged in.
+	room := int64(MaxBytes)
+	if sized, ok := r.(interface{ Size() int64 }); ok {
+		room = min(room, sized.Size())
+	}
+	return read(r, MaxBytes, func(content io.Reader) (*File, error) { return parse(content, room, io.Discard) })
 }
 
 // read unpacks a file once, as a stream, and gives use no more than limit bytes of it.

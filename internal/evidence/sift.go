@@ -161,7 +161,7 @@ func looksLikeReport(name string, content *bufio.Reader) bool {
 	case isJSON, bytes.HasPrefix(start, []byte("{")):
 		data, err := io.ReadAll(content)
 		whole := err == nil && json.NewDecoder(bytes.NewReader(data)).Decode(new(json.RawMessage)) == nil
-		return isJSON && !whole || hasReportField(data) || hasTestStream(bufio.NewReader(bytes.NewReader(data)))
+		return isJSON && !whole || jsonMayBeReport(data) || hasTestStream(bufio.NewReader(bytes.NewReader(data)))
 	case bytes.IndexByte(start[:min(len(start), 16)], 0) >= 0:
 		return false
 	}
@@ -200,19 +200,27 @@ func nextElement(decoder *xml.Decoder) string {
 	}
 }
 
-// hasReportField reports whether a format knows a field of some JSON, before any fault in it.
-func hasReportField(data []byte) bool {
-	d, known := newJSONDocument(data), false
+// jsonMayBeReport reports whether a format knows a field of some JSON, unless the file only shares that name with it.
+func jsonMayBeReport(data []byte) bool {
+	var known format
+	d := newJSONDocument(data)
 	_ = d.object(func(key string) error { // a fault is for the reader to name
 		field := topField{name: key, rest: data[d.decoder.InputOffset():]}
 		field.kind = byte(d.decoder.PeekKind())
-		known = slices.ContainsFunc(formats, func(f format) bool { return f.syntax.field != nil && f.syntax.field(field) })
-		if known {
+		known = findFormat(func(f format) bool { return f.syntax.field != nil && f.syntax.field(field) })
+		if known.name != "" {
 			return io.EOF
 		}
 		return d.skip()
 	})
-	return known
+	if known.name == "" {
+		return false
+	}
+	if mayBeMeantFor(known.name, data) {
+		return true
+	}
+	_, err := known.syntax.json(data)
+	return err == nil
 }
 
 // hasTestStream reports whether a log holds go test's events or TAP.

@@ -16,7 +16,7 @@ type Measurement struct {
 // Measure works in constant memory, and leaves any damage for Read to name.
 //
 // A gzip file ends with the size of its last member, so a file of one member need not be unpacked. If that
-// size is false, the file fails gzip's own check, and ReadSized parses no more than was stated. A file
+// size is false, the file fails gzip's own check, and ReadWithoutTokens parses no more than was stated. A file
 // that may have several members, as "cat a.gz b.gz" makes, is unpacked and counted.
 func (f RunFile) Measure() Measurement {
 	measured := Measurement{Size: min(f.Size, MaxBytes)}

@@ -38,7 +38,7 @@ func TestAFileLongerThanItsSizeIsNeverReadInPart(t *testing.T) {
 		t.Fatalf("got a size of %d, want the stated one", size)
 	}
 	for _, data := range []string{understated, packed} {
-		if file, err := evidence.ReadSized(strings.NewReader(data), int64(len(passed))); !problem.Is(err, problem.Invalid) {
+		if file, _, err := evidence.ReadWithoutTokens(strings.NewReader(data), int64(len(passed))); !problem.Is(err, problem.Invalid) {
 			t.Errorf("got %+v and %v, want a refusal", file, err)
 		}
 	}

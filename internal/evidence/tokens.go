@@ -11,8 +11,8 @@ import (
 	"assent/internal/base/redact"
 )
 
-// ReadWithoutTokens is ReadSized for a file as if it had none of the secrets that an Assent server makes.
-// It says whether there were any.
+// ReadWithoutTokens is Read for a file of at most size bytes when unpacked, as if it had none of the
+// secrets that an Assent server makes. It says whether there were any.
 func ReadWithoutTokens(r io.Reader, size int64) (file *File, found bool, err error) {
 	file, err = read(r, size, func(content io.Reader) (*File, error) {
 		clean := redact.NewTokenReader(content)

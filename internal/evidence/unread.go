@@ -91,15 +91,17 @@ var ownMarks = map[Format][]string{
 
 // refuseJSON returns a reader's refusal, unless the file is sound JSON that was never meant for that reader.
 func refuseJSON(format Format, data []byte, refusal error) error {
-	if !problem.Is(refusal, problem.Invalid) {
-		return refusal
-	}
-	marks := ownMarks[format]
-	meant := len(marks) == 0 || slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(data, []byte(mark)) })
-	if meant || onlyResults().Match(data) || !jsontext.Value(data).IsValid() {
+	if !problem.Is(refusal, problem.Invalid) || mayBeMeantFor(format, data) {
 		return refusal
 	}
 	return otherJSON(data)
+}
+
+// mayBeMeantFor is false only for sound JSON that has none of a format's own marks.
+func mayBeMeantFor(format Format, data []byte) bool {
+	marks := ownMarks[format]
+	marked := len(marks) == 0 || slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(data, []byte(mark)) })
+	return marked || onlyResults().Match(data) || !jsontext.Value(data).IsValid()
 }
 
 // onlyResults is Assent's own format with no result.

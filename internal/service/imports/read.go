@@ -96,7 +96,7 @@ func (v *verified) takeFile(upload *record.Evidence, file []byte) error {
 		return err
 	}
 	if upload.Summary.Format == evidence.InToto {
-		read, err := evidence.ReadSized(bytes.NewReader(file), whole.Measure().Size)
+		read, err := evidence.Read(bytes.NewReader(file))
 		if err == nil && read.RefuseSignedToken(heldToken) != nil {
 			return fmt.Errorf("the signed file of %s holds an Assent token or another secret. Erase that file there, or export without files", upload.ID)
 		}
