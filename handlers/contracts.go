@@ -21,6 +21,9 @@ func contractRoutes(ops contracts.Ops) []Route {
 			if c.Version == in.Base {
 				return goTo(c.URL, "The file says what this request already says, so nothing changed.")
 			}
+			if requester.ToSelect(c) {
+				return goTo(api.ProjectPath(in.Project, "contracts", c.Key, "obligations"), "Your document is recorded, and these commitments are proposed from it.")
+			}
 			return proposed(in, c)
 		}),
 		get(contractPath, "Read a contract's latest version", ops.Contract, requester.ContractPage),
@@ -37,6 +40,13 @@ func contractRoutes(ops contracts.Ops) []Route {
 			return goTo(c.URL, fmt.Sprintf("The change is saved, as version %d.", c.Version))
 		}),
 		post(contractPath+"/obligations", "Propose a version with one obligation more", ops.Add, proposed[api.NewObligation]),
+		get(contractPath+"/obligations", "List the obligations of the latest version", ops.Obligations, requester.SelectionPage),
+		post(contractPath+"/selection", "Propose a version with some obligations left out or reworded", ops.Select, func(in api.Selection, c api.Contract) pageResult {
+			if c.Version == in.Base {
+				return goTo(api.VersionPath(in.Project, c.Key, c.Version), "")
+			}
+			return goTo(api.VersionPath(in.Project, c.Key, c.Version), fmt.Sprintf("Your choice is saved, as version %d.", c.Version))
+		}),
 		get(obligation, "Read an obligation of the latest version", ops.Obligation, requester.ObligationPage),
 		post(obligation, "Propose a version with an obligation reworded", ops.Reword, func(in api.Rewording, c api.Contract) pageResult {
 			if c.Version == in.Base {

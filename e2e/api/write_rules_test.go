@@ -176,6 +176,7 @@ var writeRules = map[string]writeRule{
 	"POST P/contracts/{key}/obligations":             {proposers, onTotals(callWith("", api.NewObligation{Base: 1, Statement: "Dates are shown."}))},
 	"POST P/contracts/{key}/obligations/{id}":        {proposers, onTotals(callWith("totals", api.Rewording{Base: 1, Statement: "Totals include tax."}))},
 	"POST P/contracts/{key}/obligations/{id}/remove": {proposers, onTotals(callWith("totals", api.Removal{Base: 1}))},
+	"POST P/contracts/{key}/selection":               {proposers, onTotals(callWith("", api.Selection{Base: 1, Keep: []string{"totals"}, Statements: map[string]string{"totals": "Totals include tax."}}))},
 	"POST P/contracts/{key}/words":                   {proposers, onTotals(callWith("", api.RequestWords{Base: 1, Title: "Past orders"}))},
 	"POST P/questions/{id}/unsure":                   {"requester", func(p *Project, _ *Caller) routeCall { return commentOn(QuestionBy(p, p.Agent).ID) }},
 	"POST P/contracts/{key}/attestations": {"requester reviewer", func(p *Project, _ *Caller) routeCall {

@@ -183,7 +183,8 @@ func TestACallThatALaterPartDeniesLeavesNoReview(t *testing.T) {
 // Every hook call waits for the start-up of every package that is linked, libraries included. Bytes
 // stand in for time, which a test cannot hold steady. The whole program takes about 2,240 KiB, of which GitLab's client has 200.
 func TestStartUpIsLight(t *testing.T) {
-	const mostInAll, mostInOwnPackage = 2304 << 10, 128 << 10
+	// Cucumber's parser builds its dialects at start-up, which is 204 KiB of this.
+	const mostInAll, mostInOwnPackage = 2560 << 10, 128 << 10
 	command := AssentCommand("--version")
 	command.Env = []string{"GODEBUG=inittrace=1"}
 	trace, err := command.CombinedOutput()

@@ -116,8 +116,8 @@ func TestBrowserARequestersWordsLast(t *testing.T) {
 		reword(p.Requester, 2, "FR-001", reworded).OK()
 		upload := func(text string) {
 			b.Open(p.Server.URL + p.Path("contracts", Orders))
-			b.Use("Upload the spec again")
-			attach(b, "The spec", text)
+			b.Use("Upload the document again")
+			attach(b, "The document", text)
 			b.Press("Propose it as the next version")
 		}
 		upload(spec)

@@ -1,9 +1,13 @@
 package server_test
 
 import (
+	"archive/zip"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"strings"
 	"testing"
 
 	. "assent/e2e/harness"
@@ -81,6 +85,17 @@ var requestBounds = []bound{
 	{"a [spec]", "1 MiB", "", Mebibyte, once(func(p *Project, n int) string {
 		return RefusalOf(p.Agent.PushSpec(Orders, filled(n, "# Lockers\n\n## Requirements\n\n- **FR-1**: It MUST open.\n\n", "\n")))
 	})},
+	{"a [spec]", "16 MiB", "", 16 * Mebibyte, func(t *testing.T, p *Project) attempt {
+		return func(n int) string {
+			var file strings.Builder
+			archive := zip.NewWriter(&file)
+			part, err := archive.Create("word/document.xml")
+			NoError(t, err)
+			_, err = io.WriteString(part, filled(n, "<document><p><r><t>- Doors open.</t></r></p><!--", "--></document>"))
+			NoError(t, errors.Join(err, archive.Close()))
+			return RefusalOf(p.Agent.PushSpec(Orders, file.String()))
+		}
+	}},
 	{"an effect |", "64 KiB", "", 64 << 10, askingFor(func(n int) api.NewEffect {
 		return api.NewEffect{EffectSpec: api.EffectSpec{Operation: "read", Target: letters(n)}}
 	})},

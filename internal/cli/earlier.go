@@ -3,7 +3,6 @@ package cli
 import (
 	"slices"
 
-	"assent/internal/base/document"
 	"assent/internal/model/spec"
 )
 
@@ -12,7 +11,7 @@ import (
 func (d draft) earlier(texts [][]byte) (digests []string) {
 	for _, data := range texts {
 		read, unreadable := spec.Read(data)
-		text, undecodable := document.Text(data)
+		text, undecodable := spec.Text(data)
 		if unreadable == nil && undecodable == nil {
 			digests = append(digests, digestOf(read, text))
 		}

@@ -107,7 +107,7 @@ func parseDraft(name string, data []byte) (draft, error) {
 			return draft{}, inFile(name, err)
 		}
 	}
-	file.text, err = document.Text(data)
+	file.text, err = spec.Text(data)
 	return file, inFile(name, err)
 }
 

@@ -37,10 +37,16 @@ func (f File) Name() string {
 func KeyOf(name string) (string, bool) {
 	extension := strings.ToLower(filepath.Ext(name))
 	key := strings.TrimSuffix(filepath.Base(name), filepath.Ext(name))
-	if extension == ".md" {
-		return strings.TrimSuffix(key, ".prose"), !strings.EqualFold(key, "readme")
+	if slices.Contains([]string{".md", ".feature", ".csv", ".docx"}, extension) {
+		return strings.TrimSuffix(key, ".prose"), !isReadme(key)
 	}
 	return key, slices.Contains([]string{".yaml", ".yml", ".json", ".prompt"}, extension)
+}
+
+// isReadme also knows a translated one, such as README.de.md, whose lists would otherwise be proposed as a contract.
+func isReadme(key string) bool {
+	stem, _, _ := strings.Cut(key, ".")
+	return strings.EqualFold(stem, "readme")
 }
 
 // KeyAt returns the key of the contract whose file has a path from the root, and whether that is a contract's path.
@@ -143,10 +149,10 @@ func contracts(entries []entry) ([]File, error) {
 		switch {
 		case e.kind == subfolder:
 			return nil, refuse(e.File, "contracts are not read from subfolders. Move its files up into %s, or move it out.", Folder)
-		case !known && strings.EqualFold(key, "readme"):
+		case !known && isReadme(key):
 			continue
 		case !known:
-			return nil, refuse(e.File, "a contract's file must end in .yaml, .yml, .json, .md or .prompt. Rename it, or move it out of %s.", Folder)
+			return nil, refuse(e.File, "a contract's file must end in .yaml, .yml, .json, .md, .prompt, .feature, .csv or .docx. Rename it, or move it out of %s.", Folder)
 		case e.kind != plainFile:
 			return nil, refuse(e.File, "this is a link or a special file. Put the contract itself here.")
 		case names[key] != "":

@@ -3,7 +3,6 @@ package spec
 import (
 	"strings"
 
-	"assent/internal/base/document"
 	"assent/internal/base/lazyregexp"
 	"assent/internal/model/contract"
 )
@@ -26,7 +25,7 @@ var (
 )
 
 func open(data []byte) (*file, error) {
-	text, err := document.Text(data)
+	text, err := Text(data)
 	if err != nil {
 		return nil, err
 	}

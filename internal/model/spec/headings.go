@@ -126,6 +126,9 @@ func headings(blocks []block, byShape bool) []heading {
 // shapeOf takes "Word 1" for Kiro's heading if a subheading with a list follows, and "Word: Name"
 // for OpenSpec's if a subheading of the same shape does.
 func shapeOf(blocks []block) heading {
+	if planHeading().MatchString(undecorated(blocks[0].text)) {
+		return heading{}
+	}
 	h, body := afterAnyWord(blocks[0].text), under(blocks)
 	for i, b := range body {
 		switch {

@@ -143,6 +143,8 @@ func kept(o, before contract.Obligation) contract.Obligation {
 		switch {
 		case i < 0:
 			o.Checks = append(o.Checks, check)
+		case o.Checks[i].Method == contract.Test && len(check.Match) > 0:
+			o.Checks[i] = keptScenario(check, o.Checks[i])
 		case o.Checks[i].Method == check.Method:
 			o.Checks[i].MaxAge, o.Checks[i].Material = check.MaxAge, check.Material
 		default:

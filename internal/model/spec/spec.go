@@ -64,8 +64,18 @@ type Question struct {
 	Line      int
 }
 
-// Read finds a file's format from its content, and reads it.
+// Read finds a file's format from its content, and reads it. It refuses prose that proposes nothing, so that
+// stray notes become no contract.
 func Read(text []byte) (*Spec, error) {
+	s, err := ReadRequest(text)
+	if err == nil && s.Format.Informal() && len(s.Document.Obligations) == 0 {
+		return nil, noRequirement()
+	}
+	return s, err
+}
+
+// ReadRequest is Read for a new request, of which prose alone makes a draft.
+func ReadRequest(text []byte) (*Spec, error) {
 	f, err := open(text)
 	if err != nil {
 		return nil, err
@@ -76,21 +86,31 @@ func Read(text []byte) (*Spec, error) {
 		readOwn,
 		readOpenProse,
 		readSkill,
+		readGherkin,
+		readCSV,
 		readRequirements,
+		refuseMistyped,
+		readBrief,
 	} {
 		s, err := read(f)
 		if err != nil {
 			return nil, err
 		}
 		if s != nil {
+			s.warnOfWord(f.text)
 			return s, s.withinLimits()
 		}
 	}
-	return nil, problem.New(problem.Invalid, "No requirement was found in this file. Assent reads %s. "+
+	return nil, noRequirement()
+}
+
+func noRequirement() error {
+	return problem.New(problem.Invalid, "No requirement was found in this file. Assent reads %s. "+
 		"What stands in a code fence or a comment does not count.", formats)
 }
 
-const formats = "Spec Kit (FR-001: ...), OpenSpec (### Requirement: ...), Kiro (### Requirement 1), OpenProse, " +
+const formats = "the list items or table rows of Word, Markdown, text or CSV, Gherkin, " +
+	"Spec Kit (FR-001: ...), OpenSpec (### Requirement: ...), Kiro (### Requirement 1), OpenProse, " +
 	"a .prompt definition, a SKILL.md, a command contract in JSON, and its own YAML or JSON"
 
 func (s *Spec) withinLimits() error {

@@ -31,17 +31,17 @@ type sent struct {
 	imported bool
 }
 
-func readSent(name string, data []byte) (sent, error) {
-	read, err := spec.Read(data)
+func readSent(name string, data []byte, reader func([]byte) (*spec.Spec, error)) (sent, error) {
+	read, err := reader(data)
 	if err != nil {
 		return sent{}, err
 	}
-	text, err := document.Text(data)
+	text, err := spec.Text(data)
 	return sent{Spec: read, name: name, digest: spec.TextDigest(text)}, err
 }
 
 func readDocument(key, name string, doc api.Document, earlier []string) (sent, error) {
-	file, err := service.ParseDocument(doc, func(data []byte) (sent, error) { return readSent(name, data) })
+	file, err := service.ParseDocument(doc, func(data []byte) (sent, error) { return readSent(name, data, spec.Read) })
 	file.earlier = earlier
 	if err == nil {
 		file.NameAfter(key)
@@ -59,7 +59,11 @@ func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.NewSpec) 
 	if err != nil {
 		return api.Contract{}, err
 	}
-	file, invalid := readSent(in.Name, data)
+	reader := spec.Read
+	if in.Key == "" {
+		reader = spec.ReadRequest
+	}
+	file, invalid := readSent(in.Name, data, reader)
 	return service.Write(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Contract, error) {
 		if err := validate.First(MayPropose(tx, "propose a contract"), validate.Optional("key", in.Key, validate.Name), validate.Optional("name", in.Name, validate.Line), invalid); err != nil {
 			return api.Contract{}, err
@@ -127,6 +131,9 @@ func (s sent) offer(ctx context.Context, tx *service.Tx, key string, withEdits b
 		}
 	}
 	lines := s.places()
+	if withEdits && s.Format.Informal() {
+		doc.Obligations = slices.DeleteFunc(doc.Obligations, tx.Contract(key).Unwanted)
+	}
 	if withEdits {
 		for _, id := range tx.Contract(key).KeepTyped(&doc, latest) {
 			delete(lines, id)

@@ -1,0 +1,91 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	messages "github.com/cucumber/messages/go/v34"
+
+	"assent/internal/base/validate"
+	"assent/internal/model/contract"
+)
+
+// scenarioCheck matches the names that runners give a scenario's test case. Each pattern holds the whole name, so
+// that "Renewing twice" never counts for "Renewing". Every row of an outline's examples must pass.
+func scenarioCheck(id, feature, rule string, s *messages.Scenario) contract.Check {
+	name := oneLine(s.Name)
+	cucumber := []string{name, feature + " - " + name} // the second is the JUnit Platform's long name
+	if rule != "" {
+		cucumber = []string{name, rule + " - " + name, feature + " - " + rule + " - " + name}
+	}
+	pytest, reqnroll := "test_"+pythonName(name), pascalName(name)
+	match := slices.Concat(cucumber, []string{goSubtest(name), pytest, reqnroll})
+	rows := exampleNames(name, s.Examples)
+	if len(rows) > 0 {
+		for _, each := range cucumber {
+			match = append(match, each+" - *#*")
+		}
+		match = append(match, pytest+"[*", reqnroll+"(*", name+"(*", name+" (outline example*")
+		for _, each := range validate.Set(rows) {
+			match = append(match, each, each+" #*", goSubtest(each), goSubtest(each)+"#*", each+" -- @*") // godog, and behave
+		}
+	}
+	match = slices.DeleteFunc(match, func(pattern string) bool { return validate.Line("", pattern) != nil })
+	match = validate.Set(match)
+	return contract.Check{ID: id, Method: contract.Test, Match: match[:min(len(match), validate.MaxList)], MinCases: new(max(len(rows), 1))}
+}
+
+// exampleNames returns an outline's name for each row of its examples, with the row's values in place. A value
+// with a star is left out, since it would match other scenarios.
+func exampleNames(name string, all []*messages.Examples) (names []string) {
+	for _, examples := range all {
+		for _, row := range examples.TableBody {
+			filled := name
+			for i, cell := range row.Cells {
+				if !strings.Contains(cell.Value, "*") && len(filled) <= validate.MaxLine {
+					filled = strings.ReplaceAll(filled, "<"+examples.TableHeader.Cells[i].Value+">", cell.Value)
+				}
+			}
+			names = append(names, filled)
+		}
+	}
+	return names
+}
+
+func goSubtest(name string) string { return "Test*/" + strings.ReplaceAll(name, " ", "_") }
+
+func pythonName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, strings.ReplaceAll(name, " ", "_"))
+	if unnumbered := strings.TrimLeft(name, "0123456789"); unnumbered != name {
+		return strings.TrimLeft(unnumbered, "_")
+	}
+	return name
+}
+
+func pascalName(name string) string {
+	var out strings.Builder
+	name = strings.NewReplacer("'", "", `"`, "", "-", "_", ".", "_").Replace(name)
+	starts := true
+	for _, r := range name {
+		if starts {
+			r = unicode.ToUpper(r)
+		}
+		if r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			out.WriteRune(r)
+		}
+		starts = !unicode.IsLetter(r)
+	}
+	return out.String()
+}
+
+// keptScenario brings a scenario's check up to date. A pattern that was added by hand, for another runner, stays.
+func keptScenario(stated, before contract.Check) contract.Check {
+	before.Match, before.MinCases = validate.Set(slices.Concat(before.Match, stated.Match)), stated.MinCases
+	return before
+}
