@@ -31,7 +31,7 @@ type testCommand struct {
 }
 
 func (testCommand) Help() string {
-	return `Runs the command without a shell, and posts the reports that it wrote meanwhile, with its exit code. It finds JUnit, SARIF and coverage files where the usual tools write them, and go test -json or TAP on standard output.
+	return `Runs the command without a shell, and posts the reports that it wrote meanwhile, with its exit code. It finds test, SARIF, coverage and mutation reports where the usual tools write them, and go test -json or TAP on standard output.
 
 It exits with the command's code. If that is 0 and the run could not be posted, it exits 1, or 4 if the server gave no answer.
 
