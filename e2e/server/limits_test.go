@@ -46,6 +46,7 @@ var triedElsewhere = map[string][]string{
 	"records in one part":               {"TestLedgerListIsBoundedByBytes"},
 	"effects of one family":             {"TestAFamilyHoldsAtMostAHundredEffects"},
 	"the work of one CEL rule":          {"TestTheWorkOfARuleFromBothSides"},
+	"the work of a [`data`":             {"TestTheLimitsOfADataCheckFromBothSides"},
 	"the work of one effect rule":       {"TestTheWorkOfARuleFromBothSides"},
 	"records that one part of a search": {"TestLongHistory"},
 	"projects that a periodic job":      {"TestEachProjectHasItsTurnAndNoRunVisitsTooMany"},
