@@ -272,13 +272,18 @@ func BenchmarkReadingDocuments(b *testing.B) {
 					data = wordFile(b, text.String())
 				}
 				before, start := liveHeap(), time.Now()
-				s, err := Read(data)
+				var s *Spec
+				var err error
+				for range 1000 / n { // so that both sizes run as long, and collect as much garbage
+					s, err = Read(data)
+				}
 				seconds = time.Since(start).Seconds()
 				held = (liveHeap() - before) / float64(text.Len())
-				if err != nil || len(s.Document.Obligations) != n || len(data) == 0 {
+				if err != nil || len(s.Document.Obligations) != n {
 					b.Fatalf("%d items were misread: %v", n, err)
 				}
 				runtime.KeepAlive(data)
+				runtime.KeepAlive(text.String())
 				return seconds, held
 			}
 			var small, large, sizes []float64
@@ -287,7 +292,7 @@ func BenchmarkReadingDocuments(b *testing.B) {
 				many, held := read(1000)
 				small, large, sizes = append(small, few), append(large, many), append(sizes, held)
 			}
-			growth := slices.Min(large) / slices.Min(small)
+			growth := 10 * slices.Min(large) / slices.Min(small)
 			b.ReportMetric(growth, "1000/100")
 			b.ReportMetric(slices.Min(large)*1000, "ms/1000")
 			b.ReportMetric(slices.Min(sizes), "held/size")
@@ -301,6 +306,7 @@ func BenchmarkReadingDocuments(b *testing.B) {
 func liveHeap() float64 {
 	var stats runtime.MemStats
 	runtime.GC()
+	runtime.GC() // the second empties the pools
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)
 }
