@@ -36,6 +36,14 @@ func scenarioCheck(id, feature, rule string, s *messages.Scenario) contract.Chec
 	return contract.Check{ID: id, Method: contract.Test, Match: match[:min(len(match), validate.MaxList)], MinCases: new(max(len(rows), 1))}
 }
 
+// ChecksScenario reports whether a check was made for a scenario, which it knows by its patterns for godog and pytest-bdd.
+func ChecksScenario(check contract.Check) bool {
+	has := func(prefix string) bool {
+		return slices.ContainsFunc(check.Match, func(pattern string) bool { return strings.HasPrefix(pattern, prefix) })
+	}
+	return has(goSubtest("")) && has("test_")
+}
+
 // exampleNames returns an outline's name for each row of its examples, with the row's values in place. A value
 // with a star is left out, since it would match other scenarios.
 func exampleNames(name string, all []*messages.Examples) (names []string) {

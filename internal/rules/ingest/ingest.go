@@ -48,6 +48,7 @@ type Interpretation struct {
 	upload     *record.Evidence
 	checks     []facts.Check
 	specs      func() *specs
+	features   func() *features
 	attributes string
 	maxAges    map[string]time.Duration // the shortest, by check digest
 	matched    int
@@ -70,6 +71,7 @@ func Interpret(r *facts.Revision, upload *record.Evidence, file *evidence.File, 
 	if upload.Control {
 		file = file.TestsThatRan()
 	}
+	in.features = sync.OnceValue(func() *features { return in.featuresOf(file) })
 	method, read := in.readerOf(file, upload)
 	if file.Format == evidence.NoReport {
 		method = methodOfNamed(checks, upload.Check)

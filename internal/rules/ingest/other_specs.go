@@ -17,7 +17,7 @@ func picksByID(check facts.Check) bool { return slices.Contains(check.Mentions, 
 // NeedsKeys reports whether Interpret must be given the keys of the project's contracts.
 func NeedsKeys(r *facts.Revision) bool {
 	return slices.ContainsFunc(r.Governing(r.Project().Policy.Names...), func(g facts.GoverningVersion) bool {
-		return slices.ContainsFunc(g.Checks(), picksByID)
+		return slices.ContainsFunc(g.Checks(), picksByID) || slices.ContainsFunc(g.Checks(), picksByScenario)
 	})
 }
 
@@ -118,10 +118,19 @@ func (s *specs) judge(check facts.Check) func(name string) ownership {
 // withoutOtherSpecs takes the tests of other contracts out of a check's result. A case that could be either's shows
 // nothing by passing, and counts against both by failing.
 func (in *Interpretation) withoutOtherSpecs(check facts.Check, result record.Result, spoke bool) (record.Result, bool) {
-	if !picksByID(check) || len(result.Passed)+len(result.Failed) == 0 {
+	var whose func(name string) ownership
+	var remedy string
+	switch {
+	case len(result.Passed)+len(result.Failed) == 0:
+		return result, spoke
+	case picksByID(check):
+		whose, remedy = in.specs().judge(check), fmt.Sprintf("Put %q in its name, and no other contract's key.", check.Contract)
+	case picksByScenario(check):
+		whose = in.features().judge(check, slices.Concat(result.Passed, result.Failed))
+		remedy = fmt.Sprintf("Put the feature's name or %q in its class, or give the scenario a name that no other feature has.", check.Contract)
+	default:
 		return result, spoke
 	}
-	whose := in.specs().judge(check)
 	var unclaimed string
 	notOurs := func(name string) bool {
 		owner := whose(name)
@@ -137,8 +146,8 @@ func (in *Interpretation) withoutOtherSpecs(check facts.Check, result record.Res
 	})
 	const mostWarnings = 20
 	if unclaimed != "" && len(result.Passed) == 0 && len(in.Warnings) < mostWarnings {
-		in.Warnings = append(in.Warnings, fmt.Sprintf("The test %.200q could be another contract's, so it does not count for %s/%s. Put %q in its name, and no other contract's key.",
-			unclaimed, check.Contract, check.ID, check.Contract))
+		in.Warnings = append(in.Warnings, fmt.Sprintf("The test %.200q could be another contract's, so it does not count for %s/%s. %s",
+			unclaimed, check.Contract, check.ID, remedy))
 	}
 	return result, result.CutShort || len(result.Passed)+len(result.Failed) > 0
 }
