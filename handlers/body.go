@@ -15,6 +15,7 @@ import (
 	"assent/internal/base/document"
 	"assent/internal/base/problem"
 	"assent/internal/evidence"
+	"assent/internal/model/spec"
 )
 
 // clientBody wraps errors in reading a request, so that a client's disconnect is not reported as a database outage.
@@ -53,8 +54,8 @@ func (from *input) readAPIBody(r *http.Request, route Route) (err error) {
 		from.report = clientBody{r.Body}
 	case !route.TakesFile():
 		from.json, err = readAtMost(document.MaxBytes, r.Body, r.ContentLength)
-	case route.takesSpec() && r.ContentLength > document.MaxBytes:
-		err = document.TooLarge()
+	case route.takesSpec() && r.ContentLength > spec.MaxFileBytes:
+		err = spec.FileTooLarge()
 	case route.takesBundle() && r.ContentLength > api.MaxImportBytes:
 		err = api.ImportTooLarge()
 	case route.takesRuns() && r.ContentLength > evidence.MaxRunBytes:

@@ -96,6 +96,21 @@ var requestBounds = []bound{
 			return RefusalOf(p.Agent.PushSpec(Orders, file.String()))
 		}
 	}},
+	{"a [spec]", "16 MiB", "with its pictures", 16 * Mebibyte, func(t *testing.T, p *Project) attempt {
+		withPicture := func(n int) string {
+			var file strings.Builder
+			archive := zip.NewWriter(&file)
+			for name, content := range map[string]string{"word/document.xml": "<document><p><r><t>- Doors open.</t></r></p></document>", "word/media/image1.png": letters(n)} {
+				part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
+				NoError(t, err)
+				_, err = io.WriteString(part, content)
+				NoError(t, err)
+			}
+			NoError(t, archive.Close())
+			return file.String()
+		}
+		return func(n int) string { return RefusalOf(p.Agent.PushSpec(Orders, withPicture(n-len(withPicture(0))))) }
+	}},
 	{"an effect |", "64 KiB", "", 64 << 10, askingFor(func(n int) api.NewEffect {
 		return api.NewEffect{EffectSpec: api.EffectSpec{Operation: "read", Target: letters(n)}}
 	})},

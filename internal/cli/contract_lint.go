@@ -55,7 +55,7 @@ func (c *lintCommand) Run(console *Console) error {
 	if c.File != standardInput && isFolder(c.File) {
 		return c.folder(console)
 	}
-	data, err := reading(console, c.File, documentStart)
+	data, err := reading(console, c.File, specStart)
 	if err != nil {
 		return inFile(c.File, err)
 	}

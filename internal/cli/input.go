@@ -73,6 +73,11 @@ func documentStart(r io.Reader) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(r, document.MaxBytes+1))
 }
 
+// specStart is documentStart for a file that may be Word's, with pictures.
+func specStart(r io.Reader) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(r, spec.MaxFileBytes+1))
+}
+
 func readFile(name string) ([]byte, error) { return readingFile(name, documentStart) }
 
 type draft struct {
@@ -85,7 +90,7 @@ type draft struct {
 }
 
 func readDraft(console *Console, name string) (draft, error) {
-	data, err := reading(console, name, documentStart)
+	data, err := reading(console, name, specStart)
 	if err != nil {
 		return draft{}, inFile(name, err)
 	}

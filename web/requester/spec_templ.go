@@ -19,7 +19,7 @@ import (
 	"assent/web/ui"
 )
 
-const specHint = "A Word file, text or Markdown, a spreadsheet saved as CSV, Gherkin, or a spec such as Spec Kit's. Up to 1 MiB."
+const specHint = "A Word file, text or Markdown, a spreadsheet saved as CSV, Gherkin, or a spec such as Spec Kit's. Up to 1 MiB of text, or 16 MiB with pictures."
 
 func newSpecAction() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

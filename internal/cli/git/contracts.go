@@ -21,7 +21,7 @@ type File struct {
 	// Path is from the root, with forward slashes. Commit is empty for a file of the working tree.
 	Path   string
 	Commit Commit
-	// Data is cut just past document.MaxBytes.
+	// Data is cut just past media.MaxBytes, which a Word file may fill.
 	Data []byte
 }
 

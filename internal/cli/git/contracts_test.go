@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"assent/internal/base/document"
+	"assent/internal/base/media"
 	"assent/internal/cli/git"
 )
 
@@ -94,11 +94,11 @@ func TestTheWorkingTreeCanAddClaimsButDropNone(t *testing.T) {
 func TestAnOversizedFileStaysOversized(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t)
-	r.write(folder+"big.yaml", strings.Repeat("#", 2*document.MaxBytes))
+	r.write(folder+"big.yaml", strings.Repeat("#", media.MaxBytes+2))
 	r.write(folder+"small.yaml", "title: Small")
 	files, err := r.open().Contracts(t.Context(), r.commit("a@x.test", "Add"))
 	noError(t, err)
-	if len(files) != 2 || len(files[0].Data) != document.MaxBytes+1 || string(files[1].Data) != "title: Small" {
+	if len(files) != 2 || len(files[0].Data) != media.MaxBytes+1 || string(files[1].Data) != "title: Small" {
 		t.Errorf("got %.80q", texts(files))
 	}
 }

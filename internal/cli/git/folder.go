@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"assent/internal/base/document"
+	"assent/internal/base/media"
 )
 
 type kind int
@@ -75,7 +75,7 @@ func readStart(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(file, document.MaxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(file, media.MaxBytes+1))
 	return data, errors.Join(err, file.Close())
 }
 
@@ -124,7 +124,7 @@ func (c *Checkout) fill(ctx context.Context, entries []entry, blobs string) erro
 		if err != nil || size >= len(rest) {
 			return refuse(entries[i].File, "git lacks this file's content. Fetch the commit again.")
 		}
-		entries[i].Data, out = rest[:min(size, document.MaxBytes+1)], rest[size+1:]
+		entries[i].Data, out = rest[:min(size, media.MaxBytes+1)], rest[size+1:]
 	}
 	return nil
 }

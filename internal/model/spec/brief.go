@@ -114,7 +114,8 @@ func settingUnder(headings []block) (in setting) {
 	for _, h := range headings {
 		in.heading = plain(h.text)
 		in.excluded = in.excluded || outOfScope(h.text)
-		in.optional = optionalWords().MatchString(sectionWords(h.text))
+		words := sectionWords(h.text)
+		in.optional = optionalWords().MatchString(words) || in.optional && h.level != typedHeading && !demands(strings.ToUpper(words)) && !plainHeading().MatchString(words)
 	}
 	return in
 }

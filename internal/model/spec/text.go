@@ -4,8 +4,17 @@ import (
 	"bytes"
 
 	"assent/internal/base/document"
+	"assent/internal/base/media"
 	"assent/internal/base/problem"
 )
+
+// MaxFileBytes bounds a Word file with its pictures. The text of any file is bounded by document.MaxBytes.
+const MaxFileBytes = media.MaxBytes
+
+// FileTooLarge is the refusal of a file over MaxFileBytes.
+func FileTooLarge() error {
+	return problem.New(problem.TooLarge, "A document may have at most 1 MiB of text, and a Word file may be 16 MiB with its pictures. Save a copy without the pictures, which are not read.")
+}
 
 // Text returns the text that a file is read from. That of a Word file is Markdown.
 func Text(data []byte) (string, error) {

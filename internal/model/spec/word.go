@@ -22,8 +22,8 @@ const maxWordPart = 16 << 20
 
 // wordText writes a .docx as Markdown: its body, and then its footnotes and endnotes.
 func wordText(data []byte) (string, error) {
-	if len(data) > document.MaxBytes {
-		return "", problem.New(problem.TooLarge, "A document may be at most 1 MiB. If this is a Word file, save a copy without its pictures, which are not read.")
+	if len(data) > MaxFileBytes {
+		return "", FileTooLarge()
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
@@ -44,7 +44,11 @@ func wordText(data []byte) (string, error) {
 			return "", err
 		}
 	}
-	return document.Text([]byte(body.markdown()))
+	markdown := body.markdown()
+	if len(markdown) > document.MaxBytes {
+		return "", problem.New(problem.TooLarge, "The text of a Word file may be at most 1 MiB. Split the document.")
+	}
+	return document.Text([]byte(markdown))
 }
 
 func hasPart(archive *zip.Reader, pattern string) bool { return findPart(archive, pattern) != "" }

@@ -80,6 +80,7 @@ func TestZipsThatAreNoWordFile(t *testing.T) {
 		"OpenDocument":          {"content.xml": ""},
 		"no Word document":      {"a.txt": ""},
 		"damaged":               {"word/document.xml": "<w:document><w:p>"},
+		"at most 1 MiB. Split":  {"word/document.xml": wordDocument(wordItem(0, strings.Repeat("a", 1<<20)))},
 		"nested too deep":       {"word/document.xml": strings.Repeat("<w:p>", 300)},
 	} {
 		if _, err := Read(zipOf(t, parts)); err == nil || !strings.Contains(err.Error(), want) {

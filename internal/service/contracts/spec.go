@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"assent/internal/api"
-	"assent/internal/base/document"
 	"assent/internal/base/validate"
 	"assent/internal/infra/limiter"
 	"assent/internal/model/contract"
@@ -51,12 +50,16 @@ func readDocument(key, name string, doc api.Document, earlier []string) (sent, e
 
 // Upload proposes the version that a file makes, of a new contract unless a key is given.
 func (o Ops) Upload(ctx context.Context, caller service.Caller, in api.NewSpec) (api.Contract, error) {
-	var data []byte
-	err := limiter.Yield(ctx, func() (err error) {
-		data, err = io.ReadAll(io.LimitReader(in.File, document.MaxBytes+1))
-		return err
-	})
+	received, err := limiter.Receive(ctx, in.File, spec.MaxFileBytes)
 	if err != nil {
+		return api.Contract{}, err
+	}
+	defer received.Close()
+	if err := received.Reserve(ctx, received.Size()); err != nil {
+		return api.Contract{}, err
+	}
+	data := make([]byte, received.Size())
+	if _, err := io.ReadFull(received.Open(), data); err != nil {
 		return api.Contract{}, err
 	}
 	reader := spec.Read
