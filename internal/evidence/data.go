@@ -3,11 +3,13 @@ package evidence
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"assent/internal/base/document"
 	"assent/internal/base/problem"
 	"assent/internal/base/redact"
 )
@@ -63,7 +65,9 @@ func oneJSONValue(data []byte) error {
 	for first := true; first || decoder.StackDepth() > 0; first = false {
 		_, err := decoder.ReadToken()
 		if syntax, malformed := errors.AsType[*jsontext.SyntacticError](err); malformed && !errors.Is(err, io.ErrUnexpectedEOF) {
-			return problem.Line(lineAt(data, int(syntax.ByteOffset)), "%s, and this is not well-formed JSON: %s.", needed, shorten(plain(syntax.Err.Error()), 200))
+			at := min(int(syntax.ByteOffset), len(data))
+			cause := cmp.Or(document.Slip(string(data[at:min(at+headBytes, len(data))])), shorten(plain(syntax.Err.Error()), 200)+".")
+			return problem.Line(lineAt(data, at), "%s, and this is not well-formed JSON: %s", needed, cause)
 		}
 		if err != nil {
 			return problem.Line(lineAt(data, len(data)), "%s, and this one is cut off here. Check that the tool finished writing it.", needed)

@@ -28,6 +28,7 @@ func TestAnyJSONIsData(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		" ": "is empty", `{"a": [1`: "cut off", "{}\n{}": "JSON Lines", `{"a": 1, "a": 2}`: "duplicate", `{"a": NaN}`: "'N'", "<testsuite/>": "not well-formed JSON",
+		`{"a": 1,}`: "comma follows", "```json\n{}\n```": "code fence",
 		strings.Repeat("[", 65) + strings.Repeat("]", 65): "64 levels",
 	} {
 		if _, err := readData(text); !problem.Is(err, problem.Invalid) || !strings.Contains(err.Error(), want) {

@@ -43,7 +43,7 @@ type Sifted struct {
 
 // Sift sorts the files of a folder or a zip. It does not tell whether a report is whole.
 func Sift(files []RunFile) (sifted Sifted, _ error) {
-	var data, others []string
+	var data, others []RunFile
 	for _, file := range files {
 		switch {
 		case isClutter(file.Name):
@@ -54,12 +54,17 @@ func Sift(files []RunFile) (sifted Sifted, _ error) {
 		case mayBeReport(file):
 			sifted.Reports = append(sifted.Reports, file)
 		case namedAsReport(file.Name):
-			data = append(data, file.Name)
+			data = append(data, file)
 		default:
-			others = append(others, file.Name)
+			others = append(others, file)
 		}
 	}
-	sifted.LeftOut = slices.Concat(data, others)
+	leftOut := slices.Concat(data, others)
+	if err := refuseHiddenFailures(leftOut, sifted.Reports); err != nil {
+		return Sifted{}, err
+	}
+	sifted.Reports = withoutProvenCopies(sifted.Reports)
+	sifted.LeftOut = lists.Map(leftOut, func(file RunFile) string { return file.Name })
 	return sifted, nil
 }
 
@@ -91,7 +96,7 @@ func LeftOutWarning(names []string) string {
 
 // NoReportAmong refuses a folder or a zip that holds only other files, unless a command that failed explains it.
 func NoReportAmong() error {
-	return problem.New(problem.Invalid, "This holds no report. Check that the tests wrote theirs here; if they crashed, give their exit code. %s", knownFormats)
+	return problem.New(problem.Invalid, "This holds no report. Check that the tests wrote theirs here; if they crashed, give their exit code. For a data check, name each JSON file, with --check. %s", knownFormats)
 }
 
 // isClutter reports whether a file is one that macOS adds to folders and zips.

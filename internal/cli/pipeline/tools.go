@@ -21,7 +21,7 @@ type Tool struct {
 
 // FindTool returns the first tool whose files are at the top of a checkout, or else make.
 func FindTool(checkout fs.FS) Tool {
-	for _, find := range []func(fs.FS) Tool{goTest, nextest, maven, gradle, pytest, rspec, node} {
+	for _, find := range []func(fs.FS) Tool{goTest, nextest, maven, gradle, dotnet, pytest, rspec, node} {
 		if tool := find(checkout); tool.Command != "" {
 			return tool
 		}
@@ -63,6 +63,29 @@ func gradle(checkout fs.FS) Tool {
 
 func java(command, image string) Tool {
 	return Tool{Command: command, Action: "actions/setup-java@v4", With: []string{"distribution: temurin", "java-version: 21"}, Image: image}
+}
+
+func dotnet(checkout fs.FS) Tool {
+	var projects []string
+	for _, pattern := range []string{"*.sln", "*.slnx", "*.csproj", "*.fsproj", "*.vbproj"} {
+		found, _ := fs.Glob(checkout, pattern) // the pattern is well formed
+		projects = append(projects, found...)
+	}
+	if len(projects) == 0 {
+		return Tool{}
+	}
+	tool := Tool{Command: "dotnet test --logger trx", Action: "actions/setup-dotnet@v4", With: []string{"dotnet-version: 10.0.x"}, Image: "mcr.microsoft.com/dotnet/sdk:10.0"}
+	if holds(checkout, "global.json", `"version"`) {
+		tool.With = []string{"global-json-file: global.json"}
+	}
+	if holds(checkout, "global.json", "Microsoft.Testing.Platform") {
+		tool.Command = "dotnet test --report-trx"
+		tool.ToDo = "Check that each test project has the package Microsoft.Testing.Extensions.TrxReport, which writes the report."
+	}
+	if len(projects) > 1 {
+		tool.ToDo = strings.TrimSpace(tool.ToDo + ` Name the solution to test in the "dotnet test" command.`)
+	}
+	return tool
 }
 
 func wrapped(checkout fs.FS, program string) string {

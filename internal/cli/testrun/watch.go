@@ -17,13 +17,14 @@ import (
 
 	"assent/internal/base/glob"
 	"assent/internal/base/problem"
+	"assent/internal/evidence"
 )
 
 // usual is where the tools of docs/formats.md write, from the folder in which the command runs.
 // Names that other files often have count only at the top.
 var usual = append([]string{
 	"**/junit.xml", "**/TEST-*.xml", "**/build/test-results/*/*.xml", "test.json", "**/*.tap",
-	"**/*.trx", "**/TestResult.xml", "**/TestResults.xml", "**/" + testngResults,
+	"**/*.trx", "**/TestResult.xml", "**/TestResults.xml", "**/" + evidence.TestNGResults,
 	"**/*.sarif", "review.json",
 	"**/reports/mutation/mutation.json", "**/pit-reports/**/mutations.xml", "**/reports/pitest/**/mutations.xml",
 }, usualCoverage...)
@@ -82,7 +83,7 @@ func (w *Watch) Written() (files, unmatched []string, _ error) {
 	found, unmatched, err := w.list(w.before)
 	files = slices.Sorted(maps.Keys(found))
 	if len(w.patterns) == 0 {
-		files = withoutCopies(files)
+		files = evidence.WithoutCopies(files)
 	}
 	return files, unmatched, err
 }

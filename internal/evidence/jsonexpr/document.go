@@ -27,6 +27,12 @@ var (
 	identifier        = lazyregexp.Regexp(`^[A-Za-z_][A-Za-z0-9_]*$`)
 )
 
+// Memory returns about the most that one evaluation takes, beside the JSON itself. A member takes at least two bytes of that.
+func Memory(size int64) int64 {
+	const perMember = 300
+	return min(size/2, maxMembers) * perMember
+}
+
 // A document is JSON that is decoded only as far as an expression reads it.
 type document struct {
 	read    []*node

@@ -43,10 +43,24 @@ func placeOf(reported string, folders []string, l layout) place {
 
 func (p place) within(check facts.Check) bool { return anyWithin(check.Paths, p.candidates) }
 
+// splitBy reports whether a check's paths take a file on some readings of its name and not on others.
+func (p place) splitBy(check facts.Check) bool {
+	return p.within(check) && slices.ContainsFunc(p.candidates, func(l location) bool { return !anyWithin(check.Paths, []location{l}) })
+}
+
+// namesByPackage is true of the formats in which one report may span source folders, without saying which holds a file.
+// Counting a file under each would credit one module with another's tests.
+func namesByPackage(file *evidence.File) bool {
+	return file.Format == evidence.JaCoCo || file.Format == evidence.PIT
+}
+
 // readCoverage gives each check the files in its paths. They are judged only when merged with others.
 func readCoverage(file *evidence.File, l layout) reader {
 	places := lists.Map(file.Measures.Covered, func(covered coverage.File) place { return placeOf(covered.Name, file.Measures.Folders, l) })
 	return func(check facts.Check) (record.Result, bool) {
+		if namesByPackage(file) && slices.ContainsFunc(places, func(p place) bool { return p.splitBy(check) }) {
+			return record.Result{Figure: coverage.Figure{Unit: file.Format.Unit()}, CutShort: true}, true
+		}
 		byName := map[string][]coverage.File{}
 		for i, covered := range file.Measures.Covered {
 			if p := places[i]; len(covered.Packed) > 0 && p.within(check) {
@@ -69,7 +83,11 @@ func readMutation(file *evidence.File, l layout) reader {
 	return func(check facts.Check) (record.Result, bool) {
 		figure, pending := coverage.Figure{Unit: coverage.Mutants}, 0
 		for _, mutated := range file.Measures.Mutated {
-			if placeOf(mutated.Name, file.Measures.Folders, l).within(check) {
+			p := placeOf(mutated.Name, file.Measures.Folders, l)
+			if namesByPackage(file) && p.splitBy(check) {
+				return record.Result{Figure: coverage.Figure{Unit: coverage.Mutants}, CutShort: true}, true
+			}
+			if p.within(check) {
 				figure.Reached, figure.Missed, pending = figure.Reached+mutated.Caught, figure.Missed+mutated.Missed, pending+mutated.Pending
 			}
 		}
@@ -89,6 +107,10 @@ func (in *Interpretation) measured(check facts.Check, result *record.Result) {
 	if result.Figure.Of() == 0 && in.upload.Shard.Of == 0 && !result.CutShort {
 		in.Warnings = append(in.Warnings, "The report has no "+string(result.Figure.Unit)+" that count for "+check.Contract+"/"+check.ID+
 			". If it should, compare its files' names with the check's paths, and give the upload's root.")
+	}
+	if result.Figure.Of() == 0 && result.CutShort && len(in.upload.Folders) > 1 {
+		in.Warnings = append(in.Warnings, "The report spans several source folders, and may not say which of its files count for "+check.Contract+"/"+check.ID+
+			". Post each module's own report, or give the check paths by package, such as **/com/shop/api/**.")
 	}
 	if len(result.Coverage) > 0 && !result.CutShort && result.Figure.Meets(check.MinPercent()) {
 		result.Verdict = evidence.Satisfies

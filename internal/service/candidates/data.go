@@ -1,12 +1,14 @@
 package candidates
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"assent/internal/api"
 	"assent/internal/base/problem"
 	"assent/internal/evidence"
+	"assent/internal/evidence/jsonexpr"
 	"assent/internal/model/contract"
 	"assent/internal/rules/ingest"
 	"assent/internal/service"
@@ -26,6 +28,23 @@ func (o Ops) namedMethods(ctx context.Context, caller service.Caller, in api.Upl
 		}
 		return ingest.NamedMethods(revision, check), nil
 	})
+}
+
+// memoryToEvaluate returns what the runs' data checks take. Their files are evaluated one at a time.
+func (o Ops) memoryToEvaluate(ctx context.Context, caller service.Caller, in api.Upload, runs []evidence.Run) (memory int64, _ error) {
+	for _, run := range runs {
+		methods, err := o.namedMethods(ctx, caller, in, cmp.Or(run.Check, in.Check))
+		if err != nil {
+			return 0, err
+		}
+		if !slices.Contains(methods, contract.Data) {
+			continue
+		}
+		for _, file := range run.Files {
+			memory = max(memory, jsonexpr.Memory(file.Measure().Size))
+		}
+	}
+	return memory, nil
 }
 
 // refuseSifted keeps a data check from judging only some files of a folder or a zip: those that look like reports.

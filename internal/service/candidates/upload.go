@@ -65,8 +65,12 @@ func (o Ops) receive(ctx context.Context, caller service.Caller, in api.Upload, 
 		return nil, err
 	}
 	memory, err := memoryFor(runs)
+	if err != nil {
+		return nil, err
+	}
+	evaluating, err := o.memoryToEvaluate(ctx, caller, in, runs)
 	if err == nil {
-		err = body.Reserve(ctx, memory)
+		err = body.Reserve(ctx, memory+evaluating)
 	}
 	if err != nil {
 		return nil, err
