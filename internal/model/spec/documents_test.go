@@ -205,6 +205,13 @@ func TestAScenarioIsCheckedByItsOwnCaseOnly(t *testing.T) {
 	}
 }
 
+func TestScenariosThatPytestNamesAlikeHaveACaseEach(t *testing.T) {
+	both := mustRead(t, "Feature: F\nScenario: 2 days pass\n  Given a\nScenario: 9 days pass\n  Given b").Document.Obligations
+	for name, want := range map[string][]bool{"test_days_pass": {true, false}, "test_days_pass_1": {false, true}} {
+		mustEqual(t, name, []bool{glob.Any(both[0].Checks[0].Match, name), glob.Any(both[1].Checks[0].Match, name)}, want)
+	}
+}
+
 func TestANewExampleMustPassAndAnAddedPatternStays(t *testing.T) {
 	first, _ := versionOf(t, lockersFeature, nil)
 	first.Obligations[2].Checks[0].Match = append(first.Obligations[2].Checks[0].Match, "expiry*")

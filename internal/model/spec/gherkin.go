@@ -40,7 +40,7 @@ func readGherkin(f *file) (*Spec, error) {
 	if feature == nil {
 		return nil, nil
 	}
-	r := featureReader{Spec: newSpec(Gherkin, cmp.Or(oneLine(feature.Name), "Untitled feature")), dialect: dialect, name: oneLine(feature.Name)}
+	r := featureReader{Spec: newSpec(Gherkin, cmp.Or(oneLine(feature.Name), "Untitled feature")), dialect: dialect, name: oneLine(feature.Name), pytestNames: map[string]bool{}}
 	r.words = []string{tagWords(feature.Tags), r.description(feature.Description, feature.Location)}
 	background := ""
 	for _, child := range feature.Children {
@@ -118,7 +118,8 @@ type featureReader struct {
 	dialect *gherkin.Dialect
 	name    string
 	// words are what belongs to no scenario.
-	words []string
+	words       []string
+	pytestNames map[string]bool
 }
 
 // description asks about a scenario whose keyword is mistyped, which the parser takes for prose and no runner runs.
@@ -175,7 +176,7 @@ func (r *featureReader) scenario(s *messages.Scenario, rule, context string) err
 		}
 	}
 	o := contract.Obligation{ID: slug(name), Statement: name, Detail: paragraphs(parts...), Origin: contract.FromSource, Strength: contract.Must}
-	o.Checks = []contract.Check{scenarioCheck(o.ID, r.name, rule, s)}
+	o.Checks = []contract.Check{scenarioCheck(o.ID, r.name, rule, r.pytestName(name), s)}
 	if err := r.add(o, line); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -13,13 +14,13 @@ import (
 
 // scenarioCheck matches the names that runners give a scenario's test case. Each pattern holds the whole name, so
 // that "Renewing twice" never counts for "Renewing". Every row of an outline's examples must pass.
-func scenarioCheck(id, feature, rule string, s *messages.Scenario) contract.Check {
+func scenarioCheck(id, feature, rule, pytest string, s *messages.Scenario) contract.Check {
 	name := oneLine(s.Name)
 	cucumber := []string{name, feature + " - " + name} // the second is the JUnit Platform's long name
 	if rule != "" {
 		cucumber = []string{name, rule + " - " + name, feature + " - " + rule + " - " + name}
 	}
-	pytest, reqnroll := "test_"+pythonName(name), pascalName(name)
+	reqnroll := pascalName(name)
 	match := slices.Concat(cucumber, []string{goSubtest(name), pytest, reqnroll})
 	rows := exampleNames(name, s.Examples)
 	if len(rows) > 0 {
@@ -62,6 +63,17 @@ func exampleNames(name string, all []*messages.Examples) (names []string) {
 }
 
 func goSubtest(name string) string { return "Test*/" + strings.ReplaceAll(name, " ", "_") }
+
+// pytestName numbers a name that is taken, as pytest-bdd does: "2 days pass" and "9 days pass" give the same one.
+func (r *featureReader) pytestName(scenario string) string {
+	stem := "test_" + pythonName(scenario)
+	name := stem
+	for n := 1; r.pytestNames[name]; n++ {
+		name = stem + "_" + strconv.Itoa(n)
+	}
+	r.pytestNames[name] = true
+	return name
+}
 
 func pythonName(name string) string {
 	name = strings.Map(func(r rune) rune {
