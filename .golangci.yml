@@ -23,7 +23,7 @@ linters:
           list-mode: lax
           files: ["${base-path}/internal/base/**", "!$test"]
           allow: [assent/internal/base]
-          deny: &upward [{pkg: assent/, desc: "imports point one way: see the map in docs/development.md"}]
+          deny: &upward [{pkg: assent/, desc: "imports point one way: see the map in docs/reference/development.md"}]
         evidence:
           list-mode: lax
           files: ["${base-path}/internal/evidence/**", "!$test"]
@@ -127,6 +127,7 @@ linters:
             crypto/sha512, crypto/x509, embed, encoding, errors, fmt, hash$, html$, io$, io/fs, iter, maps, math$, math/big,
             math/bits, net/url, path$, reflect, regexp, runtime$, slices, sort, strconv, strings, sync, time, unicode, assent/,
             cel.dev/cel-go, github.com/a-h/templ, github.com/aymanbagabas/go-udiff, github.com/bmatcuk/doublestar/v4,
+            github.com/cucumber/gherkin/go, github.com/cucumber/messages/go,
             github.com/go-json-experiment/json, github.com/google/jsonschema-go, github.com/hashicorp/golang-lru/v2, github.com/rivo/uniseg,
             github.com/secure-systems-lab/go-securesystemslib, github.com/yuin/goldmark, go.yaml.in/yaml/v3,
             golang.org/x/mod/sumdb/note, golang.org/x/mod/sumdb/tlog, golang.org/x/net/html/charset, golang.org/x/text

@@ -9,10 +9,10 @@ const mutantJSON = `{"id":"%d","mutatorName":"EqualityOperator","replacement":"a
 
 var measureShapes = []shape{
 	{name: "cobertura/many classes", head: "<coverage><packages><package><classes>", tail: "</classes></package></packages></coverage>", counted: 20, bare: xmlTokens, item: func(i int) string {
-		return fmt.Sprintf(`<class filename="src/cart%d.py"><lines>%s</lines></class>`, i, numbered(20, `<line number="%d" hits="1"/>`))
+		return fmt.Sprintf(`<class filename="src/cart%d.py"><lines>%s</lines></class>`, i, numbered(`<line number="%d" hits="1"/>`))
 	}},
 	{name: "lcov/many files", counted: 20, item: func(i int) string {
-		return fmt.Sprintf("SF:src/cart%d.js\n%send_of_record\n", i, numbered(20, "DA:%d,1\n"))
+		return fmt.Sprintf("SF:src/cart%d.js\n%send_of_record\n", i, numbered("DA:%d,1\n"))
 	}},
 	{name: "lcov/one huge file", head: "SF:a.js\n", tail: "end_of_record\n", counted: 1, item: func(i int) string { return fmt.Sprintf("DA:%d,%d\n", i*500, i%2) }},
 	{name: "gocover/many files", head: "mode: set\n", counted: 1, item: func(i int) string {
@@ -33,9 +33,9 @@ var measureShapes = []shape{
 	}},
 }
 
-func numbered(n int, format string) string {
+func numbered(format string) string {
 	var text strings.Builder
-	for i := range n {
+	for i := range 20 {
 		fmt.Fprintf(&text, format, i+1)
 	}
 	return text.String()

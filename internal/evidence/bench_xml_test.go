@@ -15,11 +15,11 @@ var xmlShapes = []shape{
 		return fmt.Sprintf(`<test name="Shop.Cart%d.Adds%d" type="Shop.Cart%[1]d" method="Adds%[2]d" time="0.01" result="Pass"/>`, i/50, i)
 	}},
 	{name: "testng", head: "<testng-results>", tail: "</testng-results>", counted: 21, bare: xmlTokens, item: func(i int) string {
-		methods := numbered(20, `<test-method signature="adds()[pri:0]" name="adds%d" duration-ms="1" status="PASS"/>`)
+		methods := numbered(`<test-method signature="adds()[pri:0]" name="adds%d" duration-ms="1" status="PASS"/>`)
 		return fmt.Sprintf(`<class name="com.shop.Cart%d">%s</class>`, i, testngRetry+methods+testngPass)
 	}},
 	{name: "jacoco", head: `<report><package name="com/shop">`, tail: "</package></report>", counted: 20, bare: xmlTokens, item: func(i int) string {
-		return fmt.Sprintf(`<sourcefile name="Cart%d.java">%s</sourcefile>`, i, numbered(20, `<line nr="%d" mi="0" ci="3" mb="0" cb="0"/>`))
+		return fmt.Sprintf(`<sourcefile name="Cart%d.java">%s</sourcefile>`, i, numbered(`<line nr="%d" mi="0" ci="3" mb="0" cb="0"/>`))
 	}},
 	{name: "pit", head: "<mutations>", tail: "</mutations>", counted: 1, bare: xmlTokens, item: func(i int) string {
 		return pitMutation([]string{"KILLED", "SURVIVED"}[i%2])

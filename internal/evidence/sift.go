@@ -181,12 +181,12 @@ func xmlMayBeReport(content *bufio.Reader, namedXML bool) bool {
 		return true
 	}
 	root := nextElement(decoder)
-	switch {
-	case root == "":
+	switch root {
+	case "":
 		return namedXML || declared
-	case root == "html":
+	case "html":
 		return namedXML
-	case root == "coverage":
+	case "coverage":
 		return nextElement(decoder) != "project" // Clover's, which Jest writes beside LCOV
 	}
 	return slices.ContainsFunc(formats, func(f format) bool { return slices.Contains(f.syntax.roots, root) })

@@ -62,8 +62,8 @@ func (r *xmlRun) outcomeOf(e element, attribute string, known map[string]outcome
 	return how
 }
 
-// openTest adds a case and returns its index. A test fails with its parts, and is skipped if none of them passed.
-func (r *xmlRun) openTest(e element, class, name string, how outcome) int {
+// openTest adds a case. A test fails with its parts, and is skipped if none of them passed.
+func (r *xmlRun) openTest(e element, class, name string, how outcome) {
 	index := r.cases.add(plain(class), cmp.Or(plain(name), unnamed))
 	r.listed++
 	listed, passes, failures := r.listed, r.passes, r.failures
@@ -78,7 +78,6 @@ func (r *xmlRun) openTest(e element, class, name string, how outcome) int {
 			r.passes++
 		}
 	})
-	return index
 }
 
 // failOutsideTests notes a failure that no case stands for, such as a fixture's.
