@@ -54,7 +54,7 @@ gitea: ## Run the tests of pull requests and of sign-in on a real Gitea, which i
 	go run ./e2e/testenv/run go test -count=1 -vet=off -timeout=30m -tags gitea -run '^TestGitea$$' ./e2e/forge
 
 # Run from its own folder, go test shows which cases were left out.
-conformance: ## Run the conformance cases against the server at URL (docs/conformance.md)
+conformance: ## Run the conformance cases against the server at URL (docs/reference/conformance.md)
 	@test -n "$(URL)" || { echo "Name the server: make conformance URL=http://127.0.0.1:8080" >&2; exit 2; }
 	@.ci/install git
 	cd e2e/conformance && ASSENT_CONFORMANCE_URL="$(URL)" go test -count=1 -timeout=30m
@@ -76,7 +76,7 @@ race: ## Run the tests with the race detector, which needs a C compiler (PACKAGE
 	@$(MAKE) --silent $(PROVIDER)
 	go test -race -count=1 -timeout=2h -run '$(RUN)' -skip '^(TestEachLimitFromBothSides|TestInstall.*)$$' $(PACKAGES)
 
-limits: ## Try each limit of docs/limits.md from both sides, also those that take minutes
+limits: ## Try each limit of docs/reference/limits.md from both sides, also those that take minutes
 	@.ci/install postgres git
 	ASSENT_LIMITS=all go test -count=1 -timeout=30m -v -run '^TestEachLimitFromBothSides$$' ./e2e/server
 

@@ -1,4 +1,4 @@
-# Save as .gitea/workflows/assent.yml. The tokens that it needs are in docs/pipelines.md.
+# Save as .gitea/workflows/assent.yml. The tokens that it needs are in docs/reference/pipelines.md.
 name: Release
 on:
   push:

@@ -1,4 +1,4 @@
-# Save as .github/workflows/assent.yml. The grants that it needs are in docs/pipelines.md.
+# Save as .github/workflows/assent.yml. The grants that it needs are in docs/reference/pipelines.md.
 name: Release
 on:
   push:

@@ -1,4 +1,4 @@
-# Save as .gitlab-ci.yml. The grants that it needs are in docs/pipelines.md.
+# Save as .gitlab-ci.yml. The grants that it needs are in docs/reference/pipelines.md.
 workflow:
   rules:
     - if: $CI_MERGE_REQUEST_ID # also merged results and merge trains

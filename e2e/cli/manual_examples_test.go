@@ -23,45 +23,45 @@ func manualExamples() map[string][]example {
 			{starts: "assent init", notRun: walkedThrough},
 			{starts: "ASSENT_TOKEN=the-ci-token assent test", notRun: walkedThrough},
 		},
-		"docs/agents.md": {
+		"docs/reference/agents.md": {
 			{starts: "assent exec", given: aCleanupContract, leaves: "test ! -e old"},
 			{starts: "ASSENT_RUN=", given: func(r *reader) { r.shell("mkdir old") }, leaves: "test -d backup && test ! -e old"},
 			{starts: "assent contract push", given: theStarterContract, leaves: "grep 'assent hook' .claude/settings.json"},
 		},
-		"docs/api.md": {{starts: "curl", given: aTestedCommit, says: []string{`"satisfies"`}}},
-		"docs/audit.md": {
+		"docs/reference/api.md": {{starts: "curl", given: aTestedCommit, says: []string{`"satisfies"`}}},
+		"docs/reference/audit.md": {
 			{starts: "assent export", given: anEarlierBundle, says: []string{"evidence file"}},
 			{starts: "assent gate", says: []string{"Admitted:"}, leaves: "test -e deployed"},
 		},
-		"docs/change.md": {{starts: "assent impact", says: []string{"own-account"}, given: func(r *reader) { r.claiming("reports", TestedBy("own-account")) }}},
-		"docs/checks.md": {{starts: "assent test --control", given: aProbe, says: []string{"control"}, leaves: "git diff --exit-code"}},
-		"docs/command-line.md": {
+		"docs/reference/change.md": {{starts: "assent impact", says: []string{"own-account"}, given: func(r *reader) { r.claiming("reports", TestedBy("own-account")) }}},
+		"docs/reference/checks.md": {{starts: "assent test --control", given: aProbe, says: []string{"control"}, leaves: "git diff --exit-code"}},
+		"docs/reference/command-line.md": {
 			{starts: "export ASSENT_URL", given: aTestedCommit, says: []string{"Admitted:"}, leaves: "test -e deployed"},
 			{starts: "assent import", given: anotherProjectsBundle, leaves: "assent contract pull orders"},
 		},
-		"docs/conformance.md": {
+		"docs/reference/conformance.md": {
 			{starts: "assent serve", given: aProvider},
 			{starts: "make conformance", notRun: "It runs every conformance case a second time."},
 		},
-		"docs/install.md": {
+		"docs/reference/install.md": {
 			{starts: "make install", notRun: installed},
 			{starts: "sha256sum", notRun: installed},
 			{starts: "useradd", notRun: "It needs root and systemd, and changes the computer."},
 		},
-		"docs/notifications.md": {{starts: "ASSENT_SMTP_PASSWORD=", given: func(r *reader) { r.fill("smtp.example.com:587", r.quietAddress()) }}},
-		"docs/operating.md":     {{starts: "assent backup", given: aReachableFolder, says: []string{"Wrote assent.backup", "Restored the store"}}},
-		"docs/pipelines.md": {
+		"docs/reference/notifications.md": {{starts: "ASSENT_SMTP_PASSWORD=", given: func(r *reader) { r.fill("smtp.example.com:587", r.quietAddress()) }}},
+		"docs/reference/operating.md":     {{starts: "assent backup", given: aReachableFolder, says: []string{"Wrote assent.backup", "Restored the store"}}},
+		"docs/reference/pipelines.md": {
 			{starts: "assent test --output", given: aShardedSuite, leaves: "assent gate --environment production --dry-run"},
 			{starts: "assent report", given: anAttestedBuild},
 			{starts: "assent evidence add", says: []string{"orders/built: satisfies", "Admitted:"}},
 		},
-		"docs/server.md": {
+		"docs/reference/server.md": {
 			{starts: "ASSENT_OIDC_CLIENT_SECRET=", given: aDatabaseAndAProvider},
 			{starts: "export ASSENT_LOCAL_SECRET=", says: []string{"with your secret at its end"}},
 			{starts: "ASSENT_DRAFTING_KEY=", given: func(r *reader) { r.fill("https://models.example.com", "http://"+r.quietAddress()) }},
 			{starts: "assent key new", leaves: "test -s ledger.key"},
 		},
-		"docs/templates.md": {{starts: "curl", given: (*reader).joinProject, says: []string{"Credit notes are subtracted."}}},
+		"docs/reference/templates.md": {{starts: "curl", given: (*reader).joinProject, says: []string{"Credit notes are subtracted."}}},
 	}
 }
 

@@ -21,12 +21,16 @@ type manualPage struct {
 	blocks, spans, links, headings []string
 }
 
-// theManual is the README, and then each page of docs/.
+// theManual is the README, and then every other page.
 func theManual(t *testing.T) []manualPage {
 	t.Helper()
-	paths, err := filepath.Glob("../../docs/*.md")
-	NoError(t, err)
-	return Pluck(slices.Concat([]string{"../../README.md"}, paths), func(path string) manualPage {
+	paths := []string{"../../README.md"}
+	for _, pattern := range []string{"CONTRIBUTING.md", "SECURITY.md", "docs/*.md", "docs/*/*.md"} {
+		found, err := filepath.Glob("../../" + pattern)
+		NoError(t, err)
+		paths = append(paths, found...)
+	}
+	return Pluck(paths, func(path string) manualPage {
 		return readManualPage(t, strings.TrimPrefix(path, "../../"))
 	})
 }

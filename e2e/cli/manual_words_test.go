@@ -64,7 +64,7 @@ func TestTheManualNamesOnlyWhatExists(t *testing.T) {
 func TestTheManualsTablesAreWhole(t *testing.T) {
 	t.Parallel()
 	program := DescribedCommands(t)
-	_, table, _ := strings.Cut(string(ContentOf(t, "../../docs/command-line.md")), "| command | does | role |")
+	_, table, _ := strings.Cut(string(ContentOf(t, "../../docs/reference/command-line.md")), "| command | does | role |")
 	table, _, _ = strings.Cut(table, "\n\n")
 	for _, command := range program.Commands {
 		WantTrue(t, "command-line.md lists "+command.Name, command.Hidden || regexp.MustCompile("(?m)^\\| [^|]*`"+command.Name+"[ `]").MatchString(table))
@@ -76,7 +76,7 @@ func TestTheManualsTablesAreWhole(t *testing.T) {
 	}
 
 	serve, _ := program.Child("serve")
-	rows := regexp.MustCompile("(?m)^\\| `--[^|]*").FindAllString(string(ContentOf(t, "../../docs/server.md")), -1)
+	rows := regexp.MustCompile("(?m)^\\| `--[^|]*").FindAllString(string(ContentOf(t, "../../docs/reference/server.md")), -1)
 	WantItems(t, "the flags in server.md", flagWord.FindAllString(strings.Join(rows, " "), -1), Pluck(serve.Flags, func(flag usage.Value) string { return flag.Names[0] })...)
 
 	manual := theManual(t)

@@ -1,4 +1,4 @@
-// The cases of docs/conformance.md, and the switches that show that each rule has one.
+// The cases of docs/reference/conformance.md, and the switches that show that each rule has one.
 package conformance_test
 
 import (

@@ -74,7 +74,7 @@ func isSubtest(subtest string) bool {
 
 func TestTheManualNamesCasesThatExist(t *testing.T) {
 	t.Parallel()
-	manual, err := os.ReadFile("../../docs/conformance.md")
+	manual, err := os.ReadFile("../../docs/reference/conformance.md")
 	NoError(t, err)
 	_, appendix, _ := strings.Cut(string(manual), "## The paper's cases")
 	rows := regexp.MustCompile("(?m)^\\|.*\\| (`.*`) \\|$").FindAllStringSubmatch(appendix, -1)

@@ -17,7 +17,7 @@ import (
 	"assent/internal/infra/auth/authtest"
 )
 
-// How the conformance cases are run against a server that these tests did not start: docs/conformance.md.
+// How the conformance cases are run against a server that these tests did not start: docs/reference/conformance.md.
 const (
 	urlVariable       = "ASSENT_CONFORMANCE_URL"
 	providerVariable  = "ASSENT_CONFORMANCE_PROVIDER"

@@ -18,7 +18,7 @@ import (
 	. "assent/e2e/harness"
 )
 
-// A bound is one figure in a row of docs/limits.md.
+// A bound is one figure in a row of docs/reference/limits.md.
 type bound struct {
 	row    string // how the row begins
 	figure string // as the row has it, and the refusal too unless words is set
@@ -112,7 +112,7 @@ func adding(add func(i int) string) attempt {
 
 func TestEveryRowOfTheLimitsHasATest(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile(filepath.Join("../..", "docs", "limits.md"))
+	page, err := os.ReadFile(filepath.Join("../..", "docs", "reference", "limits.md"))
 	NoError(t, err)
 	_, table, _ := strings.Cut(string(page), "|---|---|\n")
 	table, _, _ = strings.Cut(table, "\n\n")

@@ -17,7 +17,7 @@ const (
   export ADDRESS ASSENT_TOKEN=SECRET
   assent test -- your-test-command
   assent gate --environment TARGET --wait 30m
-On GitHub Actions or GitLab, a job needs no stored token: see docs/pipelines.md in Assent's manual.`
+On GitHub Actions or GitLab, a job needs no stored token: see docs/reference/pipelines.md in Assent's manual.`
 	linesForAgent = `For your coding agent's environment:
   export ADDRESS ASSENT_TOKEN=SECRET
 and for its instructions, such as AGENTS.md:

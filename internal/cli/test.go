@@ -166,7 +166,7 @@ func (t *testRun) finish(ctx context.Context, reports *watchedReports, code int)
 		t.console.noteWithin(mostNotes, "assent: %v", fault)
 	}
 	if len(found)+len(faults) == 0 {
-		t.console.warn("The command wrote no report, so the run is cut short. Have it write one, as docs/formats.md in Assent's manual shows, or say where it is with --report. " +
+		t.console.warn("The command wrote no report, so the run is cut short. Have it write one, as docs/reference/formats.md in Assent's manual shows, or say where it is with --report. " +
 			"Then test a new commit, or have a reviewer classify this run: a rerun alone does not clear it.")
 	}
 	err := t.deliver(ctx)

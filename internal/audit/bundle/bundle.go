@@ -1,6 +1,6 @@
 // Package bundle writes and reads a project's export, one line at a time. A bundle is JSON Lines: a
 // Header, an Entry for each leaf of the ledger's tree, and a Seal. Its Text follows a comment and,
-// if the bundle has files, their Parts follow the evidence. docs/audit.md describes the format.
+// if the bundle has files, their Parts follow the evidence. docs/reference/audit.md describes the format.
 package bundle
 
 import (

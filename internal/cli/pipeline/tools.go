@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Tool is a way to run tests so that they write a report. Its flags are those of docs/formats.md.
+// Tool is a way to run tests so that they write a report. Its flags are those of docs/reference/formats.md.
 type Tool struct {
 	Command string
 	// Action is the step that sets it up in a workflow, with its inputs, and Image what does so on GitLab.
@@ -26,7 +26,7 @@ func FindTool(checkout fs.FS) Tool {
 			return tool
 		}
 	}
-	return Tool{Command: "make test", ToDo: `Put your own test command in place of "make test". It must write a report, as docs/formats.md in Assent's manual shows.`}
+	return Tool{Command: "make test", ToDo: `Put your own test command in place of "make test". It must write a report, as docs/reference/formats.md in Assent's manual shows.`}
 }
 
 func goTest(checkout fs.FS) Tool {

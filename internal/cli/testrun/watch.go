@@ -20,7 +20,7 @@ import (
 	"assent/internal/evidence"
 )
 
-// usual is where the tools of docs/formats.md write, from the folder in which the command runs.
+// usual is where the tools of docs/reference/formats.md write, from the folder in which the command runs.
 // Names that other files often have count only at the top.
 var usual = append([]string{
 	"**/junit.xml", "**/TEST-*.xml", "**/build/test-results/*/*.xml", "test.json", "**/*.tap",

@@ -11,7 +11,7 @@ import (
 	"assent/internal/infra/auth/internal/issuer"
 )
 
-// The shapes and the grants are those of docs/sign-in.md.
+// The shapes and the grants are those of docs/reference/sign-in.md.
 func TestEachProvidersClaimsMatchItsGrants(t *testing.T) {
 	t.Parallel()
 	const email, entra = "email=ada@example.com", `"oid": "0a1b", "tid": "9f8e", "ver": "2.0", "preferred_username": "ada@example.com"`

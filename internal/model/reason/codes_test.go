@@ -29,7 +29,7 @@ func TestEveryCodeHasOneRowAndIsInTheManual(t *testing.T) {
 	if len(declared) != len(table) {
 		t.Errorf("%d codes are declared, and the table has %d rows", len(declared), len(table))
 	}
-	manual := contents(t, "../../../docs/*.md")
+	manual := contents(t, "../../../docs/reference/*.md")
 	for _, match := range declared {
 		code := Code(match[1])
 		if code.row().code != code {

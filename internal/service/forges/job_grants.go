@@ -16,7 +16,7 @@ import (
 	"assent/internal/service"
 )
 
-// jobs returns the grants that docs/pipelines.md lists, or nil for a forge that gives its jobs no token.
+// jobs returns the grants that docs/reference/pipelines.md lists, or nil for a forge that gives its jobs no token.
 func (o Ops) jobs(tx *service.Tx, connection *record.Forge, branch, workflow string) *api.ForgeJobs {
 	out := &api.ForgeJobs{Branch: cmp.Or(branch, "main")}
 	id := strconv.FormatInt(connection.RepositoryID, 10)
