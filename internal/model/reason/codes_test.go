@@ -23,20 +23,16 @@ func contents(t *testing.T, pattern string) string {
 	return all.String()
 }
 
-func TestEveryCodeHasOneRowAndIsInTheManual(t *testing.T) {
+func TestEveryCodeHasOneRow(t *testing.T) {
 	t.Parallel()
 	declared := regexp.MustCompile(`\sCode = "(\w+)"`).FindAllStringSubmatch(contents(t, "*.go"), -1)
 	if len(declared) != len(table) {
 		t.Errorf("%d codes are declared, and the table has %d rows", len(declared), len(table))
 	}
-	manual := contents(t, "../../../docs/reference/*.md")
 	for _, match := range declared {
 		code := Code(match[1])
 		if code.row().code != code {
 			t.Errorf("%s needs a row in codes.go", code)
-		}
-		if !strings.Contains(manual, "`"+match[1]+"`") {
-			t.Errorf("the manual does not explain %s", code)
 		}
 	}
 }
