@@ -80,11 +80,13 @@ limits: ## Try each limit of docs/reference/limits.md from both sides, also thos
 	@.ci/install postgres git
 	ASSENT_LIMITS=all go test -count=1 -timeout=30m -v -run '^TestEachLimitFromBothSides$$' ./e2e/server
 
-generate: $(TOOLS)/sqlc $(TOOLS)/templ ## Write the Go code of the SQL queries and the templates
+generate: $(TOOLS)/sqlc $(TOOLS)/templ ## Write the Go code of the SQL queries and the templates, and the manual's generated pages
 	$(TOOLS)/sqlc generate
 	$(TOOLS)/templ generate
+	@.ci/install postgres
+	go test -count=1 ./e2e/cli -run '^TestTheGeneratedPagesAreCurrent$$' -rewrite-pages
 
-check-generated: $(TOOLS)/sqlc $(TOOLS)/templ ## Fail if that code is out of date
+check-generated: $(TOOLS)/sqlc $(TOOLS)/templ ## Fail if that Go code is out of date (make test checks the pages)
 	@.ci/check-generated $(TOOLS)
 
 # The compiler and the linters spend less time on garbage, for more memory. Only one package is

@@ -99,10 +99,10 @@ func flagRow(flag usage.Value) string {
 	case flag.Required:
 		meaning += " Required."
 	}
-	if len(flag.Choices) > 0 {
+	if len(flag.Choices) > 0 && !strings.Contains(flag.Help, flag.Choices[0]) {
 		meaning += " One of " + codeList(flag.Choices) + "."
 	}
-	if flag.Default != "" {
+	if flag.Default != "" && !strings.Contains(flag.Help, "The default is") {
 		meaning += " Default: `" + flag.Default + "`."
 	}
 	return fmt.Sprintf("| %s | %s |\n", codeList(slices.Concat([]string{name}, flag.Variables)), meaning)

@@ -17,7 +17,8 @@ import (
 const reasonsIntroduction = "# Reasons\n\n" +
 	"Whatever Assent holds, rejects or denies comes with reasons. Look one up here by its code, or by the words in bold, which the pages\n" +
 	"show. The reason itself says more: its `message`, the role that it is `cleared_by` and its `remedy` are about your case.\n" +
-	"[Why is it held?](../guides/why-is-it-held.md) goes through the usual ones, and [the gate](gate.md#reviewing) explains approvals and waivers.\n"
+	"[Why is it held?](../guides/why-is-it-held.md) goes through the usual ones, and [the gate](gate.md#reviewing) explains approvals and waivers.\n" +
+	"Each reason against a release also says what it means for [a branch](history.md#before-the-merge) that is not yet merged.\n"
 
 // reasonsPage takes its sections from the groups of constants, and its text from their comments.
 func reasonsPage(t *testing.T) string {

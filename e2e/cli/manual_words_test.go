@@ -64,17 +64,6 @@ func TestTheManualNamesOnlyWhatExists(t *testing.T) {
 func TestTheManualsTablesAreWhole(t *testing.T) {
 	t.Parallel()
 	program := DescribedCommands(t)
-	_, table, _ := strings.Cut(string(ContentOf(t, "../../docs/reference/command-line.md")), "| command | does | role |")
-	table, _, _ = strings.Cut(table, "\n\n")
-	for _, command := range program.Commands {
-		WantTrue(t, "command-line.md lists "+command.Name, command.Hidden || regexp.MustCompile("(?m)^\\| [^|]*`"+command.Name+"[ `]").MatchString(table))
-	}
-	for _, row := range regexp.MustCompile(`(?m)^\| ([^|]*)`).FindAllStringSubmatch(table, -1) {
-		for call := range strings.SplitSeq(row[1], ", ") {
-			WantEqual(t, "what is wrong in "+call, misnamed(program, strings.Fields(strings.Trim(call, "` "))), "")
-		}
-	}
-
 	serve, _ := program.Child("serve")
 	rows := regexp.MustCompile("(?m)^\\| `--[^|]*").FindAllString(string(ContentOf(t, "../../docs/reference/server.md")), -1)
 	WantItems(t, "the flags in server.md", flagWord.FindAllString(strings.Join(rows, " "), -1), Pluck(serve.Flags, func(flag usage.Value) string { return flag.Names[0] })...)
