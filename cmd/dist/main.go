@@ -110,7 +110,10 @@ func (t target) contents(buildFlags []string) (_ files, err error) {
 		return nil, err
 	}
 	content, checkout := files{}, os.DirFS(".")
-	err = errors.Join(content.add(os.DirFS(built), "."), content.add(checkout, "README.md"), content.add(checkout, "docs"), t.addLicences(content))
+	err = errors.Join(content.add(os.DirFS(built), "."), t.addLicences(content))
+	for _, name := range []string{"README.md", "CHANGELOG.md", "SECURITY.md", "docs"} {
+		err = errors.Join(err, content.add(checkout, name))
+	}
 	for shell, name := range usage.ScriptNames() {
 		script, missing := usage.Script(shell)
 		content["completions/"+shell+"/"+name], err = script, errors.Join(err, missing)
