@@ -27,7 +27,7 @@ func TestInstallingFromAGitURLAndFromTheArchive(t *testing.T) {
 	WantEqual(t, "what building left for git to see", builder.Run(0, "git status --porcelain"), "")
 
 	downloader, name := newUsersTerminal(t), "assent-1.2.3-"+runtime.GOOS+"-"+runtime.GOARCH
-	steps := strings.ReplaceAll(strings.Join(commandsIn(t, "../../docs/reference/install.md", "## From an archive"), "\n"), "assent-1.0.0-linux-amd64", name)
+	steps := strings.ReplaceAll(strings.Join(commandsIn(t, "../../docs/operate/install.md", "## From an archive"), "\n"), "assent-1.0.0-linux-amd64", name)
 	if runtime.GOOS == "darwin" {
 		steps = strings.ReplaceAll(steps, "sha256sum", "shasum -a 256")
 	}
@@ -35,7 +35,7 @@ func TestInstallingFromAGitURLAndFromTheArchive(t *testing.T) {
 	WantText(t, "a damaged download", downloader.Run(1, download+"echo >> "+name+".tar.gz\n"+steps), "FAILED")
 	WantText(t, "a sound one", downloader.Run(0, download+steps), name+".tar.gz: OK")
 	WantText(t, "the archive", downloader.Run(0, "cd "+name+" && find . -type f -size +0"),
-		"./README.md", "./docs/reference/install.md", "./docs/images/held.png", "./docs/deploy/Dockerfile", "./docs/deploy/compose.yaml", "./docs/deploy/assent.service",
+		"./README.md", "./CHANGELOG.md", "./SECURITY.md", "./docs/operate/install.md", "./docs/images/held.png", "./docs/deploy/Dockerfile", "./docs/deploy/compose.yaml", "./docs/deploy/assent.service",
 		"./completions/bash/assent", "./completions/zsh/_assent", "./completions/fish/assent.fish",
 		"./licenses/go/LICENSE", "./licenses/github.com/jackc/pgx/v5/LICENSE", "./licenses/assent/static/htmx-LICENSE.txt")
 	WantTrue(t, "both ways give the same program", bytes.Equal(ContentOf(t, builder.Home, ".local/bin/assent"), ContentOf(t, downloader.Home, ".local/bin/assent")))

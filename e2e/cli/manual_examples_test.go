@@ -14,6 +14,7 @@ import (
 func manualExamples() map[string][]example {
 	const (
 		walkedThrough = "TestTheReadmeGatesANewCheckout runs it, with a person who approves meanwhile."
+		asRoot        = "It needs root and the service's user, and changes the computer."
 		installed     = "TestInstallingFromAGitURLAndFromTheArchive runs it, as another user."
 	)
 	return map[string][]example{
@@ -22,6 +23,24 @@ func manualExamples() map[string][]example {
 			{starts: "make install", notRun: installed},
 			{starts: "assent init", notRun: walkedThrough},
 			{starts: "ASSENT_TOKEN=the-ci-token assent test", notRun: walkedThrough},
+		},
+		"docs/operate/access.md": {{starts: "assent init", notRun: "It waits for a person to confirm a code, which the tests of init do."}},
+		"docs/operate/back-up.md": {
+			{starts: "assent backup", given: aReachableFolder, says: []string{"Wrote assent.backup"}},
+			{starts: "#!/bin/sh", notRun: asRoot},
+			{starts: "assent restore", says: []string{"Restored the store"}},
+			{starts: "systemctl stop", notRun: asRoot},
+			{starts: "docker compose", notRun: "It needs a container engine."},
+		},
+		"docs/operate/configure.md": {
+			{starts: "mkdir -p /etc/assent", notRun: asRoot},
+			{starts: "(set -a", notRun: asRoot},
+			{starts: "systemctl enable", notRun: asRoot},
+		},
+		"docs/operate/install.md": {
+			{starts: "make install", notRun: installed},
+			{starts: "sha256sum", notRun: installed},
+			{starts: "useradd", notRun: asRoot},
 		},
 		"docs/reference/agents.md": {
 			{starts: "assent exec", given: aCleanupContract, leaves: "test ! -e old"},
@@ -42,11 +61,6 @@ func manualExamples() map[string][]example {
 		"docs/reference/conformance.md": {
 			{starts: "assent serve", given: aProvider},
 			{starts: "make conformance", notRun: "It runs every conformance case a second time."},
-		},
-		"docs/reference/install.md": {
-			{starts: "make install", notRun: installed},
-			{starts: "sha256sum", notRun: installed},
-			{starts: "useradd", notRun: "It needs root and systemd, and changes the computer."},
 		},
 		"docs/reference/notifications.md": {{starts: "ASSENT_SMTP_PASSWORD=", given: func(r *reader) { r.fill("smtp.example.com:587", r.quietAddress()) }}},
 		"docs/reference/operating.md":     {{starts: "assent backup", given: aReachableFolder, says: []string{"Wrote assent.backup", "Restored the store"}}},
