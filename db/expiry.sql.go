@@ -46,15 +46,13 @@ func (q *Queries) GetFileExpiry(ctx context.Context, project string, digest stri
 const pruneDeliveries = `-- name: PruneDeliveries :execrows
 DELETE FROM deliveries WHERE entry IN (
     SELECT d.entry FROM deliveries d
-    WHERE d.at < now() - interval '90 days' AND d.status <> 'pending' AND NOT EXISTS (
-        SELECT FROM channels c WHERE c.id = d.recipient
-            AND NOT EXISTS (SELECT FROM channel_secrets s WHERE s.channel = c.id) AND NOT EXISTS (SELECT FROM revocations r WHERE r.subject = c.id)
-    )
+    WHERE d.at < now() - interval '90 days'
+        AND NOT (d.gone AND d.medium <> 'email' AND NOT EXISTS (SELECT FROM revocations r WHERE r.subject = d.recipient))
     ORDER BY d.at LIMIT $1 FOR UPDATE SKIP LOCKED
 )
 `
 
-// A channel that its receiver stopped keeps its log, which says why.
+// A stopped channel keeps the entry that says why. One that is still pending has lost its job.
 func (q *Queries) PruneDeliveries(ctx context.Context, most int32) (int64, error) {
 	result, err := q.db.Exec(ctx, pruneDeliveries, most)
 	if err != nil {

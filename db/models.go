@@ -32,6 +32,7 @@ type Delivery struct {
 	Attempts  int
 	Outcome   string
 	At        time.Time
+	Gone      bool
 }
 
 type Drafting struct {

@@ -32,6 +32,24 @@ func (q *Queries) DeleteChannelSecret(ctx context.Context, channel string) error
 	return err
 }
 
+const getChannelPause = `-- name: GetChannelPause :one
+SELECT greatest(extract(epoch FROM s.paused_until - now()), 0)::float8 AS seconds,
+    (SELECT count(*) FROM deliveries d WHERE d.recipient = s.channel AND d.status = 'pending' AND d.entry < $1) AS ahead
+FROM channel_secrets s WHERE s.channel = $2
+`
+
+type GetChannelPauseRow struct {
+	Seconds float64
+	Ahead   int64
+}
+
+func (q *Queries) GetChannelPause(ctx context.Context, entry int64, channel string) (GetChannelPauseRow, error) {
+	row := q.db.QueryRow(ctx, getChannelPause, entry, channel)
+	var i GetChannelPauseRow
+	err := row.Scan(&i.Seconds, &i.Ahead)
+	return i, err
+}
+
 const getChannelSecret = `-- name: GetChannelSecret :one
 SELECT url, secret FROM channel_secrets WHERE channel = $1
 `
@@ -49,7 +67,7 @@ func (q *Queries) GetChannelSecret(ctx context.Context, channel string) (GetChan
 }
 
 const getDelivery = `-- name: GetDelivery :one
-SELECT entry, id, project, key, recipient, reminder, medium, name, message, status, attempts, outcome, at FROM deliveries WHERE id = $1 AND status = 'pending'
+SELECT entry, id, project, key, recipient, reminder, medium, name, message, status, attempts, outcome, at, gone FROM deliveries WHERE id = $1 AND status = 'pending'
 `
 
 func (q *Queries) GetDelivery(ctx context.Context, id string) (Delivery, error) {
@@ -69,8 +87,25 @@ func (q *Queries) GetDelivery(ctx context.Context, id string) (Delivery, error) 
 		&i.Attempts,
 		&i.Outcome,
 		&i.At,
+		&i.Gone,
 	)
 	return i, err
+}
+
+const hasFailedForAWeek = `-- name: HasFailedForAWeek :one
+SELECT EXISTS (
+    SELECT FROM deliveries d
+    WHERE d.recipient = $1 AND d.status = 'failed' AND d.attempts > 1 AND d.at < now() - interval '7 days'
+        AND d.at > (SELECT coalesce(max(s.at), '-infinity') FROM deliveries s WHERE s.recipient = $1 AND s.status = 'sent')
+)
+`
+
+// A test, which is tried once, does not count.
+func (q *Queries) HasFailedForAWeek(ctx context.Context, recipient string) (bool, error) {
+	row := q.db.QueryRow(ctx, hasFailedForAWeek, recipient)
+	var exists bool
+	err := row.Scan(&exists)
+	return exists, err
 }
 
 const insertAnnouncement = `-- name: InsertAnnouncement :exec
@@ -169,7 +204,7 @@ type ListChannelsRow struct {
 	Failure string
 }
 
-// Those that were not removed. One without its secrets was stopped by its receiver.
+// Those that were not removed. One without its secrets was stopped, since its address is gone.
 func (q *Queries) ListChannels(ctx context.Context, project string) ([]ListChannelsRow, error) {
 	rows, err := q.db.Query(ctx, listChannels, project)
 	if err != nil {
@@ -191,7 +226,7 @@ func (q *Queries) ListChannels(ctx context.Context, project string) ([]ListChann
 }
 
 const listDeliveries = `-- name: ListDeliveries :many
-SELECT entry, id, project, key, recipient, reminder, medium, name, message, status, attempts, outcome, at FROM deliveries
+SELECT entry, id, project, key, recipient, reminder, medium, name, message, status, attempts, outcome, at, gone FROM deliveries
 WHERE project = $1 AND entry < $2 AND ($3::boolean OR recipient = $4)
     AND ($5::text = '' OR status = $5)
     AND has_words(concat_ws(' ', name, medium, outcome, message -> 'data' ->> 'title'), $6::text)
@@ -239,10 +274,38 @@ func (q *Queries) ListDeliveries(ctx context.Context, arg ListDeliveriesParams) 
 			&i.Attempts,
 			&i.Outcome,
 			&i.At,
+			&i.Gone,
 		); err != nil {
 			return nil, err
 		}
 		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listGoneAddresses = `-- name: ListGoneAddresses :many
+SELECT d.recipient FROM deliveries d
+WHERE d.project = $1 AND d.gone AND d.medium = 'email' AND d.at > now() - interval '30 days'
+    AND NOT EXISTS (SELECT FROM known_people p WHERE p.seen_at > d.at AND lower(p.identity ->> 'email') = lower(d.recipient))
+`
+
+// An address is tried again after 30 days, or once its owner has signed in.
+func (q *Queries) ListGoneAddresses(ctx context.Context, project string) ([]string, error) {
+	rows, err := q.db.Query(ctx, listGoneAddresses, project)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []string
+	for rows.Next() {
+		var recipient string
+		if err := rows.Scan(&recipient); err != nil {
+			return nil, err
+		}
+		items = append(items, recipient)
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
@@ -341,12 +404,30 @@ func (q *Queries) ListTold(ctx context.Context, project string, keys []string) (
 	return items, nil
 }
 
+const markGone = `-- name: MarkGone :exec
+UPDATE deliveries SET gone = true WHERE id = $1
+`
+
+func (q *Queries) MarkGone(ctx context.Context, id string) error {
+	_, err := q.db.Exec(ctx, markGone, id)
+	return err
+}
+
 const mute = `-- name: Mute :exec
 INSERT INTO mutes (project, address) VALUES ($1, $2) ON CONFLICT DO NOTHING
 `
 
 func (q *Queries) Mute(ctx context.Context, project string, address string) error {
 	_, err := q.db.Exec(ctx, mute, project, address)
+	return err
+}
+
+const pauseChannel = `-- name: PauseChannel :exec
+UPDATE channel_secrets SET paused_until = greatest(paused_until, now() + make_interval(secs => $1::float8)) WHERE channel = $2
+`
+
+func (q *Queries) PauseChannel(ctx context.Context, seconds float64, channel string) error {
+	_, err := q.db.Exec(ctx, pauseChannel, seconds, channel)
 	return err
 }
 
@@ -360,6 +441,21 @@ WHERE $3::boolean OR known_people.seen_at < now() - interval '30 days'
 func (q *Queries) RememberPerson(ctx context.Context, iD string, identity access.Identity, signingIn bool) error {
 	_, err := q.db.Exec(ctx, rememberPerson, iD, identity, signingIn)
 	return err
+}
+
+const takeChannelTurn = `-- name: TakeChannelTurn :execrows
+UPDATE channel_secrets
+SET paused_until = CASE WHEN $1::float8 > 0 THEN now() + make_interval(secs => $1::float8) ELSE paused_until END
+WHERE channel = $2 AND paused_until <= now()
+`
+
+// Without a gap it leaves the time as it is, so that messages sent at once do not pause each other.
+func (q *Queries) TakeChannelTurn(ctx context.Context, gap float64, channel string) (int64, error) {
+	result, err := q.db.Exec(ctx, takeChannelTurn, gap, channel)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected(), nil
 }
 
 const unmute = `-- name: Unmute :exec

@@ -15,12 +15,10 @@ ON CONFLICT (project, digest) DO UPDATE SET at = excluded.at;
 SELECT at FROM expired_files WHERE project = @project AND digest = @digest;
 
 -- name: PruneDeliveries :execrows
--- A channel that its receiver stopped keeps its log, which says why.
+-- A stopped channel keeps the entry that says why. One that is still pending has lost its job.
 DELETE FROM deliveries WHERE entry IN (
     SELECT d.entry FROM deliveries d
-    WHERE d.at < now() - interval '90 days' AND d.status <> 'pending' AND NOT EXISTS (
-        SELECT FROM channels c WHERE c.id = d.recipient
-            AND NOT EXISTS (SELECT FROM channel_secrets s WHERE s.channel = c.id) AND NOT EXISTS (SELECT FROM revocations r WHERE r.subject = c.id)
-    )
+    WHERE d.at < now() - interval '90 days'
+        AND NOT (d.gone AND d.medium <> 'email' AND NOT EXISTS (SELECT FROM revocations r WHERE r.subject = d.recipient))
     ORDER BY d.at LIMIT @most FOR UPDATE SKIP LOCKED
 );

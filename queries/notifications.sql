@@ -7,8 +7,39 @@ SELECT url, secret FROM channel_secrets WHERE channel = @channel;
 -- name: DeleteChannelSecret :exec
 DELETE FROM channel_secrets WHERE channel = @channel;
 
+-- name: TakeChannelTurn :execrows
+-- Without a gap it leaves the time as it is, so that messages sent at once do not pause each other.
+UPDATE channel_secrets
+SET paused_until = CASE WHEN @gap::float8 > 0 THEN now() + make_interval(secs => @gap::float8) ELSE paused_until END
+WHERE channel = @channel AND paused_until <= now();
+
+-- name: PauseChannel :exec
+UPDATE channel_secrets SET paused_until = greatest(paused_until, now() + make_interval(secs => @seconds::float8)) WHERE channel = @channel;
+
+-- name: GetChannelPause :one
+SELECT greatest(extract(epoch FROM s.paused_until - now()), 0)::float8 AS seconds,
+    (SELECT count(*) FROM deliveries d WHERE d.recipient = s.channel AND d.status = 'pending' AND d.entry < @entry) AS ahead
+FROM channel_secrets s WHERE s.channel = @channel;
+
+-- name: HasFailedForAWeek :one
+-- A test, which is tried once, does not count.
+SELECT EXISTS (
+    SELECT FROM deliveries d
+    WHERE d.recipient = @recipient AND d.status = 'failed' AND d.attempts > 1 AND d.at < now() - interval '7 days'
+        AND d.at > (SELECT coalesce(max(s.at), '-infinity') FROM deliveries s WHERE s.recipient = @recipient AND s.status = 'sent')
+);
+
+-- name: MarkGone :exec
+UPDATE deliveries SET gone = true WHERE id = @id;
+
+-- name: ListGoneAddresses :many
+-- An address is tried again after 30 days, or once its owner has signed in.
+SELECT d.recipient FROM deliveries d
+WHERE d.project = @project AND d.gone AND d.medium = 'email' AND d.at > now() - interval '30 days'
+    AND NOT EXISTS (SELECT FROM known_people p WHERE p.seen_at > d.at AND lower(p.identity ->> 'email') = lower(d.recipient));
+
 -- name: ListChannels :many
--- Those that were not removed. One without its secrets was stopped by its receiver.
+-- Those that were not removed. One without its secrets was stopped, since its address is gone.
 SELECT c.record, (NOT EXISTS (SELECT FROM channel_secrets s WHERE s.channel = c.id))::boolean AS stopped,
     coalesce((SELECT d.outcome FROM deliveries d WHERE d.recipient = c.id AND d.attempts > 0 AND d.status <> 'skipped' ORDER BY d.at DESC LIMIT 1), '')::text AS failure
 FROM channels c WHERE c.project = @project AND NOT EXISTS (SELECT FROM revocations r WHERE r.subject = c.id) ORDER BY c.entry;

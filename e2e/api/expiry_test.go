@@ -44,12 +44,14 @@ func TestExpiry(t *testing.T) {
 		p := s.NewProject(t)
 		stopped := p.AddChannel(record.Webhook, StartReceiver(t, http.StatusGone))
 		Execute(t, conn, "DELETE FROM channel_secrets WHERE channel = $1", stopped.ID)
-		Execute(t, conn, `INSERT INTO deliveries (id, project, key, recipient, reminder, medium, name, message, status, at)
-			SELECT name || n, 'log', name || n, recipient, false, 'email', name, '{}', status, now() - days * interval '1 day'
-			FROM (VALUES ('old', 'a', 'sent', 91, 1001), ('recent', 'a', 'sent', 89, 1), ('pending', 'a', 'pending', 91, 1), ('stopped', $1, 'failed', 91, 1))
-			AS v (name, recipient, status, days, copies), generate_series(1, copies) n`, stopped.ID)
+		Execute(t, conn, `INSERT INTO deliveries (id, project, key, recipient, reminder, medium, name, message, status, gone, at)
+			SELECT name || n, 'log', name || n, recipient, false, medium, name, '{}', status, gone, now() - days * interval '1 day'
+			FROM (VALUES ('old', 'a', 'email', 'sent', false, 91, 1001), ('recent', 'a', 'email', 'sent', false, 89, 1),
+				('lost', 'a', 'email', 'pending', false, 91, 1), ('bounced', 'a', 'email', 'failed', true, 91, 1),
+				('before the stop', $1, 'webhook', 'sent', false, 92, 1), ('the stop', $1, 'webhook', 'failed', true, 91, 1))
+			AS v (name, recipient, medium, status, gone, days, copies), generate_series(1, copies) n`, stopped.ID)
 		runExpiry(t, conn)
-		WantItems(t, "what is left", ColumnOf[string](t, conn, "SELECT name FROM deliveries WHERE project = 'log'"), "recent", "pending", "stopped")
+		WantItems(t, "what is left", ColumnOf[string](t, conn, "SELECT name FROM deliveries WHERE project = 'log'"), "recent", "the stop")
 	})
 }
 

@@ -109,10 +109,17 @@ func TestTheCommandLineGetsAJobsTokenByItself(t *testing.T) {
 	p.GrantJobs(Forge, access.Verifier, access.Deployer)
 	p.Agree(Orders, Promising("totals"))
 	var revoked atomic.Bool
-	var given atomic.Int64
+	var asked, given atomic.Int64
 	github := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "Bearer runner" || r.FormValue("api-version") != "2" || revoked.Load() {
 			http.Error(w, "no", http.StatusForbidden)
+			return
+		}
+		switch asked.Add(1) {
+		case 1:
+			panic(http.ErrAbortHandler)
+		case 2:
+			http.Error(w, "later", http.StatusServiceUnavailable)
 			return
 		}
 		claims := p.JobClaims(nil)

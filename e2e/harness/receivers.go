@@ -14,6 +14,7 @@ import (
 	"net/http/httptest"
 	"net/mail"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -102,7 +103,7 @@ func (s *mailSession) Rcpt(to string, _ *smtp.RcptOptions) error {
 		return &smtp.SMTPError{Code: 451, Message: "Try later"}
 	}
 	if strings.HasPrefix(to, "unknown@") {
-		return &smtp.SMTPError{Code: 550, Message: "No such user"}
+		return &smtp.SMTPError{Code: 550, EnhancedCode: smtp.EnhancedCode{5, 1, 1}, Message: "No such user"}
 	}
 	s.to = append(s.to, to)
 	return nil
@@ -148,6 +149,8 @@ type Receiver struct {
 	Received[WebhookCall]
 	URL    string
 	Status atomic.Int32
+	// RetryAfter, unless zero, is sent as that header.
+	RetryAfter atomic.Int32
 }
 
 const ReceiverPath = "/services/hush-hush"
@@ -160,6 +163,9 @@ func StartReceiver(t testing.TB, status int32) *Receiver {
 		status := r.Status.Load()
 		r.add(WebhookCall{Path: request.URL.Path, Header: request.Header, Body: body})
 		w.Header().Set("Location", "/elsewhere")
+		if seconds := r.RetryAfter.Load(); seconds > 0 {
+			w.Header().Set("Retry-After", strconv.Itoa(int(seconds)))
+		}
 		w.WriteHeader(int(status))
 		_, _ = io.WriteString(w, request.URL.Path)
 	}))

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	. "assent/e2e/harness"
 	"assent/internal/api"
@@ -83,6 +84,68 @@ func TestAReceiverThatIsGoneStopsItsChannel(t *testing.T) {
 	WantEqual(t, "the tries", p.AwaitDeliveries("status=failed", 1)[0].Attempts, 1)
 	Eventually(t, "it is stopped", func() bool { return Get[api.Notifications](p.Admin, "/notifications").OK().Channels[0].Stopped })
 	testChannel(p, channel).Refused(problem.Conflict)
+}
+
+func TestAChannelThatHasFailedForAWeekIsStopped(t *testing.T) {
+	p := ParallelProject(t)
+	conn, channel := Shared.SQL(t), p.AddChannel(record.Webhook, StartReceiver(t, http.StatusNotFound))
+	// lastTry has a new message fail as if it had used up all its other tries.
+	lastTry := func(failed int) {
+		Execute(t, conn, "UPDATE channel_secrets SET paused_until = now() + interval '1 hour' WHERE channel = $1", channel.ID)
+		testChannel(p, channel).OK()
+		Execute(t, conn, "UPDATE deliveries SET attempts = 13 WHERE recipient = $1 AND status = 'pending'", channel.ID)
+		endPause(p, channel, "status=failed", failed)
+	}
+	stopped := func() bool { return Get[api.Notifications](p.Admin, "/notifications").OK().Channels[0].Stopped }
+
+	lastTry(1)
+	WantTrue(t, "one lost message does not stop it", !stopped())
+	Execute(t, conn, "UPDATE deliveries SET at = at - interval '8 days' WHERE recipient = $1", channel.ID)
+	lastTry(2)
+	WantTrue(t, "it is stopped", stopped())
+	WantText(t, "the channels' page", p.Admin.SignIn().Open(p.Path("notifications")).Text(), "Stopped", "404", "over a week")
+}
+
+func TestRetryAfterPausesAllOfAChannelsMessages(t *testing.T) {
+	p := ParallelProject(t)
+	r := StartReceiver(t, http.StatusTooManyRequests)
+	r.RetryAfter.Store(3000)
+	channel := p.AddChannel(record.Slack, r)
+	testChannel(p, channel).OK()
+	p.AwaitDeliveries("status=failed", 1)
+	r.Status.Store(http.StatusOK)
+
+	for range 3 {
+		testChannel(p, channel).OK()
+	}
+	awaitSnoozed(p, channel, 3)
+	WantEqual(t, "the calls during the pause", len(r.All()), 1)
+	ended := time.Now()
+	for _, sent := range endPause(p, channel, "status=sent", 3) {
+		WantEqual(t, "the tries, of which waiting is none", sent.Attempts, 1)
+	}
+	WantTrue(t, "Slack gets at most one a second", time.Since(ended) >= 2*time.Second)
+}
+
+// snoozedJobs selects the jobs of a channel that wait for a long pause to end.
+const snoozedJobs = `state = 'scheduled' AND scheduled_at > now() + interval '30 minutes' AND args ->> 'id' IN (SELECT id FROM deliveries WHERE recipient = $1)`
+
+func awaitSnoozed(p *Project, channel api.Channel, count int) {
+	conn := Shared.SQL(p.T)
+	Eventually(p.T, "its messages wait", func() bool {
+		var waiting int
+		NoError(p.T, conn.QueryRow(p.T.Context(), "SELECT count(*) FROM river_job WHERE "+snoozedJobs, channel.ID).Scan(&waiting))
+		return waiting >= count
+	})
+}
+
+// endPause lets a paused channel's messages go now, and returns the part of the log that a query picks.
+func endPause(p *Project, channel api.Channel, query string, count int) []api.Delivery {
+	awaitSnoozed(p, channel, 1)
+	conn := Shared.SQL(p.T)
+	Execute(p.T, conn, "UPDATE channel_secrets SET paused_until = now() WHERE channel = $1", channel.ID)
+	Execute(p.T, conn, "UPDATE river_job SET state = 'available', scheduled_at = now() WHERE "+snoozedJobs, channel.ID)
+	return p.AwaitDeliveries(query, count)
 }
 
 func TestSlackHearsOfWhatWaitsForNobodyKnown(t *testing.T) {

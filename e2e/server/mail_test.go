@@ -75,6 +75,13 @@ func mailGoesToWhoeverCanAct(t *testing.T, p *Project, box *Mailbox) {
 	WantItems(t, "a search", recipients(p.AwaitDeliveries("q=GROUPED+email", 1)), "grouped")
 	first := Get[api.List[api.Delivery]](p.Admin, "/notifications/deliveries?limit=3").OK()
 	p.AwaitDeliveries("cursor="+*first.Next, 1)
+
+	// An address that is gone is left alone until its owner signs in.
+	p.Agent.Ask(Orders, api.NewQuestion{Text: "Is tax included?", Options: YesOrNo().Options}).OK()
+	WantItems(t, "who is told next", recipients(p.AwaitDeliveries("q=tax+included", 3)), "requester", "grouped", "newcomer")
+	p.Person("unknown").SignIn()
+	p.Member("waker", access.Viewer)
+	p.AwaitDeliveries("q=tax+included+unknown@", 1)
 }
 
 func mailIsDroppedWhenNotNeeded(t *testing.T, p *Project, box *Mailbox) {

@@ -38,7 +38,7 @@ type Channel struct {
 	Secret      string        `json:"secret,omitempty" doc:"A webhook's signing key, shown only when it is added."`
 	Replaces    string        `json:"replaces,omitempty" doc:"In the reply to a retry, the webhook that the earlier try added, which is now removed."`
 	Checkpoints bool          `json:"checkpoints,omitempty" doc:"It is also sent the ledger's checkpoints."`
-	Stopped     bool          `json:"stopped" doc:"Its receiver answered 410, and is sent no more."`
+	Stopped     bool          `json:"stopped" doc:"Its address is gone, so it is sent no more."`
 	Failure     string        `json:"failure,omitempty" doc:"Why the latest try failed, if it did."`
 	Act
 }

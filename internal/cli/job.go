@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-jose/go-jose/v4"
 	"github.com/go-jose/go-jose/v4/jwt"
+	"github.com/hashicorp/go-retryablehttp"
 	"golang.org/x/oauth2"
 
 	"assent/internal/base/problem"
@@ -55,13 +56,15 @@ type actionsTokens func() (*oauth2.Token, error)
 func (ask actionsTokens) Token() (*oauth2.Token, error) { return ask() }
 
 func (t target) askGitHub(ctx context.Context) (*oauth2.Token, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, os.Getenv(actionsURLVariable), nil)
+	ctx, cancel := context.WithTimeout(ctx, t.timeout)
+	defer cancel()
+	request, err := retryablehttp.NewRequestWithContext(ctx, http.MethodGet, os.Getenv(actionsURLVariable), nil)
 	if err != nil {
 		return nil, err
 	}
 	request.URL.RawQuery += "&audience=" + url.QueryEscape(strings.ToLower(t.url))
 	request.Header.Set("Authorization", "Bearer "+os.Getenv(actionsSecretVariable))
-	response, err := (&http.Client{Timeout: t.timeout}).Do(request)
+	response, err := tokenClient(t.timeout).Do(request)
 	if err != nil {
 		return nil, err
 	}
@@ -78,6 +81,24 @@ func (t target) askGitHub(ctx context.Context) (*oauth2.Token, error) {
 		err = parsed.UnsafeClaimsWithoutVerification(&claims)
 	}
 	return &oauth2.Token{AccessToken: reply.Value, Expiry: claims.Expiry.Time()}, err
+}
+
+// tokenClient tries again after a failed connection, a 429 or a 5xx, for as long as the context leaves time.
+// One try gets half the timeout, so that another can follow one that hangs.
+func tokenClient(timeout time.Duration) *retryablehttp.Client {
+	const tries, firstPause, longestPause = 10, 200 * time.Millisecond, 2 * time.Second
+	return &retryablehttp.Client{
+		HTTPClient: &http.Client{Timeout: timeout / 2},
+		RetryMax:   tries - 1, RetryWaitMin: firstPause, RetryWaitMax: longestPause,
+		Backoff: retryablehttp.DefaultBackoff, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+		CheckRetry: func(ctx context.Context, response *http.Response, err error) (bool, error) {
+			deadline, _ := ctx.Deadline()
+			if retryablehttp.DefaultBackoff(longestPause, longestPause, 0, response) >= time.Until(deadline) {
+				return false, nil // the last answer says more than a timeout would
+			}
+			return retryablehttp.DefaultRetryPolicy(ctx, response, err)
+		},
+	}
 }
 
 // howToGetToken says what a caller without any credential can do, where it runs.

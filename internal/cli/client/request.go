@@ -11,11 +11,11 @@ import (
 	random "math/rand/v2"
 	"net/http"
 	"net/url"
-	"strconv"
 	"time"
 
 	"assent/internal/api"
 	"assent/internal/base/problem"
+	"assent/internal/base/retryafter"
 )
 
 const (
@@ -189,10 +189,5 @@ func (c *Client) attempt(ctx context.Context, req request, token string) (*respo
 
 // retryAfter returns how long the server asks to be left alone, or nothing.
 func retryAfter(header http.Header) time.Duration {
-	value := header.Get("Retry-After")
-	if at, err := http.ParseTime(value); err == nil {
-		return time.Until(at)
-	}
-	seconds, _ := strconv.ParseUint(value, 10, 32) // zero if it is no number
-	return time.Duration(seconds) * time.Second
+	return retryafter.Parse(header.Get("Retry-After"), time.Now())
 }

@@ -1,7 +1,6 @@
 package llm
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,7 +10,10 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/hashicorp/go-retryablehttp"
+
 	"assent/internal/base/problem"
+	"assent/internal/base/retryafter"
 )
 
 // The limits on what is sent and on what is read, in bytes.
@@ -19,6 +21,9 @@ const (
 	maxWords = 32 << 10
 	maxReply = 256 << 10
 )
+
+// mostTries bounds the calls to a server that keeps asking for a wait.
+const mostTries = 3
 
 // shortestSecret is the length below which a key is a placeholder, and may well be a word of a reply.
 const shortestSecret = 8
@@ -52,9 +57,28 @@ type chat struct {
 
 type completion struct {
 	Choices []struct {
-		Message      message `json:"message"`
-		FinishReason string  `json:"finish_reason"`
+		Message struct {
+			Content replyText `json:"content"`
+		} `json:"message"`
+		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
+}
+
+// replyText is a message's content, which servers give as a string or as a list of parts.
+type replyText string
+
+// UnmarshalJSON joins the parts that are text, and so leaves out those that are reasoning.
+func (r *replyText) UnmarshalJSON(data []byte) error {
+	var parts []struct{ Type, Text string }
+	if json.Unmarshal(data, &parts) != nil {
+		return json.Unmarshal(data, (*string)(r))
+	}
+	for _, part := range parts {
+		if part.Type == "text" || part.Type == "output_text" {
+			*r += replyText(part.Text)
+		}
+	}
+	return nil
 }
 
 // failure is an error with fixed text, since the endpoint's errors and net/http's can hold the API key or the URL.
@@ -86,7 +110,7 @@ func (c Config) Ask(ctx context.Context, words string) (*Draft, error) {
 	case "length", "content_filter", "error":
 		return nil, failure("The model's reply was cut off (%s).", choice.FinishReason)
 	default:
-		return read(choice.Message.Content, c.key())
+		return read(string(choice.Message.Content), c.key())
 	}
 }
 
@@ -94,7 +118,7 @@ func (c Config) Ask(ctx context.Context, words string) (*Draft, error) {
 func (c Config) post(ctx context.Context, sent chat) ([]byte, error) {
 	body, errBody := json.Marshal(sent)
 	address, errAddress := url.JoinPath(c.URL, "chat/completions")
-	request, errRequest := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	request, errRequest := retryablehttp.NewRequestWithContext(ctx, http.MethodPost, address, body)
 	if errors.Join(errBody, errAddress, errRequest) != nil {
 		return nil, failure("The model's address cannot be read.")
 	}
@@ -103,7 +127,10 @@ func (c Config) post(ctx context.Context, sent chat) ([]byte, error) {
 	if c.key() != "" {
 		request.Header.Set("Authorization", "Bearer "+c.key())
 	}
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := retryablehttp.Client{
+		HTTPClient: &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
+		RetryMax:   mostTries - 1, CheckRetry: askedToWait, Backoff: retryablehttp.DefaultBackoff, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, failure("The connection to the model's server failed.")
@@ -120,6 +147,16 @@ func (c Config) post(ctx context.Context, sent chat) ([]byte, error) {
 		return nil, failure("The model's reply is longer than 256 KiB.")
 	}
 	return body, nil
+}
+
+// askedToWait allows another try only after a 429, which costs nothing, whose Retry-After leaves half the time for the answer.
+func askedToWait(ctx context.Context, response *http.Response, _ error) (bool, error) {
+	if response == nil || response.StatusCode != http.StatusTooManyRequests {
+		return false, nil
+	}
+	deadline, _ := ctx.Deadline()
+	wait := retryafter.Parse(response.Header.Get("Retry-After"), time.Now())
+	return wait > 0 && wait < time.Until(deadline)/2, nil
 }
 
 func meaning(status int) string {

@@ -74,17 +74,34 @@ func read(content, key string) (*Draft, error) {
 
 func unprintable(r rune) bool { return unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r) }
 
-// unwrapped takes off what models put around JSON, however they are asked: their reasoning, and a code fence.
+// unwrapped takes off what models put around JSON, however they are asked: their reasoning, sentences, and a code fence.
+// It never returns a part of the reasoning, which may hold a draft that the model then dropped.
 func unwrapped(content string) string {
 	content = strings.TrimSpace(content)
-	if strings.HasPrefix(content, "<think>") {
-		_, content, _ = strings.Cut(content, "</think>")
-		content = strings.TrimSpace(content)
+	if json.Valid([]byte(content)) {
+		return content
 	}
-	if strings.HasPrefix(content, "```") {
-		_, content, _ = strings.Cut(strings.TrimSuffix(content, "```"), "\n")
+	// Some servers put the opening tag in the prompt, so the reply has only the closing one.
+	_, answer, closed := strings.Cut(content, "</think>")
+	if closed && !strings.HasPrefix(content, "```") || strings.HasPrefix(content, "<think>") {
+		content = strings.TrimSpace(answer)
 	}
-	return content
+	if bare := braced(content); json.Valid([]byte(bare)) {
+		return bare
+	}
+	// The sentences around it have braces too.
+	_, fenced, _ := strings.Cut(content, "```")
+	fenced = fenced[:max(strings.LastIndex(fenced, "```"), 0)]
+	return braced(fenced)
+}
+
+// braced returns the text from the first opening brace to the last closing one.
+func braced(text string) string {
+	start, end := strings.Index(text, "{"), strings.LastIndex(text, "}")
+	if start < 0 || end < start {
+		return ""
+	}
+	return text[start : end+1]
 }
 
 func (d *Draft) texts() (all []string) {

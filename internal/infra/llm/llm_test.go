@@ -1,7 +1,12 @@
 package llm
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -13,6 +18,13 @@ const oneObligation = `{"obligations": [{"id": "totals", "statement": "Each orde
 func TestWhatModelsPutAroundJSONIsTakenOff(t *testing.T) {
 	for _, content := range []string{
 		oneObligation, "```json\r\n" + oneObligation + "\r\n```\n", "<think>Perhaps {}?</think>\n```\n" + oneObligation + "```",
+		"Here is the draft:\n\n```json\n" + oneObligation + "\n```\nShall I add more?",
+		"I took {orders} to mean all:\n```json\n" + oneObligation + "\n```\nNot {refunds}.",
+		"Here it is: " + oneObligation,
+		"Perhaps\n```\n" + strings.Replace(oneObligation, "totals", "dropped", 1) + "\n```\nNo.</think>\n\n" + oneObligation,
+		"</think>" + oneObligation,
+		"```\n" + strings.Replace(oneObligation, "its total", "</think>", 1) + "\n```",
+		strings.Replace(oneObligation, "its total", "</think> and ```", 1),
 	} {
 		if d, err := read(content, "total"); err != nil || len(d.Obligations) != 1 || d.Obligations[0].ID != "totals" {
 			t.Errorf("%q: got %+v, %v", content, d, err)
@@ -25,6 +37,8 @@ func TestRepliesThatAreRefused(t *testing.T) {
 	for _, c := range []struct{ content, want string }{
 		{"", "not the JSON"},
 		{"<think>" + oneObligation, "not the JSON"},
+		{"Perhaps " + oneObligation + "</think>I cannot say.", "not the JSON"},
+		{"```\n" + oneObligation + "\n```\nOr:\n```\n" + oneObligation + "\n```", "not the JSON"},
 		{oneObligation + oneObligation, "not the JSON"},
 		{`{"obligations": "totals"}`, "not the JSON"},
 		{"null", "no commitment"},
@@ -38,6 +52,49 @@ func TestRepliesThatAreRefused(t *testing.T) {
 	} {
 		if _, err := read(c.content, "sk-made-up"); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.60q: got %v, want %q", c.content, err, c.want)
+		}
+	}
+}
+
+func askModel(t *testing.T, answer http.HandlerFunc) (*Draft, error) {
+	model := httptest.NewServer(answer)
+	defer model.Close()
+	return Config{URL: model.URL, Model: "m", Timeout: duration.Duration(time.Minute)}.Ask(t.Context(), "Show the totals.")
+}
+
+func completionOf(content string) string {
+	return `{"choices": [{"message": {"content": ` + content + `}}]}`
+}
+
+func TestContentIsAStringOrAListOfParts(t *testing.T) {
+	text := func(words string) string { return `{"type": "text", "text": ` + strconv.Quote(words) + `}` }
+	thinking := `{"type": "thinking", "thinking": [` + text("Perhaps {}?") + `]}, {"type": "reasoning", "text": "Or {}?"}`
+	for content, sound := range map[string]bool{
+		strconv.Quote(oneObligation): true,
+		"[" + thinking + "," + text(oneObligation[:20]) + "," + text(oneObligation[20:]) + "]": true,
+		"[" + thinking + "]": false,
+		"null":               false,
+		"7":                  false,
+	} {
+		_, err := askModel(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, completionOf(content)) })
+		if (err == nil) != sound {
+			t.Errorf("%s: got %v", content, err)
+		}
+	}
+}
+
+func TestABusyModelIsAskedAgainOnlyIfItSaysWhen(t *testing.T) {
+	for after, wantCalls := range map[string]int32{"1": 2, "": 1, "3600": 1} {
+		var calls atomic.Int32
+		_, err := askModel(t, func(w http.ResponseWriter, _ *http.Request) {
+			if calls.Add(1) == 1 {
+				w.Header().Set("Retry-After", after)
+				w.WriteHeader(http.StatusTooManyRequests)
+			}
+			_, _ = io.WriteString(w, completionOf(strconv.Quote(oneObligation)))
+		})
+		if calls.Load() != wantCalls || (err == nil) != (wantCalls == 2) || err != nil && !strings.Contains(err.Error(), "429") {
+			t.Errorf("Retry-After %q: got %v after %d calls", after, err, calls.Load())
 		}
 	}
 }

@@ -3,10 +3,14 @@ package notify
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/wneessen/go-mail"
 )
+
+// noSuchMailbox has the enhanced status codes that blame the address. A bare 550 may be about the sender or the relay.
+var noSuchMailbox = []string{"5.1.1", "5.1.6", "5.1.10"}
 
 // Mail sends a message to one person. Its id is the same on every try, and settings is the address
 // of the page on which they can mute it.
@@ -24,7 +28,12 @@ func (c Config) Mail(ctx context.Context, id, to, settings string, m Message) er
 	}
 	refusal, refused := errors.AsType[*mail.SendError](err)
 	said, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "send failed: "), ", affected ") // the rest repeats the address and the id
-	return &Failure{Why: "The mail server did not take it: " + line(said, 300) + ".", Final: refused && refusal.ErrorCode() >= 500}
+	failure := &Failure{Why: "The mail server did not take it: " + line(said, 300) + ".", Final: refused && refusal.ErrorCode() >= 500}
+	if failure.Final && refusal.Reason == mail.ErrSMTPRcptTo && slices.Contains(noSuchMailbox, refusal.EnhancedStatusCode()) {
+		failure.Gone = true
+		failure.Why += " The address gets no more mail for 30 days, unless its owner signs in."
+	}
+	return failure
 }
 
 // TryMail connects to the mail server and signs in, as for a message, and sends none.
@@ -70,7 +79,9 @@ func (c Config) mailClient() (*mail.Client, error) {
 		options = append(options, mail.WithTLSPolicy(mail.NoTLS))
 	}
 	if c.SMTPUser != "" {
-		options = append(options, mail.WithSMTPAuth(mail.SMTPAuthAutoDiscover), mail.WithUsername(c.SMTPUser), mail.WithPassword(c.SMTPPassword))
+		// A password only ever goes over TLS. Servers often offer the other mechanisms and cannot check them for the account.
+		mechanisms := mail.WithOpportunisticSMTPAuth(mail.SMTPAuthPlain, mail.SMTPAuthLogin)
+		options = append(options, mechanisms, mail.WithUsername(c.SMTPUser), mail.WithPassword(c.SMTPPassword))
 	}
 	return mail.NewClient(host, options...)
 }

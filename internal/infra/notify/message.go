@@ -43,8 +43,10 @@ type Data struct {
 // Failure is a try that did not deliver. Its words hold no secret, so they can be logged and shown.
 type Failure struct {
 	Why string
-	// Final is set if trying again would not help, and Gone if the receiver wants no more at all.
+	// Final is set if trying again would not help, and Gone if no other message would arrive either.
 	Final, Gone bool
+	// RetryAfter is how long the receiver asked to be sent nothing.
+	RetryAfter time.Duration
 }
 
 func (f *Failure) Error() string { return f.Why }

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"assent/internal/base/retryafter"
 )
 
 // NewSecret returns a key for signing webhooks.
@@ -41,11 +43,11 @@ func (c Config) Webhook(ctx context.Context, id, target, secret string, m Messag
 	header.Set(webhooks.HeaderWebhookID, id)
 	header.Set(webhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	header.Set(webhooks.HeaderWebhookSignature, signature)
-	return c.post(ctx, target, header, body)
+	return c.post(ctx, target, header, body, webhookRefusal)
 }
 
 // post follows no redirect and uses no proxy, so the address that the guard saw is the only one reached.
-func (c Config) post(ctx context.Context, target string, header http.Header, body []byte) error {
+func (c Config) post(ctx context.Context, target string, header http.Header, body []byte, refusal func(status int) *Failure) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, target, bytes.NewReader(body))
 	if err != nil {
 		return &Failure{Why: "The address cannot be read.", Final: true}
@@ -63,9 +65,17 @@ func (c Config) post(ctx context.Context, target string, header http.Header, bod
 		return unreached(err)
 	}
 	_ = response.Body.Close() // it is never read, since it could repeat the address
-	switch status := response.StatusCode; {
-	case status/100 == 2:
+	if response.StatusCode/100 == 2 {
 		return nil
+	}
+	failure := refusal(response.StatusCode)
+	failure.RetryAfter = retryafter.Parse(response.Header.Get("Retry-After"), time.Now())
+	return failure
+}
+
+// webhookRefusal follows Standard Webhooks, where all but 410 is tried again.
+func webhookRefusal(status int) *Failure {
+	switch {
 	case status == http.StatusGone:
 		return &Failure{Why: "The receiver answered 410, so the channel is stopped.", Final: true, Gone: true}
 	case status/100 == 3:

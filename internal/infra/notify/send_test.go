@@ -38,10 +38,24 @@ type account struct {
 func (*account) Reset()                               {}
 func (*account) Logout() error                        { return nil }
 func (*account) Mail(string, *smtp.MailOptions) error { return nil }
-func (*account) Rcpt(string, *smtp.RcptOptions) error { return nil }
-func (*account) AuthMechanisms() []string             { return []string{sasl.Plain} }
+func (*account) AuthMechanisms() []string             { return []string{"NTLM", "CRAM-MD5", sasl.Plain} }
 
-func (a *account) Auth(string) (sasl.Server, error) {
+// Rcpt refuses an address whose name is a key of refusals.
+func (*account) Rcpt(to string, _ *smtp.RcptOptions) error {
+	name, _, _ := strings.Cut(to, "@")
+	return refusals[name]
+}
+
+var refusals = map[string]error{
+	"unknown": &smtp.SMTPError{Code: 550, EnhancedCode: smtp.EnhancedCode{5, 1, 1}, Message: "No such user"},
+	"relayed": &smtp.SMTPError{Code: 550, EnhancedCode: smtp.EnhancedCode{5, 7, 1}, Message: "Relaying denied"},
+	"later":   &smtp.SMTPError{Code: 450, EnhancedCode: smtp.EnhancedCode{4, 1, 1}, Message: "Not yet verified"},
+}
+
+func (a *account) Auth(mechanism string) (sasl.Server, error) {
+	if mechanism != sasl.Plain {
+		return nil, smtp.ErrAuthFailed
+	}
 	return sasl.NewPlainServer(func(_, user, password string) error {
 		a.known = user == "ada" && password == "hush"
 		if !a.known {
@@ -92,6 +106,24 @@ func TestMailIsEncryptedOrNotSent(t *testing.T) {
 		}
 		if c.refusal != "" && (err == nil || taken.Load() != 0 || !strings.Contains(err.Error(), c.refusal) || strings.Contains(err.Error(), "hush")) {
 			t.Errorf("%+v: got %v, and %d letters", c, err, taken.Load())
+		}
+	}
+}
+
+func TestAnAddressIsGoneOnlyIfTheServerBlamesIt(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &account{}, nil }))
+	go func() { _ = server.Serve(listener) }() // it ends when it is closed
+	t.Cleanup(func() { _ = server.Close() })
+
+	config := Config{SMTPServer: listener.Addr().String(), SMTPFrom: "assent@example.test", SMTPTLS: "none"}
+	for name, want := range map[string]Failure{"unknown": {Final: true, Gone: true}, "relayed": {Final: true}, "later": {}} {
+		got, failed := errors.AsType[*Failure](config.Mail(t.Context(), "msg_1", name+"@example.test", "https://assent.example.test/n", about("Hello")))
+		if !failed || got.Final != want.Final || got.Gone != want.Gone {
+			t.Errorf("%s: got %#v", name, got)
 		}
 	}
 }

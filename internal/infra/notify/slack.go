@@ -35,7 +35,21 @@ func (c Config) Slack(ctx context.Context, target string, m Message) error {
 	if err != nil {
 		return err
 	}
-	return c.post(ctx, target, http.Header{}, body)
+	return c.post(ctx, target, http.Header{}, body, slackRefusal)
+}
+
+// slackRefusal adds the answers that Slack documents as lasting.
+func slackRefusal(status int) *Failure {
+	switch status {
+	case http.StatusNotFound:
+		return &Failure{Why: "Slack answered 404: the webhook or its channel was removed, so this channel is stopped.", Final: true, Gone: true}
+	case http.StatusForbidden:
+		return &Failure{Why: "Slack answered 403: the webhook was revoked, or may not post there.", Final: true}
+	case http.StatusBadRequest:
+		return &Failure{Why: "Slack answered 400: it does not take this message.", Final: true}
+	default:
+		return webhookRefusal(status)
+	}
 }
 
 // forSlack puts users' text in plain blocks, which have no mentions, links or formatting.

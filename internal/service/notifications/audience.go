@@ -68,6 +68,10 @@ func (o Ops) people(ctx context.Context, tx *service.Tx) (people []member, err e
 		return nil, err
 	}
 	muted, err := tx.Q.ListMutes(ctx, tx.Key)
+	if err != nil {
+		return nil, err
+	}
+	gone, err := tx.Q.ListGoneAddresses(ctx, tx.Key)
 	taken := map[string]bool{}
 	for _, person := range identities {
 		m, address := member{caller: service.Caller{Person: &person}}, addressOf(&person)
@@ -75,7 +79,7 @@ func (o Ops) people(ctx context.Context, tx *service.Tx) (people []member, err e
 		if len(m.rights) == 0 || taken[address] {
 			continue
 		}
-		if o.Notify.Mails() && !slices.Contains(muted, address) {
+		if o.Notify.Mails() && !slices.Contains(muted, address) && !slices.Contains(gone, address) {
 			m.address = address
 		}
 		people, taken[address] = append(people, m), address != ""

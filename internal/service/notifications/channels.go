@@ -102,7 +102,7 @@ func (o Ops) TestChannel(ctx context.Context, caller service.Caller, in api.ByID
 			return api.Channel{}, err
 		}
 		if channel.Stopped {
-			return api.Channel{}, problem.New(problem.Conflict, "This channel's receiver asked for no more. Remove it, and add it again.")
+			return api.Channel{}, problem.New(problem.Conflict, "This channel is stopped, since its address is gone. Remove it, and add it again.")
 		}
 		test := notify.Message{Type: notify.Test, At: tx.Now, Data: notify.Data{
 			Title: "A test from Assent", Detail: tx.Member.Name + " is checking this channel. There is nothing to do.", URL: tx.URL("notifications"),

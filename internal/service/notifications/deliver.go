@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/riverqueue/river"
 
 	"assent/db"
 	"assent/internal/api"
@@ -22,7 +23,7 @@ func (n needless) Error() string { return string(n) }
 
 const (
 	dealtWith needless = "It was dealt with before it could be sent."
-	unreached needless = "They have muted this project, or no longer have a role in it."
+	unreached needless = "They have muted this project or no longer have a role in it, or their address is gone."
 	noChannel needless = "The channel was removed or stopped."
 )
 
@@ -36,21 +37,52 @@ func (o Ops) Deliver(ctx context.Context, id string, last bool) error {
 		return err
 	}
 	tried := o.send(ctx, d)
+	if snooze, ok := errors.AsType[*river.JobSnoozeError](tried); ok {
+		return snooze
+	}
 	// What was sent is logged even if the server is stopping, or it would be sent again.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
+	if failure, failed := errors.AsType[*notify.Failure](tried); failed {
+		if err := o.heed(ctx, d, failure); err != nil {
+			return err
+		}
+	}
 	status, outcome := judge(tried, last)
 	if err := q.UpdateDelivery(ctx, string(status), outcome, id); err != nil {
 		return err
 	}
-	failure, failed := errors.AsType[*notify.Failure](tried)
 	switch {
 	case status == api.Pending:
 		return tried
-	case failed && failure.Gone:
-		return q.DeleteChannelSecret(ctx, d.Recipient)
 	case status == api.Sent && !d.Reminder:
 		return o.PlanIn(ctx, d.Project, time.Duration(o.Notify.RemindAfter))
+	default:
+		return nil
+	}
+}
+
+// heed applies what a failure means for the other messages to its address: a pause, or no more of them.
+// It adds to the failure if it stops a channel for having failed too long.
+func (o Ops) heed(ctx context.Context, d db.Delivery, failure *notify.Failure) error {
+	q, toChannel := o.Queries(), d.Medium != record.Email
+	if toChannel && !failure.Gone && d.Attempts+1 >= mostAttempts {
+		dead, err := q.HasFailedForAWeek(ctx, d.Recipient)
+		if err != nil {
+			return err
+		}
+		if dead {
+			failure.Final, failure.Gone = true, true
+			failure.Why += " Nothing has arrived for over a week, so the channel is stopped."
+		}
+	}
+	switch {
+	case failure.Gone && toChannel:
+		return errors.Join(q.MarkGone(ctx, d.ID), q.DeleteChannelSecret(ctx, d.Recipient))
+	case failure.Gone:
+		return q.MarkGone(ctx, d.ID)
+	case failure.RetryAfter > 0:
+		return q.PauseChannel(ctx, min(failure.RetryAfter, longestPause).Seconds(), d.Recipient)
 	default:
 		return nil
 	}
@@ -99,6 +131,9 @@ func (o Ops) send(ctx context.Context, d db.Delivery) error {
 		return err
 	}
 	if err := o.stillWaits(ctx, d, append([]member{{caller: service.System()}}, a.members...)...); err != nil {
+		return err
+	}
+	if err := o.takeTurn(ctx, d); err != nil {
 		return err
 	}
 	if d.Medium == record.Slack {
