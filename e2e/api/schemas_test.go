@@ -40,7 +40,7 @@ func published(t *testing.T, name string) func([]byte) error {
 func TestSchemasTakeTheDocsExamples(t *testing.T) {
 	t.Parallel()
 	var examples []string
-	for _, pattern := range []string{"../../docs/*/*.md", "../../docs/examples/*", "../../internal/server/demo/contracts/*", "../../.assent/contracts/*"} {
+	for _, pattern := range []string{"../../docs/*/*.md", "../../docs/examples/*.*", "../../internal/server/demo/contracts/*", "../../.assent/contracts/*"} {
 		files, err := filepath.Glob(pattern)
 		NoError(t, err)
 		for _, file := range files {

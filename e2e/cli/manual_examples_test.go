@@ -22,8 +22,8 @@ func manualExamples() map[string][]example {
 			{starts: "make demo", notRun: "One serves until it is stopped, and the other runs this test."},
 			{starts: "make install", notRun: installed},
 			{starts: "assent init", notRun: walkedThrough},
-			{starts: "ASSENT_TOKEN=the-ci-token assent test", notRun: walkedThrough},
 		},
+		"docs/start/tutorial.md": tutorialExamples(),
 		"docs/operate/access.md": {{starts: "assent init", notRun: "It waits for a person to confirm a code, which the tests of init do."}},
 		"docs/operate/back-up.md": {
 			{starts: "assent backup", given: aReachableFolder, says: []string{"Wrote assent.backup"}},

@@ -68,9 +68,10 @@ func TestTheManualsTablesAreWhole(t *testing.T) {
 	rows := regexp.MustCompile("(?m)^\\| `--[^|]*").FindAllString(string(ContentOf(t, "../../docs/reference/server.md")), -1)
 	WantItems(t, "the flags in server.md", flagWord.FindAllString(strings.Join(rows, " "), -1), Pluck(serve.Flags, func(flag usage.Value) string { return flag.Names[0] })...)
 
-	manual := theManual(t)
-	for _, page := range manual[1:] {
-		WantTrue(t, "the README leads to "+page.path, strings.Contains(strings.Join(manual[0].links, " "), page.path))
+	index := readManualPage(t, "docs/README.md")
+	listed := Pluck(index.links, func(link string) string { return filepath.Join("docs", link) })
+	for _, page := range theManual(t)[1:] {
+		WantTrue(t, "the index leads to "+page.path, page.path == index.path || slices.Contains(listed, page.path))
 	}
 }
 

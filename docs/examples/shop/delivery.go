@@ -1,0 +1,5 @@
+package main
+
+func delivery(order int) int {
+	return 5
+}
