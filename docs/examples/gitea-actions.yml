@@ -13,8 +13,8 @@ concurrency:
 env:
   ASSENT_URL: https://assent.example.com
   ASSENT_PROJECT: shop
-  # Where you keep your build of the assent command, and its SHA-256.
-  DOWNLOAD: https://downloads.example.com/assent-linux-amd64
+  # Where you keep the archive that Assent's "make dist" made, and its checksum from SHA256SUMS.
+  DOWNLOAD: https://downloads.example.com/assent-1.0.0-linux-amd64.tar.gz
   DOWNLOAD_SHA256: replace-with-its-checksum
 
 jobs:
@@ -27,11 +27,11 @@ jobs:
           ref: ${{ github.event.pull_request.head.sha || github.sha }}
       - name: Install assent
         run: |
-          mkdir "$RUNNER_TEMP/bin"
-          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/bin/assent" "$DOWNLOAD"
-          echo "$DOWNLOAD_SHA256  $RUNNER_TEMP/bin/assent" | sha256sum --check
-          chmod +x "$RUNNER_TEMP/bin/assent"
-          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+          cd "$(mktemp -d "$RUNNER_TEMP/assent.XXXXXX")"
+          curl --fail --silent --show-error --location --output assent.tar.gz "$DOWNLOAD"
+          echo "$DOWNLOAD_SHA256  assent.tar.gz" | sha256sum --check
+          tar -xzf assent.tar.gz --strip-components=1
+          pwd >> "$GITHUB_PATH"
       - run: assent test --output run.zip -- make test
       - run: make shop.tar.gz
       - uses: actions/upload-artifact@v3
@@ -69,11 +69,11 @@ jobs:
           path: built
       - name: Install assent
         run: |
-          mkdir "$RUNNER_TEMP/bin"
-          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/bin/assent" "$DOWNLOAD"
-          echo "$DOWNLOAD_SHA256  $RUNNER_TEMP/bin/assent" | sha256sum --check
-          chmod +x "$RUNNER_TEMP/bin/assent"
-          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+          cd "$(mktemp -d "$RUNNER_TEMP/assent.XXXXXX")"
+          curl --fail --silent --show-error --location --output assent.tar.gz "$DOWNLOAD"
+          echo "$DOWNLOAD_SHA256  assent.tar.gz" | sha256sum --check
+          tar -xzf assent.tar.gz --strip-components=1
+          pwd >> "$GITHUB_PATH"
       - name: Post the test run
         run: assent evidence add built/run.zip
       # Where Assent posts the status, that holds the merge and turns by itself, so a hold does not fail the job.
@@ -107,11 +107,11 @@ jobs:
           path: built
       - name: Install assent
         run: |
-          mkdir "$RUNNER_TEMP/bin"
-          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/bin/assent" "$DOWNLOAD"
-          echo "$DOWNLOAD_SHA256  $RUNNER_TEMP/bin/assent" | sha256sum --check
-          chmod +x "$RUNNER_TEMP/bin/assent"
-          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+          cd "$(mktemp -d "$RUNNER_TEMP/assent.XXXXXX")"
+          curl --fail --silent --show-error --location --output assent.tar.gz "$DOWNLOAD"
+          echo "$DOWNLOAD_SHA256  assent.tar.gz" | sha256sum --check
+          tar -xzf assent.tar.gz --strip-components=1
+          pwd >> "$GITHUB_PATH"
       - name: Deploy, if it is still the release
         run: |
           sum=$(sha256sum built/shop.tar.gz)

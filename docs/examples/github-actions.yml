@@ -17,8 +17,8 @@ permissions:
 env:
   ASSENT_URL: https://assent.example.com
   ASSENT_PROJECT: shop
-  # Where you keep your build of the assent command, and its SHA-256.
-  DOWNLOAD: https://downloads.example.com/assent-linux-amd64
+  # Where you keep the archive that Assent's "make dist" made, and its checksum from SHA256SUMS.
+  DOWNLOAD: https://downloads.example.com/assent-1.0.0-linux-amd64.tar.gz
   DOWNLOAD_SHA256: replace-with-its-checksum
 
 jobs:
@@ -32,11 +32,11 @@ jobs:
       - &install
         name: Install assent
         run: |
-          mkdir "$RUNNER_TEMP/bin"
-          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/bin/assent" "$DOWNLOAD"
-          echo "$DOWNLOAD_SHA256  $RUNNER_TEMP/bin/assent" | sha256sum --check
-          chmod +x "$RUNNER_TEMP/bin/assent"
-          echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+          cd "$(mktemp -d "$RUNNER_TEMP/assent.XXXXXX")"
+          curl --fail --silent --show-error --location --output assent.tar.gz "$DOWNLOAD"
+          echo "$DOWNLOAD_SHA256  assent.tar.gz" | sha256sum --check
+          tar -xzf assent.tar.gz --strip-components=1
+          pwd >> "$GITHUB_PATH"
       - run: assent test --output run.zip -- make test
       - run: make shop.tar.gz
       - uses: actions/upload-artifact@v4

@@ -7,16 +7,18 @@ workflow:
 variables:
   ASSENT_URL: https://assent.example.com
   ASSENT_PROJECT: shop
-  # Where you keep your build of the assent command, and its SHA-256.
-  DOWNLOAD: https://downloads.example.com/assent-linux-amd64
+  # Where you keep the archive that Assent's "make dist" made, and its checksum from SHA256SUMS.
+  DOWNLOAD: https://downloads.example.com/assent-1.0.0-linux-amd64.tar.gz
   DOWNLOAD_SHA256: replace-with-its-checksum
 
 default:
   image: buildpack-deps:stable
   before_script:
-    - curl --fail --silent --show-error --location --output /usr/local/bin/assent "$DOWNLOAD"
-    - echo "$DOWNLOAD_SHA256  /usr/local/bin/assent" | sha256sum --check
-    - chmod +x /usr/local/bin/assent
+    - unpacked=$(mktemp -d)
+    - curl --fail --silent --show-error --location --output "$unpacked/assent.tar.gz" "$DOWNLOAD"
+    - echo "$DOWNLOAD_SHA256  $unpacked/assent.tar.gz" | sha256sum --check
+    - tar -xzf "$unpacked/assent.tar.gz" --strip-components=1 -C "$unpacked"
+    - export PATH="$unpacked:$PATH"
     # The status goes on the merge request's head, so check that, and not GitLab's trial merge.
     - if [ "$CI_MERGE_REQUEST_EVENT_TYPE" = merged_result ]; then git checkout --quiet --detach "$CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"; fi
 

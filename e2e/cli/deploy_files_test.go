@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"go.yaml.in/yaml/v3"
+
 	. "assent/e2e/harness"
 	"assent/internal/cli/usage"
 )
@@ -38,4 +40,25 @@ func TestTheDeploymentFilesUseWhatExists(t *testing.T) {
 	}
 	language := regexp.MustCompile(`(?m)^go (\d+\.\d+)`).FindSubmatch(ContentOf(t, "../../go.mod"))
 	WantText(t, "the Dockerfile", all, "FROM golang:"+string(language[1])+" ")
+}
+
+func TestTheComposeFilePassesEverySetting(t *testing.T) {
+	t.Parallel()
+	var compose struct {
+		Services map[string]struct {
+			EnvFile     []struct{ Path string } `yaml:"env_file"`
+			Environment map[string]string
+		}
+	}
+	NoError(t, yaml.Unmarshal(ContentOf(t, "../../docs/deploy/compose.yaml"), &compose))
+	server := compose.Services["assent"]
+	WantEqual(t, "the file that it passes on", TheOnly(t, server.EnvFile).Path, ".env")
+	var overridden []string
+	for name, value := range server.Environment {
+		if value != "" && !strings.HasPrefix(value, "${"+name) {
+			overridden = append(overridden, name)
+		}
+	}
+	slices.Sort(overridden)
+	WantList(t, "what that file cannot set", overridden, "ASSENT_DATABASE_URL", "ASSENT_LISTEN", "PGPASSWORD")
 }

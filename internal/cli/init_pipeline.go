@@ -86,7 +86,7 @@ func (s *setup) writePipeline(ctx context.Context, project api.Project, wanted b
 		return inFile(name, err)
 	}
 	s.console.say("Wrote %s, which tests with %q. Its jobs must be able to reach %s. Before you commit it:", name, tool.Command, s.url)
-	s.console.say("  Set DOWNLOAD and DOWNLOAD_SHA256 in it, to where you keep the assent command for Linux.")
+	s.console.say("  Set DOWNLOAD and DOWNLOAD_SHA256 in it, to where you keep Assent's archive for Linux, and its checksum.")
 	if tool.ToDo != "" {
 		s.console.say("  %s", tool.ToDo)
 	}
