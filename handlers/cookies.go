@@ -40,6 +40,11 @@ func (c *cookies) get(r *http.Request, name string) []string {
 	return texts
 }
 
+// has reports whether the browser sent a cookie, even one that is too old for get.
+func (c *cookies) has(r *http.Request, name string) bool {
+	return len(r.CookiesNamed(c.prefix+name)) > 0
+}
+
 func (c *cookies) set(w http.ResponseWriter, r *http.Request, name string, life time.Duration, texts ...string) error {
 	cookie, options := sessions.NewSession(c.store, c.prefix+name), *c.store.Options
 	options.MaxAge = int(life.Seconds())
@@ -49,7 +54,7 @@ func (c *cookies) set(w http.ResponseWriter, r *http.Request, name string, life 
 
 func (c *cookies) take(w http.ResponseWriter, r *http.Request, name string) []string {
 	texts := c.get(r, name)
-	if texts != nil {
+	if c.has(r, name) {
 		options := *c.store.Options
 		options.MaxAge = -1
 		http.SetCookie(w, sessions.NewCookie(c.prefix+name, "", &options))

@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"assent/internal/model/access"
 	"assent/internal/service"
 	"assent/web/account"
+	"assent/web/ui"
 )
 
 // CallbackPath is where the provider sends the browser back to.
@@ -21,6 +24,7 @@ const (
 	sessionCookie   = "session"
 	signedOutCookie = "signed_out"
 	loginLife       = 15 * time.Minute
+	signedOutLife   = 365 * 24 * time.Hour // a provider's own session can last for months
 )
 
 func (s *server) sessionSecret(r *http.Request) string {
@@ -61,10 +65,19 @@ func (s *server) startLogin(w http.ResponseWriter, r *http.Request, going string
 	login := auth.NewLogin()
 	// A cookie without a session means an idle timeout or a forced sign-out. Have the provider prompt, or it would
 	// sign them straight back in.
-	ended := s.cookies.get(r, signedOutCookie) != nil || s.cookies.get(r, sessionCookie) != nil
-	address, err := s.Provider.AuthURL(r.Context(), login, ended)
+	ended := s.cookies.has(r, signedOutCookie) || s.cookies.get(r, sessionCookie) != nil
+	login.AskAgain = ended && !r.URL.Query().Has("confirmed")
+	s.sendToProvider(w, r, login, going)
+}
+
+func (s *server) sendToProvider(w http.ResponseWriter, r *http.Request, login auth.Login, going string) {
+	kept, err := json.Marshal(login)
+	var address string
 	if err == nil {
-		err = s.cookies.set(w, r, loginCookie(login.State), loginLife, login.State, login.Nonce, login.Verifier, going)
+		address, err = s.Provider.AuthURL(r.Context(), login)
+	}
+	if err == nil {
+		err = s.cookies.set(w, r, loginCookie(login.State), loginLife, string(kept), going)
 	}
 	if err != nil {
 		s.failPage(w, r, err)
@@ -74,28 +87,46 @@ func (s *server) startLogin(w http.ResponseWriter, r *http.Request, going string
 }
 
 func (s *server) callback(w http.ResponseWriter, r *http.Request) {
-	going, err := s.finishLogin(w, r)
-	if err != nil {
-		s.failPage(w, r, err)
-		return
+	login, going, err := s.takeLogin(w, r)
+	if err == nil {
+		err = s.finishLogin(w, r, login)
 	}
-	http.Redirect(w, r, s.Service.BaseURL+going, http.StatusSeeOther)
+	switch notAsked, unconfirmed := errors.AsType[*auth.NotAskedError](err); {
+	case errors.Is(err, auth.ErrScopeRefused):
+		s.Log.Warn("the sign-in provider refused an optional scope, so people sign in without any. Allow it for Assent's client, or set --oidc-scopes")
+		again := auth.NewLogin()
+		again.AskAgain, again.BasicScopes = login.AskAgain, true
+		s.sendToProvider(w, r, again, going)
+	case unconfirmed:
+		page := account.IsThisYouPage(notAsked.Person.Name, notAsked.Person.Email, ui.SignInPath(going))
+		s.render(w, r, s.env(w, r, service.Caller{}, ""), http.StatusOK, page)
+	case err != nil:
+		s.failPage(w, r, err)
+	default:
+		http.Redirect(w, r, s.Service.BaseURL+going, http.StatusSeeOther)
+	}
 }
 
-func (s *server) finishLogin(w http.ResponseWriter, r *http.Request) (going string, err error) {
+// takeLogin returns the sign-in that a callback belongs to, and where the browser was going.
+func (s *server) takeLogin(w http.ResponseWriter, r *http.Request) (login auth.Login, going string, err error) {
 	if err := s.limit(w, r, service.Caller{}, nil); err != nil {
-		return "", err
+		return login, "", err
 	}
 	kept := s.cookies.take(w, r, loginCookie(r.URL.Query().Get("state")))
-	if len(kept) != 4 {
-		return "", problem.New(problem.Unauthenticated, "This sign-in took too long, or was begun in another browser. Sign in again.")
+	if len(kept) != 2 {
+		return login, "", problem.New(problem.Unauthenticated, "This sign-in took too long, or was begun in another browser. Sign in again.")
 	}
-	person, err := s.Provider.Exchange(r.Context(), auth.Login{State: kept[0], Nonce: kept[1], Verifier: kept[2]}, r.URL.Query())
+	err = json.Unmarshal([]byte(kept[0]), &login)
+	return login, kept[1], err
+}
+
+func (s *server) finishLogin(w http.ResponseWriter, r *http.Request, login auth.Login) error {
+	person, err := s.Provider.Exchange(r.Context(), login, r.URL.Query())
 	if err != nil {
-		return "", err
+		return err
 	}
 	s.cookies.take(w, r, returnCookie)
-	return kept[3], s.startSession(w, r, person)
+	return s.startSession(w, r, person)
 }
 
 // startSession signs a browser in, in place of any session that it had.
@@ -142,7 +173,7 @@ func (s *server) logout(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		s.cookies.take(w, r, sessionCookie)
 		s.cookies.take(w, r, returnCookie) // whoever signs in next starts in their own inbox
-		err = s.cookies.set(w, r, signedOutCookie, service.SessionLife, "yes")
+		err = s.cookies.set(w, r, signedOutCookie, signedOutLife, "yes")
 	}
 	if err != nil {
 		s.failPage(w, r, err)

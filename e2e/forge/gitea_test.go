@@ -207,4 +207,9 @@ func peopleSignInThroughGitea(t *testing.T, g *giteaServer) {
 	admin.Post("/projects/shop/grants", url.Values{"claims[groups]": {organization + ":release"}, "role": {"reviewer"}}).Follow().Answers(http.StatusOK)
 	enter(rosa).Open("/projects/shop").Answers(http.StatusOK)
 	enter(arun).Open("/projects/shop").Answers(http.StatusNotFound)
+
+	// Gitea never asks again, so Assent does.
+	admin.Open("/me").Form("/auth/logout").Submit().Answers(http.StatusSeeOther)
+	admin.Open("/me").Follow().Says("Is this you?", forgetest.Email(olivia))
+	admin.Open("/auth/login?return=/projects/shop&confirmed").Follow().Answers(http.StatusOK).Says("Sign out")
 }

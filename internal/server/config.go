@@ -23,6 +23,7 @@ type Config struct {
 	OIDCIssuer       string            `name:"oidc-issuer" env:"ASSENT_OIDC_ISSUER" placeholder:"URL" help:"The sign-in provider. Without one, a built-in provider lets anyone on this computer be anyone."`
 	OIDCClientID     string            `name:"oidc-client-id" env:"ASSENT_OIDC_CLIENT_ID" placeholder:"ID" help:"The server's client id at the provider."`
 	OIDCClientSecret string            `name:"oidc-client-secret" env:"ASSENT_OIDC_CLIENT_SECRET" placeholder:"SECRET" help:"The server's client secret at the provider."`
+	OIDCScopes       string            `name:"oidc-scopes" env:"ASSENT_OIDC_SCOPES" placeholder:"SCOPES" help:"The scopes to ask the provider for, separated by spaces or commas. The default is openid, email, profile and, if it lists that, groups."`
 	OIDCTrustEmail   bool              `name:"oidc-trust-email" env:"ASSENT_OIDC_TRUST_EMAIL" help:"Take the provider's emails as verified, even if it does not say so."`
 	Admin            []string          `env:"ASSENT_ADMIN" placeholder:"EMAIL" help:"Someone who may create projects, and is an admin in all. Repeat it for more."`
 	WorkloadIssuer   []string          `env:"ASSENT_WORKLOAD_ISSUER" placeholder:"URL" help:"An issuer of CI jobs' tokens, such as https://token.actions.githubusercontent.com or https://gitlab.com. Repeat it for more."`

@@ -45,7 +45,7 @@ func newSignIn(c Config, baseURL string) (s signIn, err error) {
 	s.admins = slices.Clone(c.Admin)
 	client := auth.Config{
 		Issuer: c.OIDCIssuer, ClientID: c.OIDCClientID, ClientSecret: c.OIDCClientSecret,
-		RedirectURL: baseURL + handlers.CallbackPath, TrustEmail: c.OIDCTrustEmail,
+		RedirectURL: baseURL + handlers.CallbackPath, Scopes: c.OIDCScopes, TrustEmail: c.OIDCTrustEmail,
 	}
 	if c.OIDCIssuer == "" {
 		if len(s.admins) == 0 && !c.Demo {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"assent/internal/model/access"
 )
@@ -42,6 +43,17 @@ func (c claims) says(name string) bool {
 	return c[name] == true || strings.EqualFold(c.text(name), "true")
 }
 
+// domainVerified reads Entra's claim that the email's domain belongs to the person's tenant, which can also be 1 or "1".
+func (c claims) domainVerified() bool {
+	return c.says("xms_edov") || c["xms_edov"] == "1" || c["xms_edov"] == json.Number("1")
+}
+
+func (c claims) time(name string) (_ time.Time, ok bool) {
+	number, _ := c[name].(json.Number)
+	seconds, err := number.Float64()
+	return time.Unix(int64(seconds), 0), err == nil
+}
+
 func (c claims) email() string { return strings.TrimSpace(c.text("email")) }
 
 // fillFrom adds the claims that c lacks. A verified flag counts only for the email it came with.
@@ -74,7 +86,7 @@ func (c claims) flat() map[string][]string {
 func (p *Provider) identity(c claims) access.Identity {
 	verified := c.says("email_verified")
 	if c["email_verified"] == nil {
-		verified = c.says("xms_edov") // Entra's claim that the email's domain belongs to the person's tenant
+		verified = c.domainVerified()
 	}
 	return access.Identity{
 		Issuer:        p.Issuer(),

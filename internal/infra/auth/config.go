@@ -16,6 +16,8 @@ type Config struct {
 	ClientID     string
 	ClientSecret string
 	RedirectURL  string
+	// Scopes, separated by spaces or commas, replace the default ones.
+	Scopes string
 	// TrustEmail counts every email from this provider as verified.
 	TrustEmail bool
 	// IssuerName is what identities and grants call this issuer. Empty means Issuer.

@@ -83,7 +83,7 @@ func (f *fixture) callback(authURL, claims string) url.Values {
 
 func (f *fixture) signIn(claims string) (access.Identity, error) {
 	login := auth.NewLogin()
-	authURL, err := f.client.AuthURL(f.t.Context(), login, false)
+	authURL, err := f.client.AuthURL(f.t.Context(), login)
 	if err != nil {
 		return access.Identity{}, err
 	}

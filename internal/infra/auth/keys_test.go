@@ -10,6 +10,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	"golang.org/x/oauth2"
+
 	"assent/internal/infra/auth/internal/issuer"
 )
 
@@ -119,7 +121,11 @@ func TestUnknownKeysCostOneFetchASecondAndDelayNoKnownOne(t *testing.T) {
 }
 
 func TestGoogleIsAskedInItsOwnWay(t *testing.T) {
-	if google, other := promptOf("https://accounts.google.com"), promptOf("https://example.okta.com"); google != "select_account" || other != "login" {
-		t.Errorf("got %s and %s", google, other)
+	var client oauth2.Config
+	if address := client.AuthCodeURL("", askAgainOptions(google)...); address != "?client_id=&prompt=select_account&response_type=code" {
+		t.Errorf("got %s", address)
+	}
+	if p := (&Provider{cfg: Config{Issuer: google}}); !p.asked(NewLogin(), claims{}) {
+		t.Error("its account chooser does not count as asking")
 	}
 }

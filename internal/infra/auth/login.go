@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
+	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
@@ -20,44 +22,76 @@ const (
 	signInRefused = "The provider refused the sign-in. Try again, or ask whoever runs it for access."
 )
 
-// Login holds the secrets of one browser sign-in, from AuthURL to Exchange. The caller ties it to
+// clockSlack allows for times in whole seconds, and for servers whose clocks differ a little.
+const clockSlack = 5 * time.Second
+
+// ErrScopeRefused is the cause of a failed sign-in that may succeed with Login.BasicScopes.
+var ErrScopeRefused = errors.New("the provider refused an optional scope")
+
+// NotAskedError is the cause of a failed sign-in with Login.AskAgain, whose token does not show that the
+// provider asked who is there.
+type NotAskedError struct{ Person access.Identity }
+
+func (*NotAskedError) Error() string { return "auth_time is missing, or from before this sign-in" }
+
+// Login holds the secrets and options of one browser sign-in, from AuthURL to Exchange. The caller ties it to
 // that browser and uses it once.
 type Login struct {
 	State    string
 	Nonce    string
 	Verifier string
+	Started  time.Time
+	// AskAgain has the provider ask who is there, even if it still remembers.
+	AskAgain bool
+	// BasicScopes leaves out the optional scopes.
+	BasicScopes bool
 }
 
 // NewLogin returns fresh random secrets.
 func NewLogin() Login {
-	return Login{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier()}
+	return Login{State: rand.Text(), Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(), Started: time.Now()}
 }
 
-// AuthURL returns where to send the browser. With chooseAccount the provider is asked to prompt
-// even if it still remembers who was there.
-func (p *Provider) AuthURL(ctx context.Context, login Login, chooseAccount bool) (string, error) {
+// AuthURL returns where to send the browser.
+func (p *Provider) AuthURL(ctx context.Context, login Login) (string, error) {
 	found, err := p.discover(ctx)
 	if err != nil {
 		return "", err
 	}
 	options := []oauth2.AuthCodeOption{oidc.Nonce(login.Nonce), oauth2.S256ChallengeOption(login.Verifier)}
-	if chooseAccount {
-		options = append(options, oauth2.SetAuthURLParam("prompt", promptOf(p.cfg.Issuer)))
+	if login.AskAgain {
+		options = append(options, askAgainOptions(p.cfg.Issuer)...)
+	}
+	if login.BasicScopes {
+		options = append(options, oauth2.SetAuthURLParam("scope", strings.Join(basicOf(found.oauth.Scopes), " ")))
 	}
 	return found.oauth.AuthCodeURL(login.State, options...), nil
 }
 
-// promptOf is how to have a provider ask who is there. Google does not offer the standard's way.
-func promptOf(issuer string) string {
-	if issuer == "https://accounts.google.com" {
-		return "select_account"
+// google does not authenticate again on request, but always shows its account chooser.
+const google = "https://accounts.google.com"
+
+func askAgainOptions(issuer string) []oauth2.AuthCodeOption {
+	if issuer == google {
+		return []oauth2.AuthCodeOption{oauth2.SetAuthURLParam("prompt", "select_account")}
 	}
-	return "login"
+	return []oauth2.AuthCodeOption{oauth2.SetAuthURLParam("prompt", "login"), oauth2.SetAuthURLParam("max_age", "0")}
+}
+
+// asked reports whether the person authenticated during this sign-in. It compares two of the provider's own
+// times, so its clock need not agree with ours.
+func (p *Provider) asked(login Login, token claims) bool {
+	if p.cfg.Issuer == google {
+		return true
+	}
+	authenticated, known := token.time("auth_time")
+	issued, dated := token.time("iat")
+	return known && dated && issued.Sub(authenticated) <= time.Since(login.Started)+clockSlack
 }
 
 // Exchange finishes a sign-in, given the query with which the provider sent the browser back.
 func (p *Provider) Exchange(ctx context.Context, login Login, callback url.Values) (access.Identity, error) {
-	if err := p.checkCallback(login, callback); err != nil {
+	if err := p.checkCallback(ctx, login, callback); err != nil {
 		return access.Identity{}, err
 	}
 	found, err := p.discover(ctx)
@@ -80,16 +114,20 @@ func (p *Provider) Exchange(ctx context.Context, login Login, callback url.Value
 	if !sameSecret(login.Nonce, person.text("nonce")) {
 		return access.Identity{}, unauthenticated(notThisSignIn, errors.New("the nonce differs"))
 	}
+	asked := p.asked(login, person)
 	if found.provider.UserInfoEndpoint() != "" {
 		if err := found.addUserinfo(ctx, tokens, person); err != nil {
 			return access.Identity{}, err
 		}
 	}
+	if login.AskAgain && !asked {
+		return access.Identity{}, unauthenticated("The provider may not have asked who you are. Sign out there, and sign in again.", &NotAskedError{Person: p.identity(person)})
+	}
 	return p.identity(person), nil
 }
 
 // checkCallback checks the provider's callback. It never quotes the query in an error, since anyone can craft that link.
-func (p *Provider) checkCallback(login Login, callback url.Values) error {
+func (p *Provider) checkCallback(ctx context.Context, login Login, callback url.Values) error {
 	if !sameSecret(login.State, callback.Get("state")) {
 		return unauthenticated(notThisSignIn, errors.New("the state differs"))
 	}
@@ -100,6 +138,9 @@ func (p *Provider) checkCallback(login Login, callback url.Values) error {
 		cause := fmt.Errorf("the provider said %.200q: %.500q", code, callback.Get("error_description"))
 		if isOutage(code) {
 			return unavailable(cause)
+		}
+		if code == "invalid_scope" {
+			return p.scopeRefusal(ctx, login, cause)
 		}
 		return unauthenticated(signInRefused, cause)
 	}

@@ -1,11 +1,14 @@
 package auth_test
 
 import (
+	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"assent/internal/base/problem"
 	"assent/internal/infra/auth"
@@ -14,24 +17,64 @@ import (
 
 func TestAuthURL(t *testing.T) {
 	t.Parallel()
+	const groups = `{"scopes_supported": ["openid", "groups"]}`
 	for _, row := range []struct {
-		discovery     string
-		choose        bool
-		scope, prompt string
+		discovery, given      string
+		askAgain, basic       bool
+		scope, prompt, maxAge string
 	}{
-		{`{}`, false, "openid email profile", ""},
-		{`{"scopes_supported": null}`, true, "openid email profile", "login"},
-		{`{"scopes_supported": ["openid", "groups"]}`, false, "openid email profile groups", ""},
+		{discovery: `{}`, scope: "openid email profile"},
+		{discovery: `{"scopes_supported": null}`, askAgain: true, scope: "openid email profile", prompt: "login", maxAge: "0"},
+		{discovery: groups, scope: "openid email profile groups"},
+		{discovery: groups, basic: true, scope: "openid email profile"},
+		{discovery: groups, given: "openid email\n", scope: "openid email"},
+		{discovery: groups, given: "email, roles", scope: "openid email roles"},
+		{discovery: groups, given: "email,roles", basic: true, scope: "openid email"},
 	} {
-		f, login := start(t), auth.NewLogin()
+		f, login := start(t, func(cfg *auth.Config) { cfg.Scopes = row.given }), auth.NewLogin()
+		login.AskAgain, login.BasicScopes = row.askAgain, row.basic
 		f.advertise(row.discovery)
-		address := must(f.client.AuthURL(t.Context(), login, row.choose))
+		address := must(f.client.AuthURL(t.Context(), login))
 		query := must(url.Parse(address)).Query()
-		if query.Get("scope") != row.scope || query.Get("prompt") != row.prompt {
+		if query.Get("scope") != row.scope || query.Get("prompt") != row.prompt || query.Get("max_age") != row.maxAge {
 			t.Errorf("%+v: got %s", row, address)
 		}
 		if strings.Contains(address, login.Verifier) || strings.Contains(address, f.ClientSecret) {
 			t.Errorf("%s holds a secret", address)
+		}
+	}
+}
+
+func TestARefusedScopeIsWorthOneMoreTryIfItWasOptional(t *testing.T) {
+	t.Parallel()
+	for _, row := range []struct {
+		scopes       string
+		basic, again bool
+	}{{"email groups", false, true}, {"email groups", true, false}, {"email profile", false, false}} {
+		f, login := start(t, func(cfg *auth.Config) { cfg.Scopes = row.scopes }), auth.NewLogin()
+		login.BasicScopes = row.basic
+		id, err := f.client.Exchange(t.Context(), login, url.Values{"state": {login.State}, "error": {"invalid_scope"}})
+		expect(t, id, err, problem.Unauthenticated)
+		if errors.Is(err, auth.ErrScopeRefused) != row.again || !strings.Contains(err.Error(), "--oidc-scopes") {
+			t.Errorf("%+v: got %v (%v)", row, err, errors.Unwrap(err))
+		}
+	}
+}
+
+func TestAskingAgainNeedsAFreshAuthTime(t *testing.T) {
+	t.Parallel()
+	f, issued := start(t), time.Now().Add(-time.Hour).Unix() // by a clock that is behind
+	for authTime, want := range map[string]problem.Code{
+		fmt.Sprint(issued): accepted, fmt.Sprint(issued - 50): accepted,
+		fmt.Sprint(issued - 900): problem.Unauthenticated, "null": problem.Unauthenticated, `"now"`: problem.Unauthenticated,
+	} {
+		login := auth.NewLogin()
+		login.AskAgain, login.Started = true, login.Started.Add(-time.Minute)
+		claims := fmt.Sprintf(`{"sub": "a", "iat": %d, "auth_time": %s}`, issued, authTime)
+		id, err := f.client.Exchange(t.Context(), login, f.callback(must(f.client.AuthURL(t.Context(), login)), claims))
+		expect(t, id, err, want)
+		if notAsked, ok := errors.AsType[*auth.NotAskedError](err); want != accepted && (!ok || notAsked.Person.Subject != "a") {
+			t.Errorf("%s: got %v", authTime, errors.Unwrap(err))
 		}
 	}
 }
@@ -58,7 +101,7 @@ func TestExchangeChecksTheCallback(t *testing.T) {
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			login := auth.NewLogin()
-			callback := f.callback(must(f.client.AuthURL(t.Context(), login, false)), `{"sub": "a"}`)
+			callback := f.callback(must(f.client.AuthURL(t.Context(), login)), `{"sub": "a"}`)
 			row.edit(&login, callback)
 			id, err := f.client.Exchange(t.Context(), login, callback)
 			expect(t, id, err, row.want)

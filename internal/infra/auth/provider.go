@@ -117,10 +117,6 @@ func (p *Provider) fetchDiscovery(ctx context.Context) (*discovery, error) {
 	if slices.Contains(metadata.AuthMethods, "client_secret_post") && !slices.Contains(metadata.AuthMethods, "client_secret_basic") {
 		endpoint.AuthStyle = oauth2.AuthStyleInParams
 	}
-	scopes := []string{oidc.ScopeOpenID, oidc.ScopeEmail, oidc.ScopeProfile}
-	if slices.Contains(metadata.Scopes, "groups") {
-		scopes = append(scopes, "groups")
-	}
 	return &discovery{
 		provider: provider,
 		keys:     &remoteKeys{address: metadata.KeysURL, client: p.client},
@@ -129,7 +125,7 @@ func (p *Provider) fetchDiscovery(ctx context.Context) (*discovery, error) {
 			ClientSecret: p.cfg.ClientSecret,
 			RedirectURL:  p.cfg.RedirectURL,
 			Endpoint:     endpoint,
-			Scopes:       scopes,
+			Scopes:       p.cfg.scopes(metadata.Scopes),
 		},
 	}, nil
 }

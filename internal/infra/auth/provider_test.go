@@ -121,7 +121,7 @@ func TestEndpointsMustBePrivate(t *testing.T) {
 	for _, endpoint := range []string{"authorization_endpoint", "token_endpoint", "jwks_uri", "userinfo_endpoint"} {
 		f := start(t)
 		f.advertise(`{"` + endpoint + `": "http://login.example/x"}`)
-		if _, err := f.client.AuthURL(t.Context(), auth.NewLogin(), false); !problem.Is(err, problem.Unavailable) {
+		if _, err := f.client.AuthURL(t.Context(), auth.NewLogin()); !problem.Is(err, problem.Unavailable) {
 			t.Errorf("a plain-http %s: got %v", endpoint, err)
 		}
 	}

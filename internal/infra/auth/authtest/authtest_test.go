@@ -40,7 +40,7 @@ func visit(t *testing.T, browser *http.Client, address string) *http.Request {
 func signIn(t *testing.T, client *auth.Provider, browser *http.Client) (access.Identity, error) {
 	t.Helper()
 	login := auth.NewLogin()
-	address, err := client.AuthURL(t.Context(), login, false)
+	address, err := client.AuthURL(t.Context(), login)
 	if err != nil {
 		t.Fatal(err)
 	}

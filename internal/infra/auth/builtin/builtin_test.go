@@ -42,7 +42,7 @@ func begin(t *testing.T) visit {
 	v := visit{provider: must(builtin.New(config(server.URL))), base: server.URL, login: auth.NewLogin()}
 	mux.Handle(builtin.Path+"/", v.provider)
 	v.client = must(auth.New(v.provider.Client()))
-	v.page = pageOf(t, v.serve(httptest.NewRequest(http.MethodGet, must(v.client.AuthURL(t.Context(), v.login, true)), nil)))
+	v.page = pageOf(t, v.serve(httptest.NewRequest(http.MethodGet, must(v.client.AuthURL(t.Context(), v.login)), nil)))
 	return v
 }
 

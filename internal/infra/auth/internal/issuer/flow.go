@@ -67,10 +67,10 @@ func (s *Server) Parse(values url.Values) (Request, error) {
 
 // Approve sends the browser back with a code, good once and briefly for an ID token with these claims.
 func (s *Server) Approve(w http.ResponseWriter, r *http.Request, request Request, claims Claims) {
-	withNonce := Claims{"nonce": request.params["nonce"]}
-	maps.Copy(withNonce, claims)
+	token := Claims{"nonce": request.params["nonce"], "auth_time": time.Now().Unix()}
+	maps.Copy(token, claims)
 	code := rand.Text()
-	if !s.keep(code, pending{request: request, claims: withNonce, expires: time.Now().Add(codeLifetime)}) {
+	if !s.keep(code, pending{request: request, claims: token, expires: time.Now().Add(codeLifetime)}) {
 		s.sendBack(w, r, request, "error", "temporarily_unavailable")
 		return
 	}
