@@ -110,3 +110,9 @@ func Down(err error) bool {
 	return connecting || network || pgconn.SafeToRetry(err) || errors.Is(err, io.ErrUnexpectedEOF) ||
 		errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, context.DeadlineExceeded)
 }
+
+// DiskFull reports whether PostgreSQL refused for lack of space.
+func DiskFull(err error) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && refusal.Code == "53100"
+}

@@ -33,6 +33,9 @@ func (s *server) identify(r *http.Request, find func(*http.Request) (service.Cal
 // run runs a route's operation in a slot of the limiter. The body is read before, or while the slot is yielded,
 // and the reply is sent after, so a slow client holds no slot.
 func (s *server) run(r *http.Request, route Route, caller service.Caller, from input) (out outcome, err error) {
+	if err := s.checkSpace(route); err != nil {
+		return out, err
+	}
 	err = s.withSlot(r, caller, from, func(ctx context.Context) (err error) {
 		if from.report != nil {
 			out, err = runReport(ctx, route, caller, from)

@@ -58,6 +58,8 @@ type Config struct {
 	Proxies Proxies
 	// Stopping is closed when the server should get no more requests.
 	Stopping <-chan struct{}
+	// DiskFull reports whether the database is out of space. It is nil if the server cannot see that disk.
+	DiskFull func() bool
 }
 
 type server struct {

@@ -22,7 +22,7 @@ func (s *server) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), 5*time.Second)
 	defer cancel()
 	if _, err := s.Service.Queries().Now(ctx); err != nil {
-		s.failAPI(w, r, databaseDown(err))
+		s.failAPI(w, r, s.databaseDown(err))
 		return
 	}
 	writeJSON(w, http.StatusOK, health{"ready"})

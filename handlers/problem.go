@@ -25,7 +25,10 @@ var statuses = map[problem.Code]int{
 	problem.Internal:        http.StatusInternalServerError,
 }
 
-func databaseDown(cause error) *problem.Error {
+func (s *server) databaseDown(cause error) *problem.Error {
+	if db.DiskFull(cause) || s.outOfSpace() {
+		return diskFull(cause)
+	}
 	return &problem.Error{Code: problem.Unavailable, Cause: cause,
 		Message: "Assent cannot reach its database just now, so it can give no answer. Try again in a moment."}
 }
@@ -37,7 +40,7 @@ func (s *server) problem(r *http.Request, err error) api.Problem {
 	switch {
 	case ok:
 	case db.Down(err), errors.Is(err, context.Canceled):
-		refusal = databaseDown(err)
+		refusal = s.databaseDown(err)
 	default:
 		refusal = &problem.Error{Code: problem.Internal, Cause: err,
 			Message: "Something went wrong in Assent itself. Its log says what; tell whoever runs it that the request was " + seen.ID + "."}

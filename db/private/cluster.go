@@ -42,17 +42,23 @@ func openCluster(ctx context.Context, dir string, log *slog.Logger) (*cluster, e
 			return nil, err
 		}
 	}
-	if err := c.account.mustOwn(c.path); err != nil {
-		return nil, err
-	}
-	// A restored copy is often more open than PostgreSQL accepts.
-	if err := os.Chmod(c.path, 0o700); err != nil {
-		return nil, unusable(dir, err)
-	}
-	if c.handle, err = claimCluster(ctx, c.path); err != nil {
+	if err := c.claim(ctx); err != nil {
 		return nil, err
 	}
 	return c, nil
+}
+
+// claim locks the cluster for a start of PostgreSQL.
+func (c *cluster) claim(ctx context.Context) (err error) {
+	if err := c.account.mustOwn(c.path); err != nil {
+		return err
+	}
+	// A restored copy is often more open than PostgreSQL accepts.
+	if err := os.Chmod(c.path, 0o700); err != nil {
+		return unusable(filepath.Dir(c.path), err)
+	}
+	c.handle, err = claimCluster(ctx, c.path)
+	return err
 }
 
 // findCluster changes nothing. The version is 0 if the cluster is yet to be made.

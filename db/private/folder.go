@@ -18,6 +18,8 @@ type Folder struct {
 	Major    int
 	// URL is set while a server runs in it.
 	URL string
+	// DiskFull is set if less than SpareMiB is free on its disk.
+	DiskFull bool
 }
 
 // Inspect refuses a data folder that Start would, unless that is for being in use. It starts and changes nothing.

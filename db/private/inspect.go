@@ -22,7 +22,7 @@ func inspectFolder(ctx context.Context, dir string) (Folder, error) {
 	if err != nil {
 		return Folder{}, err
 	}
-	found := Folder{Made: major != 0, Programs: c.programs.dir, Major: c.programs.major}
+	found := Folder{Made: major != 0, Programs: c.programs.dir, Major: c.programs.major, DiskFull: lowOnSpace(dir)}
 	if !found.Made {
 		return found, writable(dir)
 	}

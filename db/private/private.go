@@ -14,6 +14,10 @@ import (
 	"assent/internal/base/problem"
 )
 
+// SpareMiB is the space that callers should leave free. PostgreSQL crashes when its write-ahead log cannot
+// grow, and cannot recover, even for reading, until there is space again.
+const SpareMiB = 128
+
 // Options says where the database lives.
 type Options struct {
 	Dir string       // the data folder, made if missing; the cluster is its subfolder "postgres"
@@ -22,11 +26,11 @@ type Options struct {
 	Settings []string
 }
 
-// Server is a running PostgreSQL. It holds its data folder against other servers until Stop.
+// Server is a PostgreSQL that is started again whenever it dies. It holds its data folder against other servers until Stop.
 type Server struct {
-	url  string
-	done <-chan struct{}
-	stop func() error
+	url      string
+	diskFull func() bool
+	stop     func() error
 }
 
 // Start returns once PostgreSQL accepts connections, making the cluster first if there is none.
@@ -47,11 +51,11 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 // URL is a connection string for the database "assent", as a superuser. It is valid until Stop.
 func (s *Server) URL() string { return s.url }
 
-// Done is closed when PostgreSQL has exited, for whatever reason.
-func (s *Server) Done() <-chan struct{} { return s.done }
+// DiskFull reports whether less than SpareMiB is free on the cluster's disk, or PostgreSQL cannot start for lack of space.
+func (s *Server) DiskFull() bool { return s.diskFull() }
 
-// Stop ends open connections, shuts PostgreSQL down cleanly and waits for it. If PostgreSQL had already
-// failed, the error says how. Further calls return the same result.
+// Stop ends open connections, shuts PostgreSQL down cleanly and waits for it. If PostgreSQL was
+// not running, the error says why. Further calls return the same result.
 func (s *Server) Stop() error { return s.stop() }
 
 // DefaultDir is the data folder to use when none is named. It does not make the folder.

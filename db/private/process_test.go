@@ -154,13 +154,34 @@ func TestCtrlCReachesOnlyTheParent(t *testing.T) {
 	}
 }
 
-func TestCrashClosesDoneAndIsRecoveredFrom(t *testing.T) {
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); !holds(); time.Sleep(pollEvery) {
+		if time.Now().After(deadline) {
+			t.Fatal("it never happened that " + what)
+		}
+	}
+}
+
+// awaitRestart returns once a PostgreSQL other than the given process is ready.
+func awaitRestart(t *testing.T, dir string, old int) {
+	t.Helper()
+	eventually(t, "PostgreSQL ran again", func() bool {
+		state := (&cluster{path: filepath.Join(dir, clusterName)}).readPIDFile()
+		return state.status == "ready" && state.pid != strconv.Itoa(old)
+	})
+}
+
+func TestPostgreSQLIsStartedAgainHoweverItEnds(t *testing.T) {
 	t.Parallel()
 	dir := usedFolder(t)
 	server := started(t, dir)
 	remember(t, server.URL())
-	must(t, syscall.Kill(serverPID(t, dir), syscall.SIGKILL))
-	<-server.Done()
-	wantProblem(t, server.Stop(), problem.Unavailable, "stopped unexpectedly", "killed")
-	wantRemembered(t, started(t, dir).URL())
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGQUIT, syscall.SIGINT} {
+		old := serverPID(t, dir)
+		must(t, syscall.Kill(old, signal))
+		awaitRestart(t, dir, old)
+		wantRemembered(t, server.URL())
+	}
+	wantRefused(t, dir, problem.Conflict, "in use by another Assent")
 }

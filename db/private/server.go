@@ -45,52 +45,61 @@ func start(ctx context.Context, dir string, log *slog.Logger, settings ...string
 			cluster.close()
 		}
 	}()
-	postgres, host, err := cluster.serve(ctx, settings)
+	serverSide, clientSide, err := cluster.socketFolders()
+	if err != nil {
+		return nil, unusable(cluster.path, err)
+	}
+	keeper := &supervisor{cluster: cluster, args: cluster.arguments(serverSide, settings)}
+	postgres, err := cluster.serve(ctx, keeper.args)
 	if err != nil {
 		return nil, err
 	}
+	running, end := context.WithCancel(context.WithoutCancel(ctx))
+	ended := make(chan error, 1)
+	go func() { ended <- keeper.watch(running, postgres) }()
 	return &Server{
-		url:  connectionURL(host),
-		done: postgres.done,
+		url:      connectionURL(clientSide),
+		diskFull: keeper.diskFull,
 		stop: sync.OnceValue(func() error {
 			defer func() { _ = folder.Close() }()
 			defer cluster.close()
-			return shutDown(postgres)
+			end()
+			return <-ended
 		}),
 	}, nil
 }
 
-// serve starts the server, waits until it is ready, and returns it with the folder in which clients find its socket.
-func (c *cluster) serve(ctx context.Context, settings []string) (*child, string, error) {
-	serverSide, clientSide, err := c.socketFolders()
-	if err != nil {
-		return nil, "", unusable(c.path, err)
-	}
-	if err := c.clearStaleLocks(); err != nil {
-		return nil, "", unusable(c.path, err)
-	}
-	// Settings on the command line win over the cluster's own files.
+// arguments is the server's command line, whose settings win over the cluster's own files.
+func (c *cluster) arguments(socketFolder string, settings []string) []string {
 	args := []string{"-D", c.childPath(),
-		"--listen_addresses=", "--port=" + port, "--unix_socket_directories=" + serverSide, "--unix_socket_permissions=0700",
+		"--listen_addresses=", "--port=" + port, "--unix_socket_directories=" + socketFolder, "--unix_socket_permissions=0700",
 		"--fsync=on", "--synchronous_commit=on", "--full_page_writes=on", "--log_line_prefix="}
 	for _, setting := range settings {
 		args = append(args, "--"+setting)
 	}
+	return args
+}
+
+// serve starts the server, and waits until it is ready.
+func (c *cluster) serve(ctx context.Context, args []string) (*child, error) {
+	if err := c.clearStaleLocks(); err != nil {
+		return nil, unusable(c.path, err)
+	}
 	postgres, err := c.spawn("", "postgres", args...)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	for !c.ready(postgres) {
 		select {
 		case <-postgres.done:
-			return nil, "", c.failedStart(postgres)
+			return nil, c.failedStart(postgres)
 		case <-ctx.Done():
 			postgres.end(syscall.SIGQUIT)
-			return nil, "", ctx.Err()
+			return nil, ctx.Err()
 		case <-time.After(pollEvery):
 		}
 	}
-	return postgres, clientSide, nil
+	return postgres, nil
 }
 
 // ready asks the PID file, as pg_ctl does. A trial connection could reach a server that is not this child.
@@ -106,6 +115,11 @@ func (c *cluster) failedStart(postgres *child) error {
 			"The database in %q is in use by a PostgreSQL that Assent did not start (process %s). Stop that one first, or connect to it with --database-url.",
 			c.path, c.readPIDFile().pid)
 	}
+	if blamesDisk(said) {
+		refusal := problem.New(problem.Unavailable, "PostgreSQL did not start in %q, because the disk is full. Free some space there, but delete nothing in that folder.\n%s", c.path, said)
+		refusal.Cause = syscall.ENOSPC
+		return refusal
+	}
 	return problem.New(problem.Unavailable,
 		"PostgreSQL did not start in %q. Put right what it reports, or use another server with --database-url.%s\n%s",
 		c.path, c.account.reachHint(), said)
@@ -118,9 +132,13 @@ func shutDown(postgres *child) error {
 		return errors.New("PostgreSQL took too long to shut down and was cut short. It will recover at the next start.")
 	}
 	if postgres.err != nil {
-		return problem.New(problem.Unavailable, "PostgreSQL stopped unexpectedly. Start Assent again to recover it.\n%s", postgres.lastWords())
+		return stoppedUnexpectedly(postgres)
 	}
 	return nil
+}
+
+func stoppedUnexpectedly(postgres *child) error {
+	return problem.New(problem.Unavailable, "PostgreSQL stopped unexpectedly. It will recover at the next start.\n%s", postgres.lastWords())
 }
 
 // connectionURL spells out what PGHOST, PGPORT and the like would otherwise decide.

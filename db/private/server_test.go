@@ -86,7 +86,6 @@ func TestFolderIsHeldFromStartToStop(t *testing.T) {
 	must(t, err)
 	must(t, server.Stop())
 	must(t, server.Stop())
-	<-server.Done()
 	if open.Ping(t.Context()) == nil {
 		t.Error("a connection outlived the server")
 	}

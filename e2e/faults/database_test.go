@@ -34,7 +34,7 @@ func (d *killableDatabase) start() {
 func (d *killableDatabase) crash() {
 	d.t.Helper()
 	killProcesses(append([]int{PostmasterIn(d.t, d.dir)}, backendsAt(d.t, d.URL(), "true")...)...)
-	WantTrue(d.t, "PostgreSQL did not stop cleanly", d.Stop() != nil)
+	_ = d.Stop() // it fails, unless PostgreSQL has already been started again
 	d.start()
 }
 

@@ -57,25 +57,6 @@ func TestServeKilledLeavesNoPostgreSQLAndLosesNothing(t *testing.T) {
 	p.Reviewer.Approve(held).Admitted()
 }
 
-func TestServeFailsWhenItsPostgreSQLStops(t *testing.T) {
-	t.Parallel()
-	dir := MigratedDataDir(t)
-	serve := AssentCommand("serve", "--listen", "127.0.0.1:0", "--data-dir", dir)
-	var said strings.Builder
-	serve.Stderr = &said
-	ready, err := serve.StdoutPipe()
-	NoError(t, err)
-	NoError(t, serve.Start())
-	_, err = ready.Read(make([]byte, 1))
-	NoError(t, err)
-
-	postgres, err := os.FindProcess(PostmasterIn(t, dir))
-	NoError(t, err)
-	NoError(t, postgres.Signal(os.Interrupt))
-	WantTrue(t, "the exit code is not 0", ExitCodeOf(serve.Wait()) > 0)
-	WantText(t, "its last words", said.String(), "PostgreSQL stopped")
-}
-
 func TestServeGivesNoVerdictWhileItsDatabaseIsDown(t *testing.T) {
 	t.Parallel()
 	dir := MigratedDataDir(t)

@@ -25,8 +25,6 @@ import (
 // stopTime is how long requests and jobs that are under way get to finish.
 const stopTime = 10 * time.Second
 
-var errDatabaseStopped = errors.New("The private PostgreSQL stopped, so Assent has stopped too. Start it again")
-
 // run is one life of the server.
 type run struct {
 	Config
@@ -41,6 +39,7 @@ type run struct {
 
 	jobsLog         *slog.Logger
 	metricsListener net.Listener // nil without --metrics-listen
+	diskFull        func() bool  // nil with --database-url
 }
 
 // Run serves until the context ends, and returns once all has stopped. It checks the flags and takes
@@ -100,17 +99,8 @@ func (r run) onPrivateDatabase(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	// Without its database the server is of no use, so it stops too, for whatever supervises it to start again.
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	go func() {
-		<-postgres.Done()
-		cancel(errDatabaseStopped)
-	}()
+	r.diskFull = postgres.DiskFull
 	err = r.onDatabase(ctx, postgres.URL())
-	if errors.Is(context.Cause(ctx), errDatabaseStopped) {
-		err = errDatabaseStopped
-	}
 	return errors.Join(err, postgres.Stop())
 }
 
@@ -154,7 +144,7 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 	}
 	handler, err := handlers.New(ctx, handlers.Config{
 		Service: s, Provider: r.client, Local: r.localSecret, Workloads: r.workloads, Builtin: r.builtin, RateLimit: r.RateLimit, Capacity: room,
-		Log: r.log, Metrics: metrics, Secrets: r.secrets(), Proxies: r.Network.proxies(), Stopping: ctx.Done(),
+		Log: r.log, Metrics: metrics, Secrets: r.secrets(), Proxies: r.Network.proxies(), Stopping: ctx.Done(), DiskFull: r.diskFull,
 	})
 	if err != nil {
 		return err

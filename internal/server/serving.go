@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -68,10 +67,8 @@ func (r run) announce() {
 // delay, and then takes no more requests and lets those under way finish.
 func (r run) stop(ctx context.Context, server *http.Server) error {
 	r.log.Info("stopping", "drain_delay", r.Network.DrainDelay.String())
-	if !errors.Is(context.Cause(ctx), errDatabaseStopped) {
-		server.SetKeepAlivesEnabled(false) // each next request goes through the load balancer's choice
-		time.Sleep(time.Duration(r.Network.DrainDelay))
-	}
+	server.SetKeepAlivesEnabled(false) // each next request goes through the load balancer's choice
+	time.Sleep(time.Duration(r.Network.DrainDelay))
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTime)
 	defer cancel()
 	if server.Shutdown(stopping) != nil {

@@ -92,7 +92,7 @@ func (s *Service) LoginCaller(ctx context.Context, secret string) (Caller, error
 		return Caller{}, problem.New(problem.Unauthenticated, "Nobody has confirmed this command line's code yet.")
 	}
 	if row.NoteUse {
-		if err := s.Queries().NoteLoginUse(ctx, row.Login.ID); err != nil {
+		if err := s.Queries().NoteLoginUse(ctx, row.Login.ID); err != nil && !db.DiskFull(err) { // they can still read
 			return Caller{}, err
 		}
 	}

@@ -41,7 +41,7 @@ func (s *Service) SessionCaller(ctx context.Context, secret string, byHand bool)
 	if err == nil && byHand && row.NoteUse {
 		err = s.Queries().NoteSessionUse(ctx, row.ID)
 	}
-	if err != nil {
+	if err != nil && !db.DiskFull(err) { // they can still read
 		return Caller{}, err
 	}
 	return Caller{Person: &row.Identity, signIn: row.ID}, nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 	"time"
 
 	"assent/internal/base/problem"
@@ -42,7 +43,9 @@ func Receive(ctx context.Context, body io.Reader, limit int64) (*File, error) {
 	f := &File{slot: slotOf(ctx)}
 	if err := Yield(ctx, func() error { return f.fill(io.LimitReader(body, limit+1)) }); err != nil {
 		f.Close()
-		if _, ok := errors.AsType[*fs.PathError](err); ok {
+		if errors.Is(err, syscall.ENOSPC) {
+			err = &problem.Error{Code: problem.Unavailable, Cause: err, Message: "The disk that holds the server's temporary folder is full, so it can take no large file. Ask whoever runs Assent to free some space."}
+		} else if _, ok := errors.AsType[*fs.PathError](err); ok {
 			err = &problem.Error{Code: problem.Unavailable, Cause: err, Message: "The server cannot write to its temporary folder, so it can take no large file just now."}
 		}
 		return nil, err

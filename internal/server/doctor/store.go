@@ -40,6 +40,8 @@ func (r *Report) folder(ctx context.Context, s Setup) db.Address {
 	switch {
 	case err != nil:
 		r.add("data folder", Failed, "%v", err)
+	case found.DiskFull:
+		r.add("data folder", Failed, "The disk of %s is full: under %d MiB is free, so the server records nothing new. Free some space there", s.DataDir, private.SpareMiB)
 	case !found.Made:
 		r.add("data folder", OK, "The server will make a database in %s, with PostgreSQL %d from %s", s.DataDir, found.Major, found.Programs)
 		r.key(nil, s.Keys)
