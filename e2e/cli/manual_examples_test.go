@@ -24,6 +24,26 @@ func manualExamples() map[string][]example {
 			{starts: "assent init", notRun: walkedThrough},
 		},
 		"docs/start/tutorial.md": tutorialExamples(),
+		"docs/guides/audit-a-project.md": {
+			{starts: "curl", given: aTestedCommit},
+			{starts: "assent export", given: aLaterRelease, says: []string{"Verified", "evidence file", "history is unchanged"}},
+		},
+		"docs/guides/gate-pull-requests.md": {
+			{starts: "assent init", notRun: "It waits for a person to confirm a code, which the tests of init do."},
+			{starts: "git switch", notRun: "It pushes to the reader's forge."},
+		},
+		"docs/guides/govern-an-agent.md": {
+			{starts: "assent contract push", given: theStarterContract, says: []string{"Proposed version 1 of coding"}},
+			{starts: "assent hook install", says: []string{"Added the hook to .claude/settings.json."}, leaves: "grep 'assent hook' .claude/settings.json"},
+		},
+		"docs/guides/run-fewer-checks.md": {
+			{starts: "assent plan", given: aTypoAfterARelease, says: []string{"in production: 1 of 2.", "tests/all-tests, from"}},
+			{starts: "assent test --check", says: []string{"Admitted:"}},
+		},
+		"docs/guides/write-a-contract.md": {
+			{starts: "assent contract lint", given: theGuidesContract, says: []string{"Waits for a requester to accept: readable"}},
+			{starts: "assent test", given: aTestedExport, says: []string{"export/complete: satisfies"}},
+		},
 		"docs/operate/access.md": {{starts: "assent init", notRun: "It waits for a person to confirm a code, which the tests of init do."}},
 		"docs/operate/back-up.md": {
 			{starts: "assent backup", given: aReachableFolder, says: []string{"Wrote assent.backup"}},
@@ -45,13 +65,9 @@ func manualExamples() map[string][]example {
 		"docs/reference/agents.md": {
 			{starts: "assent exec", given: aCleanupContract, leaves: "test ! -e old"},
 			{starts: "ASSENT_RUN=", given: func(r *reader) { r.shell("mkdir old") }, leaves: "test -d backup && test ! -e old"},
-			{starts: "assent contract push", given: theStarterContract, leaves: "grep 'assent hook' .claude/settings.json"},
 		},
-		"docs/reference/api.md": {{starts: "curl", given: aTestedCommit, says: []string{`"satisfies"`}}},
-		"docs/reference/audit.md": {
-			{starts: "assent export", given: anEarlierBundle, says: []string{"evidence file"}},
-			{starts: "assent gate", says: []string{"Admitted:"}, leaves: "test -e deployed"},
-		},
+		"docs/reference/api.md":    {{starts: "curl", given: aTestedCommit, says: []string{`"satisfies"`}}},
+		"docs/reference/audit.md":  {{starts: "assent gate", given: anAuditorsKey, says: []string{"Admitted:"}, leaves: "test -e deployed"}},
 		"docs/reference/change.md": {{starts: "assent impact", says: []string{"own-account"}, given: func(r *reader) { r.claiming("reports", TestedBy("own-account")) }}},
 		"docs/reference/checks.md": {{starts: "assent test --control", given: aProbe, says: []string{"control"}, leaves: "git diff --exit-code"}},
 		"docs/reference/command-line.md": {
@@ -135,16 +151,9 @@ func aCleanupContract(r *reader) {
 	r.shell("mkdir old")
 }
 
-func theStarterContract(r *reader) {
-	r.Write("coding.yaml", string(ContentOf(r.Terminal.T, "../../docs/examples/coding.yaml")))
-}
-
-func anEarlierBundle(r *reader) {
+func anAuditorsKey(r *reader) {
 	aTestedCommit(r)
-	earlier := r.Audited("")
-	r.Write("last-year.jsonl", string(earlier.Data))
-	r.Write("public-key.txt", earlier.Trust.Key)
-	r.export("ASSENT_KEY", earlier.Trust.Key)
+	r.export("ASSENT_KEY", r.AuditorsKey())
 	r.export("DIGEST", OurImage)
 	r.shell("assent evidence add junit.xml")
 }
