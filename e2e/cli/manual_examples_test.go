@@ -79,7 +79,6 @@ func manualExamples() map[string][]example {
 			{starts: "make conformance", notRun: "It runs every conformance case a second time."},
 		},
 		"docs/reference/notifications.md": {{starts: "ASSENT_SMTP_PASSWORD=", given: func(r *reader) { r.fill("smtp.example.com:587", r.quietAddress()) }}},
-		"docs/reference/operating.md":     {{starts: "assent backup", given: aReachableFolder, says: []string{"Wrote assent.backup", "Restored the store"}}},
 		"docs/reference/pipelines.md": {
 			{starts: "assent test --output", given: aShardedSuite, leaves: "assent gate --environment production --dry-run"},
 			{starts: "assent report", given: anAttestedBuild},

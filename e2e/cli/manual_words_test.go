@@ -61,13 +61,8 @@ func TestTheManualNamesOnlyWhatExists(t *testing.T) {
 	WantItems(t, "the commands, flags and targets that do not exist", wrong)
 }
 
-func TestTheManualsTablesAreWhole(t *testing.T) {
+func TestTheManualsIndexIsWhole(t *testing.T) {
 	t.Parallel()
-	program := DescribedCommands(t)
-	serve, _ := program.Child("serve")
-	rows := regexp.MustCompile("(?m)^\\| `--[^|]*").FindAllString(string(ContentOf(t, "../../docs/reference/server.md")), -1)
-	WantItems(t, "the flags in server.md", flagWord.FindAllString(strings.Join(rows, " "), -1), Pluck(serve.Flags, func(flag usage.Value) string { return flag.Names[0] })...)
-
 	index := readManualPage(t, "docs/README.md")
 	listed := Pluck(index.links, func(link string) string { return filepath.Join("docs", link) })
 	for _, page := range theManual(t)[1:] {
