@@ -1,9 +1,9 @@
 package faults_test
 
 import (
+	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	. "assent/e2e/harness"
 	"assent/internal/api"
@@ -91,18 +91,14 @@ func TestFaultOnThePrivateDatabase(t *testing.T) {
 	w.endure(func(round int) {
 		if round%2 == 0 {
 			s.Kill(t)
-		} else {
-			// Its backends live on for a moment, and the next start must wait for them.
-			killProcesses(PostmasterIn(t, s.DataDir))
-			select {
-			case <-s.Exited:
-			case <-time.After(WaitLimit):
-				t.Fatal("the server goes on without its PostgreSQL")
-			}
-			WantTrue(t, "its exit code tells a supervisor to start it again", s.Process.ProcessState.ExitCode() > 0)
-			s.Process = nil
+			s.Restart(t)
+			return
 		}
-		s.Restart(t)
+		// Its backends live on for a moment, and the next start must wait for them.
+		restarts := func() int { return strings.Count(s.Log(), "PostgreSQL is running again") }
+		before := restarts()
+		killProcesses(PostmasterIn(t, s.DataDir))
+		Eventually(t, "the server has started it again", func() bool { return restarts() > before && s.Ready() })
 	})
 	w.wantRetries()
 }
