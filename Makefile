@@ -13,7 +13,7 @@ export CGO_ENABLED ?= 0
 # A named version stands in for what Go would record of the checkout, which differs between clones.
 STAMP = $(if $(VERSION),-buildvcs=false) -ldflags '-s -w -X assent/internal/cli.stampedVersion=$(VERSION)'
 
-.PHONY: help build install dist keep-release demo test generate check-generated lint bench limits screenshots demo-pictures conformance switch-off faults race gitea
+.PHONY: help build install dist keep-release demo test generate check-generated lint bench limits screenshots demo-pictures conformance switch-off faults race race-service gitea mailpit
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
@@ -47,11 +47,15 @@ test: $(TOOLS)/gotestsum $(TOOLS)/golangci-lint ## Run every test, write junit.x
 	@$(MAKE) --silent $(PROVIDER)
 	go run ./e2e/testenv/run .ci/test $(TOOLS) $(PACKAGES)
 
-gitea screenshots: export PATH := $(PATH):$(CURDIR)/$(TOOLS)
+gitea mailpit screenshots: export PATH := $(PATH):$(CURDIR)/$(TOOLS)
 gitea: ## Run the tests of pull requests and of sign-in on a real Gitea, which it installs through micromamba
 	@.ci/install postgres git
-	@.ci/install-gitea $(TOOLS)
+	@.ci/install-conda $(TOOLS) gitea
 	go run ./e2e/testenv/run go test -count=1 -vet=off -timeout=30m -tags gitea -run '^TestGitea$$' ./e2e/forge
+
+mailpit: ## Send mail with TLS and a password to a real SMTP server, which it installs through micromamba
+	@.ci/install-conda $(TOOLS) mailpit
+	go test -count=1 -vet=off -tags mailpit -run '^TestMailpit$$' ./internal/infra/notify
 
 # Run from its own folder, go test shows which cases were left out.
 conformance: ## Run the conformance cases against the server at URL (docs/reference/conformance.md)
@@ -69,12 +73,17 @@ faults: ## Run the tests of crashes and lost replies for many rounds (ROUNDS, SE
 
 # The program that the tests start is built with it too, and ends at its first race. The tests that are left out
 # measure or cap the memory of a usual build, or install one.
-race: export CGO_ENABLED = 1
-race: export GORACE = halt_on_error=1 atexit_sleep_ms=0
+race race-service: export CGO_ENABLED = 1
+race race-service: export GORACE = halt_on_error=1 atexit_sleep_ms=0
 race: ## Run the tests with the race detector, which needs a C compiler (PACKAGES and RUN narrow it)
 	@.ci/install postgres chromium git node pgbouncer curl
 	@$(MAKE) --silent $(PROVIDER)
 	go test -race -count=1 -timeout=2h -run '$(RUN)' -skip '^(TestEachLimitFromBothSides|TestInstall.*)$$' $(PACKAGES)
+
+# The detector compiles again all that a test imports. That is nearly all of the time, so it is not optimised.
+race-service: ## Run only the store and the service with the race detector, on PostgreSQL
+	@.ci/install postgres
+	go test -race -gcflags='all=-N -l -dwarf=false' -count=1 -vet=off ./internal/store/cache ./e2e/race
 
 limits: ## Try each limit of docs/reference/limits.md from both sides, also those that take minutes
 	@.ci/install postgres git
@@ -94,7 +103,7 @@ check-generated: $(TOOLS)/sqlc $(TOOLS)/templ ## Fail if that Go code is out of 
 lint: export GOGC = 400
 lint: $(TOOLS)/golangci-lint $(TOOLS)/templ ## Run golangci-lint and go vet, and check the templates' format
 	$(TOOLS)/golangci-lint run $(PACKAGES)
-	go vet -tags gitea,keep,self,screenshots,switchoff $(PACKAGES)
+	go vet -tags gitea,keep,mailpit,self,screenshots,switchoff $(PACKAGES)
 	go vet -tags switches ./internal/rules/ruletoggle
 	@.ci/check-templates $(TOOLS)
 
@@ -109,7 +118,7 @@ screenshots: ## Renew the manual's pictures from the demo and from Gitea (ASSENT
 	@.ci/install postgres chromium git emoji
 	go test -count=1 -tags screenshots -run TestScreenshots ./e2e/pages
 ifndef ASSENT_SCREENSHOTS
-	@.ci/install-gitea $(TOOLS)
+	@.ci/install-conda $(TOOLS) gitea
 	go test -count=1 -tags gitea,screenshots -run TestScreenshot ./e2e/forge
 endif
 
@@ -118,6 +127,7 @@ demo-pictures: ## Renew the screenshots that the demo's tests attach, from its m
 	go test -count=1 -tags screenshots -run TestDemoPictures ./e2e/pages
 
 $(PROVIDER): e2e/provider/package.json e2e/provider/package-lock.json
+	@echo "Installing the tests' npm packages into e2e/provider/node_modules"
 	cd e2e/provider && npm ci --ignore-scripts --no-audit --no-fund
 
 $(TOOLS)/sqlc: .ci/tools.mod .ci/tools.sum
