@@ -47,6 +47,7 @@ type Interpretation struct {
 	revision   *facts.Revision
 	upload     *record.Evidence
 	checks     []facts.Check
+	index      func() *caseIndex
 	specs      func() *specs
 	features   func() *features
 	attributes string
@@ -71,7 +72,8 @@ func Interpret(r *facts.Revision, upload *record.Evidence, file *evidence.File, 
 	if upload.Control {
 		file = file.TestsThatRan()
 	}
-	in.features = sync.OnceValue(func() *features { return in.featuresOf(file) })
+	in.index = sync.OnceValue(func() *caseIndex { return indexCases(file.Cases, in.checks) })
+	in.features = sync.OnceValue(in.findFeatures)
 	method, read := in.readerOf(file, upload)
 	if file.Format == evidence.NoReport {
 		method = methodOfNamed(checks, upload.Check)
@@ -199,10 +201,10 @@ func (in *Interpretation) add(check facts.Check, result record.Result, spoke boo
 	if !spoke && (in.upload.Shard.Of == 0 || check.Method == contract.Analysis && in.upload.Summary.Format.HasFindings()) {
 		return
 	}
-	result.Failed, result.Artifacts = validate.Set(result.Failed), validate.Set(result.Artifacts)
+	result.Failed, result.Artifacts = sortedSet(result.Failed), sortedSet(result.Artifacts)
 	failed := func(name string) bool { _, found := slices.BinarySearch(result.Failed, name); return found }
-	result.Passed = slices.DeleteFunc(validate.Set(result.Passed), failed)
-	result.Flaky = slices.DeleteFunc(validate.Set(result.Flaky), failed)
+	result.Passed = slices.DeleteFunc(sortedSet(result.Passed), failed)
+	result.Flaky = slices.DeleteFunc(sortedSet(result.Flaky), failed)
 	result.Contract, result.Check, result.Digest, result.Attributes = check.Contract, check.ID, check.Digest, in.attributes
 	result.Silent = !spoke
 	result.CutShort = result.CutShort || in.upload.CutShort
@@ -217,10 +219,21 @@ func (in *Interpretation) add(check facts.Check, result record.Result, spoke boo
 	if result.Figure.Unit != "" {
 		in.measured(check, &result)
 	}
-	for _, name := range slices.Concat(result.Passed, result.Failed, result.Artifacts) {
-		in.matched += len(name) + len(`"",`)
+	for _, names := range [][]string{result.Passed, result.Failed, result.Artifacts} {
+		for _, name := range names {
+			in.matched += len(name) + len(`"",`)
+		}
 	}
 	in.Results = append(in.Results, result)
+}
+
+// sortedSet is validate.Set in place, since a result may have half a million names.
+func sortedSet(names []string) []string {
+	if len(names) == 0 {
+		return nil
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // asControl refuses a control that is about anything but tests, and warns of one that shows nothing.

@@ -62,15 +62,16 @@ func (in *Interpretation) observations(result *record.Result) (earlier []observa
 func (in *Interpretation) Compare(now time.Time) (impacts []*record.Impact, immaterial bool) {
 	r, watched := in.revision, 0
 	immaterial = true
+	results := make(map[[2]string]*record.Result, len(in.Results))
+	for i := range in.Results {
+		results[[2]string{in.Results[i].Contract, in.Results[i].Digest}] = &in.Results[i]
+	}
 	for _, governing := range r.Governing(r.Project().Policy.Names...) {
 		for _, check := range governing.Checks() {
-			i := slices.IndexFunc(in.Results, func(result record.Result) bool {
-				return result.Contract == check.Contract && result.Digest == check.Digest
-			})
-			if len(check.Material) == 0 || i < 0 || in.Results[i].Silent {
+			result := results[[2]string{check.Contract, check.Digest}]
+			if len(check.Material) == 0 || result == nil || result.Silent {
 				continue
 			}
-			result := &in.Results[i]
 			earlier := in.observations(result)
 			watched, immaterial = watched+1, immaterial && len(earlier) > 0 && in.renews(result, earlier[0], now)
 			changes := materialChanges(check, result, earlier)

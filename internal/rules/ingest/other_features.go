@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"assent/internal/base/glob"
+	"assent/internal/base/lists"
 	"assent/internal/evidence"
 	"assent/internal/model/spec"
 	"assent/internal/rules/facts"
@@ -16,45 +17,58 @@ func picksByScenario(check facts.Check) bool { return spec.ChecksScenario(*check
 type features struct {
 	*specs
 	// titles holds those of the governing contracts, by key. A feature's is its name.
-	titles    map[string]string
-	words     []glob.Words
-	scenarios []facts.Check
+	titles     map[string]string
+	titleWords vocabulary
+	checkless  []string
+	index      *caseIndex
+	// cases has the last case of each full name that a scenario's check matches, and claimants the contracts that match a case.
 	cases     map[string]*evidence.Case
-	skipped   []*evidence.Case
+	claimants map[*evidence.Case][]string
 }
 
-func (in *Interpretation) featuresOf(file *evidence.File) *features {
-	f := &features{specs: in.specs(), titles: map[string]string{}, cases: map[string]*evidence.Case{}}
-	f.words = slices.Clone(f.all)
-	for _, g := range in.revision.Governing(in.revision.Project().Policy.Names...) {
-		f.titles[g.Key] = g.Definition(g.Number).Title
-		f.words = append(f.words, glob.WordsOf(f.titles[g.Key]))
+func (in *Interpretation) findFeatures() *features {
+	f := &features{
+		specs: in.specs(), titles: map[string]string{}, index: in.index(),
+		cases: map[string]*evidence.Case{}, claimants: map[*evidence.Case][]string{},
 	}
-	for _, check := range in.checks {
-		if picksByScenario(check) {
-			f.scenarios = append(f.scenarios, check)
+	// Environments may stand on versions of a contract that differ in their titles.
+	allTitles := map[string]string{}
+	for _, g := range in.revision.Governing(in.revision.Project().Policy.Names...) {
+		title := g.Definition(g.Number).Title
+		f.titles[g.Key], allTitles[title] = title, title
+		if _, known := f.names[g.Key]; known && !f.governing[g.Key] {
+			f.checkless = append(f.checkless, g.Key)
 		}
 	}
-	for i := range file.Cases {
-		c := &file.Cases[i]
-		f.cases[c.FullName()] = c
-		if c.Status == evidence.Skipped {
-			f.skipped = append(f.skipped, c)
+	f.titleWords = newVocabulary(allTitles)
+	for _, check := range lists.Filter(in.checks, picksByScenario) {
+		for i := range f.index.matching(check.Match) {
+			c := &f.index.cases[i]
+			f.cases[f.index.names[i]], f.claimants[c] = c, append(f.claimants[c], check.Contract)
+		}
+	}
+	for i, name := range f.index.names {
+		if f.cases[name] != nil {
+			f.cases[name] = &f.index.cases[i]
 		}
 	}
 	return f
 }
 
-// from reports whether a case says that it is from a contract's feature, by the feature's name or the contract's key.
-// The scenario's own name says nothing of that.
-func (f *features) from(key string, c *evidence.Case) bool {
-	origin, title := c.Class, f.titles[key]
+// originOf returns the part of a case's name that may say where it is from. The scenario's own name says nothing of that.
+func originOf(c *evidence.Case) string {
 	goTest, _, isSubtest := strings.Cut(c.Name, "/")
 	if isSubtest && strings.HasPrefix(goTest, "Test") {
-		origin += " " + goTest
+		return c.Class + " " + goTest
 	}
-	words := glob.WordsOf(origin)
-	return words.Mentions(f.names[key], f.words) || words.Mentions(glob.WordsOf(title), f.words) ||
+	return c.Class
+}
+
+// from reports whether a case says that it is from a contract's feature, by the feature's name or the contract's key.
+func (f *features) from(key string, c *evidence.Case) bool {
+	origin, title := originOf(c), f.titles[key]
+	words, others := glob.WordsOf(origin), wordsOf(append(f.contracts.within(origin), f.titleWords.within(origin)...))
+	return words.Mentions(f.names[key], others) || words.Mentions(glob.WordsOf(title), others) ||
 		title != "" && strings.HasPrefix(c.Name, title+" - ")
 }
 
@@ -66,16 +80,20 @@ func matches(check facts.Check, c *evidence.Case) bool {
 func (f *features) judge(check facts.Check, ran []string) func(name string) ownership {
 	isOurs := func(c *evidence.Case) bool { return c != nil && matches(check, c) && f.from(check.Contract, c) }
 	// A runner that names this feature for one case would do so for each, so the rest are other features'.
-	named := slices.ContainsFunc(f.skipped, isOurs) || slices.ContainsFunc(ran, func(name string) bool { return isOurs(f.cases[name]) })
+	named := slices.ContainsFunc(ran, func(name string) bool { return isOurs(f.cases[name]) })
+	for i := range f.index.matching(check.Match) {
+		c := &f.index.cases[i]
+		named = named || c.Status == evidence.Skipped && isOurs(c)
+	}
 	return func(name string) ownership {
 		c := f.cases[name]
 		if c == nil {
 			return unclear
 		}
 		var contested, theirs bool
-		for _, other := range f.scenarios {
-			if other.Contract != check.Contract && matches(other, c) {
-				contested, theirs = true, theirs || f.from(other.Contract, c)
+		for _, other := range f.claimants[c] {
+			if other != check.Contract {
+				contested, theirs = true, theirs || f.from(other, c)
 			}
 		}
 		switch ours := isOurs(c); {
@@ -93,10 +111,7 @@ func (f *features) judge(check facts.Check, ran []string) func(name string) owne
 }
 
 func (f *features) fromUngoverning(c *evidence.Case) bool {
-	for key := range f.names {
-		if !f.governing[key] && f.from(key, c) {
-			return true
-		}
-	}
-	return false
+	// A contract that governs with no check is known by its title too.
+	return slices.ContainsFunc(f.checkless, func(key string) bool { return f.from(key, c) }) ||
+		slices.ContainsFunc(f.contracts.within(originOf(c)), func(t term) bool { return !f.governing[t.key] && f.from(t.key, c) })
 }

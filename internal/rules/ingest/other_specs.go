@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"assent/internal/base/glob"
+	"assent/internal/base/lists"
 	"assent/internal/model/record"
 	"assent/internal/rules/facts"
 )
@@ -24,47 +24,80 @@ func NeedsKeys(r *facts.Revision) bool {
 // specs tells whose test a case is, since specs number their requirements alike.
 type specs struct {
 	// names holds the words by which a case names each contract, by key.
-	names map[string]glob.Words
-	all   []glob.Words
-	// governing holds the keys of the contracts whose checks are known, and holders those checks by obligation.
+	names     map[string]glob.Words
+	contracts vocabulary
+	// governing holds the keys of the contracts whose checks are known.
 	governing map[string]bool
-	holders   map[string][]facts.Check
-	ids       map[string]glob.Words
+	// holders has the contracts with each obligation's id, and ids those ids. Both go by the folded id.
+	holders map[string]*idHolders
+	ids     vocabulary
+	// namedBy returns the keys of the contracts that a case names.
+	namedBy func(name string) []string
+}
+
+// idHolders is the contracts that have an obligation with one id.
+type idHolders struct {
+	// all has their keys, and byIDAlone those of them for which a case need name nothing else.
+	all, byIDAlone map[string]bool
+	// picked is set if any of them takes cases by that id.
+	picked bool
 }
 
 func specsOf(checks []facts.Check, keys []string) *specs {
-	s := &specs{names: map[string]glob.Words{}, governing: map[string]bool{}, holders: map[string][]facts.Check{}, ids: map[string]glob.Words{}}
+	s := &specs{names: map[string]glob.Words{}, governing: map[string]bool{}, holders: map[string]*idHolders{}}
+	ids, names := map[string]string{}, map[string]string{}
 	for _, check := range checks {
 		id := folded(check.Obligation.ID)
-		s.governing[check.Contract], s.holders[id], s.ids[id] = true, append(s.holders[id], check), glob.WordsOf(check.Obligation.ID)
-		s.names[check.Contract] = glob.WordsOf(check.Contract)
+		if s.holders[id] == nil {
+			s.holders[id] = &idHolders{all: map[string]bool{}, byIDAlone: map[string]bool{}}
+		}
+		s.holders[id].add(check)
+		s.governing[check.Contract], ids[id], names[check.Contract] = true, check.Obligation.ID, check.Contract
 	}
 	for _, key := range keys {
-		s.names[key] = glob.WordsOf(key)
+		names[key] = key
 	}
 	// Spec Kit numbers its folders, and tests leave the number out.
 	unnumbered := func(key string) string { return strings.TrimLeft(key, "0123456789") }
 	times := map[string]int{}
-	for key := range s.names {
+	for key := range names {
 		times[folded(unnumbered(key))]++
 	}
-	for key := range s.names {
+	for key := range names {
 		if short := unnumbered(key); folded(short) != "" && times[folded(short)] == 1 {
-			s.names[key] = glob.WordsOf(short)
+			names[key] = short
 		}
-		s.all = append(s.all, s.names[key])
+		s.names[key] = glob.WordsOf(names[key])
 	}
+	s.contracts, s.ids, s.namedBy = newVocabulary(names), newVocabulary(ids), oncePerName(s.contractsNamedBy)
 	return s
 }
 
-// folded drops the letter case and the punctuation of an id or a key.
-func folded(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsNumber(r) {
-			return unicode.ToLower(r)
+func (h *idHolders) add(check facts.Check) {
+	h.all[check.Contract], h.picked = true, h.picked || picksByID(check)
+	if picksByID(check) && len(check.Mentions) == 1 {
+		h.byIDAlone[check.Contract] = true
+	}
+}
+
+func (s *specs) contractsNamedBy(name string) (keys []string) {
+	words, near := glob.WordsOf(name), s.contracts.within(name)
+	others := wordsOf(near)
+	for _, contract := range near {
+		if words.Mentions(contract.words, others) {
+			keys = append(keys, contract.key)
 		}
-		return -1
-	}, name)
+	}
+	return keys
+}
+
+// namesID reports whether a case names an id, other than as a part of a longer one by which a check takes cases.
+func (s *specs) namesID(name, id string) bool {
+	words, letters := glob.WordsOf(id), folded(id)
+	longer := lists.Filter(s.ids.within(name), func(other term) bool {
+		return len(other.key) > len(letters) && other.words.Mentions(words, nil) && s.holders[other.key].picked
+	})
+	return glob.WordsOf(name).Mentions(words, wordsOf(longer))
 }
 
 // ownership is how a case that names an obligation's id stands to that obligation's contract.
@@ -78,35 +111,23 @@ const (
 
 // judge returns the test of whose a case is, for a check that it matches.
 func (s *specs) judge(check facts.Check) func(name string) ownership {
-	id, letters := glob.WordsOf(check.Obligation.ID), folded(check.Obligation.ID)
-	// sharing has the other contracts with this id. For one of them, the id alone may be enough.
-	sharing, contested := map[string]bool{}, false
-	for _, other := range s.holders[letters] {
-		if other.Contract != check.Contract {
-			sharing[other.Contract], contested = true, contested || picksByID(other) && len(other.Mentions) == 1
-		}
-	}
-	var longer []glob.Words
-	for text, other := range s.ids {
-		if len(text) > len(letters) && other.Mentions(id, nil) && slices.ContainsFunc(s.holders[text], picksByID) {
-			longer = append(longer, other)
-		}
-	}
+	holders := s.holders[folded(check.Obligation.ID)]
+	// For another contract, the id alone may be enough.
+	contested := len(holders.byIDAlone) > 1 || len(holders.byIDAlone) == 1 && !holders.byIDAlone[check.Contract]
 	needsKey := slices.Contains(check.Mentions, check.Contract)
 	return func(name string) ownership {
-		words := glob.WordsOf(name)
 		var ours, theirs, perhapsTheirs bool
-		for key, named := range s.names {
-			if words.Mentions(named, s.all) {
-				ours, theirs, perhapsTheirs = ours || key == check.Contract, theirs || sharing[key], perhapsTheirs || !s.governing[key]
-			}
+		for _, key := range s.namedBy(name) {
+			ours = ours || key == check.Contract
+			theirs = theirs || key != check.Contract && holders.all[key]
+			perhapsTheirs = perhapsTheirs || !s.governing[key]
 		}
 		switch {
 		case ours && theirs:
 			return unclear
 		case ours:
 			return own
-		case theirs || needsKey || !words.Mentions(id, longer):
+		case theirs || needsKey || !s.namesID(name, check.Obligation.ID):
 			return foreign
 		case contested || perhapsTheirs:
 			return unclear

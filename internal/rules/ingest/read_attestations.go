@@ -42,8 +42,8 @@ func methodsOf(file *evidence.File, method contract.Method) map[contract.Method]
 	return methods
 }
 
-func readAttestations(file *evidence.File) (contract.Method, reader) {
-	method, cases := contract.Provenance, readCases(file)
+func (in *Interpretation) readAttestations(file *evidence.File) (contract.Method, reader) {
+	method, cases := contract.Provenance, in.readCases(file)
 	if slices.ContainsFunc(file.Attestations, func(a evidence.Attestation) bool { return a.Tests }) {
 		method = contract.Test
 	}

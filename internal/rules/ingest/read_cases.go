@@ -2,34 +2,20 @@ package ingest
 
 import (
 	"slices"
-	"sync"
 
-	"assent/internal/base/glob"
-	"assent/internal/base/lists"
-	"assent/internal/base/validate"
 	"assent/internal/evidence"
 	"assent/internal/model/record"
 	"assent/internal/rules/facts"
 )
 
 // readCases gives each test check the cases that it matches. A run that broke off speaks to all.
-func readCases(file *evidence.File) reader {
-	names, broken := make([]string, len(file.Cases)), len(file.Broken) > 0
-	for i, c := range file.Cases {
-		names[i] = c.FullName()
-	}
-	words := sync.OnceValue(func() []glob.Words {
-		return lists.Map(names, glob.WordsOf)
-	})
+func (in *Interpretation) readCases(file *evidence.File) reader {
+	broken := len(file.Broken) > 0
 	return func(check facts.Check) (record.Result, bool) {
-		result, spoke, mentions := record.Result{CutShort: broken}, broken, check.Mentioning()
-		for i, name := range names {
-			c := &file.Cases[i]
-			matched := len(check.Match) == 0 || glob.Any(check.Match, name) || name != c.Name && glob.Any(check.Match, c.Name)
-			if matched && (len(check.Mentions) == 0 || mentions(words()[i])) {
-				count(&result, name, c.Status, c.Flaky)
-				spoke = true
-			}
+		result, spoke, index := record.Result{CutShort: broken}, broken, in.index()
+		for i := range index.takenBy(check) {
+			count(&result, index.names[i], index.cases[i].Status, index.cases[i].Flaky)
+			spoke = true
 		}
 		return result, spoke
 	}
@@ -57,7 +43,7 @@ func failingCases(file *evidence.File) (names []string) {
 			names = append(names, c.FullName())
 		}
 	}
-	return validate.Set(names)
+	return sortedSet(names)
 }
 
 // recoveredCases returns the cases that pass in a test report after failing, sorted: on the test tool's own retry,
@@ -79,7 +65,7 @@ func (in *Interpretation) recoveredCases(file *evidence.File) (names []string) {
 			names = append(names, c.FullName())
 		}
 	}
-	return slices.DeleteFunc(validate.Set(names), func(name string) bool {
+	return slices.DeleteFunc(sortedSet(names), func(name string) bool {
 		_, fails := slices.BinarySearch(in.Failing, name)
 		return fails
 	})

@@ -90,8 +90,12 @@ func (in *Interpretation) DescribeScans(kept *record.Messages, file *evidence.Fi
 
 func (in *Interpretation) failingFindings(file *evidence.File) map[*evidence.Finding]bool {
 	failing := map[*evidence.Finding]bool{}
+	failed := map[string]bool{}
+	for _, result := range in.Results {
+		failed[result.Digest] = failed[result.Digest] || len(result.Failed) > 0
+	}
 	for _, check := range in.checks {
-		if !slices.ContainsFunc(in.Results, func(r record.Result) bool { return r.Digest == check.Digest && len(r.Failed) > 0 }) {
+		if !failed[check.Digest] {
 			continue
 		}
 		fails := failsCheck(check, layoutOf(in.upload))

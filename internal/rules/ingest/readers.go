@@ -18,7 +18,7 @@ func (in *Interpretation) readerOf(file *evidence.File, upload *record.Evidence)
 	}
 	switch method := contract.Method(file.Format.Method()); method {
 	case contract.Test:
-		return method, readCases(file)
+		return method, in.readCases(file)
 	case contract.Analysis:
 		return method, readScans(file, layoutOf(upload))
 	case contract.State:
@@ -30,7 +30,7 @@ func (in *Interpretation) readerOf(file *evidence.File, upload *record.Evidence)
 	case contract.Mutation:
 		return method, readMutation(file, layoutOf(upload))
 	case contract.Provenance:
-		return readAttestations(file)
+		return in.readAttestations(file)
 	default:
 		return "", nil
 	}
