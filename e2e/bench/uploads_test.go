@@ -27,7 +27,7 @@ func peakResidentMB(s *Server, t testing.TB) float64 {
 func largeJUnit(seed int, inside string) []byte {
 	cases := []string{PassedCase("totals")}
 	for size := 0; size < 50e6; size += len(cases[len(cases)-1]) {
-		cases = append(cases, CaseElement(fmt.Sprintf("a_case_of_shard_%d_with_the_number_%07d", seed, len(cases)), inside))
+		cases = append(cases, CaseElement(fmt.Sprintf("com.example.shop.orders.history.a_case_of_shard_%d_with_the_number_%07d", seed, len(cases)), inside))
 	}
 	return JunitReport(cases...)
 }

@@ -42,6 +42,7 @@ type CheckDoc struct {
 	ID             string          `json:"id"`
 	Method         contract.Method `json:"method"`
 	Match          []string        `json:"match,omitempty"`
+	Mentions       []string        `json:"mentions,omitempty"`
 	MinCases       int             `json:"min_cases,omitempty"`
 	Variants       []string        `json:"variants,omitempty"`
 	PerEnvironment bool            `json:"per_environment,omitempty"`

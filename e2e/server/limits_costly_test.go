@@ -14,7 +14,7 @@ import (
 	"assent/internal/api"
 )
 
-const manyTests = "tests, findings and rules"
+const manyTests = "entries of one upload"
 
 // costlyBounds take minutes in all, so only `make limits` tries them.
 var costlyBounds = []bound{
@@ -39,18 +39,23 @@ var costlyBounds = []bound{
 			return RefusalOf(p.CI.Upload(c, []byte(`<testsuite><testcase name="`+strings.Join(names, `"/><testcase name="`)+`"/></testsuite>`)))
 		}
 	}},
-	{manyTests, "1,000,000", "", 1e6, uploading(func(n int) string { return fmt.Sprintf("1..%d\n%s\n", n, joined(n, "ok - t#", "\n")) })},
-	{manyTests, "1,000,000", "", 1e6, uploading(func(n int) string {
+	{manyTests, "500,000", "", 5e5, uploading(func(n int) string { return fmt.Sprintf("1..%d\n%s\n", n, joined(n, "ok - t#", "\n")) })},
+	{manyTests, "500,000", "", 5e5, uploading(func(n int) string {
 		return `{"results": {"tool": {"name": "t"}, "tests": [` + joined(n, `{"name": "t#", "status": "passed"}`, ",") + "]}}"
 	})},
-	{manyTests, "1,000,000", "", 1e6, uploading(func(n int) string { // the package counts as one
+	{manyTests, "500,000", "", 5e5, uploading(func(n int) string { // the package counts as one
 		return joined(n-1, `{"Action":"pass","Package":"p","Test":"T#"}`, "\n") + "\n" + `{"Action":"pass","Package":"p"}` + "\n"
 	})},
-	{manyTests, "1,000,000", "", 1e6, uploading(func(n int) string { // and so does the run
+	{manyTests, "500,000", "", 5e5, uploading(func(n int) string { // and so does the run
 		return `{"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "t"}}, "results": [` + joined(n-1, `{"ruleId":"r","message":{"text":"m#"}}`, ",") + "]}]}"
 	})},
-	{manyTests, "1,000,000", "", 1e6, uploading(func(n int) string {
+	{manyTests, "500,000", "", 5e5, uploading(func(n int) string {
 		return `{"sources": {}, "findings": [` + joined(n, `{"severity":"minor","title":"t#"}`, ",") + "]}"
+	})},
+	{manyTests, "500,000", "", 5e5, uploading(func(n int) string { return "<testsuite>" + joined(n, `<testcase name="t#"/>`, "") + "</testsuite>" })},
+	{"source files in the coverage", "200,000", "", 200_000, uploading(func(n int) string { return joined(n, "SF:#\nDA:1,1\nend_of_record\n", "") })},
+	{"results of one upload", "100,000", "", 100_000, uploading(func(n int) string {
+		return `{"results": [` + joined(n, `{"contract": "orders", "check": "totals", "verdict": "satisfies"}`, ",") + "]}"
 	})},
 	{"a [spec]", "1,000 questions", "", 1000, once(func(p *Project, n int) string {
 		return RefusalOf(p.Agent.PushSpec(fmt.Sprint("c", n), "# Lockers\n\n## Requirements\n\n- **FR-1**: It MUST open.\n\n## Notes\n\n"+joined(n, "- [NEEDS CLARIFICATION: door #?]", "\n")))

@@ -42,6 +42,9 @@ func (r assentReader) topField(key string) error {
 }
 
 func (r assentReader) statement() error {
+	if len(r.file.Statements) == maxResults {
+		return tooManyResults()
+	}
 	var s Statement
 	err := r.object(func(key string) (err error) {
 		switch key {
@@ -58,7 +61,7 @@ func (r assentReader) statement() error {
 		case "valid_until":
 			s.ValidUntil, err = r.moment()
 		case "cases":
-			err = r.list(func() error { return r.caseOf(&s) })
+			err = r.entryList(func() error { return r.caseOf(&s) })
 		case "observed":
 			s.Observed, err = r.observed()
 		case "artifacts":

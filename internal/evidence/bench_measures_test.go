@@ -11,7 +11,7 @@ var measureShapes = []shape{
 	{name: "cobertura/many classes", head: "<coverage><packages><package><classes>", tail: "</classes></package></packages></coverage>", counted: 20, bare: xmlTokens, item: func(i int) string {
 		return fmt.Sprintf(`<class filename="src/cart%d.py"><lines>%s</lines></class>`, i, numbered(`<line number="%d" hits="1"/>`))
 	}},
-	{name: "lcov/many files", counted: 20, item: func(i int) string {
+	{name: "lcov/many files", most: 200_000, counted: 20, item: func(i int) string {
 		return fmt.Sprintf("SF:src/cart%d.js\n%send_of_record\n", i, numbered("DA:%d,1\n"))
 	}},
 	{name: "lcov/one huge file", head: "SF:a.js\n", tail: "end_of_record\n", counted: 1, item: func(i int) string { return fmt.Sprintf("DA:%d,%d\n", i*500, i%2) }},

@@ -11,7 +11,7 @@ var shapes = []shape{
 		name := fmt.Sprintf("TestCart/line_%d", i)
 		return goEvent("run", "cart", name) + goOutput(name, "--- PASS: "+name+" (0.00s)\n") + goEvent("pass", "cart", name)
 	}},
-	{name: "tap", head: "TAP version 14\n", counted: 1, item: func(i int) string {
+	{name: "tap", most: 500_000, head: "TAP version 14\n", counted: 1, item: func(i int) string {
 		return fmt.Sprintf("# Subtest: adds line %d\nok %d - adds line %d\n  ---\n  duration_ms: 0.34\n  ...\n", i, i+1, i)
 	}},
 	{name: "ctrf", head: `{"results": {"tests": [`, between: ",\n", tail: "]}}", counted: 1, bare: jsonTokens, item: func(i int) string {
@@ -30,10 +30,10 @@ var shapes = []shape{
 			return fmt.Sprintf(`{"seq":%d,"toolId":"orders.insert","releaseCritical":false,"declaredAction":"Insert %[1]d.","expectedOutcome":"A row.","observedOutcome":"A row."}`, i)
 		},
 	},
-	{name: "junit/small cases", head: "<testsuite>", tail: "</testsuite>", counted: 1, bare: xmlTokens, item: func(i int) string {
+	{name: "junit/small cases", most: 500_000, head: "<testsuite>", tail: "</testsuite>", counted: 1, bare: xmlTokens, item: func(i int) string {
 		return fmt.Sprintf(`<testcase classname="cart%d" name="t%d" time="0.01"/>`, i/50, i)
 	}},
-	{name: "junit/small failures", head: "<testsuite>", tail: "</testsuite>", counted: 1, bare: xmlTokens, item: func(i int) string {
+	{name: "junit/small failures", most: 500_000, head: "<testsuite>", tail: "</testsuite>", counted: 1, bare: xmlTokens, item: func(i int) string {
 		return fmt.Sprintf(`<testcase classname="cart" name="t%d"><failure message="want %d"/></testcase>`, i, i)
 	}},
 	// The bare loop refuses the colours in these logs.

@@ -27,6 +27,8 @@ type shape struct {
 	item                func(i int) string
 	// The summary's passed, failed and skipped add up to counted for each item, plus fixed.
 	counted, fixed int
+	// most is how many items stay within the limit on entries, where 50 MB of them would not.
+	most int
 	// bare is xmlTokens or jsonTokens, and nil for a format of lines.
 	bare func(io.Reader) error
 }
@@ -90,7 +92,7 @@ func (s shape) write(b *testing.B, size int64) *largeFile {
 		f.size, err = f.size+int64(n), errors.Join(err, writeErr)
 	}
 	write(s.head)
-	for ; f.size < size && err == nil; f.items++ {
+	for ; f.size < size && (s.most == 0 || f.items < s.most) && err == nil; f.items++ {
 		if f.items > 0 {
 			write(s.between)
 		}

@@ -11,10 +11,10 @@ var xmlShapes = []shape{
 	{name: "nunit", head: "<test-run>", tail: "</test-run>", counted: 1, bare: xmlTokens, item: func(i int) string {
 		return fmt.Sprintf(`<test-case id="%d" name="Adds%[1]d" fullname="Shop.Cart%d.Adds%[1]d" result="Passed" duration="0.01"/>`, i, i/50)
 	}},
-	{name: "xunit", head: "<assemblies><assembly>", tail: "</assembly></assemblies>", counted: 1, bare: xmlTokens, item: func(i int) string {
+	{name: "xunit", most: 500_000, head: "<assemblies><assembly>", tail: "</assembly></assemblies>", counted: 1, bare: xmlTokens, item: func(i int) string {
 		return fmt.Sprintf(`<test name="Shop.Cart%d.Adds%d" type="Shop.Cart%[1]d" method="Adds%[2]d" time="0.01" result="Pass"/>`, i/50, i)
 	}},
-	{name: "testng", head: "<testng-results>", tail: "</testng-results>", counted: 21, bare: xmlTokens, item: func(i int) string {
+	{name: "testng", most: 23_000, head: "<testng-results>", tail: "</testng-results>", counted: 21, bare: xmlTokens, item: func(i int) string {
 		methods := numbered(`<test-method signature="adds()[pri:0]" name="adds%d" duration-ms="1" status="PASS"/>`)
 		return fmt.Sprintf(`<class name="com.shop.Cart%d">%s</class>`, i, testngRetry+methods+testngPass)
 	}},

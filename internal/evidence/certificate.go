@@ -105,7 +105,7 @@ func (r *certificateReader) topField(key string) (err error) {
 	case "results":
 		err = r.invalid("An outcome certificate has no such field. Post results in a file of their own.")
 	case "steps":
-		err = r.list(r.step)
+		err = r.entryList(r.step)
 	default:
 		err = r.skip()
 	}

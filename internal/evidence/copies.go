@@ -61,6 +61,9 @@ func withoutProvenCopies(reports []RunFile) []RunFile {
 			for _, c := range readTests(report).Cases {
 				said[byMethod(c)] = true
 			}
+			if len(said) > maxEntries {
+				return reports // which are refused when they are read
+			}
 		}
 	}
 	return slices.DeleteFunc(reports, func(report RunFile) bool {

@@ -59,6 +59,9 @@ func (s *sourceFiles) named(name string, line int) (*coverage.Builder, error) {
 		return nil, unreadable(line, "A source file needs a name, of at most 4,096 bytes.")
 	}
 	if s.byName[name] == nil {
+		if len(s.all) == maxSourceFiles {
+			return nil, tooManySourceFiles()
+		}
 		s.byName[name] = coverage.NewBuilder(name, s.format.Unit())
 		s.all = append(s.all, s.byName[name])
 	}

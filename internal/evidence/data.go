@@ -75,6 +75,9 @@ func oneJSONValue(data []byte) error {
 		if decoder.StackDepth() > maxDepth {
 			return tooDeep(lineAt(data, int(decoder.InputOffset())))
 		}
+		if tooWide(decoder) {
+			return problem.New(problem.TooLarge, "An object in a data file may have at most 500,000 fields. Post a summary of the file.")
+		}
 	}
 	if rest := bytes.TrimLeft(data[decoder.InputOffset():], " \t\r\n"); len(rest) > 0 {
 		return problem.Line(lineAt(data, len(data)-len(rest)), "%s, and more text follows it here. Make JSON Lines one list, as jq -s does.", needed)

@@ -74,7 +74,7 @@ func (r assentReader) name() (string, error) {
 }
 
 func (r assentReader) names() (names []string, err error) {
-	err = r.list(func() error {
+	err = r.entryList(func() error {
 		name, err := r.name()
 		switch {
 		case err != nil:

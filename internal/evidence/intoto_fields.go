@@ -37,6 +37,9 @@ func (o rawObject) into(name string, target any) error {
 	if o[name] == nil {
 		return nil
 	}
+	if _, values := countValues(o[name]); values > maxEntries {
+		return tooMany()
+	}
 	err := json.Unmarshal(o[name], target)
 	if err == nil {
 		return nil

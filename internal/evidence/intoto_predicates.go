@@ -76,6 +76,9 @@ func (r *intotoReader) testResult(a *Attestation, predicate []byte) error {
 			return d.skip()
 		}
 		return d.list(func() error {
+			if len(r.cases.packed) == maxEntries {
+				return tooMany()
+			}
 			name, err := d.text()
 			if err == nil && name == "" {
 				err = d.invalid("A test must have a name.")

@@ -19,6 +19,7 @@ import (
 type jsonDocument struct {
 	data    []byte
 	decoder *jsontext.Decoder
+	entries int
 }
 
 func newJSONDocument(data []byte) *jsonDocument {
@@ -102,6 +103,9 @@ func (d *jsonDocument) next() (jsontext.Token, error) {
 	}
 	if d.decoder.StackDepth() > maxDepth {
 		return token, tooDeep(d.line())
+	}
+	if tooWide(d.decoder) {
+		return token, tooMany()
 	}
 	return token, nil
 }

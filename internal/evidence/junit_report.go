@@ -156,6 +156,8 @@ func (r *junitReport) closeFailure() {
 	r.file.Broken = addNote(r.file.Broken, message)
 }
 
+func (r *junitReport) casesSoFar() int { return r.shown.cases }
+
 func (r *junitReport) finish() (*File, error) {
 	file := r.file
 	file.Format, file.Cases = JUnit, r.cases.all()

@@ -95,6 +95,9 @@ func (f *MutatedFile) showsAnother(kept int) bool {
 }
 
 func (r *mutationReport) file(name string) error {
+	if len(r.Mutated) == maxSourceFiles {
+		return tooManySourceFiles()
+	}
 	file, listed := MutatedFile{Name: plain(name)}, false
 	if file.Name == "" || len(file.Name) > maxPath {
 		return r.invalid("A source file needs a name, of at most 4,096 bytes.")

@@ -23,7 +23,7 @@ func (r assentReader) observed() (map[string]string, error) {
 			return r.invalid("An observation may have at most 1,000 fields, with names of at most %d characters.", validate.MaxLine)
 		}
 		start := r.decoder.InputOffset()
-		if err := r.skip(); err != nil {
+		if err := validate.First(r.countEntry(), r.skip()); err != nil {
 			return err
 		}
 		value := jsontext.Value(bytes.Clone(bytes.TrimLeft(r.data[start:r.decoder.InputOffset()], ": \t\r\n")))

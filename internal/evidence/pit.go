@@ -77,6 +77,9 @@ func (r *pitReport) sourceOf(m *pitMutation) (*MutatedFile, error) {
 		return nil, unreadable(m.line, "A source file needs a name, of at most 4,096 bytes.")
 	}
 	if _, seen := r.places[name]; !seen {
+		if len(r.files) == maxSourceFiles {
+			return nil, tooManySourceFiles()
+		}
 		r.places[name] = len(r.files)
 		r.files = append(r.files, MutatedFile{Name: name})
 	}

@@ -6,22 +6,12 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"assent/internal/base/problem"
 )
-
-// maxEntries bounds the tests, findings and rules of a format that can write one in a few bytes.
-const maxEntries = 1_000_000
-
-func tooMany() error {
-	return problem.New(problem.TooLarge, "An evidence file may hold at most 1,000,000 tests, findings or rules. Upload it in shards.")
-}
 
 // reportJSON walks what a tool wrote. Unlike in Assent's own format, a null is an absent value, and a
 // message may hold any bytes, since tools quote what they were given.
 type reportJSON struct {
 	*jsonDocument
-	entries int
 }
 
 func newReportJSON(data []byte) *reportJSON {
@@ -44,17 +34,6 @@ func (d *reportJSON) only(name string, read func() error) error {
 			return read()
 		}
 		return d.skip()
-	})
-}
-
-// entryList is list, for items that are kept and so count towards maxEntries.
-func (d *reportJSON) entryList(item func() error) error {
-	return d.list(func() error {
-		d.entries++
-		if d.entries > maxEntries {
-			return tooMany()
-		}
-		return item()
 	})
 }
 

@@ -154,9 +154,9 @@ func RunTooLarge() error {
 // ReadRuns lists the runs in a zip, and reads none of their reports. A zip that WriteRuns did not make
 // is one Mixed run of all its files, of which nothing else is known.
 func ReadRuns(file io.ReaderAt, size int64) ([]Run, error) {
-	archive, err := zip.NewReader(file, size)
+	archive, err := openZip(file, size)
 	if err != nil {
-		return nil, damagedZip(err)
+		return nil, err
 	}
 	var (
 		listing  *zip.File
@@ -205,6 +205,10 @@ func readManifest(entry *zip.File) ([]Run, error) {
 	data, err := io.ReadAll(content)
 	if err != nil {
 		return nil, err
+	}
+	// Beside the manifest itself, each run, its job, and each file is an object.
+	if objects, values := countValues(data); objects > 1+3*MaxRunFiles || values > maxEntries {
+		return nil, RunTooLarge()
 	}
 	var listed manifest
 	decoder := json.NewDecoder(bytes.NewReader(redact.Tokens(data)))

@@ -136,6 +136,9 @@ func (r *sarifReader) location(result *sarifResult) error {
 			result.finding.Line = int32(max(line, 0))
 		}
 		result.places = append(result.places, place)
+		if len(result.places) > 1 && err == nil {
+			err = r.countEntry()
+		}
 	}
 	return err
 }

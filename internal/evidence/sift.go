@@ -124,7 +124,7 @@ func mayHoldReports(file RunFile) bool {
 		}
 		content = bytes.NewReader(data)
 	}
-	archive, err := zip.NewReader(content, file.Size)
+	archive, err := openZip(content, file.Size)
 	if err != nil {
 		return true
 	}
@@ -209,7 +209,7 @@ func nextElement(decoder *xml.Decoder) string {
 func jsonMayBeReport(data []byte) bool {
 	var known format
 	d := newJSONDocument(data)
-	_ = d.object(func(key string) error { // a fault is for the reader to name
+	err := d.object(func(key string) error { // a fault is for the reader to name
 		field := topField{name: key, rest: data[d.decoder.InputOffset():]}
 		field.kind = byte(d.decoder.PeekKind())
 		known = findFormat(func(f format) bool { return f.syntax.field != nil && f.syntax.field(field) })
@@ -219,13 +219,13 @@ func jsonMayBeReport(data []byte) bool {
 		return d.skip()
 	})
 	if known.name == "" {
-		return false
+		return problem.Is(err, problem.TooLarge) // a report's own fields may follow
 	}
 	if mayBeMeantFor(known.name, data) {
 		return true
 	}
-	_, err := known.syntax.json(data)
-	return err == nil
+	_, err = known.syntax.json(data)
+	return err == nil || problem.Is(err, problem.TooLarge)
 }
 
 // hasTestStream reports whether a log holds go test's events or TAP.

@@ -42,6 +42,9 @@ func refuseHiddenFailures(leftOut, reports []RunFile) error {
 		if len(failures) > 0 && shown == nil {
 			shown = failedNames(reports)
 		}
+		if len(shown) > maxEntries {
+			return tooMany()
+		}
 		for _, name := range failures {
 			if !slices.ContainsFunc(shown, func(full string) bool { return endsInName(full, name) }) {
 				return problem.New(problem.Invalid, "%.200q is %s, which Assent does not read, and it has a failure that no report beside it shows: %s. %s If it is of another run, remove it.",
@@ -60,6 +63,9 @@ func endsInName(full, name string) bool {
 
 func failedNames(reports []RunFile) (names []string) {
 	for _, report := range reports {
+		if len(names) > maxEntries {
+			break
+		}
 		for _, c := range readTests(report).Cases {
 			if c.Status == Failed || c.Flaky {
 				names = append(names, c.FullName())

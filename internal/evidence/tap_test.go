@@ -95,7 +95,7 @@ func TestTAPRefusals(t *testing.T) {
 		"too deep":                    {tap("1..1;" + strings.Repeat("    ", 64) + "ok"), 2, "", "64 levels"},
 		"output in a report in a log": {tap("running;<testsuite><system-out>;1..1;ok 1;</system-out><error/></testsuite>"), 1, "", "no known format"},
 	})
-	if _, err := evidence.Read(strings.NewReader(strings.Repeat("ok\n", 1_000_001))); !problem.Is(err, problem.TooLarge) {
-		t.Errorf("over a million tests gave %v", err)
+	if _, err := evidence.Read(strings.NewReader(strings.Repeat("ok\n", 500_001))); !problem.Is(err, problem.TooLarge) {
+		t.Errorf("too many tests gave %v", err)
 	}
 }

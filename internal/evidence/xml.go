@@ -20,6 +20,9 @@ type xmlReport interface {
 	finish() (*File, error)
 }
 
+// caseLister is an xmlReport that keeps cases.
+type caseLister interface{ casesSoFar() int }
+
 // readXML streams one well-formed document into the report that its root element calls for.
 func readXML(text *bufio.Reader) (*File, error) {
 	decoder, err := newXMLDecoder(text)
@@ -58,6 +61,9 @@ func readXML(text *bufio.Reader) (*File, error) {
 			report.open(element{name: name, attrs: token.Attr, depth: depth, line: line})
 		case xml.EndElement:
 			report.close(depth)
+			if lister, ok := report.(caseLister); ok && lister.casesSoFar() > maxEntries {
+				return nil, tooMany()
+			}
 			depth--
 		case xml.CharData:
 			if depth > 0 {

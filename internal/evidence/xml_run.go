@@ -103,6 +103,8 @@ func (r *xmlRun) checkFailures(e element, failures int, failureCounts ...string)
 	}
 }
 
+func (r *xmlRun) casesSoFar() int { return r.listed }
+
 func (r *xmlRun) finishAs(format Format) *File {
 	file := r.file
 	file.Format, file.Cases = format, r.cases.all()

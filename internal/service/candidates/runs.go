@@ -113,7 +113,7 @@ func newEvidence(candidate *record.Candidate, run evidence.Run) (*record.Evidenc
 }
 
 // readRun reads a run's reports, and cuts short those that its exit code puts in doubt.
-func readRun(run evidence.Run, common *record.Evidence, methods []contract.Method, left *allowance) (reports []report, _ error) {
+func readRun(run evidence.Run, common *record.Evidence, methods []contract.Method, left *allowance, tally *evidence.Tally) (reports []report, _ error) {
 	if err := refuseSifted(run, methods); err != nil {
 		return nil, err
 	}
@@ -129,6 +129,9 @@ func readRun(run evidence.Run, common *record.Evidence, methods []contract.Metho
 			return nil, err
 		}
 		read, err := readFor(file, methods)
+		if err == nil {
+			err = tally.Add(read.File)
+		}
 		if err != nil {
 			return nil, inFile(file.Entry != "", file.Name, err)
 		}

@@ -90,6 +90,7 @@ func (o Ops) receive(ctx context.Context, caller service.Caller, in api.Upload, 
 
 func (o Ops) readRuns(ctx context.Context, caller service.Caller, in api.Upload, candidate *record.Candidate, runs []evidence.Run) (all []report, _ error) {
 	left := &allowance{evidence.MaxAttachments, evidence.MaxAttachmentBytes}
+	var tally evidence.Tally
 	for _, run := range runs {
 		run, err := withParameters(run, in)
 		if err != nil {
@@ -103,7 +104,7 @@ func (o Ops) readRuns(ctx context.Context, caller service.Caller, in api.Upload,
 		if err != nil {
 			return nil, err
 		}
-		reports, err := readRun(run, common, methods, left)
+		reports, err := readRun(run, common, methods, left, &tally)
 		if err != nil {
 			return nil, err
 		}
