@@ -100,6 +100,40 @@ func (q *Queries) ListEntries(ctx context.Context, arg ListEntriesParams) ([]Lis
 	return items, nil
 }
 
+const listKnownNames = `-- name: ListKnownNames :many
+SELECT (identity ->> 'email')::text AS email, coalesce(identity ->> 'name', '')::text AS name FROM known_people
+WHERE identity -> 'email_verified' = 'true'
+    AND (lower((identity ->> 'email') COLLATE "C") = ANY($1::text[]) OR (identity ->> 'email') COLLATE "C" ~ '[^!-~]')
+ORDER BY seen_at DESC
+`
+
+type ListKnownNamesRow struct {
+	Email string
+	Name  string
+}
+
+// The people with some verified emails, which are in lower case. It also gives those whose email is not plain ASCII,
+// which only the caller can fold.
+func (q *Queries) ListKnownNames(ctx context.Context, emails []string) ([]ListKnownNamesRow, error) {
+	rows, err := q.db.Query(ctx, listKnownNames, emails)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListKnownNamesRow
+	for rows.Next() {
+		var i ListKnownNamesRow
+		if err := rows.Scan(&i.Email, &i.Name); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listNamedEntries = `-- name: ListNamedEntries :many
 SELECT l.id, l.kind, l.body FROM unnest($1::text[]) wanted (id)
 CROSS JOIN LATERAL (SELECT e.id, e.kind, e.body FROM readable_entries e WHERE e.project = $2 AND e.record_id = wanted.id LIMIT 1) l

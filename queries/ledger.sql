@@ -37,3 +37,11 @@ FROM submissions s WHERE s.project = @project AND s.revision = ANY(@revisions::t
 -- name: ListVersionTitles :many
 SELECT v.contract, v.entry, v.number, coalesce(v.record -> 'document' ->> 'title', '')::text AS title
 FROM versions v WHERE v.project = @project AND v.contract = ANY(@contracts::text[]) ORDER BY v.entry;
+
+-- name: ListKnownNames :many
+-- The people with some verified emails, which are in lower case. It also gives those whose email is not plain ASCII,
+-- which only the caller can fold.
+SELECT (identity ->> 'email')::text AS email, coalesce(identity ->> 'name', '')::text AS name FROM known_people
+WHERE identity -> 'email_verified' = 'true'
+    AND (lower((identity ->> 'email') COLLATE "C") = ANY(@emails::text[]) OR (identity ->> 'email') COLLATE "C" ~ '[^!-~]')
+ORDER BY seen_at DESC;

@@ -38,9 +38,13 @@ func (o Ops) Entries(ctx context.Context, caller service.Caller, in api.ListEntr
 		if err != nil {
 			return api.List[api.Entry]{}, err
 		}
+		text, err := newTextSearch(ctx, tx, in.Search)
+		if err != nil {
+			return api.List[api.Entry]{}, err
+		}
 		search := service.Search{Kinds: in.Kinds, Sifts: in.Search+in.By+in.Record != "", Within: within}
 		found, next, err := service.SearchPage(ctx, tx, in.Paging, search, func(w service.Window) ([]toldEntry, error) {
-			return findEntries(ctx, tx, in.Search, db.ListEntriesParams{
+			return findEntries(ctx, tx, text, db.ListEntriesParams{
 				Project: tx.Key, Kinds: append([]string{}, in.Kinds...), After: w.After, Before: w.Before, Most: w.Most, MostBytes: mostPageBytes,
 				Actor: strings.TrimSpace(in.By), Record: strings.TrimSpace(in.Record), Timed: search.Within != nil, Since: in.Since, Until: until,
 			})
@@ -67,9 +71,9 @@ func entriesWithin(ctx context.Context, tx *service.Tx, since, before time.Time)
 
 // findEntries returns the entries that pass the query's filters and match a search. Sentences are not stored, so a
 // search reads its window in batches. If the bytes run out first, the last entry is empty, and marks where to go on.
-func findEntries(ctx context.Context, tx *service.Tx, search string, query db.ListEntriesParams) (found []toldEntry, _ error) {
+func findEntries(ctx context.Context, tx *service.Tx, search textSearch, query db.ListEntriesParams) (found []toldEntry, _ error) {
 	wanted, size := int(query.Most), 0
-	if search != "" {
+	if search.text != "" {
 		query.Most = searchBatch
 	}
 	for {
@@ -95,7 +99,7 @@ func findEntries(ctx context.Context, tx *service.Tx, search string, query db.Li
 		switch {
 		case len(read) == len(rows) && len(rows) < int(query.Most):
 			return found, nil
-		case search == "":
+		case search.text == "":
 			return append(found, toldEntry{position: rows[len(read)].ID}), nil
 		}
 		query.Before = read[len(read)-1].ID
@@ -109,7 +113,7 @@ func (o Ops) Entry(ctx context.Context, caller service.Caller, in api.ByID) (api
 		if err != nil {
 			return api.Entry{}, service.Found(err, "record", in.ID)
 		}
-		told, err := tell(ctx, tx, []db.ListEntriesRow{db.ListEntriesRow(row)}, "")
+		told, err := tell(ctx, tx, []db.ListEntriesRow{db.ListEntriesRow(row)}, textSearch{})
 		if err != nil {
 			return api.Entry{}, err
 		}

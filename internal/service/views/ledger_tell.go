@@ -3,6 +3,7 @@ package views
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"assent/db"
@@ -21,7 +22,7 @@ type toldEntry struct {
 }
 
 // tell returns those of some entries that match a search, each with its sentence.
-func tell(ctx context.Context, tx *service.Tx, rows []db.ListEntriesRow, search string) (told []toldEntry, err error) {
+func tell(ctx context.Context, tx *service.Tx, rows []db.ListEntriesRow, search textSearch) (told []toldEntry, err error) {
 	records := make([]record.Record, len(rows))
 	for i, row := range rows {
 		records[i], err = record.Decode(record.Kind(row.Kind), row.ID, row.Body)
@@ -30,15 +31,15 @@ func tell(ctx context.Context, tx *service.Tx, rows []db.ListEntriesRow, search 
 		}
 	}
 	known, err := contextOf(ctx, tx, records)
-	if err == nil && search != "" {
-		known.Names, err = searchableNames(ctx, tx, records)
-	}
 	if err != nil {
 		return nil, err
 	}
+	if search.text != "" {
+		known.Names = search.namesIn(records)
+	}
 	for i, rec := range records {
 		line := known.Tell(rec)
-		if search != "" && !known.Matches(rec, line, search) {
+		if search.text != "" && !known.Matches(rec, line, search.text) {
 			continue
 		}
 		told = append(told, toldEntry{position: rows[i].ID, Entry: api.Entry{
@@ -83,30 +84,45 @@ func contextOf(ctx context.Context, tx *service.Tx, records []record.Record) (na
 	return known, err
 }
 
-// searchableNames returns names by email, of those who have acted in the project or were ever granted a role in it.
-// It has nobody else's, so that a search tells nothing about the people of other projects.
-func searchableNames(ctx context.Context, tx *service.Tx, records []record.Record) (map[string]string, error) {
-	names, err := tx.NamesByEmail(ctx)
-	if err != nil {
-		return nil, err
+// A textSearch is some text to look for, with names by email: of those who have acted in the project, and of those who were
+// ever granted a role in it. It has nobody else's, so that a search tells nothing about the people of other projects.
+type textSearch struct {
+	text           string
+	acted, granted map[string]string
+}
+
+func newTextSearch(ctx context.Context, tx *service.Tx, text string) (search textSearch, err error) {
+	if text == "" {
+		return search, nil
 	}
+	search = textSearch{text: text, granted: map[string]string{}}
+	search.acted, err = tx.NamesByEmail(ctx)
+	if err != nil {
+		return search, err
+	}
+	emails := validate.Set(service.Map(tx.Records.Grants, func(grant *record.Grant) string { return access.FoldEmail(grant.Claims["email"]) }))
+	people, err := tx.Q.ListKnownNames(ctx, emails)
+	for _, person := range people {
+		email := access.FoldEmail(person.Email)
+		if _, granted := slices.BinarySearch(emails, email); granted && email != "" {
+			search.granted[email] += " " + person.Name
+		}
+	}
+	return search, err
+}
+
+// namesIn returns all the names under which the people in some records can be found, by email.
+func (s textSearch) namesIn(records []record.Record) map[string]string {
+	names := maps.Clone(s.acted)
 	for _, rec := range records { // the store keeps the names of those who ask or review, and not of those who only deploy
 		if by := rec.Head().By; by.Email != "" && names[by.Email] == "" {
 			names[by.Email] = by.Name
 		}
 	}
-	granted := map[string]bool{}
-	for _, grant := range tx.Records.Grants {
-		granted[access.FoldEmail(grant.Claims["email"])] = true
+	for email, name := range s.granted {
+		names[email] += name // the store's may be an earlier one
 	}
-	people, err := tx.Q.ListKnownPeople(ctx)
-	for _, row := range people {
-		email := access.FoldEmail(row.Identity.Email)
-		if email != "" && row.Identity.EmailVerified && granted[email] {
-			names[email] += " " + row.Identity.Name // the store's may be an earlier one
-		}
-	}
-	return names, err
+	return names
 }
 
 func usesOf(known narrate.Context, records []record.Record) (all narrate.Uses) {
