@@ -44,18 +44,28 @@ func (s *server) guardHeaders(next http.Handler) http.Handler {
 	})
 }
 
+// leastCompressedJSON is the size under which a reply of the API goes as it is. Packing and unpacking one
+// of that size takes longer than the gate does to decide.
+const leastCompressedJSON = 64 << 10
+
 // compressing gzips replies, except those to writes: only they can hold a secret, which compression could leak (BREACH).
 func compressing(next http.Handler) http.Handler {
-	wrap, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false))
-	if err != nil {
-		panic(err) // of the options above
+	from := func(size int) http.Handler {
+		wrap, err := gzhttp.NewWrapper(gzhttp.CompressionLevel(gzip.BestSpeed), gzhttp.EnableZstd(false), gzhttp.MinSize(size))
+		if err != nil {
+			panic(err) // of the options above
+		}
+		return wrap(next)
 	}
-	compressed := wrap(next)
+	pages, replies := from(gzhttp.DefaultMinSize), from(leastCompressedJSON)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodGet {
-			compressed.ServeHTTP(w, r)
-		} else {
+		switch {
+		case r.Method != http.MethodGet:
 			next.ServeHTTP(w, r)
+		case strings.HasPrefix(r.URL.Path, api.Prefix):
+			replies.ServeHTTP(w, r)
+		default:
+			pages.ServeHTTP(w, r)
 		}
 	})
 }

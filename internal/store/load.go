@@ -8,7 +8,6 @@ import (
 
 	"assent/db"
 	"assent/internal/model/record"
-	"assent/internal/rules/facts"
 )
 
 // A selection says what to load. Each list is sorted.
@@ -146,7 +145,8 @@ func (tx *Tx) reset(more []record.Record) {
 		mustBeUnchanged(rec)
 		set.Add(rec)
 	}
-	tx.Project = &facts.Project{Records: set, Policy: tx.Policy, Definitions: tx.Definitions, PathCache: tx.store.pathWork}
+	tx.Project = tx.With(set)
+	tx.PathCache = tx.store.pathWork
 }
 
 func contractsNamed(records []record.Record) (keys []string) {

@@ -175,7 +175,11 @@ func (g GoverningVersion) clause(clause contract.Clause) gate.Clause {
 // clausesDigest covers what the governing versions promise. It leaves out removals, which stop
 // being clauses when they are accepted, and changes nothing that was promised.
 func clausesDigest(contracts []gate.Contract) string {
-	promised := map[string]string{}
+	count := 0
+	for i := range contracts {
+		count += len(contracts[i].Clauses)
+	}
+	promised := make(map[string]string, count)
 	for _, c := range contracts {
 		for _, clause := range c.Clauses {
 			if clause.Kind != contract.RemovalClause {

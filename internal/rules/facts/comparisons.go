@@ -16,15 +16,19 @@ import (
 func (all results) addComparisons(into []gate.Check, checks []Check) {
 	environment := all.revision.project.Policy.Environment(all.environment)
 	var last *record.Release
+	var assumptions string
 	if environment.WatchesCases() {
 		last = all.revision.lastRelease(all.environment)
+	}
+	if last != nil {
+		assumptions = digest.OfPairs(record.Find(all.on(last.Revision).Candidates, last.Candidate).Assumptions)
 	}
 	for i, check := range checks {
 		if environment.NegativeControls && mustTest(check) {
 			into[i].Controls = all.controls(check)
 		}
 		if last != nil && mustTest(check) {
-			into[i].Released = all.released(last, check)
+			into[i].Released = all.released(last, assumptions, check)
 		}
 	}
 }
@@ -52,8 +56,8 @@ func (all results) controls(check Check) []gate.Result {
 }
 
 // released returns the results that a release's candidate has here under a check's id, in any wording,
-// with those that it reused.
-func (all results) released(release *record.Release, check Check) []gate.Result {
+// with those that it reused. They must have been gathered under its assumptions, given by their digest.
+func (all results) released(release *record.Release, assumptions string, check Check) []gate.Result {
 	then, key := all.on(release.Revision), checkKey{check.Contract, check.ID}
 	had := weighed(then.results[key], check.Method)
 	for _, reuse := range release.Reused {
@@ -61,7 +65,6 @@ func (all results) released(release *record.Release, check Check) []gate.Result 
 			had = append(had, weighed(all.on(reuse.Revision).results[key], check.Method)...)
 		}
 	}
-	assumptions := digest.OfPairs(record.Find(then.Candidates, release.Candidate).Assumptions)
 	return slices.DeleteFunc(had, func(r gate.Result) bool {
 		return len(r.Passed) == 0 || r.Assumptions != assumptions || r.Environment != "" && r.Environment != all.environment
 	})
@@ -92,7 +95,8 @@ func (r *Revision) reviewRuns(environment string) (runs []gate.Result) {
 		default:
 			continue
 		}
-		if run, left := r.weigher(upload, environment).weigh(&stored, contract.Analysis); left {
+		weigher := r.weigher(upload, environment)
+		if run, left := weigher.weigh(&stored, contract.Analysis); left {
 			runs = append(runs, run)
 		}
 	}

@@ -32,6 +32,19 @@ type Project struct {
 	pathWork     map[string]PathWork
 }
 
+// With returns the project with another set of its records. What was worked out of a contract is carried over, if its records are the same.
+func (p *Project) With(records *record.Set) *Project {
+	next := &Project{Records: records, Policy: p.Policy, Definitions: p.Definitions, PathCache: p.PathCache, histories: map[string]*contract.History{}}
+	for key, history := range p.histories {
+		if its := records.Contracts[key]; its != nil && slices.Equal(its.Entries, history.Entries) {
+			carried := *history
+			carried.Library = next.Library()
+			next.histories[key] = &carried
+		}
+	}
+	return next
+}
+
 // Contract returns a contract's history, or nil if there is no such contract.
 func (p *Project) Contract(key string) *contract.History {
 	records := p.Records.Contracts[key]

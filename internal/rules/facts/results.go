@@ -15,7 +15,7 @@ type checkKey struct{ contract, check string }
 // found is a stored result, with what it takes to weigh it.
 type found struct {
 	*record.Result
-	weigher weigher
+	weigher *weigher
 	reading *record.Reading
 }
 
@@ -44,7 +44,11 @@ func (all results) on(revision string) resultsByCheck {
 	if known, ok := all.byRevision[revision]; ok {
 		return known
 	}
-	x := resultsByCheck{all.revision.project.Revision(revision), all.environment, map[checkKey][]found{}, map[checkKey][]found{}}
+	there, most := all.revision.project.Revision(revision), 0
+	for _, reading := range there.Readings {
+		most = max(most, len(reading.Results))
+	}
+	x := resultsByCheck{there, all.environment, make(map[checkKey][]found, most), map[checkKey][]found{}}
 	for _, reading := range x.Readings {
 		weigher, into := x.weigher(record.Find(x.Evidence, reading.Evidence), all.environment), x.results
 		if reading.Control {
@@ -53,7 +57,7 @@ func (all results) on(revision string) resultsByCheck {
 		for i := range reading.Results {
 			result := &reading.Results[i]
 			key := checkKey{result.Contract, result.Check}
-			into[key] = append(into[key], found{result, weigher, reading})
+			into[key] = append(into[key], found{result, &weigher, reading})
 		}
 	}
 	all.byRevision[revision] = x

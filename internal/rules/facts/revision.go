@@ -24,8 +24,15 @@ type Revision struct {
 	claims   map[string]int // the latest version named
 	named    map[record.Claim]bool
 	authors  map[string]bool
+	keeps    map[string][]keep               // by contract
 	atForge  map[string]bool                 // see authorsAtForge
 	included map[string]map[string]inclusion // by environment, as far as worked out
+}
+
+// A keep is a version that the revision keeps, with the entry of the submission that says so.
+type keep struct {
+	entry   int64
+	version int
 }
 
 // Revision returns a revision, which is empty if nobody has submitted it.
@@ -161,14 +168,27 @@ func (r *Revision) inOwnRight(history *contract.History, environment string) int
 
 // kept returns the newest version of a contract that the submissions before an entry say the revision keeps, or 0.
 func (r *Revision) kept(key string, before int64) (version int) {
-	for _, submission := range r.Submissions {
-		for _, c := range submission.Keeps {
-			if submission.Entry < before && c.Contract == key && !r.struck(c) {
-				version = max(version, c.Version)
-			}
+	if r.keeps == nil {
+		r.keeps = r.keepsByContract()
+	}
+	for _, k := range r.keeps[key] {
+		if k.entry < before {
+			version = max(version, k.version)
 		}
 	}
 	return version
+}
+
+func (r *Revision) keepsByContract() map[string][]keep {
+	keeps := map[string][]keep{}
+	for _, submission := range r.Submissions {
+		for _, c := range submission.Keeps {
+			if !r.struck(c) {
+				keeps[c.Contract] = append(keeps[c.Contract], keep{submission.Entry, c.Version})
+			}
+		}
+	}
+	return keeps
 }
 
 // keptIn is kept, counting only the submissions before the revision's first release to an environment.

@@ -53,7 +53,9 @@ func (x resultsByCheck) lentTo(other *Revision, check Check, keep func(found) bo
 	var lent []found
 	for _, f := range x.results[checkKey{check.Contract, check.ID}] {
 		if upload := f.weigher.evidence; f.Digest == check.Digest && upload.By.Kind == access.Person && upload.Imported == nil && keep(f) {
-			f.weigher.author = f.weigher.author || other.WrittenBy(upload.By)
+			there := *f.weigher // the upload's other results share it
+			there.author = there.author || other.WrittenBy(upload.By)
+			f.weigher = &there
 			lent = append(lent, f)
 		}
 	}

@@ -146,6 +146,7 @@ type weigher struct {
 	at         time.Time // from when its age counts
 	void       bool
 	author     bool
+	otherJob   bool
 	// setAsideAtOrigin is set for a coverage report that was set aside where it was imported from.
 	setAsideAtOrigin bool
 	// attested and verified are the producer's grades, authorship aside.
@@ -159,6 +160,7 @@ func (r *Revision) weigher(evidence *record.Evidence, environment string) weighe
 		flakes:     r.flakes(evidence, environment),
 		void:       r.project.Records.Discredited(producer(evidence)),
 		author:     r.WrittenBy(evidence.By),
+		otherJob:   producer(evidence).RanElsewhere(),
 		attested:   producer(evidence).AttestationGrade(environment),
 		verified:   producer(evidence).VerifierGrade(environment),
 	}, environment), environment)
@@ -166,14 +168,14 @@ func (r *Revision) weigher(evidence *record.Evidence, environment string) weighe
 
 // weigh applies the upload's grade and classifications to one result. It returns false if the gate should not see it.
 // Of a compromised producer's result only the passes are dropped: to revoke a token must not clear a failure.
-func (w weigher) weigh(stored *record.Result, method contract.Method) (gate.Result, bool) {
+func (w *weigher) weigh(stored *record.Result, method contract.Method) (gate.Result, bool) {
 	e := w.evidence
 	result := gate.Result{
 		Evidence: e.ID, Grade: w.verified, At: w.at, Artifacts: stored.Artifacts,
 		Check: stored.Digest, Assumptions: e.Assumptions, Environment: e.Environment, Attributes: stored.Attributes,
 		ValidUntil: stored.ValidUntil, Variant: e.Variant, Shard: e.Shard,
 		Passed: stored.Passed, Flaky: stored.Flaky, CutShort: stored.CutShort, Silent: stored.Silent,
-		Excused: w.classified.setAside(""), Void: w.void, OtherJob: producer(e).RanElsewhere(),
+		Excused: w.classified.setAside(""), Void: w.void, OtherJob: w.otherJob,
 	}
 	if method == contract.Mutation {
 		result.Score = stored.Figure
