@@ -33,6 +33,9 @@ func contractRoutes(ops contracts.Ops) []Route {
 		post(contractPath+"/match", "Find the version that equals a document, or propose it", ops.Match, func(in api.FindVersion, found api.FoundVersion) pageResult {
 			return goTo(api.VersionPath(in.Project, found.Key, found.Version), fmt.Sprintf("That document is version %d.", found.Version))
 		}),
+		post(projectPath+"/matches", "Find the versions that equal some files, and propose none", ops.MatchAll, func(in api.FindVersions, found api.List[api.FoundVersion]) pageResult {
+			return goTo(api.ProjectPath(in.Project, "contracts"), fmt.Sprintf("Files that equal a version: %d of %d.", len(found.Items), len(in.Files)))
+		}),
 		post(contractPath+"/words", "Propose a version with another title or intent", ops.Retitle, func(in api.RequestWords, c api.Contract) pageResult {
 			if c.Version == in.Base {
 				return goTo(c.URL, "Those are the words that it already has, so nothing changed.")

@@ -170,8 +170,22 @@ func TestRetiredContractStopsGoverningAndChanging(t *testing.T) {
 func TestMatchFindsTheVersionThatAFileStandsFor(t *testing.T) {
 	p := ParallelProject(t)
 	match := func(d ContractDoc) api.FoundVersion {
-		return Post[api.FoundVersion](p.CI, "/contracts/orders/match", api.FindVersion{Document: d.JSON()}).OK()
+		parsed, err := contract.Parse(d.JSON())
+		NoError(t, err)
+		files := []api.ContractFile{
+			{Key: Orders, Document: d.JSON()}, {Key: Orders, Digest: parsed.Digest},
+			{Key: Orders, Document: Promising("other").JSON()}, {Key: Orders, Document: api.TextDocument("title: [")}, {Key: "unknown", Digest: parsed.Digest},
+		}
+		together := Post[api.List[api.FoundVersion]](p.CI, "/matches", api.FindVersions{Files: files}).OK().Items
+		alone := Post[api.FoundVersion](p.CI, "/contracts/orders/match", api.FindVersion{Document: d.JSON()}).OK()
+		if alone.Proposed {
+			WantEqual(t, "the files that need no proposal", len(together), 0)
+		} else {
+			WantEqual(t, "the same among other files, by its text and by its digest", together, []api.FoundVersion{alone, alone})
+		}
+		return alone
 	}
+	Post[api.List[api.FoundVersion]](p.CI, "/matches", api.FindVersions{Files: []api.ContractFile{{Key: Orders}}}).Refused(problem.Invalid)
 	WantEqual(t, "a new file", match(Promising("totals")), api.FoundVersion{Key: Orders, Version: 1, Proposed: true, Claim: true})
 	c := p.Tested(Promising("totals"))
 	p.Propose(Orders, Promising("totals", "sorting"))

@@ -50,6 +50,7 @@ var writeRules = map[string]writeRule{
 	"POST P/contracts":                {proposers, sending(api.NewContract{Key: Orders, Document: Promising("totals").JSON()})},
 	"POST P/contracts/{key}/versions": {proposers, sending(api.NewVersion{Document: Promising("totals").JSON()})},
 	"POST P/contracts/{key}/match":    {proposers, sending(api.FindVersion{Document: Promising("totals").JSON()})},
+	"POST P/matches":                  {"viewer " + allButViewers, sending(api.FindVersions{ReleaseTo: Production})},
 	"POST P/contracts/{key}/commitments": {"requester", func(p *Project, _ *Caller) routeCall {
 		return callWith("", api.Accept{Version: 1, Clauses: ClauseDigests(p.Propose(Orders, Promising("totals")), nil)})
 	}},

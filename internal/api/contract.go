@@ -97,6 +97,22 @@ type FindVersion struct {
 	ReleaseTo string `json:"release_to,omitempty" doc:"The environment that the file is about to be released to. If another branch's version stands there, one that descends from it is proposed."`
 }
 
+// FindVersions asks which versions some files of a checkout stand for. It proposes nothing.
+type FindVersions struct {
+	InProject
+	Files     []ContractFile `json:"files"`
+	ReleaseTo string         `json:"release_to,omitempty" doc:"The environment that the files are about to be released to."`
+}
+
+// ContractFile is a checkout's file, by its text or by its digest.
+type ContractFile struct {
+	Key      string   `json:"key"`
+	Document Document `json:"document,omitempty"`
+	Digest   string   `json:"digest,omitempty" doc:"In place of a document in Assent's own format: the digest that its version has."`
+	Name     string   `json:"name,omitempty" doc:"The name of the file, if the document is the text of a spec."`
+	Earlier  Names    `json:"earlier,omitempty" doc:"The digests of the file's earlier texts on its branch, oldest first."`
+}
+
 // FoundVersion is the newest version that equals a document.
 type FoundVersion struct {
 	Key      string `json:"key"`

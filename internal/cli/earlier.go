@@ -10,9 +10,12 @@ import (
 // One that cannot be read never was a version, and is left out.
 func (d draft) earlier(texts [][]byte) (digests []string) {
 	for _, data := range texts {
-		read, unreadable := spec.Read(data)
-		text, undecodable := spec.Text(data)
-		if unreadable == nil && undecodable == nil {
+		text, unreadable := spec.Text(data)
+		read := d.read
+		if unreadable == nil && text != d.text {
+			read, unreadable = spec.Read(data)
+		}
+		if unreadable == nil {
 			digests = append(digests, digestOf(read, text))
 		}
 	}

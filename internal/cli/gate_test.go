@@ -61,6 +61,7 @@ func runGate(ctx context.Context, revision string, changed steps, flags ...strin
 	sound := steps{
 		"shop":        answer(200, `{"key":"shop","environments":["production"]}`),
 		"releases":    answer(200, `{"items":[],"next":null}`),
+		"matches":     answer(200, `{"items":[],"next":null}`),
 		"match":       answer(200, `{"key":"orders","version":1,"claim":true}`),
 		"candidates":  answer(201, `{"id":"c","revision":"`+revision+`"}`),
 		"baseline":    answer(200, `{"candidate":"c","environment":"production","depends_on":{},"can_report":{"allowed":true}}`),
@@ -114,7 +115,7 @@ func TestAFaultAtAnyStepIsNoAdmission(t *testing.T) {
 		{"no right", answer(403, `{"code":"forbidden"}`), 1},
 		{"no project", answer(404, `{"code":"not_found"}`), 1},
 	} {
-		for _, step := range []string{"releases", "match", "candidates", "transitions"} {
+		for _, step := range []string{"releases", "matches", "match", "candidates", "transitions"} {
 			t.Run(fault.name+" at "+step, func(t *testing.T) {
 				t.Parallel()
 				flags := []string{"--json"}

@@ -90,17 +90,19 @@ func (l *local) prepare(ctx context.Context, console *Console, server *client.Cl
 // claimFiles returns the version that each contract's file stands for, given what the files have held, and
 // claims those that need it.
 func (s *submission) claimFiles(ctx context.Context, console *Console, server *client.Client, environment string, texts map[string][][]byte) (map[string]int, error) {
+	stored, err := s.storedVersions(ctx, server, texts)
+	if err != nil {
+		return nil, err
+	}
 	versions := map[string]int{}
 	for _, file := range s.contracts {
-		reply, err := server.Match(ctx, file.key, api.FindVersion{
-			Document: api.TextDocument(file.text), Name: file.specName(), Earlier: file.earlier(texts[file.key]), ReleaseTo: s.releaseTo,
-		})
-		if problem.Is(err, problem.Forbidden) {
-			return nil, s.needsSubmitter(file.name + " equals no version of its contract")
-		} else if err != nil {
-			return nil, inFile(file.name, err)
+		found, known := stored[file.key]
+		if !known {
+			found, err = s.proposeFile(ctx, server, file, texts[file.key])
 		}
-		found := reply.Value
+		if err != nil {
+			return nil, err
+		}
 		versions[file.key] = found.Version
 		if found.Outdated && !found.ClaimedFor(environment) && !found.Retired {
 			console.note("%s is older than a version that was released, so it is not claimed. What stands governs this revision.", file.name)

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"net/url"
+	"slices"
 	"strconv"
 
 	"assent/internal/api"
@@ -32,6 +33,13 @@ func (c *Client) ProposeFile(ctx context.Context, key string, body api.NewVersio
 func (c *Client) Match(ctx context.Context, key string, body api.FindVersion) (*Reply[api.FoundVersion], error) {
 	return call(ctx, c, post(body, "contracts", key, "match"), func(found api.FoundVersion) bool {
 		return found.Key == key && found.Version > 0
+	})
+}
+
+// MatchAll returns the versions that some files stand for. It leaves out those that Match would propose or refuse.
+func (c *Client) MatchAll(ctx context.Context, body api.FindVersions) (*Reply[api.List[api.FoundVersion]], error) {
+	return call(ctx, c, post(body, "matches"), func(found api.List[api.FoundVersion]) bool {
+		return found.Items != nil && !slices.ContainsFunc(found.Items, func(f api.FoundVersion) bool { return f.Version < 1 })
 	})
 }
 

@@ -32,7 +32,7 @@ func TestAnEditReachesOnlyWhatWasMeant(t *testing.T) {
 		"JSON":                  `{"title": "\ud83c\udf89", "obligations": [{"id": "a", "statement": "Same."}, {"id": "b", "statement": "Same."}]}`,
 	} {
 		h, before := historyOf(t, text)
-		after, err := h.Reword(before.Obligation("a"), "no", "").Apply(before.YAML)
+		after, err := h.Reword(before.Obligation("a"), "no", "").Apply(before.YAML())
 		if err != nil || after.Obligation("a").Statement != "no" || after.parts["b"].content != before.parts["b"].content || after.Title != before.Title {
 			t.Errorf("%s: got %+v, %v", name, after, err)
 		}
@@ -51,8 +51,8 @@ func TestAnyWordsSurviveAsARequestAndAsACommitment(t *testing.T) {
 		if err := validate.Name("key", NameFor(request.Title, "request", nil)); err != nil {
 			t.Fatal(err)
 		}
-		h, draft := historyOf(t, request.YAML)
-		added, err := h.Add(words, "", Requested).Apply(draft.YAML)
+		h, draft := historyOf(t, request.YAML())
+		added, err := h.Add(words, "", Requested).Apply(draft.YAML())
 		if err != nil || added.Obligations[0].Statement != tidy(words) || added.terms != request.terms {
 			t.Fatalf("the commitment: got %+v, %v", added, err)
 		}

@@ -45,7 +45,7 @@ func TestEffectsAreOfTheTermsAndSurviveStoringAndEditing(t *testing.T) {
 	if loaded, err := Load(p.JSON); err != nil || loaded.terms != p.terms {
 		t.Errorf("the stored terms differ: %v", err)
 	}
-	if edited, err := h.Add("More.", "", Requested).Apply(p.YAML); err != nil || edited.terms != p.terms {
+	if edited, err := h.Add("More.", "", Requested).Apply(p.YAML()); err != nil || edited.terms != p.terms {
 		t.Errorf("the edited terms differ: %v", err)
 	}
 }

@@ -18,7 +18,16 @@ type Proposal struct {
 	// Digest is the same for documents that say the same, however they are written.
 	Digest string
 	JSON   json.RawMessage
-	YAML   string
+	source *document.Source
+}
+
+// YAML returns the author's own text, or their JSON rewritten as YAML. Only a version that is stored or shown needs it.
+func (p *Proposal) YAML() string {
+	text, err := p.source.YAML()
+	if err != nil {
+		return string(p.JSON) // which reads as the same document
+	}
+	return text
 }
 
 // Parse reads a contract from YAML or JSON.
@@ -32,15 +41,11 @@ func Parse(data []byte) (*Proposal, error) {
 	if err := doc.validate(); err != nil {
 		return nil, source.Locate(err)
 	}
-	text, err := source.YAML()
-	if err != nil {
-		return nil, err
-	}
 	content := struct {
 		Document Document                   `json:"document"`
 		Extras   map[string]json.RawMessage `json:"extras,omitempty"`
 	}{doc, source.Extras}
-	return &Proposal{Definition: define(doc), Digest: digest.Of(content), JSON: source.JSON, YAML: text}, nil
+	return &Proposal{Definition: define(doc), Digest: digest.Of(content), JSON: source.JSON, source: source}, nil
 }
 
 // Load reads a stored document. It checks nothing, so that what was once stored always opens.

@@ -16,11 +16,16 @@ import (
 // field is a value in YAML or JSON. The zero field stands for one that is absent.
 type field document.Node
 
-var dataMarks = lazyregexp.Regexp(`(?i)(?:definition|contract|package)[_-]id|commitments|objective|entrypoint`)
+// hasDataMark reports whether a text has a word by which one of the formats that readData reads is known.
+func hasDataMark(text string) bool {
+	text = keyName(text)
+	marks := []string{"definition_id", "contract_id", "package_id", "commitments", "objective", "entrypoint"}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+}
 
 // readData reads the formats in YAML or JSON that are not Assent's own.
 func readData(f *file) (*Spec, error) {
-	if !f.mayBeData() || !dataMarks().MatchString(f.text) {
+	if !f.mayBeData() || !hasDataMark(f.text) {
 		return nil, nil
 	}
 	root, ok := parseFields(f.text)

@@ -105,7 +105,7 @@ func (p *play) propose(person builtin.Person, key string) {
 	p.wish(person, key)
 	file := p.contractFile(key)
 	if p.err == nil {
-		do(p, p.contracts.Propose, p.agent, api.NewVersion{InContract: p.contract(key), Base: 1, Document: api.TextDocument(file.YAML)})
+		do(p, p.contracts.Propose, p.agent, api.NewVersion{InContract: p.contract(key), Base: 1, Document: api.TextDocument(file.YAML())})
 	}
 }
 

@@ -25,7 +25,7 @@ func Import(ctx context.Context, tx *service.Tx, source *importcheck.Source, the
 		for _, v := range theirs.Versions[had:] {
 			proposal := source.Proposals[v.ID]
 			version := &record.Version{
-				Contract: v.Contract, Number: v.Number, Parents: v.Parents, Digest: proposal.Digest, Document: proposal.JSON, Source: proposal.YAML,
+				Contract: v.Contract, Number: v.Number, Parents: v.Parents, Digest: proposal.Digest, Document: proposal.JSON, Source: proposal.YAML(),
 				Imported: new(source.Origin(v.Header, v.Imported)),
 			}
 			if err := tx.Make(ctx, version); err != nil {

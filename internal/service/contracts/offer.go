@@ -93,7 +93,7 @@ func store(ctx context.Context, tx *service.Tx, key string, offer Offer, answer 
 	if err := checkIncludes(ctx, tx, key, offer.Proposal); err != nil {
 		return 0, err
 	}
-	version := &record.Version{Contract: key, Number: 1, Parents: offer.Parents, Digest: offer.Digest, Document: offer.JSON, Source: offer.YAML, Answer: answer, Renames: offer.Renames, Via: offer.Via}
+	version := &record.Version{Contract: key, Number: 1, Parents: offer.Parents, Digest: offer.Digest, Document: offer.JSON, Source: offer.YAML(), Answer: answer, Renames: offer.Renames, Via: offer.Via}
 	version.ByRequester = new(!offer.PassedOn && tx.SpeaksAsRequester())
 	if history := tx.Contract(key); history != nil {
 		if history.Retired() {

@@ -96,7 +96,7 @@ func (s sent) base(history *contract.History) int {
 // gave reports whether a version was read from equal content, and still says what that says.
 func (s sent) gave(history *contract.History, version int) bool {
 	file := history.Version(version).File()
-	return file != nil && file.Digest == s.digest && !history.Stranded(version)
+	return file != nil && s.digest != "" && file.Digest == s.digest && !history.Stranded(version)
 }
 
 // takesEdits reports whether the file is a whole spec that follows the latest version. A spec cannot be pulled
@@ -227,15 +227,10 @@ func (s sent) find(ctx context.Context, tx *service.Tx, key string) (int, Offer,
 	if err != nil {
 		return 0, offer, err
 	}
-	base := s.base(history)
-	for version := history.Latest(); version > 0; version-- {
-		// A change that only undoes another does not stand for the version before both.
-		same := offer.isVersion(history, version) || imported != nil && imported.isVersion(history, version)
-		equal := (s.Change == nil || version == history.Latest()) && same && !history.Stranded(version)
-		if (equal || s.gave(history, version)) && (history.Retired() || history.Continues(version, base)) {
-			return version, offer, nil
-		}
+	if version := s.newestEqual(history, offer, imported); version > 0 {
+		return version, offer, nil
 	}
+	base := s.base(history)
 	if s.takesEdits(history, offer) {
 		offer, err = s.offer(ctx, tx, key, true)
 		if err != nil {
@@ -252,6 +247,20 @@ func (s sent) find(ctx context.Context, tx *service.Tx, key string) (int, Offer,
 		offer.Parents = nil
 	}
 	return 0, offer, nil
+}
+
+// newestEqual returns the newest version of the file's branch that says what it offers, or 0.
+func (s sent) newestEqual(history *contract.History, offer Offer, imported *Offer) int {
+	base := s.base(history)
+	for version := history.Latest(); version > 0; version-- {
+		// A change that only undoes another does not stand for the version before both.
+		same := offer.isVersion(history, version) || imported != nil && imported.isVersion(history, version)
+		equal := (s.Change == nil || version == history.Latest()) && same && !history.Stranded(version)
+		if (equal || s.gave(history, version)) && (history.Retired() || history.Continues(version, base)) {
+			return version
+		}
+	}
+	return 0
 }
 
 // placeOf returns where a version's obligation stands in its spec, or nil. What a change

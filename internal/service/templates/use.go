@@ -50,7 +50,7 @@ func (o Ops) Preview(ctx context.Context, caller service.Caller, in api.UseTempl
 		}
 		return api.TemplatePreview{
 			Template: view(tx, entry, entry.Current()), Arguments: bound.Arguments, Defaulted: append([]string{}, bound.Defaulted...),
-			Contract: bound.Proposal.Document, Digest: bound.Proposal.Digest, YAML: bound.Proposal.YAML,
+			Contract: bound.Proposal.Document, Digest: bound.Proposal.Digest, YAML: bound.Proposal.YAML(),
 		}, nil
 	})
 }
