@@ -23,7 +23,7 @@ linters:
           list-mode: lax
           files: ["${base-path}/internal/base/**", "!$test"]
           allow: [assent/internal/base]
-          deny: &upward [{pkg: assent/, desc: "imports point one way: see the map in docs/reference/development.md"}]
+          deny: &upward [{pkg: assent/, desc: "imports point one way: see the map in CONTRIBUTING.md"}]
         evidence:
           list-mode: lax
           files: ["${base-path}/internal/evidence/**", "!$test"]
@@ -214,5 +214,5 @@ issues:
   max-same-issues: 0
 
 run:
-  build-tags: [gitea, keep, self, screenshots, switchoff]
+  build-tags: [gitea, keep, mailpit, self, screenshots, switchoff]
   allow-parallel-runners: true

@@ -76,13 +76,13 @@ faults: ## Run the tests of crashes and lost replies for many rounds (ROUNDS, SE
 race race-service: export CGO_ENABLED = 1
 race race-service: export GORACE = halt_on_error=1 atexit_sleep_ms=0
 race: ## Run the tests with the race detector, which needs a C compiler (PACKAGES and RUN narrow it)
-	@.ci/install postgres chromium git node pgbouncer curl
+	@.ci/install postgres chromium git node pgbouncer curl cc
 	@$(MAKE) --silent $(PROVIDER)
 	go test -race -count=1 -timeout=2h -run '$(RUN)' -skip '^(TestEachLimitFromBothSides|TestInstall.*)$$' $(PACKAGES)
 
 # The detector compiles again all that a test imports. That is nearly all of the time, so it is not optimised.
 race-service: ## Run only the store and the service with the race detector, on PostgreSQL
-	@.ci/install postgres
+	@.ci/install postgres cc
 	go test -race -gcflags='all=-N -l -dwarf=false' -count=1 -vet=off ./internal/store/cache ./e2e/race
 
 limits: ## Try each limit of docs/reference/limits.md from both sides, also those that take minutes
