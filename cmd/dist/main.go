@@ -111,7 +111,7 @@ func (t target) contents(buildFlags []string) (_ files, err error) {
 	}
 	content, checkout := files{}, os.DirFS(".")
 	err = errors.Join(content.add(os.DirFS(built), "."), t.addLicences(content))
-	for _, name := range []string{"README.md", "CHANGELOG.md", "SECURITY.md", "docs"} {
+	for _, name := range []string{"README.md", "CHANGELOG.md", "CONTRIBUTING.md", "SECURITY.md", "docs"} {
 		err = errors.Join(err, content.add(checkout, name))
 	}
 	for shell, name := range usage.ScriptNames() {
