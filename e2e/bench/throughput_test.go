@@ -98,7 +98,7 @@ func BenchmarkGateOverHTTP(b *testing.B) {
 			WantEqual(b, "the checks", len(p.CI.Gate(c, Production).Held(reason.ApprovalRequired).Checks), len(ids))
 			return sameEachTime(p.CI.LoadCall(http.MethodGet, "/candidates/"+c.ID+"/gate?environment="+Production, nil), b)
 		})
-		compareRates(b, "OPA", 3, func() float64 { return rate(b, inTurn(opa)) }, func() float64 { return rate(b, inTurn(calls)) })
+		compareRates(b, "OPA", 5, func() float64 { return rate(b, inTurn(opa)) }, func() float64 { return rate(b, inTurn(calls)) })
 		wantUnder(s, b, 150)
 	}
 	b.Run("unasked", measure)

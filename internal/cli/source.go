@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime"
 	"strconv"
+
+	"golang.org/x/sync/errgroup"
 
 	"assent/internal/api"
 	"assent/internal/base/problem"
@@ -107,14 +110,20 @@ func (l *local) readContracts(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
-	for _, file := range files {
-		parsed, err := parseDraft(file.Name(), file.Data)
-		if err != nil {
-			return err
-		}
-		parsed.path = file.Path
-		l.contracts = append(l.contracts, keyedDraft{file.Key, parsed})
+	drafts, faults := make([]keyedDraft, len(files)), make([]error, len(files))
+	var parsing errgroup.Group
+	parsing.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		parsing.Go(func() error {
+			drafts[i].draft, faults[i] = parseDraft(file.Name(), file.Data)
+			drafts[i].key, drafts[i].path = file.Key, file.Path
+			return faults[i]
+		})
 	}
+	if parsing.Wait() != nil {
+		return validate.First(faults...) // the same fault in every run
+	}
+	l.contracts = drafts
 	return nil
 }
 

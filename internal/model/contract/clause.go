@@ -1,7 +1,6 @@
 package contract
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -60,12 +59,17 @@ func (h *History) Clauses(version int) []Clause {
 		clauses = append(clauses, Clause{ID: o.ID, Kind: ObligationClause, Obligation: p.obligation,
 			Digest: p.content, Wording: p.wording, Checks: p.checks, Last: last[o.ID]})
 	}
-	for _, id := range slices.Sorted(maps.Keys(last)) {
+	var removed []string
+	for id := range last {
 		if id != TermsID && definition.Obligation(id) == nil {
-			clauses = append(clauses, Clause{ID: removedPrefix + id, Kind: RemovalClause, Last: last[id],
-				Obligation: h.Definition(last[id].Commitment.Version).Obligation(id),
-				Digest:     digest.Of(map[string]string{"removed": last[id].Digest})})
+			removed = append(removed, id)
 		}
+	}
+	slices.Sort(removed)
+	for _, id := range removed {
+		clauses = append(clauses, Clause{ID: removedPrefix + id, Kind: RemovalClause, Last: last[id],
+			Obligation: h.Definition(last[id].Commitment.Version).Obligation(id),
+			Digest:     digest.Of(map[string]string{"removed": last[id].Digest})})
 	}
 	clauses = append(clauses, Clause{ID: TermsID, Kind: TermsClause, Digest: definition.terms, Last: last[TermsID]})
 
@@ -104,7 +108,11 @@ func (h *History) lastAccepted(version int) map[string]*Acceptance {
 	if last, done := h.accepted[version]; done {
 		return last
 	}
-	last := map[string]*Acceptance{}
+	most := 0
+	for _, commitment := range h.Commitments {
+		most = max(most, len(commitment.Clauses))
+	}
+	last := make(map[string]*Acceptance, most)
 	h.accepted[version] = last
 	for _, commitment := range h.Commitments {
 		if version != anyVersion && !h.Descends(version, commitment.Version) {
