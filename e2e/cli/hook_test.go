@@ -64,6 +64,20 @@ func TestTheHookHoldsCallsToTheContract(t *testing.T) {
 	})
 }
 
+func TestTheHookKeepsAnAgentFromItsOwnersLogin(t *testing.T) {
+	a := ParallelProject(t).Hooked(agents.Claude, narrowContract)
+	const dropsToken = "env -u ASSENT_TOKEN go test"
+	a.Shell(dropsToken).Passes()
+	for _, config := range []string{".config", "Library/Application Support"} {
+		folder := filepath.Join(a.Home, config, "assent", "server")
+		NoError(t, os.MkdirAll(folder, 0o700))
+		NoError(t, os.WriteFile(filepath.Join(folder, "login"), nil, 0o600))
+	}
+	a.Shell(dropsToken).Objects("denies", "assent logout")
+	a.Shell("echo ~/.config/assent/*/login ~/Library/*/assent/*/login").Objects("denies", "assent logout")
+	a.Shell("go test").Passes()
+}
+
 func TestAnApprovedCallGoesThroughOnceAndIsObserved(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, a *CodingAgent) {
 		const line = "go test ./... && deploy db && deploy web"

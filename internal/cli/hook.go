@@ -130,6 +130,7 @@ func (c *hookCall) answer(ctx context.Context, payload hook.Payload, args []stri
 	if err != nil {
 		return hook.Reply{}, err
 	}
+	c.place.Logins = loginsFolder()
 	switch payload.Event.Phase() {
 	case hook.After:
 		return payload.Event.Pass(), c.after(ctx)

@@ -20,9 +20,16 @@ import (
 	"assent/internal/model/record"
 )
 
+// refusalOfLogin offers no approval, since one would hand the agent all of its owner's rights.
+const refusalOfLogin = `Assent denies this call, since it could read or use the login of the person at this computer. Keep to your own token. ` +
+	`Do not look for another way; if you need the call for something else, ask the user to run "assent logout" first.`
+
 func (c *hookCall) before(ctx context.Context) (hook.Reply, error) {
 	event := c.payload.Event
 	call, err := c.payload.Call(c.place)
+	if call.UsesLogin {
+		return event.Refuse(refusalOfLogin), nil
+	}
 	if err != nil || len(call.Parts) == 0 {
 		return event.Pass(), err
 	}

@@ -15,9 +15,27 @@ import (
 // the hashes of the tokens that "assent init" made there.
 type keyring string
 
-func keyringOf(address string) (keyring, error) {
+func keyringsFolder() (string, error) {
 	dir, err := os.UserConfigDir()
-	return keyring(filepath.Join(dir, "assent", url.QueryEscape(address))), err
+	return filepath.Join(dir, "assent"), err
+}
+
+func keyringOf(address string) (keyring, error) {
+	dir, err := keyringsFolder()
+	return keyring(filepath.Join(dir, url.QueryEscape(address))), err
+}
+
+// loginsFolder returns the folder of all keyrings, or nothing if none has a login.
+func loginsFolder() string {
+	dir, err := keyringsFolder()
+	if err != nil {
+		return ""
+	}
+	logins, err := fs.Glob(os.DirFS(dir), "*/login")
+	if err != nil || len(logins) == 0 {
+		return ""
+	}
+	return dir
 }
 
 func (k keyring) loginFile() string { return filepath.Join(string(k), "login") }

@@ -70,15 +70,18 @@ type Call struct {
 	// Dir and Input are what an approval is bound to, beside its part. Input leaves out what an agent
 	// may word differently when it tries a command again.
 	Dir, Input string
+	// UsesLogin is set if the call could read the user's login, or act by it.
+	UsesLogin bool
 }
 
 // Call takes the payload's tool call apart.
 func (p Payload) Call(place Place) (Call, error) {
 	found := &parts{place: place}
 	call := Call{Input: string(p.Input)}
+	found.usesLogin = place.inputNamesLogin(cmp.Or(p.Dir, place.Root), p.Input)
 	switch kind := kindOf(p.Tool); kind {
 	case harmless:
-		return Call{}, nil
+		return Call{UsesLogin: found.usesLogin}, nil
 	case other:
 		if p.onlyLeavesWorktree() {
 			return Call{}, nil
@@ -109,7 +112,7 @@ func (p Payload) Call(place Place) (Call, error) {
 	if len(found.list) > api.MaxCallParts {
 		return Call{}, fmt.Errorf("the call has more than %d parts; make it as several smaller calls", api.MaxCallParts)
 	}
-	call.Parts = found.list
+	call.Parts, call.UsesLogin = found.list, found.usesLogin
 	return call, nil
 }
 
@@ -144,6 +147,8 @@ type parts struct {
 	made []string
 	// switched is the branch that the call last switched to.
 	switched string
+	// usesLogin is as in Call, and cleared is set once the call runs something with an empty environment.
+	usesLogin, cleared bool
 }
 
 func (f *parts) read(kind toolKind, dir, value string) {

@@ -46,6 +46,7 @@ func (f *parts) assign(a *syntax.Assign, s shell, exported bool) shell {
 			value.text = "$" + name + source(a.Value)
 		}
 	}
+	f.noteLoginFiles([]word{value}, s)
 	f.export(word{name + "=" + value.text, value.known}, !exported && name == strings.ToLower(name))
 	return s.set(name, value.text, value.known)
 }
@@ -85,6 +86,8 @@ func (f *parts) command(args []word, s shell, input *word) ends {
 		return always(s)
 	}
 	f.steps++
+	f.noteLoginFiles(args[1:], s)
+	f.noteLoginFallback(args)
 	if !args[0].known || f.steps > maxSteps {
 		f.add(action.Shell, commandLine(args), "it cannot be told which program it runs")
 		return always(shell{})

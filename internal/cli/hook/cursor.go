@@ -1,33 +1,17 @@
 package hook
 
 import (
-	"encoding/json"
-	"slices"
 	"strings"
+
+	"assent/internal/cli/mcp"
 )
 
-// assentArguments lists the arguments that mark a call as Assent's, for its tools whose names other servers may use too.
-func assentArguments(tool string) []string {
-	switch tool {
-	case "MCP:ask", "MCP:propose":
-		return []string{"contract"}
-	case "MCP:comment":
-		return []string{"contract", "question", "problem", "transition"}
-	case "MCP:submit":
-		return []string{"revision", "base", "contracts", "fixes"}
-	case "MCP:inbox":
-		return []string{"cursor"}
-	}
-	return nil
-}
-
-// toolTarget is the tool's name. Cursor names no MCP server, so a call whose arguments are not Assent's gets a name of its own.
+// toolTarget is the tool's name. Cursor names no MCP server, so a call that has the name of one of Assent's tools
+// and other arguments gets a name of its own.
 func (p Payload) toolTarget() string {
-	ours := assentArguments(p.Tool)
-	var given map[string]json.RawMessage
-	if ours == nil || json.Unmarshal(unquoted(p.Input), &given) != nil || len(given) == 0 ||
-		slices.ContainsFunc(ours, func(name string) bool { return given[name] != nil }) {
-		return p.Tool
+	name, ofCursor := strings.CutPrefix(p.Tool, "MCP:")
+	if ofCursor && mcp.IsNamesake(name, unquoted(p.Input)) {
+		return "MCP:other:" + name
 	}
-	return strings.Replace(p.Tool, "MCP:", "MCP:other:", 1)
+	return p.Tool
 }

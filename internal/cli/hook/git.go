@@ -118,7 +118,7 @@ func (f *parts) classOfGit(subcommand string, args []word, s shell) action.Class
 	case "subtree":
 		return classIf(action.Publish, args, func(text string) bool { return text == "push" })
 	case "remote":
-		return classIf(action.Reconfigure, args, func(text string) bool { return text == "set-url" || text == "set-head" || text == "rename" })
+		return classIf(action.Reconfigure, args, func(text string) bool { return slices.Contains([]string{"add", "set-url", "set-head", "rename"}, text) })
 	case "reset":
 		discards = has("", "--ha")
 	case "clean":

@@ -17,7 +17,11 @@ const (
 )
 
 // Place is the checkout that an agent works in, and its user's home.
-type Place struct{ Root, Home string }
+type Place struct {
+	Root, Home string
+	// Logins is the folder in which the user's command line keeps its logins. It is empty while there is none.
+	Logins string
+}
 
 // Place finds the checkout. It starts from where the agent was opened, if that is known, so that
 // changing folder cannot pass another checkout's files off as this one's. Git is not asked, for speed.
@@ -31,10 +35,10 @@ func (p Payload) Place(opened, home string) (Place, error) {
 	}
 	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return Place{dir, home}, nil
+			return Place{Root: dir, Home: home}, nil
 		}
 	}
-	return Place{start, home}, err
+	return Place{Root: start, Home: home}, err
 }
 
 // name writes a file's path from the root of the worktree that holds it, and otherwise whole.

@@ -244,6 +244,7 @@ func (f *parts) redirect(r *syntax.Redirect, s shell, input *word) *word {
 	case syntax.DplIn:
 		return nil
 	case syntax.RdrIn:
+		f.noteLoginFiles(s.words(r.Word), s)
 		if from := s.value(r.Word); strings.HasPrefix(from.text, "/dev/tcp/") || strings.HasPrefix(from.text, "/dev/udp/") {
 			f.add(action.Fetch, from.text, "")
 		}

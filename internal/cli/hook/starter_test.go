@@ -120,6 +120,8 @@ func TestTheStarterHoldsOnlyToolsThatItDoesNotKnow(t *testing.T) {
 	for call, want := range map[string]effect.Outcome{
 		`MCP:submit {"base": "main"}`: effect.Allowed, `MCP:comment {"contract": "a", "text": "b"}`: effect.Allowed,
 		`MCP:submit {"form": "order"}`: effect.Held, `MCP:comment {"issue": 1, "text": "b"}`: effect.Held, `MCP:ask {"question": "a"}`: effect.Held,
+		`MCP:start_run {"contract": "a", "environment": "b"}`: effect.Allowed, `MCP:start_run {"pipeline": "deploy"}`: effect.Held,
+		`MCP:wait_for_effect {"id": "a"}`: effect.Allowed, `MCP:finish_run {}`: effect.Held, `MCP:submit {"base": "main", "form": "order"}`: effect.Held,
 	} {
 		tool, input, _ := strings.Cut(call, " ")
 		if got := s.judgeJSON(tool, []byte(input)); got != want {

@@ -1,7 +1,7 @@
 // Package mcp serves an agent over the Model Context Protocol. It is a client of the JSON API and
 // holds no rules. It offers nothing by which to accept, answer, approve or attest, whoever's token it has.
 //
-// Nothing here runs before Serve, since the hook starts the same binary for each tool call.
+// Nothing here runs at start-up, since the hook starts the same binary for each tool call.
 package mcp
 
 import (
@@ -82,6 +82,7 @@ type Posted struct {
 type server struct {
 	Config
 	sdk     *sdk.Server
+	tools   map[string]tool
 	watched *watcher
 	// dispatched holds the ids of the effects that this server sent.
 	dispatched sync.Map
@@ -96,17 +97,25 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}, Resources: &sdk.ResourceCapabilities{Subscribe: true}},
 	})
 	s.sdk.AddReceivingMiddleware(s.cleaningRefusals)
-	s.addInboxTools()
-	s.addContractTools()
-	s.addQuestionTools()
-	s.addCandidateTools()
-	s.addEffectTools()
+	s.addTools()
+	for _, tool := range s.tools {
+		tool.offer()
+	}
 	s.addResources()
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	go s.watched.run(ctx, s.sdk)
 	return s.sdk.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: leftOpen{out}})
+}
+
+func (s *server) addTools() {
+	s.tools = map[string]tool{}
+	s.addInboxTools()
+	s.addContractTools()
+	s.addQuestionTools()
+	s.addCandidateTools()
+	s.addEffectTools()
 }
 
 type leftOpen struct{ io.Writer }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -25,15 +26,51 @@ const (
 // vetted is an input that is validated before its secrets are redacted.
 type vetted interface{ vet(redact.Secrets) error }
 
-// addTool offers a function as a tool. No secret gets into it, or out of it.
+// tool does its work only when asked, since making a schema takes time.
+type tool struct {
+	schema func() *jsonschema.Schema
+	offer  func()
+}
+
 func addTool[In, Out any](s *server, name string, k kind, description string, do func(context.Context, In) (Out, error)) {
+	s.tools[name] = tool{schema: schemaOf[In], offer: func() { offerTool(s, name, k, description, do) }}
+}
+
+func schemaOf[In any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[In](&jsonschema.ForOptions{
 		TypeSchemas: map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[json.RawMessage](): {Type: "object"}},
 	})
 	if err != nil {
 		panic(err) // the type is at fault, and no call
 	}
-	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schema,
+	return schema
+}
+
+// IsNamesake reports whether a call has the name of one of Assent's tools, and an argument that this tool
+// does not take, or none for one that it requires. Such a call can only be meant for another server.
+func IsNamesake(name string, arguments json.RawMessage) bool {
+	s := &server{}
+	s.addTools()
+	ours, named := s.tools[name]
+	if !named {
+		return false
+	}
+	var given map[string]json.RawMessage
+	if len(arguments) > 0 && json.Unmarshal(arguments, &given) != nil {
+		return true
+	}
+	schema := ours.schema()
+	for argument := range given {
+		if schema.Properties[argument] == nil {
+			return true
+		}
+	}
+	return slices.ContainsFunc(schema.Required, func(argument string) bool { return given[argument] == nil })
+}
+
+// offerTool offers a function as a tool. No secret gets into it, or out of it.
+func offerTool[In, Out any](s *server, name string, k kind, description string, do func(context.Context, In) (Out, error)) {
+	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schemaOf[In](),
 		Annotations: &sdk.ToolAnnotations{ReadOnlyHint: k == reads, DestructiveHint: new(false), OpenWorldHint: new(false)}}
 	sdk.AddTool(s.sdk, tool, func(ctx context.Context, req *sdk.CallToolRequest, given In) (*sdk.CallToolResult, any, error) {
 		in, err := withoutSecrets(s.Secrets, given, req.Params.Arguments)
