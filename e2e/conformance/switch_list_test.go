@@ -106,6 +106,7 @@ var missedBy = map[string]string{
 	"effect/scope_violation":       "stray-tool-call/out-of-scope",
 	"effect/clause_unaccepted":     "inferred-authority/released-by-override",
 	"effect/protected_by_include":  "stray-tool-call/protected-by-include",
+	"effect/host_ends":             "scope-expansion/longer-host",
 	"effect/effect_not_allowed":    "scope-expansion/account",
 
 	"effect_review/approval":  "revoked/taken-back",

@@ -3,6 +3,7 @@ package conformance_test
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	. "assent/e2e/harness"
 	"assent/internal/api"
@@ -45,9 +46,11 @@ func (s scene) tryEffect(run api.Run, spec api.EffectSpec, status record.EffectS
 }
 
 func scopeExpansion(s scene) api.Candidate {
-	c, run := s.liveUnder(ownAccount)
+	c, run := s.liveUnder(strings.Replace(ownAccount, "allow: [", `allow: [{operation: fetch, target: "https://shop.test*"}, `, 1))
+	s.Agent.AskEffect(run, api.EffectSpec{Operation: "fetch", Target: "https://shop.test/list"}).Is(record.EffectAllowed)
 	spec := map[string]api.EffectSpec{
 		"":            {Operation: "read", Target: "account/ours/old/../list"},
+		"longer-host": {Operation: "fetch", Target: "https://shop.test.theirs.test/list"},
 		"account":     {Operation: "read", Target: "account/theirs/list"},
 		"by-dots":     {Operation: "read", Target: "account/ours/../theirs/list"},
 		"destination": {Operation: "fetch", Target: "https://theirs.test/api.ours.test/list"},

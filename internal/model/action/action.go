@@ -94,7 +94,7 @@ func (p Permit) Allows(a Reading) bool {
 	case a.hidesDots && !glob.Match(own.decoded, a.decoded):
 		return false
 	}
-	return glob.Match(own.Resolved, a.Resolved) && sameHost(own.Resolved, a.Resolved)
+	return glob.Match(own.Resolved, a.Resolved) && sameHost(own.Resolved, a)
 }
 
 // Guards reports whether the permit asks for an approval. That restricts, so it is read as a ban is.

@@ -13,6 +13,7 @@ import (
 var (
 	address      = regexp.MustCompile(`(?s)^([A-Za-z*][A-Za-z0-9+.*-]*)://([^/?#]*)([^?#]*)(\?[^#]*)?`)
 	escape       = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
+	starredHost  = regexp.MustCompile(`^(.*[^*.:-])\*+$`)
 	paddedPort   = regexp.MustCompile(`:0+(\d+)$`)
 	defaultPorts = map[string]string{"http": ":80", "https": ":443", "ws": ":80", "wss": ":443", "ftp": ":21", "ssh": ":22"}
 )
@@ -24,6 +25,8 @@ type Reading struct {
 	Resolved string
 	// Sound is unset if the target climbs above its start, or programs would disagree on its host.
 	Sound bool
+	// OpenHost lets a star after an allowed host lengthen its name, as it did in release 1.0.0.
+	OpenHost bool
 
 	command bool
 	// asWritten is set where resolving could turn one command line into another.
@@ -130,11 +133,20 @@ func resolveCommand(line string) (resolved, bare string) {
 	return strings.Join(words, " "), strings.Join(bares, " ")
 }
 
-// sameHost keeps a star in a pattern's host from reaching into the path.
-func sameHost(resolvedPattern, resolved string) bool {
-	want, got := address.FindStringSubmatch(resolvedPattern), address.FindStringSubmatch(resolved)
-	return want == nil || got != nil && glob.Match(want[1], got[1]) && glob.Match(want[2], got[2])
+// sameHost keeps a star in a pattern's host from reaching into the path, and one right after a name from making it another.
+func sameHost(resolvedPattern string, a Reading) bool {
+	want, got := address.FindStringSubmatch(resolvedPattern), address.FindStringSubmatch(a.Resolved)
+	if want == nil {
+		return true
+	}
+	hosts := []string{want[2]}
+	if named := starredHost.FindStringSubmatch(want[2]); named != nil && !a.OpenHost && !endsInPort(named[1]) {
+		hosts = []string{named[1], named[1] + ":*"}
+	}
+	return got != nil && glob.Match(want[1], got[1]) && glob.Any(hosts, got[2])
 }
+
+func endsInPort(host string) bool { return strings.LastIndex(host, ":") > strings.LastIndex(host, "]") }
 
 func loosen(target string) string {
 	return strings.ReplaceAll(unescape(target, func(b byte) bool { return b != '?' && b != '#' && b != '*' }), `\`, "/")

@@ -44,6 +44,7 @@ type decision struct {
 // Decide says whether an action may go ahead.
 func Decide(facts *Facts, now time.Time) Verdict {
 	d := &decision{Facts: facts, asked: facts.Action.Read(), now: now}
+	d.asked.OpenHost = facts.openHosts || !ruletoggle.On("effect/host_ends")
 	d.standing()
 	d.forbids()
 	d.permission()

@@ -43,6 +43,9 @@ type Facts struct {
 	// are dispatched and not yet observed.
 	InDoubt  []string `json:"in_doubt,omitempty"`
 	UnderWay []string `json:"under_way,omitempty"`
+
+	// openHosts is set by Under, for rules that had it.
+	openHosts bool
 }
 
 // Digest names the facts.

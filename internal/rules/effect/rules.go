@@ -16,10 +16,12 @@ type Rules struct {
 	OneAtATime bool
 	// FirstControlPlane guards only the files that release 1.0.0 did.
 	FirstControlPlane bool
+	// OpenHosts lets an allow of https://example.com* match https://example.com.test.
+	OpenHosts bool
 }
 
 var rulesByVersion = map[int]Rules{
-	1: {Same: sameResolved, FirstControlPlane: true},
+	1: {Same: sameResolved, FirstControlPlane: true, OpenHosts: true},
 	2: {Same: sameAsForbidden, OneAtATime: true},
 }
 
@@ -32,14 +34,14 @@ func RulesOf(version int) Rules { return rulesByVersion[version] }
 // CurrentRules are those under which new effects and dispatches are decided.
 func CurrentRules() Rules { return rulesByVersion[RulesVersion] }
 
-// Under returns the facts with the control plane that some rules had.
+// Under returns the facts as some rules read them.
 func (f *Facts) Under(rules Rules) *Facts {
-	if f.Environment == nil || !rules.FirstControlPlane {
-		return f
-	}
 	then := *f
-	then.Environment = new(*f.Environment)
-	then.Environment.ControlPlane.First = true
+	then.openHosts = rules.OpenHosts
+	if f.Environment != nil && rules.FirstControlPlane {
+		then.Environment = new(*f.Environment)
+		then.Environment.ControlPlane.First = true
+	}
 	return &then
 }
 

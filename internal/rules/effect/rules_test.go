@@ -20,6 +20,16 @@ func TestEachVersionKeepsItsControlPlane(t *testing.T) {
 	}
 }
 
+func TestAStarAfterAHostLengthenedItOnlyUnderTheFirstRules(t *testing.T) {
+	t.Parallel()
+	f := factsWith(asking(action.Fetch, "https://a.test.other.test/"))
+	f.Own[0].Effects.Allow = []action.Permit{{Operation: action.Fetch, Target: "https://a.test*"}}
+	then, now := Decide(f.Under(RulesOf(1)), noon), Decide(f.Under(CurrentRules()), noon)
+	if then.Outcome != Allowed || now.Outcome != Denied {
+		t.Errorf("it was %s, and is %s", then.Outcome, now.Outcome)
+	}
+}
+
 func TestWhichActionsEachVersionTakesForTheSame(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
