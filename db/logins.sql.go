@@ -12,22 +12,26 @@ import (
 )
 
 const confirmLogin = `-- name: ConfirmLogin :one
-UPDATE logins SET code = NULL, person = $1::text, identity = $2, used_at = now(), expires_at = now() + make_interval(secs => $3::integer)
-WHERE code = $4::text AND expires_at > now() RETURNING id, hash, computer, code, person, identity, created_at, expires_at, used_at
+UPDATE logins l SET code = NULL, person = $1::text, identity = $2, used_at = now(),
+    expires_at = least(now() + make_interval(secs => $3::integer), (SELECT s.expires_at FROM sessions s WHERE s.id = $4::text))
+WHERE l.code = $5::text AND l.expires_at > now() RETURNING l.id, l.hash, l.computer, l.code, l.person, l.identity, l.created_at, l.expires_at, l.used_at
 `
 
 type ConfirmLoginParams struct {
 	Person   string
 	Identity *access.Identity
 	Seconds  int
+	Session  string
 	Code     string
 }
 
+// It runs out no later than the session that confirms it, whose claims it keeps.
 func (q *Queries) ConfirmLogin(ctx context.Context, arg ConfirmLoginParams) (Login, error) {
 	row := q.db.QueryRow(ctx, confirmLogin,
 		arg.Person,
 		arg.Identity,
 		arg.Seconds,
+		arg.Session,
 		arg.Code,
 	)
 	var i Login

@@ -13,14 +13,18 @@ func MarkRestored(ctx context.Context, conn DBTX) error {
 	return err
 }
 
-// IsRestored reports whether the mark is set.
+// IsRestored reports whether the mark is set, or the store was loaded from a dump in some other way.
 func IsRestored(ctx context.Context, conn DBTX) (marked bool, err error) {
-	err = conn.QueryRow(ctx, "SELECT to_regnamespace($1) IS NOT NULL", RestoredMark).Scan(&marked)
+	err = conn.QueryRow(ctx, `SELECT to_regnamespace($1) IS NOT NULL
+		OR EXISTS (SELECT FROM origin WHERE table_id <> tableoid OR written_by <> xmin)`, RestoredMark).Scan(&marked)
 	return marked, err
 }
 
-// UnmarkRestored removes the mark.
+// UnmarkRestored removes both signs of a restore.
 func UnmarkRestored(ctx context.Context, conn DBTX) error {
-	_, err := conn.Exec(ctx, "DROP SCHEMA IF EXISTS "+RestoredMark)
+	_, err := conn.Exec(ctx, "UPDATE origin SET table_id = tableoid, written_by = pg_current_xact_id()::xid")
+	if err == nil {
+		_, err = conn.Exec(ctx, "DROP SCHEMA IF EXISTS "+RestoredMark)
+	}
 	return err
 }

@@ -43,23 +43,26 @@ func (q *Queries) DeleteSession(ctx context.Context, hash []byte) error {
 }
 
 const deleteSignInsOf = `-- name: DeleteSignInsOf :one
-WITH browsers AS (
+WITH groups AS (
+    UPDATE known_people k SET identity = k.identity - 'claims'
+    WHERE NOT $1::boolean AND (lower(k.identity ->> 'email') = lower($2::text) OR k.identity ->> 'subject' = $2::text)
+), browsers AS (
     DELETE FROM sessions s
-    WHERE s.id <> $1::text AND ($2::boolean OR lower(s.identity ->> 'email') = lower($3::text) OR s.identity ->> 'subject' = $3::text)
+    WHERE s.id <> $3::text AND ($1::boolean OR lower(s.identity ->> 'email') = lower($2::text) OR s.identity ->> 'subject' = $2::text)
     RETURNING s.expires_at > now() AND s.used_at > now() - make_interval(secs => $4::integer) AS live
 ), command_lines AS (
     DELETE FROM logins l
-    WHERE l.id <> $1::text AND l.identity IS NOT NULL
-        AND ($2::boolean OR lower(l.identity ->> 'email') = lower($3::text) OR l.identity ->> 'subject' = $3::text)
+    WHERE l.id <> $3::text AND l.identity IS NOT NULL
+        AND ($1::boolean OR lower(l.identity ->> 'email') = lower($2::text) OR l.identity ->> 'subject' = $2::text)
     RETURNING l.expires_at > now() AND l.used_at > now() - make_interval(secs => $4::integer) AS live
 )
 SELECT (SELECT count(*) FROM browsers WHERE live)::integer AS sessions, (SELECT count(*) FROM command_lines WHERE live)::integer AS logins
 `
 
 type DeleteSignInsOfParams struct {
-	Kept     string
 	Everyone bool
 	Person   string
+	Kept     string
 	Idle     int
 }
 
@@ -69,11 +72,12 @@ type DeleteSignInsOfRow struct {
 }
 
 // Ends those of one person, named by email or subject, or else everyone's. It counts those that had not ended yet.
+// One who is named may be leaving, so the groups that they had are forgotten until they sign in again.
 func (q *Queries) DeleteSignInsOf(ctx context.Context, arg DeleteSignInsOfParams) (DeleteSignInsOfRow, error) {
 	row := q.db.QueryRow(ctx, deleteSignInsOf,
-		arg.Kept,
 		arg.Everyone,
 		arg.Person,
+		arg.Kept,
 		arg.Idle,
 	)
 	var i DeleteSignInsOfRow

@@ -17,8 +17,10 @@ UPDATE logins SET used_at = now() WHERE id = @id;
 SELECT * FROM logins WHERE code = @code::text AND expires_at > now();
 
 -- name: ConfirmLogin :one
-UPDATE logins SET code = NULL, person = @person::text, identity = @identity, used_at = now(), expires_at = now() + make_interval(secs => @seconds::integer)
-WHERE code = @code::text AND expires_at > now() RETURNING *;
+-- It runs out no later than the session that confirms it, whose claims it keeps.
+UPDATE logins l SET code = NULL, person = @person::text, identity = @identity, used_at = now(),
+    expires_at = least(now() + make_interval(secs => @seconds::integer), (SELECT s.expires_at FROM sessions s WHERE s.id = @session::text))
+WHERE l.code = @code::text AND l.expires_at > now() RETURNING l.*;
 
 -- name: ListLogins :many
 SELECT * FROM logins WHERE person = @person::text AND expires_at > now() AND used_at > now() - make_interval(secs => @idle::integer)

@@ -26,7 +26,11 @@ DELETE FROM logins l WHERE l.id <> @kept::text AND l.identity ->> 'subject' = @s
 
 -- name: DeleteSignInsOf :one
 -- Ends those of one person, named by email or subject, or else everyone's. It counts those that had not ended yet.
-WITH browsers AS (
+-- One who is named may be leaving, so the groups that they had are forgotten until they sign in again.
+WITH groups AS (
+    UPDATE known_people k SET identity = k.identity - 'claims'
+    WHERE NOT @everyone::boolean AND (lower(k.identity ->> 'email') = lower(@person::text) OR k.identity ->> 'subject' = @person::text)
+), browsers AS (
     DELETE FROM sessions s
     WHERE s.id <> @kept::text AND (@everyone::boolean OR lower(s.identity ->> 'email') = lower(@person::text) OR s.identity ->> 'subject' = @person::text)
     RETURNING s.expires_at > now() AND s.used_at > now() - make_interval(secs => @idle::integer) AS live

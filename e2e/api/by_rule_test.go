@@ -152,6 +152,31 @@ func TestARuleReachesNoFurtherThanItsPeople(t *testing.T) {
 	p.WantReplayed()
 }
 
+func TestARuleStopsWhenItsSponsorMayHaveLeftTheirGroup(t *testing.T) {
+	p := ParallelProject(t)
+	p.Admin.Grant(api.NewGrant{Role: access.Requester, Claims: map[string]string{"groups": p.Key}}).OK()
+	claims := p.Claims("sponsor")
+	claims.Extra = map[string]any{"groups": p.Key}
+	sponsor := p.PersonWith(claims)
+	sponsoredBy(p, "sponsor")
+	sponsor.AcceptChore(p.PublishChore(ChoreText)).OK()
+	for key, leave := range map[string]func(){
+		"without-the-group": func() { p.Person("sponsor").SignIn() },
+		"signed-out": func() {
+			Post[api.SignedOut](p.Server.Operator(t), "/sign-outs", api.SignOut{Person: claims.Email}).OK()
+		},
+		"long-unseen": func() {
+			Execute(t, p.Server.SQL(t), "UPDATE known_people SET seen_at = now() - interval '31 days' WHERE identity ->> 'email' = $1", claims.Email)
+		},
+	} {
+		WantTrue(t, "the rule accepts", p.Chore("before-"+key).Accepted)
+		leave()
+		p.WantLeft(p.Chore(key), "must sign in", "done", "dates", contract.TermsID)
+		sponsor.SignIn()
+	}
+	p.WantReplayed()
+}
+
 func TestATemplateIsAcceptedOnItsPage(t *testing.T) {
 	p := ParallelProject(t)
 	sponsoredBy(p, "requester")

@@ -22,9 +22,12 @@ func TestALoginIsNobodyUntilItsCodeIsConfirmed(t *testing.T) {
 	v.PostWith(form.Action, form.Fields, http.Header{"Sec-Fetch-Site": {"cross-site"}}).Answers(http.StatusForbidden)
 	Get[api.Me](terminal, "/me").Refused(problem.Unauthenticated)
 
+	Execute(t, p.Server.SQL(t), "UPDATE sessions SET expires_at = now() + interval '1 hour' WHERE identity ->> 'email' = $1", p.Email("requester"))
 	WantText(t, "the receipt", form.Submit().Follow().Text(), "Your command line is signed in", "<b>laptop</b>", "Ends in ")
 	Post[api.Login](p.Reviewer.AtRoot(), "/me/logins", api.ConfirmLogin{Code: login.Code}).Invalid("code")
 	WantEqual(t, "who the command line is", Get[api.Me](terminal, "/me").OK(), Get[api.Me](p.Requester.AtRoot(), "/me").OK())
+	account := Get[api.Account](terminal, "/me").OK()
+	WantEqual(t, "when it runs out", TheOnly(t, account.Logins).ExpiresAt, TheOnly(t, account.Sessions).ExpiresAt)
 	stored := strings.Join(ColumnOf[string](t, p.Server.SQL(t), "SELECT l::text || encode(hash, 'escape') FROM logins l"), " ")
 	WantTrue(t, "the login is stored without its secret", strings.Contains(stored, login.ID) && !strings.Contains(stored, login.Token))
 }

@@ -15,9 +15,9 @@ import (
 type loginCommand struct{ Server }
 
 func (loginCommand) Help() string {
-	return `Prints a code and a link. Open the link in any browser, also on another computer, and confirm the code. For 12 hours, commands that have no ASSENT_TOKEN then act as you on that server.
+	return `Prints a code and a link. Open the link in any browser, also on another computer, and confirm the code. For as long as that browser's session may last, at most 12 hours, commands that have no ASSENT_TOKEN then act as you on that server.
 
-The login is a file in your config folder. Any program that you run can read it, a coding agent too, and with it accept and approve as you. Give pipelines and agents tokens of their own.
+The login is a file in your config folder. Any program that you run can read it, and with it accept and approve as you. "assent hook" refuses an agent's calls that reach for it. Give pipelines and agents tokens of their own.
 
 Example:
 

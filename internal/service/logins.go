@@ -120,7 +120,7 @@ func (s *Service) ConfirmLogin(ctx context.Context, caller Caller, in api.Confir
 		return api.Login{}, problem.New(problem.Forbidden, "Only a person may sign a command line in, and not from another command line. Confirm the code in your browser.")
 	}
 	row, err := s.Queries().ConfirmLogin(ctx, db.ConfirmLoginParams{
-		Person: caller.Actor().ID, Identity: caller.Person, Code: typedCode(in.Code), Seconds: int(SessionLife.Seconds()),
+		Person: caller.Actor().ID, Identity: caller.Person, Code: typedCode(in.Code), Seconds: int(SessionLife.Seconds()), Session: caller.signIn,
 	})
 	if errors.Is(err, pgx.ErrNoRows) {
 		err = problem.Field("code", "this code is used, or has run out. Unless your terminal has gone on, run its command again")

@@ -11,11 +11,14 @@ import (
 const endedByRestore = "The server was restored from a backup, so this may have been done since. Check the target before you ask for it again."
 
 // FinishRestore ends every effect that a restored store could still dispatch, since it may have been
-// dispatched after the backup was taken. A server calls it before it takes a request. The mark is
-// removed last, so a start that fails half way leaves the rest to the next.
+// dispatched after the backup was taken, and every session and login, since it may have been signed out.
+// A server calls it before it takes a request. The mark is removed last, so a start that fails half way leaves the rest to the next.
 func (s *Service) FinishRestore(ctx context.Context) error {
 	restored, err := db.IsRestored(ctx, s.pool)
 	if err != nil || !restored {
+		return err
+	}
+	if _, err := s.Queries().DeleteSignInsOf(ctx, db.DeleteSignInsOfParams{Everyone: true}); err != nil {
 		return err
 	}
 	projects, err := s.Queries().ListProjectKeys(ctx)

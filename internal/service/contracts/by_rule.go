@@ -27,7 +27,10 @@ func acceptByRule(ctx context.Context, tx *service.Tx, key string) error {
 	if err != nil {
 		return err
 	}
-	outcome := autoaccept.Decide(tx.Project, key, endorsements)
+	outcome, err := decideByRule(ctx, tx, key, endorsements)
+	if err != nil {
+		return err
+	}
 	records := service.Map(outcome.Commitments, func(c *record.Commitment) record.Record { return c })
 	if len(outcome.Left) > 0 {
 		records = append(records, &record.Ruling{Contract: key, Version: history.Latest(), Left: outcome.Left})

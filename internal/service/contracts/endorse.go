@@ -116,7 +116,10 @@ func callersOwn(tx *service.Tx, all []*record.Endorsement) []*record.Endorsement
 // TemplateAcceptance says where a version of a template stands with the policy's rules.
 func TemplateAcceptance(ctx context.Context, tx *service.Tx, entry *template.Entry, version *template.Version) (api.TemplateAcceptance, error) {
 	standing, err := standingEndorsements(ctx, tx, version.Name)
-	given := ofVersion(standing, version)
+	if err != nil {
+		return api.TemplateAcceptance{}, err
+	}
+	given, err := withoutLeavers(ctx, tx, ofVersion(standing, version))
 	refusal := mayEndorse(tx, entry, version)
 	if refusal == nil && slices.ContainsFunc(given, repeatedBy(tx)) {
 		refusal = problem.New(problem.Conflict, "You have accepted this version.")
