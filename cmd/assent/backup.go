@@ -6,8 +6,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 	"time"
+
+	"github.com/alecthomas/kong"
 
 	"assent/internal/cli"
 	"assent/internal/server"
@@ -24,19 +27,19 @@ type StoreFlags struct {
 type backupCommand struct {
 	File string `arg:"" help:"Where to write the backup. It appears only once it is whole."`
 	StoreFlags
-	SigningKey string `env:"ASSENT_SIGNING_KEY" placeholder:"FILE" help:"The key that the server is given, or a file that holds it, to go in the backup."`
-	WithoutKey bool   `help:"Leave out a key that the server is given, since you keep it elsewhere."`
+	SigningKey string `env:"ASSENT_SIGNING_KEY" placeholder:"FILE" help:"The key that the server is given, to go in the backup too. One that is only in the variable is checked, and left out."`
+	WithoutKey bool   `help:"Leave that key out with no reminder, since you keep it elsewhere."`
 }
 
 func (backupCommand) Help() string {
-	return `Writes the whole store and the ledger's key to one file that only you can read, whether the server runs or not. The file is not encrypted, and whoever has it can sign as the server.
+	return `Writes the whole store to one file that only you can read, whether the server runs or not. The file is not encrypted. A signing key that you gave the server is left out, so keep a copy of that elsewhere.
 
 Example:
 
 	assent backup assent.backup`
 }
 
-func (c *backupCommand) Run(ctx context.Context, console *cli.Console) error {
+func (c *backupCommand) Run(ctx context.Context, call *kong.Context, console *cli.Console) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if c.File == "-" {
@@ -47,13 +50,22 @@ func (c *backupCommand) Run(ctx context.Context, console *cli.Console) error {
 	if err = errors.Join(errStore, err); err != nil {
 		return err
 	}
+	// The variable is there for the server, which is given a key so that a copy of its data cannot sign.
+	askedFor := slices.ContainsFunc(call.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == "signing-key" && !p.Resolved })
+	keys := backup.Keys{Given: key, LeaveOut: !askedFor}
+	if c.WithoutKey {
+		keys = backup.Keys{}
+	}
 	var made backup.Manifest
 	progress := console.Progress("Backing up", 0)
 	err = cli.WriteWhole(c.File, func(out io.Writer) (err error) {
-		made, err = backup.Write(ctx, store, backup.Keys{Given: key, LeaveOut: c.WithoutKey}, io.MultiWriter(out, progress))
+		made, err = backup.Write(ctx, store, keys, io.MultiWriter(out, progress))
 		return err
 	})
 	progress.End()
+	if err == nil && made.KeyIn == backup.LeftOut && !c.WithoutKey {
+		console.Warn("A restored server will need the ledger's key. Keep a copy of it elsewhere, or add it to the backup with --signing-key.")
+	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return errors.New("The backup was interrupted, and nothing was written")
@@ -96,7 +108,7 @@ func (c *restoreCommand) Run(ctx context.Context, console *cli.Console) error {
 		return cli.Reply(console, restored)
 	}
 	console.Say("Restored the store as it was at %s.", restored.At.Format(time.RFC3339))
-	console.Say("When the server starts, it ends every effect that was held, approved or allowed, since it may have been done after that.")
+	console.Say("When the server starts, it ends every effect that was held, approved or allowed, since it may have been done after that. It also signs everyone out.")
 	switch restored.KeyIn {
 	case backup.InFile:
 		console.Say("Start the server with --signing-key %s", c.KeyOutput)

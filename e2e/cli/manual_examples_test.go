@@ -78,7 +78,7 @@ func manualExamples() map[string][]example {
 			{starts: "assent serve", given: aProvider},
 			{starts: "make conformance", notRun: "It runs every conformance case a second time."},
 		},
-		"docs/reference/notifications.md": {{starts: "ASSENT_SMTP_PASSWORD=", given: func(r *reader) { r.fill("smtp.example.com:587", r.quietAddress()) }}},
+		"docs/reference/notifications.md": {{starts: "ASSENT_SMTP_PASSWORD=", given: func(r *reader) { r.fill("smtp.example.com:587", r.quietAddress()+" --builtin-sign-in") }}},
 		"docs/reference/pipelines.md": {
 			{starts: "assent test --output", given: aShardedSuite, leaves: "assent gate --environment production --dry-run"},
 			{starts: "assent report", given: anAttestedBuild},

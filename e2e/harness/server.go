@@ -123,6 +123,7 @@ func AssentCommand(args ...string) *exec.Cmd {
 	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "ASSENT_") || strings.HasPrefix(variable, "ACTIONS_ID_TOKEN_") || strings.HasPrefix(variable, "CI=")
 	})
+	command.Env = append(command.Env, "ASSENT_BUILTIN_SIGN_IN=true") // for a server that is given no other
 	command.SysProcAttr = TiedToTests()
 	return command
 }

@@ -68,7 +68,7 @@ func TestABackupUnderWritesRestoresElsewhereAndVerifies(t *testing.T) {
 	term.Write("kept.txt", p.CI.NewCheckpoint().Note)
 
 	backUp, otherKey := "assent backup a.backup --data-dir "+s.DataDir, func() string { file, _ := newSigningKey(t); return file }()
-	WantText(t, "without the key", term.Run(1, backUp), "--signing-key", "--without-key")
+	WantText(t, "with the server's variable", term.Run(0, "ASSENT_SIGNING_KEY="+keyFile+" "+backUp+" --json 2>&1 && rm a.backup"), `"key_in":"left_out"`, "Keep a copy")
 	WantText(t, "with another key", term.Run(1, backUp+" --signing-key "+otherKey), "is another")
 	WantText(t, "of a folder with no store", term.Run(1, "assent backup a.backup --data-dir none"), "no database")
 	WantText(t, "to standard output", term.Run(1, "assent backup - --data-dir "+s.DataDir), "Name a file")

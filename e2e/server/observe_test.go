@@ -52,6 +52,13 @@ func TestWithoutATrustedProxyNoHeaderIsBelieved(t *testing.T) {
 	WantEqual(t, "HSTS over plain HTTP", reply.Get("Strict-Transport-Security"), "")
 }
 
+func TestAProxyOnLoopbackIsBelievedIfItMustBeThere(t *testing.T) {
+	t.Parallel()
+	s := StartServer(t, "--base-url", "https://assent.example.test")
+	_, reply, _ := FetchWith(t, APIClient, s.URL+api.Prefix+"/me", viaProxy("from-the-proxy"))
+	WantEqual(t, "the client", lineOf(s, t, reply).Client, "192.0.2.7")
+}
+
 func TestAServerIsWatchedAndThenStopped(t *testing.T) {
 	t.Parallel()
 	WithDeadline(t, watchAndStop)

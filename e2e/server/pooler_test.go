@@ -15,7 +15,7 @@ func TestTwoServersWorkThroughPgBouncerBehindABalancer(t *testing.T) {
 	t.Parallel()
 	RequireControl(t)
 	database := startPgBouncer(t, 2)
-	starved := NewTerminal(t, "lone").Start("exec assent serve --listen 127.0.0.1:0 --database-pooler --database-url " + Quoted(strings.Replace(database, "/assent?", "/lone?", 1)))
+	starved := NewTerminal(t, "lone").Start("exec assent serve --builtin-sign-in --listen 127.0.0.1:0 --database-pooler --database-url " + Quoted(strings.Replace(database, "/assent?", "/lone?", 1)))
 	WantText(t, "the refusal of a pool of one", starved.Exits(1), "pool size to 2")
 	out, err := AssentCommand("serve", "--listen", "127.0.0.1:0", "--database-url", database).CombinedOutput()
 	WantEqual(t, "the exit code without the setting", ExitCodeOf(err), 1)

@@ -30,6 +30,7 @@ func TestServeKeepsTheBuiltinProviderOnLoopback(t *testing.T) {
 	defer func() { NoError(t, held.Close()) }()
 	port, dir := strings.TrimPrefix(held.Addr().String(), "127.0.0.1"), NewDataDir(t)
 
+	WantText(t, "with no way to sign in", NewTerminal(t, "plain").Run(1, "assent serve --listen 127.0.0.1"+port+" --data-dir "+dir), "--local", "--oidc-issuer")
 	for _, host := range []string{"", "0.0.0.0", "[::]"} {
 		WantText(t, "the refusal", RefusedStart(t, "--listen", host+port, "--data-dir", dir), "only on loopback", "--oidc-issuer")
 	}

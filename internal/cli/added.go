@@ -7,3 +7,6 @@ var ErrRefused error = exitError(exitRefused)
 
 // Say prints one line of a command's result.
 func (c *Console) Say(format string, args ...any) { c.say(format, args...) }
+
+// Warn prints a warning on standard error.
+func (c *Console) Warn(format string, args ...any) { c.warn(format, args...) }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
 	"os"
+	"strings"
 	"sync"
 
 	"assent/handlers"
@@ -18,7 +20,7 @@ import (
 type NetworkFlags struct {
 	TLSCert      string            `name:"tls-cert" env:"ASSENT_TLS_CERT" placeholder:"FILE" help:"A certificate with its chain, as PEM, to serve HTTPS with. A renewed one is picked up."`
 	TLSKey       string            `name:"tls-key" env:"ASSENT_TLS_KEY" placeholder:"FILE" help:"That certificate's private key, as PEM."`
-	TrustedProxy []notify.Network  `env:"ASSENT_TRUSTED_PROXY" placeholder:"NETWORK" help:"A proxy's address or network, such as 10.1.0.0/16, whose X-Forwarded-For and X-Request-Id are believed. Repeat it for more."`
+	TrustedProxy []notify.Network  `env:"ASSENT_TRUSTED_PROXY" placeholder:"NETWORK" help:"A proxy's address or network, such as 10.1.0.0/16, whose X-Forwarded-For and X-Request-Id are believed. Repeat it for more. The default is loopback, if the base URL is https and there is no --tls-cert."`
 	DrainDelay   duration.Duration `env:"ASSENT_DRAIN_DELAY" placeholder:"TIME" help:"How long to go on serving after a signal to stop, with /readyz failing, so that a load balancer can turn away. There is none by default."`
 }
 
@@ -29,7 +31,11 @@ func (f NetworkFlags) scheme() string {
 	return "http://"
 }
 
-func (f NetworkFlags) proxies() (proxies handlers.Proxies) {
+// proxies defaults to loopback if people reach the server over a TLS that is not its own, since a proxy must then stand before it.
+func (f NetworkFlags) proxies(baseURL string) (proxies handlers.Proxies) {
+	if len(f.TrustedProxy) == 0 && f.TLSCert == "" && strings.HasPrefix(baseURL, "https://") {
+		return handlers.Proxies{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
+	}
 	for _, network := range f.TrustedProxy {
 		proxies = append(proxies, network.Prefix)
 	}

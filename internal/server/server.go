@@ -2,6 +2,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,7 +46,7 @@ type run struct {
 // Run serves until the context ends, and returns once all has stopped. It checks the flags and takes
 // the port before it touches any data.
 func Run(ctx context.Context, config Config, stdout, stderr io.Writer) error {
-	if err := config.validate(); err != nil {
+	if err := cmp.Or(config.validate(), config.requireSignIn()); err != nil {
 		return err
 	}
 	listener, err := listen(ctx, "--listen", config.Listen)
@@ -144,7 +145,7 @@ func (r run) onDatabase(ctx context.Context, url string) error {
 	}
 	handler, err := handlers.New(ctx, handlers.Config{
 		Service: s, Provider: r.client, Local: r.localSecret, Workloads: r.workloads, Builtin: r.builtin, RateLimit: r.RateLimit, Capacity: room,
-		Log: r.log, Metrics: metrics, Secrets: r.secrets(), Proxies: r.Network.proxies(), Stopping: ctx.Done(), DiskFull: r.diskFull,
+		Log: r.log, Metrics: metrics, Secrets: r.secrets(), Proxies: r.Network.proxies(r.url), Stopping: ctx.Done(), DiskFull: r.diskFull,
 	})
 	if err != nil {
 		return err

@@ -93,7 +93,7 @@ func write(ctx context.Context, url string, keys Keys, out io.Writer) (Manifest,
 	return m, archive.Close()
 }
 
-// describe fills in the schema and the key. A backup lacks the key only if the operator said so.
+// describe fills in the schema and the key. A key that is given must be the ledger's, even if it is left out.
 func (m *Manifest) describe(ctx context.Context, tx pgx.Tx, keys Keys) (err error) {
 	if m.Schema, err = db.StoredSchema(ctx, tx); err != nil {
 		return err
@@ -109,13 +109,10 @@ func (m *Manifest) describe(ctx context.Context, tx pgx.Tx, keys Keys) (err erro
 	m.Key = present.Public
 	switch {
 	case present.Secret != nil:
-	case keys.LeaveOut:
-		m.KeyIn = LeftOut
-	case keys.Given == nil:
-		return fmt.Errorf("The ledger is signed by the key %s, whose private half the database does not hold. "+
-			"Give it with --signing-key, or say --without-key if you keep it elsewhere", m.Key)
-	case keys.Given.Public() != m.Key:
+	case keys.Given != nil && keys.Given.Public() != m.Key:
 		return fmt.Errorf("The ledger is signed by the key %s, and --signing-key is another. Give the one that the server has", m.Key)
+	case keys.Given == nil || keys.LeaveOut:
+		m.KeyIn = LeftOut
 	default:
 		m.KeyIn = InFile
 	}
