@@ -80,7 +80,7 @@ func TestAReportIsAgainstTheReleaseTheBaseOrTheParent(t *testing.T) {
 	WantEqual(t, "the baseline before any release", c.report("assent report --environment production").Baseline, root.Revision)
 	live := c.release()
 	WantText(t, "a report on what is live", c.ci(0, "assent report --environment production"), "Nothing to report")
-	WantText(t, "the gate, asked again", c.ci(0, "assent gate --environment production"), "warning: No report", "itself the last release")
+	WantTrue(t, "the gate, asked again, warns of nothing", !strings.Contains(c.ci(0, "assent gate --environment production"), "warning"))
 	first := TheOnly(t, c.reportsOn(live))
 
 	parent := c.commit("echo 2 > docs/a.md")
@@ -98,6 +98,22 @@ func TestAReportIsAgainstTheReleaseTheBaseOrTheParent(t *testing.T) {
 	c.commit("echo 2 > src/a.go")
 	touched := c.report("assent report").Inputs["orders/totals"]
 	WantTrue(t, "a change to the check's files changes its digest", touched != "" && touched != first.Inputs["orders/totals"])
+}
+
+func TestAFirstReleaseCountsFromWhereAssentWasSetUp(t *testing.T) {
+	c := newReportingCheckout(t)
+	before := strings.TrimSpace(c.Run(0, "git rev-parse HEAD"))
+	c.Write(".assent/config.yaml", fmt.Sprintf("url: %s\nproject: %s\n", c.p.Server.URL, c.p.Key))
+	c.commit("export GIT_AUTHOR_EMAIL=" + c.p.Reviewer.Claims.Email)
+	head := c.commit("echo 2 > docs/a.md")
+	c.Run(0, `git clone --quiet --depth=1 "file://$PWD" ../clone`)
+	WantText(t, "a shallow clone", c.ci(1, "cd ../clone; assent gate --environment production"), "git fetch --unshallow")
+
+	said := c.ci(3, "touch junit.xml; assent evidence add junit.xml; assent gate --environment production")
+	WantText(t, "the hold", said, "The release has 2 changes.", ".assent/config.yaml")
+	WantEqual(t, "the baseline", TheOnly(t, c.reportsOn(head)).Baseline, before)
+	held := Get[api.Transition](c.p.CI, "/transitions/"+TheOnly(t, ListOf[api.TransitionSummary](c.p.CI, "/transitions")).ID).OK()
+	WantList(t, "who set it up", held.Changes[0].Authors, c.p.Reviewer.Claims.Email)
 }
 
 func TestAReportHasEveryNameAndSaysWhatIsUnresolved(t *testing.T) {

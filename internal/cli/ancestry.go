@@ -77,7 +77,7 @@ func (r *reporter) standIn(ctx context.Context, brief api.ReportBrief) (from bas
 		}
 	}
 	if from.commit == "" {
-		from, err = r.baseline(ctx, api.ReportBrief{})
+		from, err = r.baseline(ctx, api.ReportBrief{Environment: brief.Environment})
 	}
 	from.name = brief.Baseline
 	r.console.warn("Git does not have the last release in %s (%s), and cannot fetch it. The release is one change, and a reviewer must check that it loses nothing.",

@@ -29,20 +29,43 @@ var errShallow = errors.New("the clone is shallow")
 
 var commitHash = lazyregexp.Regexp(`^[0-9a-f]{7,64}$`)
 
-func (l *local) baseline(ctx context.Context, brief api.ReportBrief) (baseline, error) {
+func (r *reporter) baseline(ctx context.Context, brief api.ReportBrief) (baseline, error) {
 	switch {
 	case brief.Baseline != "":
-		return l.against(ctx, brief.Baseline, "the last release in "+brief.Environment)
-	case l.base == l.content:
+		r.needsHistory = true
+		return r.against(ctx, brief.Baseline, "the last release in "+brief.Environment)
+	case r.base == r.content:
 		return baseline{}, problem.New(problem.Invalid, "The base is the revision itself, so a report would show nothing. Give an earlier --base, or none for the parent commit.")
-	case l.base != "":
-		return baseline{string(l.base), l.base, api.ShortRevision(string(l.base)) + ", the base"}, nil
+	case r.base != "":
+		return baseline{string(r.base), r.base, api.ShortRevision(string(r.base)) + ", the base"}, nil
+	case brief.Environment != "":
+		return r.firstBaseline(ctx)
+	default:
+		return r.before(ctx, r.commit, "the parent commit")
 	}
-	parent, err := l.repo.Parent(ctx, l.commit)
+}
+
+// firstBaseline is that of an environment's first release. It leaves out the history from before Assent was set up,
+// which no gate was there to judge.
+func (r *reporter) firstBaseline(ctx context.Context) (baseline, error) {
+	setup, err := r.repo.SetUpAt(ctx, r.commit)
+	if err != nil {
+		return baseline{}, err
+	}
+	if setup == "" {
+		return r.before(ctx, r.commit, "the parent commit")
+	}
+	r.needsHistory = true
+	return r.before(ctx, setup, "the last commit before Assent was set up")
+}
+
+// before returns a commit's first parent as a baseline.
+func (l *local) before(ctx context.Context, commit git.Commit, role string) (baseline, error) {
+	parent, err := l.repo.Parent(ctx, commit)
 	if parent == "" {
-		return baseline{name: strings.Repeat("0", len(l.commit)), words: "nothing, as it is a first commit"}, err
+		return baseline{name: strings.Repeat("0", len(commit)), words: "an empty repository"}, err
 	}
-	return l.against(ctx, parent, "the parent commit")
+	return l.against(ctx, parent, role)
 }
 
 func (l *local) against(ctx context.Context, name, role string) (baseline, error) {

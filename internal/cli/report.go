@@ -24,7 +24,7 @@ type reportCommand struct {
 }
 
 func (reportCommand) Help() string {
-	return `Submits the checkout, and compares its commit with the environment's last release or, if there is none, with --base or the parent commit. Work that is not committed is no part of it. "gate" does the same first, so this is for a job that must plan its tests, or whose gate has a token that only deploys.
+	return `Submits the checkout, and compares its commit with the environment's last release or, if there is none, with --base or the last commit before Assent was set up. Work that is not committed is no part of it. "gate" does the same first, so this is for a job that must plan its tests, or whose gate has a token that only deploys.
 
 Example:
 
@@ -99,8 +99,8 @@ type reporter struct {
 	server  *client.Client
 	tree    func() (*git.Tree, error)
 	from    baseline
-	// released is set if the environment has a release to compare with.
-	released bool
+	// needsHistory is set if the baseline is the last release, or where Assent was set up.
+	needsHistory bool
 }
 
 func (l *local) reporter(ctx context.Context, console *Console, server *client.Client) *reporter {
@@ -121,7 +121,6 @@ func (r *reporter) post(ctx context.Context, candidate, environment string) (*cl
 		return nil, problem.New(problem.Forbidden, "This token may not post one. Unless a verifier has, it should run: assent report --revision %s --environment %s", r.revision, brief.Environment)
 	}
 	brief.Environment = environment // which may be none
-	r.released = brief.Baseline != ""
 	var report api.NewReport
 	var digesting sync.WaitGroup
 	var undigested error
@@ -253,10 +252,10 @@ func (l *local) reportIfAble(ctx context.Context, console *Console, server *clie
 			console.note("The report does not count in %s. %s", environment, standing.Why)
 		}
 	case errors.Is(err, errLive):
-		console.warn("No report of the change was posted. %s is itself the last release in %s.", l.short(), environment)
+		// There is no change to report.
 	case refusal == nil, refusal.Code == problem.Unavailable, refusal.Code == problem.Unauthenticated, refusal.Field == "environment":
 		return err
-	case r.released && errors.Is(err, errShallow):
+	case r.needsHistory && errors.Is(err, errShallow):
 		return err
 	default:
 		console.warn("No report of the change was posted. %v", err)

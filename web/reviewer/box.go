@@ -110,7 +110,7 @@ func changesLine(t api.Transition) (line ui.Term, open bool) {
 	for _, r := range reports {
 		paths = max(paths, pathCount(r))
 	}
-	from := "All of it is new there"
+	from := "The first release there, so it also brings any earlier history"
 	if since.Since != nil {
 		from = "Since “" + ui.Clipped(ui.RevisionTitle(since.Subject, since.Revision), 60) + "”"
 	}

@@ -27,7 +27,7 @@ func (c *Checkout) Lacking(ctx context.Context, release, commit Commit) (lacking
 }
 
 // Brought returns those of some revisions that a commit contains and a base does not, each with the first-parent
-// commit that brings it. With no base it looks at all history.
+// commit that brings it. A copy with the same patch counts, as after a rebase. With no base it looks at all history.
 func (c *Checkout) Brought(ctx context.Context, base, commit Commit, revisions []string) (brought []record.Brought, _ error) {
 	if len(revisions) == 0 {
 		return nil, nil
@@ -37,6 +37,10 @@ func (c *Checkout) Brought(ctx context.Context, base, commit Commit, revisions [
 		args = append(args, "^"+string(base))
 	}
 	out, err := c.git(ctx, "", append(args, "--")...)
+	if err != nil {
+		return nil, err
+	}
+	copies, err := c.copies(ctx, base, commit, revisions)
 	var entries []logEntry
 	for line := range strings.Lines(string(out)) {
 		hash, parents, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -48,9 +52,55 @@ func (c *Checkout) Brought(ctx context.Context, base, commit Commit, revisions [
 			if _, found := slices.BinarySearch(wanted, entry.hash); found && entry.hash != string(commit) {
 				brought = append(brought, record.Brought{Revision: entry.hash, Change: group[0].hash})
 			}
+			for _, original := range copies[entry.hash] {
+				brought = append(brought, record.Brought{Revision: original, Change: group[0].hash})
+			}
 		}
 	}
 	return brought, err
+}
+
+// copies returns, for each commit since a base, those of some revisions whose patch it has under another hash.
+func (c *Checkout) copies(ctx context.Context, base, commit Commit, revisions []string) (map[string][]string, error) {
+	present := c.obtainable(ctx, revisions)
+	if len(present) == 0 {
+		return nil, nil
+	}
+	// Most are in the history as they are, and one call rules those out.
+	apart, err := c.git(ctx, strings.Join(present, "\n")+"\n^"+string(commit)+"\n", "rev-list", "--no-merges", "--stdin")
+	if err != nil {
+		return nil, err
+	}
+	copies := map[string][]string{}
+	for _, revision := range present {
+		if !strings.Contains(string(apart), revision+"\n") {
+			continue
+		}
+		args := []string{"rev-list", "--cherry-mark", "--right-only", "--no-merges", "--full-history", revision + "..." + string(commit), "^" + revision + "^@"}
+		if base != "" {
+			args = append(args, "^"+string(base))
+		}
+		out, err := c.git(ctx, "", append(args, "--", ".")...) // the path leaves out empty commits, which all have one patch
+		if err != nil {
+			return nil, err
+		}
+		for marked := range strings.FieldsSeq(string(out)) {
+			hash, same := strings.CutPrefix(marked, "=")
+			if same {
+				copies[hash] = append(copies[hash], revision)
+				break
+			}
+		}
+	}
+	return copies, nil
+}
+
+// SetUpAt returns the first-parent commit that added Assent's config to a commit's history, or "" if none did.
+// In a shallow clone that may be the oldest commit there.
+func (c *Checkout) SetUpAt(ctx context.Context, commit Commit) (Commit, error) {
+	out, err := c.once(ctx, "", "rev-list", "--first-parent", "--reverse", string(commit), "--", ConfigPath)
+	first, _, _ := strings.Cut(string(out), "\n")
+	return Commit(first), err
 }
 
 // FirstParentLine returns a commit and its first parents, newest first, but for those that some bases contain.

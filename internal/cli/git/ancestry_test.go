@@ -1,6 +1,7 @@
 package git_test
 
 import (
+	"strings"
 	"testing"
 
 	"assent/internal/cli/git"
@@ -50,5 +51,30 @@ func TestAMergeBringsARevisionThatIsNoFirstParent(t *testing.T) {
 	noError(t, err)
 	if len(brought) != 1 || brought[0].Revision != string(side) || brought[0].Change != merge {
 		t.Errorf("brought: got %v, want %s by %s", brought, side, merge)
+	}
+}
+
+func TestARebasedCopyBringsARevisionThatOnlyOriginHas(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	base := r.commitFile("base")
+	r.git("checkout", "--quiet", "-b", "before")
+	refused, dropped, empty := r.commitFile("refused"), r.commitFile("dropped"), r.commit("ann@example.test", "Nothing")
+	r.git("checkout", "--quiet", "main")
+	r.commitFile("other")
+	r.git("cherry-pick", string(refused))
+	copied := r.git("rev-parse", "HEAD")
+	head := r.commit("ann@example.test", "Nothing either")
+
+	clone, revisions := r.clone("100").open(), []string{string(refused), string(dropped), string(empty), strings.Repeat("1", 40)}
+	brought, err := clone.Brought(t.Context(), base, head, revisions)
+	noError(t, err)
+	if len(brought) != 1 || brought[0].Revision != string(refused) || brought[0].Change != copied {
+		t.Errorf("brought: got %v, want %s by %s", brought, refused, copied)
+	}
+	brought, err = clone.Brought(t.Context(), git.Commit(copied), head, revisions)
+	noError(t, err)
+	if len(brought) != 0 {
+		t.Errorf("brought once the copy is released: got %v", brought)
 	}
 }

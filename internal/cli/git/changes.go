@@ -20,12 +20,12 @@ type Change struct {
 	Changed []scope.Change
 }
 
-// FirstParents returns the changes from a base to a commit, oldest first. With no base, that is the commit alone.
+// FirstParents returns the changes from a base to a commit, oldest first. With no base, that is all history.
 // It returns none if there are more than most, or if a shallow clone lacks some of their commits.
 func (c *Checkout) FirstParents(ctx context.Context, base, commit Commit, most int) ([]Change, error) {
-	span := []string{"--max-count=1", string(commit)}
+	span := []string{string(commit)}
 	if base != "" {
-		span = []string{string(commit), "^" + string(base)}
+		span = append(span, "^"+string(base))
 	}
 	entries, err := c.log(ctx, span...)
 	if err != nil {

@@ -60,6 +60,26 @@ func (c *Checkout) fetchHeads(ctx context.Context, pulls []api.MergedPullRequest
 	}
 }
 
+// mostFetchedAlone bounds the fetches for commits that origin may have dropped for good.
+const mostFetchedAlone = 10
+
+// obtainable returns those of some full hashes that name a commit here, once origin has been asked for the others.
+func (c *Checkout) obtainable(ctx context.Context, hashes []string) []string {
+	hashes = lists.Filter(hashes, validate.IsHash)
+	missing := c.missing(ctx, hashes)
+	if len(missing) > 0 {
+		limited, cancel := context.WithTimeout(ctx, 20*time.Second)
+		defer cancel()
+		if !c.Fetch(limited, missing...) && len(missing) > 1 {
+			for _, hash := range missing[:min(len(missing), mostFetchedAlone)] {
+				c.Fetch(limited, hash)
+			}
+		}
+		missing = c.missing(ctx, missing)
+	}
+	return lists.Filter(hashes, func(hash string) bool { return !slices.Contains(missing, hash) })
+}
+
 // missing returns those of some full hashes that name no commit here.
 func (c *Checkout) missing(ctx context.Context, hashes []string) []string {
 	hashes = lists.Filter(validate.Set(hashes), validate.IsHash)

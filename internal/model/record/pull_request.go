@@ -34,8 +34,17 @@ type PullRequest struct {
 	Pushes []Push   `json:"pushes,omitempty"`
 	// Reviews holds each account's last verdict, oldest first.
 	Reviews []ForgeReview `json:"reviews,omitempty"`
+	// Stacked holds the pull requests that were merged into its branch against a request for changes.
+	Stacked []StackedPull `json:"stacked,omitempty"`
 	// Unconfirmed is set if the forge did not answer when it was last asked, so that a review may have been dismissed.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
+}
+
+// StackedPull is a pull request that was merged into another's branch, with the requests for changes that still stood.
+type StackedPull struct {
+	Number   int           `json:"number"`
+	Title    string        `json:"title"`
+	Requests []ForgeReview `json:"requests"`
 }
 
 // Push moved a pull request's branch. Before is empty if that is not known, or if it made the branch.

@@ -25,19 +25,22 @@ type change struct {
 }
 
 // changes divides the revision's release to an environment into changes, oldest first. It returns none if the
-// release is a single change: for a first release, if no report that counts lists them, if two that do
-// disagree, or if one shows a path that no change accounts for.
+// release is a single change: if no report that counts lists them, if two that do disagree, or if one shows
+// a path that no change accounts for. A first release is divided only if it has several.
 func (r *Revision) changes(environment string) []change {
-	last := r.lastOther(environment)
+	released := r.releasedBefore(environment)
 	counting := r.Counting(environment)
-	if last == nil || !slices.ContainsFunc(counting, listsChanges) {
+	if !slices.ContainsFunc(counting, listsChanges) {
 		return nil
 	}
 	reports := slices.Concat(counting, r.demoted(r.project.Policy.Environment(environment)))
 	services := r.project.Policy.Services(environment)
-	key := []string{"changes", r.pathsKey(reports), strconv.Itoa(len(counting)), last.Revision, digest.Of(services)}
+	key := []string{"changes", r.pathsKey(reports), strconv.Itoa(len(counting)), released, digest.Of(services)}
 	return r.project.once(key, func() PathWork {
-		changes := joinRebased(r.agreedChanges(counting, last.Revision), mergesIn(counting))
+		changes := joinRebased(r.agreedChanges(counting, released), mergesIn(counting))
+		if released == "" && len(changes) < 2 {
+			return PathWork{}
+		}
 		known := map[string]bool{}
 		for _, c := range changes {
 			for _, path := range c.paths {
@@ -45,31 +48,51 @@ func (r *Revision) changes(environment string) []change {
 			}
 		}
 		for _, report := range reports {
-			if slices.ContainsFunc(r.changedSince(report, last.Revision), func(path scope.Change) bool { return !known[path.Path] }) {
+			if slices.ContainsFunc(r.changedSince(report, released), func(path scope.Change) bool { return !known[path.Path] }) {
 				return PathWork{}
 			}
 		}
 		for i := range changes {
-			changes[i].foreign, changes[i].kept = services.Foreign(changes[i].paths), digest.Of(changes[i].paths)
+			changes[i].foreign = !bringsHistory(released, i) && services.Foreign(changes[i].paths)
+			changes[i].kept = digest.Of(changes[i].paths)
 		}
 		return PathWork{changes: changes}
 	}).changes
 }
 
+// releasedBefore returns the last other revision that was released to an environment, or "" for a first release.
+func (r *Revision) releasedBefore(environment string) string {
+	if last := r.lastOther(environment); last != nil {
+		return last.Revision
+	}
+	return ""
+}
+
+// bringsHistory reports whether a change is the oldest of a first release, and so stands for all earlier history.
+func bringsHistory(released string, index int) bool { return released == "" && index == 0 }
+
 func listsChanges(report *record.Report) bool { return len(report.Changes) > 0 }
 
-// agreedChanges adds up the changes of those reports that list them, if they list the same.
+// agreedChanges adds up the changes of those reports that list them, if they list the same. Before a first release
+// any baseline counts, so a report may list only the newest of them.
 func (r *Revision) agreedChanges(reports []*record.Report, released string) (agreed []change) {
 	for _, report := range reports {
-		switch listed := r.listedSince(report, released); {
+		listed, skipped := r.listedSince(report, released), 0
+		if released == "" {
+			if len(listed) > len(agreed) {
+				agreed, listed = listed, agreed
+			}
+			skipped = len(agreed) - len(listed)
+		}
+		switch {
 		case len(listed) == 0:
 		case agreed == nil:
 			agreed = listed
-		case !slices.EqualFunc(agreed, listed, func(a, b change) bool { return a.ID == b.ID }):
+		case !slices.EqualFunc(agreed[skipped:], listed, func(a, b change) bool { return a.ID == b.ID }):
 			return nil
 		default:
 			for i, c := range listed {
-				all := &agreed[i]
+				all := &agreed[skipped+i]
 				all.Authors = validate.Set(slices.Concat(all.Authors, c.Authors))
 				all.Contracts = validate.Set(slices.Concat(all.Contracts, c.Contracts))
 				all.paths = scope.Sorted(slices.Concat(all.paths, c.paths))

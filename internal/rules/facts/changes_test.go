@@ -333,6 +333,19 @@ func TestAFirstReleaseIsAtLeastUnclaimed(t *testing.T) {
 	want(t, "its changes", len(e.Changes), "0")
 }
 
+func TestAnEarlierAuthorCannotApproveTheirChangeInAFirstRelease(t *testing.T) {
+	l := lt.New(t)
+	l.Agree(orders, totals, "risk: low")
+	ann, bob := reviewer(l, "ann"), reviewer(l, "bob")
+	first, second := l.Merge("ann", "a.txt"), l.Merge("bob", "b.txt", "@orders")
+	c := second.Build("totals") // whose report lists only the newest, as one against staging's release would
+	l.CI.Report(c, lt.Change{Paths: []string{"a.txt", "b.txt"}, Commits: []lt.Commit{first, second}})
+	held := c.Request(production)
+	want(t, "what lacks approval, though the risk is low", lacking(held), "c1:1 c2:0")
+	ann.Approve(held).Want(unapproved)
+	bob.Approve(held).Want("admitted")
+}
+
 func TestAServiceIsReleasedOnItsOwnFiles(t *testing.T) {
 	type row struct {
 		paths []string

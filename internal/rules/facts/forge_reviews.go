@@ -54,10 +54,11 @@ func (r *Revision) addForgeReviews(f *gate.Facts, subject Subject, changes []cha
 	if changes == nil {
 		f.Unanswered = slices.ContainsFunc(r.unreleased(environment), func(c record.ReportedChange) bool { return unanswered(c.ID) })
 	}
+	released := r.releasedBefore(environment)
 	for i, c := range ours(changes) {
 		described, pull := &f.History.Changes[i], pulls[c.ID]
 		described.Direct, described.Unanswered = direct[c.ID], unanswered(c.ID)
-		if pull != nil {
+		if pull != nil && !bringsHistory(released, i) { // no pull request showed that history
 			w.addApprovals(i, c, pull)
 		}
 	}
@@ -204,11 +205,13 @@ func (w forgeReviews) addRefusals(changes []change, pulls map[string]*record.Pul
 			return
 		}
 		for _, review := range pull.Reviews {
-			if review.Verdict == record.ForgeChangesRequested && w.unentitled(review) == "" {
-				w.f.Refusals = append(w.f.Refusals, gate.Refusal{
-					Record: reviewID(pull, review), Of: record.Commit{ID: commit, Subject: pull.Title}, PullRequest: pull.Number,
-					Name: review.By.Login, Comment: review.Comment, Changes: of,
-				})
+			w.addRefusal(pull, review, commit, of)
+		}
+		for _, stacked := range pull.Stacked {
+			for _, request := range stacked.Requests {
+				if !approvedAfter(pull, request) {
+					w.addRefusal(&record.PullRequest{Number: stacked.Number, Title: stacked.Title}, request, commit, of)
+				}
 			}
 		}
 		delete(pulls, commit)
@@ -223,4 +226,22 @@ func (w forgeReviews) addRefusals(changes []change, pulls map[string]*record.Pul
 			add(c.ID, nil)
 		}
 	}
+}
+
+// addRefusal adds a review of a pull request that a commit brought in, if it is a request for changes that counts.
+func (w forgeReviews) addRefusal(pull *record.PullRequest, review record.ForgeReview, commit string, changes []string) {
+	if review.Verdict == record.ForgeChangesRequested && w.unentitled(review) == "" {
+		w.f.Refusals = append(w.f.Refusals, gate.Refusal{
+			Record: reviewID(pull, review), Of: record.Commit{ID: commit, Subject: pull.Title}, PullRequest: pull.Number,
+			Name: review.By.Login, Comment: review.Comment, Changes: changes,
+		})
+	}
+}
+
+// approvedAfter reports whether someone who requested changes to a stacked pull request then approved the last head
+// of the one that it was merged into.
+func approvedAfter(pull *record.PullRequest, request record.ForgeReview) bool {
+	return slices.ContainsFunc(pull.Reviews, func(review record.ForgeReview) bool {
+		return review.By.ID == request.By.ID && review.Verdict == record.ForgeApproved && review.Commit == pull.Head && review.At.After(request.At)
+	})
 }

@@ -366,3 +366,15 @@ func TestAnApprovalAtTheForgeClearsAFailureThatItSawAndWaivesNothing(t *testing.
 	}
 	c.Answered().Want(production, "held evidence_missing")
 }
+
+func TestARequestForChangesToAStackedPullRequestHolds(t *testing.T) {
+	t.Parallel()
+	for approver, outcome := range map[string]string{"ann-gh": "held refused_before", "bob-gh": "admitted"} {
+		m := newOnForge(t)
+		pull := m.Merge("dev", "a.go").Pull("dev-gh")
+		request := record.ForgeReview{ID: "1", By: lt.Account("bob-gh"), Verdict: changesRequested, At: m.Now}
+		pull.Said.Stacked = []record.StackedPull{{Number: 9, Title: "Upper", Requests: []record.ForgeReview{request}}}
+		pull.Review(approver, approved).At = m.Now.Add(1)
+		m.release().Want(outcome)
+	}
+}

@@ -25,7 +25,8 @@ func (r *Revision) history(candidate *record.Candidate, environment string, chan
 	head := changes[len(changes)-1]
 	asks := digest.Of(candidate.Capabilities) + digest.OfPairs(candidate.Assumptions)
 	history, used := &gate.History{Changes: []gate.Change{}}, map[string]bool{}
-	for _, c := range ours(changes) {
+	released := r.releasedBefore(environment)
+	for i, c := range ours(changes) {
 		claims := slices.DeleteFunc(slices.Clone(c.Contracts), func(key string) bool { return claimed[key].History == nil })
 		// A claim that no change accounts for was made on the revision itself. It also binds what the same people wrote under no claim.
 		if c.ID == head.ID || len(claims) == 0 && slices.ContainsFunc(c.Authors, func(a string) bool { return slices.Contains(head.Authors, a) }) {
@@ -40,7 +41,7 @@ func (r *Revision) history(candidate *record.Candidate, environment string, chan
 			g := claimed[key]
 			isNew, standing := g.IsNew(g.Number, environment, r.Name), g.Standing(environment)
 			if isNew && !used[key] || scoped && (isNew || standing > 0 && g.Number >= standing) {
-				described.Accounted = true
+				described.Accounted = !bringsHistory(released, i)
 			}
 			used[key] = true
 		}
@@ -60,6 +61,9 @@ func (r *Revision) strayClaims(environment string, claimed map[string]GoverningV
 		}
 	}
 	last := r.lastOther(environment)
+	if last == nil {
+		return stray
+	}
 	for _, c := range r.project.Revision(last.Revision).trustedChanges(environment) {
 		for _, key := range c.Contracts {
 			if r.claimBefore(key, last.Entry) == r.claims[key] {

@@ -19,12 +19,12 @@ type ListedChange struct {
 // oldest first. Unlike the gate's list, it outlasts later releases. If no report tells them, the revision is the only one.
 func (r *Revision) ListedChanges(environment, since string) []ListedChange {
 	changes, reports := r.changes(environment), r.Counting(environment)
-	if changes == nil || r.lastOther(environment).Revision != since {
+	if changes == nil || r.releasedBefore(environment) != since {
 		reports = lists.Filter(r.Counted(environment), func(report *record.Report) bool { return since == "" || report.Compares(since) })
 		changes = joinRebased(r.agreedChanges(reports, since), mergesIn(reports))
 		services := r.project.Policy.Services(environment)
 		for i := range changes {
-			changes[i].foreign = services.Foreign(changes[i].paths)
+			changes[i].foreign = !bringsHistory(since, i) && services.Foreign(changes[i].paths)
 		}
 	}
 	if len(changes) == 0 {

@@ -157,6 +157,10 @@ func (c *Connection) askAbout(ctx context.Context, commit string, known *merged)
 			return nil, err
 		}
 		known = newMerged(*pull, history)
+		known.Pull.Stacked, err = c.stackedOn(ctx, *pull, history.Commits)
+		if err != nil {
+			return nil, err
+		}
 	}
 	reviews, err := c.Reviews(ctx, known.Pull.Number)
 	known.Pull.Reviews = lastVerdicts(reviews)
