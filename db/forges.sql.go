@@ -282,6 +282,30 @@ func (q *Queries) ListPullNotes(ctx context.Context, project string, repository 
 	return items, nil
 }
 
+const listQuotingPulls = `-- name: ListQuotingPulls :many
+SELECT number FROM pull_notes WHERE project = $1 AND repository = $2 AND notes->>'quotes' = 'true' ORDER BY number DESC LIMIT $3::integer
+`
+
+func (q *Queries) ListQuotingPulls(ctx context.Context, project string, repository string, most int) ([]int, error) {
+	rows, err := q.db.Query(ctx, listQuotingPulls, project, repository, most)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []int
+	for rows.Next() {
+		var number int
+		if err := rows.Scan(&number); err != nil {
+			return nil, err
+		}
+		items = append(items, number)
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const markVerdictsStale = `-- name: MarkVerdictsStale :exec
 UPDATE forge_connections SET stale = true WHERE project = $1 AND NOT stale
 `

@@ -63,6 +63,9 @@ DELETE FROM forge_apps WHERE project = @project;
 -- name: ListPullNotes :many
 SELECT number, notes FROM pull_notes WHERE project = @project AND repository = @repository AND number = ANY(@numbers::integer[]);
 
+-- name: ListQuotingPulls :many
+SELECT number FROM pull_notes WHERE project = @project AND repository = @repository AND notes->>'quotes' = 'true' ORDER BY number DESC LIMIT @most::integer;
+
 -- name: SetPullNotes :exec
 INSERT INTO pull_notes (project, repository, number, notes) VALUES (@project, @repository, @number, @notes)
 ON CONFLICT (project, repository, number) DO UPDATE SET notes = excluded.notes, at = now();

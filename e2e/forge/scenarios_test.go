@@ -23,6 +23,7 @@ func playScenarios(t *testing.T, start forgetest.Start) {
 		"merges":   eachWayOfMergingShipsWithNoClick,
 		"flaws":    reviewsThatDoNotCount,
 		"stack":    aStackedPullRequest,
+		"unseen":   aStackHidesNothing,
 		"pipeline": aPipelineEditTakesALook,
 		"fork":     aForkOfAPublicRepository,
 		"faults":   aForgeThatFailsCatchesUp,
@@ -206,6 +207,27 @@ func aStackedPullRequest(t *testing.T, start forgetest.Start) {
 	tm.p.WantAudited()
 }
 
+func aStackHidesNothing(t *testing.T, start forgetest.Start) {
+	tm := newTeam(t, NewProject(t), start(t, forgetest.Options{}))
+	lower := tm.propose("lower", "echo 1 >lower.txt")
+	upper := tm.proposeTo("lower", "lower", "upper", "echo 1 >upper.txt")
+	tm.work.Write("junit.xml", string(Passing(tm.cases...)))
+	tm.work.Run(ready, tm.signedIn(tm.branchJob, "assent evidence add junit.xml; assent check --base lower"))
+	tm.awaitStatus(upper.head, forge.Success, "Ready")
+	tm.Retarget(arun, upper.number, mainBranch)
+	tm.awaitStatus(upper.head, forge.Pending, "Its target has changed")
+	tm.check(ready)
+	tm.awaitStatus(upper.head, forge.Success, "Ready")
+
+	refused := tm.proposeTo("lower", "lower", "refused", "echo 1 >refused.txt")
+	tm.RequestChanges(sam, refused.number, "It leaks.")
+	tm.merge(refused, forgetest.Squash)
+	tm.merge(lower, forgetest.Squash)
+	release := tm.release().HasStatus(record.Held)
+	WantText(t, "the refusal", ReasonWith(t, release.Reasons, reason.RefusedBefore).Message, fmt.Sprintf("pull request #%d", refused.number))
+	tm.p.WantAudited()
+}
+
 func aPipelineEditTakesALook(t *testing.T, start forgetest.Start) {
 	tm := newTeam(t, NewProject(t), start(t, forgetest.Options{}), "approvals: 2")
 	const pipeline = ".github/workflows/ci.yml"
@@ -258,6 +280,20 @@ func aForkOfAPublicRepository(t *testing.T, start forgetest.Start) {
 		body := tm.comment(pr, "1 of 2", tm.p.Server.URL+tm.p.Path()).Body
 		WantTrue(t, "a public comment has nobody's words or name", !strings.Contains(body, exportWords) && !strings.Contains(body, "Requester"))
 	}
+
+	// Words that may no longer be shown go with their comment, whose history would keep them, also once it is merged.
+	Post[api.Forge](tm.p.Admin, "/forge", map[string]bool{"public_words": true}).OK()
+	waitUntil(t, "the words are shown", func() bool {
+		return strings.Contains(tm.comment(fork).Body, exportWords) && strings.Contains(tm.comment(taken).Body, exportWords)
+	})
+	quoting := tm.comment(fork).ID
+	tm.merge(taken, forgetest.Squash)
+	Post[api.Forge](tm.p.Admin, "/forge", map[string]bool{"public_words": false}).OK()
+	waitUntil(t, "no comment has had the words", func() bool {
+		return !slices.ContainsFunc(slices.Concat(tm.Comments(fork.number), tm.Comments(taken.number)), func(c forge.Comment) bool {
+			return c.ID == quoting || strings.Contains(c.Body, exportWords)
+		})
+	})
 }
 
 func aForgeThatFailsCatchesUp(t *testing.T, start forgetest.Start) {

@@ -47,6 +47,7 @@ func StartGitHub(t testing.TB, options forgetest.Options) *GitHub {
 		"GET " + repository + "/issues/{issue_number}/comments":   g.onPull("issue_number", g.listComments),
 		"POST " + repository + "/issues/{issue_number}/comments":  g.onPull("issue_number", g.createComment),
 		"PATCH " + repository + "/issues/comments/{comment_id}":   g.needs("pull_requests", g.updateComment),
+		"DELETE " + repository + "/issues/comments/{comment_id}":  g.needs("pull_requests", func(r request) reply { return g.deleteComment(r.number("comment_id")) }),
 		"POST /app-manifests/{code}/conversions":                  g.convertManifest,
 		"GET " + repository + "/installation":                     g.asApp(g.getInstallation),
 		"POST /app/installations/{installation_id}/access_tokens": g.asApp(g.createToken),

@@ -52,6 +52,7 @@ func StartGitLab(t testing.TB, options forgetest.Options) *GitLab {
 		"GET " + merge + "/notes":              g.onPull(g.listNotes),
 		"POST " + merge + "/notes":             g.onPull(g.createNote),
 		"PUT " + merge + "/notes/{id}":         g.onPull(g.updateNote),
+		"DELETE " + merge + "/notes/{id}":      g.onPull(func(r request, _ *pull) reply { return g.deleteComment(r.number("id")) }),
 	} {
 		routes[strings.Replace(route, " ", " /api/v4", 1)] = g.signedIn(handle)
 	}

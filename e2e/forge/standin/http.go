@@ -57,6 +57,18 @@ func refused(status int, message string) reply {
 
 func notFound() reply { return refused(http.StatusNotFound, "Not Found") }
 
+func (m *Model) deleteComment(id int) reply {
+	for _, p := range m.pulls {
+		for i, c := range p.comments {
+			if c.ID == int64(id) {
+				p.comments = append(p.comments[:i], p.comments[i+1:]...)
+				return reply{http.StatusNoContent, nil, http.Header{}}
+			}
+		}
+	}
+	return notFound()
+}
+
 // traffic is how the forge treats calls.
 type traffic struct {
 	calls []Call

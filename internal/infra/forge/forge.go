@@ -39,6 +39,8 @@ type Forge interface {
 	Comments(ctx context.Context, number int) ([]Comment, error)
 	AddComment(ctx context.Context, number int, body string) (id int64, err error)
 	EditComment(ctx context.Context, number int, id int64, body string) error
+	// DeleteComment deletes its history of edits too.
+	DeleteComment(ctx context.Context, number int, id int64) error
 }
 
 // Connection is all that it takes to reach a repository.

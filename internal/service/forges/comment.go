@@ -25,7 +25,8 @@ func (p *pass) comment(ctx context.Context, pull forge.Pull, v verdict, notes *p
 	if err := p.readBack(ctx, pull, notes); err != nil {
 		return err
 	}
-	body, looks := v.comment(p.Record.PublicWords || !p.repository.Public)
+	body, looks := v.comment(p.mayQuote())
+	notes.Quotes = notes.Quotes || p.mayQuote()
 	save := func(known string, repeatAt *time.Time) error {
 		notes.Written, notes.RepeatAt = known, repeatAt
 		return p.SaveNotes(ctx, pull.Number, *notes)
@@ -37,6 +38,63 @@ func (p *pass) comment(ctx context.Context, pull forge.Pull, v verdict, notes *p
 		return p.noteShown(ctx, pull, looks, notes)
 	})
 	return cmp.Or(err, p.failed(failure))
+}
+
+func (p *pass) mayQuote() bool { return p.Record.PublicWords || !p.repository.Public }
+
+// deleteQuotes deletes the comments with people's words, once those may no longer be shown, as when the repository
+// is made public. An edit would leave them in the comment's history. An open pull request then gets a new comment.
+func (p *pass) deleteQuotes(ctx context.Context) error {
+	const most = mostWrites / 2 // which leaves room for statuses
+	if p.mayQuote() {
+		return nil
+	}
+	q := p.service.Queries()
+	numbers, err := q.ListQuotingPulls(ctx, p.Record.Project, p.Record.Key(), most)
+	if err != nil {
+		return err
+	}
+	p.unfinished = p.unfinished || len(numbers) == most
+	all, err := pulls.LoadNotes(ctx, q, p.Record, numbers)
+	if err != nil {
+		return err
+	}
+	for number, notes := range all {
+		failure := p.deleteComment(ctx, number, notes.Comment)
+		if failure != nil {
+			return p.failed(failure)
+		}
+		notes.Comment, notes.Written, notes.RepeatAt, notes.Shown, notes.Quotes = 0, "", nil, nil, false
+		if err := p.SaveNotes(ctx, number, notes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deleteComment succeeds also if the comment is gone. It looks for one whose id was lost.
+func (p *pass) deleteComment(ctx context.Context, number int, id int64) (err error) {
+	if id == 0 {
+		id, err = p.findComment(ctx, number)
+	}
+	if id != 0 {
+		p.writesLeft--
+		err = p.DeleteComment(ctx, number, id)
+	}
+	if forge.Is(err, forge.NotFound) {
+		return nil
+	}
+	return err
+}
+
+// findComment returns the id of Assent's comment on a pull request, or 0.
+func (p *pass) findComment(ctx context.Context, number int) (int64, error) {
+	self, err := p.Self(ctx)
+	if err != nil {
+		return 0, err
+	}
+	comments, err := p.Comments(ctx, number)
+	return lists.Find(comments, func(c forge.Comment) bool { return c.By.ID == self.ID && strings.HasPrefix(c.Body, marker) }).ID, err
 }
 
 // readBack finds out whether someone has deleted or edited the comment. It must then be written again, and since
@@ -69,15 +127,11 @@ func (p *pass) write(ctx context.Context, number int, body string, notes *pulls.
 			return err
 		}
 	}
-	self, err := p.Self(ctx)
+	found, err := p.findComment(ctx, number)
 	if err != nil {
 		return err
 	}
-	comments, err := p.Comments(ctx, number)
-	if err != nil {
-		return err
-	}
-	notes.Comment = lists.Find(comments, func(c forge.Comment) bool { return c.By.ID == self.ID && strings.HasPrefix(c.Body, marker) }).ID
+	notes.Comment = found
 	if notes.Comment != 0 {
 		return p.EditComment(ctx, number, notes.Comment, body)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"assent/db"
+	"assent/internal/api"
 	"assent/internal/base/digest"
 	"assent/internal/base/lists"
 	"assent/internal/infra/forge"
@@ -89,6 +90,9 @@ func (p *pass) publishAll(ctx context.Context, open []forge.Pull) (err error) {
 		p.failure = err
 		return errStopped
 	}
+	if err := p.deleteQuotes(ctx); err != nil {
+		return err
+	}
 	q, project := p.service.Queries(), p.Record.Project
 	open = slices.SortedStableFunc(slices.Values(open), func(a, b forge.Pull) int { return b.Updated.Compare(a.Updated) })
 	heads := service.Map(open, func(pull forge.Pull) string { return pull.Head })
@@ -168,6 +172,13 @@ func (p *pass) publishPull(ctx context.Context, pull forge.Pull, fromFork bool, 
 	if !v.checked && posted.Posted == "" && pull.Updated.Before(p.Record.At.Truncate(time.Second)) {
 		return nil // it has lain still since before the project was connected
 	}
+	if err := p.noteTarget(ctx, pull, v.Base, &notes); err != nil {
+		return err
+	}
+	// A check against one of the pull request's own commits has left that commit out.
+	if notes.Target != pull.Target || slices.Contains(notes.Brings, v.Base) {
+		v = verdict{BranchVerdict: api.BranchVerdict{Revision: v.Revision, URL: v.URL}, retargeted: v.checked}
+	}
 	v.fromFork = fromFork
 	if err := p.noteDiffs(ctx, pull, &notes); err != nil {
 		return err
@@ -177,6 +188,23 @@ func (p *pass) publishPull(ctx context.Context, pull forge.Pull, fromFork bool, 
 	}
 	failure, err := p.setStatus(ctx, posted, v.status(), pull.Run)
 	return errors.Join(err, p.failed(failure))
+}
+
+// noteTarget notes a pull request's target and, if that has changed, the commits that it now brings. It lists them
+// again while the check's base is among them, since that may be merged. If the forge fails, the notes stay as they were.
+func (p *pass) noteTarget(ctx context.Context, pull forge.Pull, base string, notes *pulls.Notes) error {
+	if notes.Target == pull.Target && !slices.Contains(notes.Brings, base) {
+		return nil
+	}
+	if notes.Target != "" {
+		history, err := p.History(ctx, pull)
+		if err != nil {
+			return p.failed(err)
+		}
+		notes.Brings = lists.Map(history.Commits, func(c forge.Commit) string { return c.ID })
+	}
+	notes.Target = pull.Target
+	return p.SaveNotes(ctx, pull.Number, *notes)
 }
 
 // publishCommit is for a commit in a merge queue, or on a branch that has no pull request yet.

@@ -26,6 +26,8 @@ type verdict struct {
 	// checked is unset until a job has run assent check on it. Only Revision and URL are then set.
 	checked  bool
 	fromFork bool
+	// retargeted is set, and checked is not, if it was checked for a target that left out some of its commits.
+	retargeted bool
 	// brings has the keys of the contracts of which it claims a version that does not stand yet.
 	brings []string
 	// weaker holds the commitments that those versions weaken or drop.
@@ -97,6 +99,8 @@ func (v verdict) routine() bool {
 func (v verdict) status() forge.Status {
 	status := forge.Status{State: forge.Pending, URL: v.URL}
 	switch {
+	case v.retargeted:
+		status.Description = "Its target has changed, and it now brings commits that were not checked. Push to it, or run assent check against the new target."
 	case !v.checked && v.fromFork:
 		status.Description = "A fork's job cannot sign in. A maintainer must push these commits to a branch here, and open a pull request from it."
 	case !v.checked:

@@ -16,6 +16,8 @@ type Notes struct {
 	// Comment is the id of its comment, and Written the digest of what that says, if that is certain.
 	Comment int64  `json:"comment,omitempty"`
 	Written string `json:"written,omitempty"`
+	// Quotes is set if the comment, or its history of edits, may hold people's words.
+	Quotes bool `json:"quotes,omitempty"`
 	// ReadAt is the digest of the pull request when the comment was last read back.
 	ReadAt string `json:"read_at,omitempty"`
 	// RepeatAt is set after a write that got no answer. That may land late, so the comment is then written once more.
@@ -25,6 +27,10 @@ type Notes struct {
 	// branch, since it may then be changed. Updated is when the pull request had last changed as they were looked for.
 	Forks   map[string][]string `json:"forks,omitempty"`
 	Updated time.Time           `json:"updated,omitzero"`
+	// Target is the branch that it was last seen to be for. Once that has changed, Brings holds the commits that its
+	// diff then showed.
+	Target string   `json:"target,omitempty"`
+	Brings []string `json:"brings,omitempty"`
 }
 
 // A Showing says that the comment has shown some reasons for a head, to every review but those that came before it.

@@ -47,3 +47,8 @@ func (c *client) EditComment(ctx context.Context, _ int, id int64, body string) 
 	_, _, err := c.sdk(ctx).EditIssueComment(c.owner, c.name, id, sdk.EditIssueCommentOption{Body: body})
 	return err
 }
+
+func (c *client) DeleteComment(ctx context.Context, _ int, id int64) error {
+	_, err := c.sdk(ctx).DeleteIssueComment(c.owner, c.name, id)
+	return err
+}

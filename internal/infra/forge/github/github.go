@@ -146,3 +146,8 @@ func (c *client) EditComment(ctx context.Context, _ int, id int64, body string) 
 	_, _, err := c.api.Issues.UpdateComment(ctx, c.owner, c.name, id, gh.IssueCommentRequest{Body: body})
 	return err
 }
+
+func (c *client) DeleteComment(ctx context.Context, _ int, id int64) error {
+	_, err := c.api.Issues.DeleteComment(ctx, c.owner, c.name, id)
+	return err
+}

@@ -146,3 +146,8 @@ func (c *client) EditComment(ctx context.Context, number int, id int64, body str
 	_, _, err := c.api.Notes.UpdateMergeRequestNote(c.project, int64(number), id, &gl.UpdateMergeRequestNoteOptions{Body: &body}, gl.WithContext(ctx))
 	return err
 }
+
+func (c *client) DeleteComment(ctx context.Context, number int, id int64) error {
+	_, err := c.api.Notes.DeleteMergeRequestNote(c.project, int64(number), id, gl.WithContext(ctx))
+	return err
+}
