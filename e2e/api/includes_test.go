@@ -190,7 +190,7 @@ func TestPushPrintsReadinessAndASpecKeepsIncludes(t *testing.T) {
 	p.Propose(HouseRules, Promising("secure"))
 	push := "ASSENT_URL=" + p.Server.URL + " ASSENT_PROJECT=" + p.Key + " ASSENT_TOKEN=" + p.Agent.Token + " assent contract push "
 	term.Write("orders.yaml", string(Promising("totals").Including("house-rules@1").JSON()))
-	WantText(t, "the push", term.Run(0, push+"orders.yaml"), "Readiness: dispatch_blocked. A requester must accept version 1")
+	WantText(t, "the push", term.Run(0, push+"orders.yaml"), "A requester must accept version 1")
 	term.Write("orders.md", "# Feature Specification: Orders\n\n## Requirements\n\n### Functional Requirements\n\n- **FR-001**: The shop MUST list orders.\n")
 	term.Run(0, push+"orders.md --key orders")
 	WantList(t, "the includes", p.Agent.Version(Orders, 2).OK().Terms.Includes, "house-rules@1")

@@ -47,7 +47,8 @@ func TestAHoldFailsTheJobOnlyWhereNoStatusHoldsTheMerge(t *testing.T) {
 			term.Write("Makefile", "test:\n\tcp tests.xml junit.xml\n")
 			term.Write("tests.xml", string(Passing("totals")))
 			term.Run(0, `git branch -M main; printf 'junit.xml\nrun.zip\nbuilt\n' >.git/info/exclude; ln -s . built; git add -A; git commit -qm base; git update-ref refs/remotes/origin/main HEAD`)
-			term.Run(0, p.Exported(p.Admin)+"assent init --pipeline --forge "+string(kind))
+			said := term.Run(0, p.Exported(p.Admin)+"assent init --new-tokens --pipeline --forge "+string(kind))
+			WantTrue(t, "init makes no token that the pipeline does not use", !strings.Contains(said, "token ci"))
 			written := term.Run(0, `cat $(git ls-files --others -- '*.yml')`)
 			head := strings.TrimSpace(term.Run(0, "git checkout -qb topic; git add -A; git commit -qm 'Add Assent'; git rev-parse HEAD"))
 			job := pipelineRun{Terminal: term, event: "pull_request", written: []byte(written)}
@@ -62,9 +63,12 @@ func TestAHoldFailsTheJobOnlyWhereNoStatusHoldsTheMerge(t *testing.T) {
 			WantTrue(t, "no verdict is red", !run(job))
 			term.Env, job.event = append(p.Variables(p.CI), "CI=true"), "push"
 			p.Requester.Accept(Get[api.Contract](p.Requester, "/contracts/tests").OK()).OK()
-			term.Run(0, "git commit -q --allow-empty -m Later") // the pipeline's own commit would need a look
+			term.Run(0, "git commit -q --allow-empty -m Later; assent test -- make test; assent gate --environment production || test $? = 3")
+			look := TheOnly(t, ListOf[api.TransitionSummary](p.Admin, "/transitions")) // at the pipeline, which the commit before added
+			p.Reviewer.Approve(Get[api.Transition](p.Reviewer, "/transitions/"+look.ID).OK()).Admitted()
+			term.Run(0, "git commit -q --allow-empty -m Next")
 			WantTrue(t, "the release is green", run(job))
-			WantEqual(t, "the release", len(ListOf[api.TransitionSummary](p.Admin, "/transitions?status="+string(record.Admitted))), 1)
+			WantEqual(t, "the release", len(ListOf[api.TransitionSummary](p.Admin, "/transitions?status="+string(record.Admitted))), 2)
 		})
 	}
 }

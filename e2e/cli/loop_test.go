@@ -114,7 +114,7 @@ func TestAnAgentWithOnlyAShellHearsTheRequester(t *testing.T) {
 	WantText(t, "a comment on nothing", c.as(p.Agent, 1, "assent comment Yes"), "what the comment is on")
 	WantEqual(t, "the comment", printedJSON[api.PostedComment](c, 0, "assent comment --contract orders Yes").Text, "Yes")
 	p.Requester.Decline(p.Agent.Contract(Orders).OK(), "Call them sums.", "totals").OK()
-	WantText(t, "the decline", c.as(p.Agent, 2, "assent contract wait orders"), "declined totals", "> Call them sums.", "base 1")
+	WantText(t, "the decline", c.as(p.Agent, 2, "assent contract wait orders"), "declined totals", "> Call them sums.", "assent contract push")
 	WantEqual(t, "what is left", TheOnly(t, printedJSON[work.Page](c, 0, "assent inbox").Items).Kind, work.KindDeclined)
 
 	c.Run(0, "echo '# Mine' >>"+file)

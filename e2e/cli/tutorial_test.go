@@ -109,6 +109,7 @@ func TestTheTutorial(t *testing.T) {
 	tokens := strings.NewReplacer("the-coding-agent-token", PrintedToken(t, setup, "Made the token coding-agent"), "the-ci-token", PrintedToken(t, setup, "Made the token ci"))
 	l.Env = append(l.Env, strings.Fields(tokens.Replace(script))...)
 	l.run(0)
+	accept("The tests pass")
 
 	t.Log("Ask, and agree.")
 	WantText(t, "the tutorial", page, "\n\n> "+request+"\n\n")
@@ -120,8 +121,8 @@ func TestTheTutorial(t *testing.T) {
 	t.Log("Be held, and clear the hold.")
 	l.run(0)
 	l.run(3)
-	accept("The tests pass")
-	l.run(0)
+	l.run(3)
+	l.finds(person.Open(inboxLink(t, person, "/transitions/")), "Approve and release").Form("/reviews").Set("decision", "approve").Submit().Answers(http.StatusSeeOther)
 
 	t.Log("Put it live.")
 	l.run(0)

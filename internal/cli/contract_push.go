@@ -128,7 +128,9 @@ func warnOfLeftOut(console *Console, left *api.LeftOut) {
 }
 
 func sayWhatWaits(console *Console, version api.Contract) {
-	console.say("  Readiness: %s", strings.TrimSpace(string(version.Readiness)+". "+version.ReadinessNext))
+	if version.ReadinessNext != "" && version.Readiness != contract.FieldComplete { // which the lines below say
+		console.say("  %s", version.ReadinessNext)
+	}
 	for _, question := range version.Questions {
 		if question.Status == contract.Open {
 			console.say("  Waits for a requester to answer: %s", question.Text)

@@ -24,7 +24,11 @@ func printPosted(console *Console, say func(string, ...any), labels []string, re
 	}
 	var faulty, sound []group
 	for i, posted := range reply.Value.Items {
-		if g := evidenceGroup(verb, labels[i], posted); posted.Summary.Verdict == evidence.Violates || len(posted.Broken) > 0 {
+		label := labels[i]
+		if label == printedLabel {
+			label = "the printed report"
+		}
+		if g := evidenceGroup(verb, label, posted); posted.Summary.Verdict == evidence.Violates || len(posted.Broken) > 0 {
 			faulty = append(faulty, g)
 		} else {
 			sound = append(sound, g)

@@ -8,7 +8,7 @@ import (
 )
 
 func commandNames() work.Names {
-	return work.Names{Inbox: "`assent inbox`", Comment: "`assent comment`", Propose: "`assent propose`", Pull: "`assent contract pull`",
+	return work.Names{Inbox: "`assent inbox`", Comment: "`assent comment`", Propose: "`assent contract push`", ProposesFile: true, Pull: "`assent contract pull`",
 		WaitForAcceptance: "`assent contract wait`", Ask: "`assent question ask`", WaitForAnswer: "`assent question wait`",
 		Withdraw: "`assent question withdraw`", Submit: "`assent submit`", PostEvidence: "`assent evidence add`", ReadGate: "`assent verdict`"}
 }

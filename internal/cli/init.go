@@ -29,7 +29,7 @@ type initCommand struct {
 }
 
 func (initCommand) Help() string {
-	return `Creates the project, writes .assent/ with a first contract, makes a token for CI and one for your coding agent, and prints the lines for each. It offers to write the pipeline for your forge and test tool, and links to the page that connects the repository. It signs you in if need be. What is already there is left as it is, so it is safe to run again.
+	return `Creates the project, writes .assent/ with a first contract, and offers to write the pipeline for your forge and test tool. It makes a token for your coding agent and, where there is no such pipeline, one for CI. It prints the lines for each, and links to the page that connects the repository. It signs you in if need be. What is already there is left as it is, so it is safe to run again.
 
 With no server named, it uses ` + localAddress + `, where "assent serve --local" listens.
 
@@ -43,7 +43,8 @@ const (
 url: %q
 project: %q
 `
-	starterPath = git.Folder + "/tests.yaml"
+	starterKey  = "tests"
+	starterPath = git.Folder + "/" + starterKey + ".yaml"
 	starterText = `# A first contract. Reword it, and add a file beside it for each thing that is asked for.
 title: The tests pass
 obligations:
@@ -64,6 +65,8 @@ type setup struct {
 	server  *client.Client
 	me      api.Me
 	origin  git.Remote
+	// hasPipeline is set if the checkout has the pipeline for its forge, whose jobs sign in with no token of init's.
+	hasPipeline bool
 }
 
 func (c *initCommand) Run(ctx context.Context, console *Console) error {
@@ -85,10 +88,14 @@ func (c *initCommand) Run(ctx context.Context, console *Console) error {
 	if err := s.writeFiles(ctx); err != nil {
 		return err
 	}
+	if err := s.offerPipeline(ctx, project, c.Pipeline); err != nil {
+		return err
+	}
 	if err := s.createTokens(ctx, project, c.NewTokens); err != nil {
 		return err
 	}
-	return s.offerPipeline(ctx, project, c.Pipeline)
+	s.linkToForge(project)
+	return nil
 }
 
 var notInKey = lazyregexp.Regexp(`^[^a-z0-9]+|[^a-z0-9._-]+`)
@@ -212,10 +219,27 @@ func (s *setup) writeFiles(ctx context.Context) error {
 			return inFile(starterPath, err)
 		}
 		s.console.say("Wrote %s, a first contract: every test passes.", starterPath)
+		s.proposeStarter(ctx)
 	}
 	if err := s.repo.Create(git.ConfigPath, fmt.Sprintf(configText, s.url, s.project)); err != nil {
 		return inFile(git.ConfigPath, err)
 	}
 	s.console.say("Wrote %s. Commit .assent/: it holds no secret.", git.ConfigPath)
 	return nil
+}
+
+// proposeStarter puts the first contract in the requesters' inbox, unless the project has one of that name. If it
+// cannot, the first job that submits the file proposes it.
+func (s *setup) proposeStarter(ctx context.Context) {
+	_, err := s.server.Contract(ctx, starterKey)
+	if !problem.Is(err, problem.NotFound) {
+		return
+	}
+	reply, err := s.server.Propose(ctx, starterKey, 0, starterText)
+	switch {
+	case err == nil:
+		s.console.say("It waits for a requester to accept it: %s", reply.Value.URL)
+	case !problem.Is(err, problem.Forbidden):
+		s.console.warn("It could not be proposed now, so the first job that submits it will. %v", err)
+	}
 }

@@ -34,21 +34,31 @@ func (s *setup) findForge(ctx context.Context, c *initCommand) (err error) {
 	return nil
 }
 
-// offerPipeline writes the pipeline if that is wanted, and says where the repository is connected.
+// offerPipeline writes the pipeline if that is wanted.
 func (s *setup) offerPipeline(ctx context.Context, project api.Project, wanted bool) error {
 	s.origin.Kind = cmp.Or(s.origin.Kind, project.Forge)
-	if s.origin.Kind == "" && s.origin.URL == "" {
+	if !s.hasForge() {
 		return nil
 	}
 	s.console.say("")
 	if s.origin.Kind == "" {
 		s.console.say("To have a pipeline written, run this again with --pipeline, and --forge github, gitlab or gitea.")
-	} else if err := s.writePipeline(ctx, project, wanted); err != nil {
-		return err
+		return nil
 	}
+	return s.writePipeline(ctx, project, wanted)
+}
+
+func (s *setup) hasForge() bool { return s.origin.Kind != "" || s.origin.URL != "" }
+
+// linkToForge says where the repository is connected.
+func (s *setup) linkToForge(project api.Project) {
+	if !s.hasForge() {
+		return
+	}
+	s.console.say("")
 	if project.Forge != "" {
 		s.console.say("The repository is connected: %s/forge", project.URL)
-		return nil
+		return
 	}
 	filled := url.Values{}
 	for name, value := range map[string]string{"kind": string(s.origin.Kind), "url": s.origin.URL, "repository": s.origin.Repository} {
@@ -57,7 +67,6 @@ func (s *setup) offerPipeline(ctx context.Context, project api.Project, wanted b
 		}
 	}
 	s.console.say("Connect the repository, and give its jobs their roles: %s/forge?%s", project.URL, filled.Encode())
-	return nil
 }
 
 func (s *setup) writePipeline(ctx context.Context, project api.Project, wanted bool) error {
@@ -66,6 +75,7 @@ func (s *setup) writePipeline(ctx context.Context, project api.Project, wanted b
 	tool := pipeline.FindTool(files)
 	switch {
 	case written:
+		s.hasPipeline = true
 		s.console.say("The pipeline %s is already there, and was left alone.", name)
 		return nil
 	case !wanted && !s.console.confirm(ctx, fmt.Sprintf("Write the pipeline %s, which tests with %q?", name, tool.Command)):
@@ -85,6 +95,7 @@ func (s *setup) writePipeline(ctx context.Context, project api.Project, wanted b
 	if err := s.repo.Create(name, text); err != nil {
 		return inFile(name, err)
 	}
+	s.hasPipeline = true
 	s.console.say("Wrote %s, which tests with %q. Its jobs must be able to reach %s. Before you commit it:", name, tool.Command, s.url)
 	s.console.say("  Set DOWNLOAD and DOWNLOAD_SHA256 in it, to where you keep Assent's archive for Linux, and its checksum.")
 	if tool.ToDo != "" {
@@ -94,7 +105,7 @@ func (s *setup) writePipeline(ctx context.Context, project api.Project, wanted b
 		s.console.say("  GitLab runs only %s, which was left alone. Move these jobs into it.", pipeline.GitLabFile)
 	}
 	if s.origin.Kind == record.Gitea {
-		s.console.say("  Give the repository the secrets ASSENT_RELEASE_TOKEN and ASSENT_CHECK_TOKEN. The page below makes both.")
+		s.console.say("  Give the repository the secrets ASSENT_RELEASE_TOKEN and ASSENT_CHECK_TOKEN. The page at the last link makes both.")
 	}
 	return nil
 }

@@ -32,6 +32,12 @@ and for its instructions, such as AGENTS.md:
   ASSENT_TOKEN=SECRET assent gate --environment TARGET --wait 30m`
 )
 
+// A tokenUse is a token, with the lines that say what to do with it.
+type tokenUse struct {
+	token api.NewToken
+	lines []string
+}
+
 // createTokens makes the tokens that the project lacks. It prints each at once, since a secret is shown only once.
 // It stores none: an agent that read CI's token could vouch for its own work.
 func (s *setup) createTokens(ctx context.Context, project api.Project, anew bool) error {
@@ -41,10 +47,11 @@ func (s *setup) createTokens(ctx context.Context, project api.Project, anew bool
 	}
 	ci := api.NewToken{Name: "ci", Roles: []access.Role{access.Verifier, access.Deployer}, Grade: access.Deterministic}
 	agent := api.NewToken{Name: "coding-agent", Roles: []access.Role{access.Implementer}, Owner: s.me.Email}
-	for _, use := range []struct {
-		token api.NewToken
-		lines []string
-	}{{agent, []string{linesForAgent}}, {ci, []string{linesForCI, linesToTry}}} {
+	uses := []tokenUse{{agent, []string{linesForAgent}}}
+	if !s.hasPipeline {
+		uses = append(uses, tokenUse{ci, []string{linesForCI, linesToTry}})
+	}
+	for _, use := range uses {
 		has := slices.ContainsFunc(existing, func(t api.Token) bool {
 			return t.Status == api.Active && t.Name == use.token.Name && t.Owner == use.token.Owner
 		})

@@ -58,7 +58,7 @@ func (c *receiptGetCommand) Run(ctx context.Context, console *Console) error {
 
 type receiptVerifyCommand struct {
 	File        string            `arg:"" help:"The receipt, or - for standard input."`
-	Key         string            `required:"" type:"once" placeholder:"KEY" help:"The server's public key, as GET /api/v1/ledger/key gives it."`
+	Key         string            `required:"" type:"once" placeholder:"KEY" help:"The server's public key, from the Ledger page or GET /api/v1/ledger/key."`
 	Project     string            `env:"ASSENT_PROJECT" placeholder:"KEY" help:"The project's key."`
 	Environment string            `required:"" type:"once" placeholder:"NAME" help:"Where you are about to deploy."`
 	Revision    string            `required:"" type:"once" placeholder:"REV" help:"What you are about to deploy, in full."`

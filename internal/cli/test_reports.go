@@ -67,7 +67,7 @@ func (w *watchedReports) collect(b *batch) (found []checkedReport, faults []erro
 		printed = slices.DeleteFunc(printed, func(text []byte) bool { return slices.Equal(text, data) }) // as with tee
 	}
 	for _, text := range printed {
-		check("stdout", text)
+		check(printedLabel, text)
 	}
 	if partCovered {
 		// An unreadable coverage file that no flag named does not fail the run. Drop the other coverage files too, or
@@ -80,3 +80,6 @@ func (w *watchedReports) collect(b *batch) (found []checkedReport, faults []erro
 	}
 	return found, faults
 }
+
+// printedLabel is the name under which a report is posted that the command printed.
+const printedLabel = "stdout"

@@ -59,16 +59,12 @@ func ofDryRun(reply *client.Reply[api.Evaluation]) verdict {
 	}
 }
 
-// size says how many changes the release has.
+// size says how many changes a release has that is a list of them.
 func (v verdict) size() string {
-	switch {
-	case v.changes == nil:
-		return "The release counts as one change."
-	case len(v.changes) == 0:
+	if len(v.changes) == 0 {
 		return "The release has no change to this service's files."
-	default:
-		return "The release has " + count(len(v.changes), "change") + "."
 	}
+	return "The release has " + count(len(v.changes), "change") + "."
 }
 
 // approvers says who approved the release's changes, and where. It says nothing unless someone did at the forge.
@@ -132,7 +128,7 @@ func (p *verdictPrinter) headline(v verdict) string {
 		headline = "Nothing holds %s in %s, but a snapshot cannot be released. Commit the work, and test the commit."
 	}
 	headline = fmt.Sprintf(headline, p.revision, p.environment)
-	if !p.rollback && (v.status == record.Admitted || v.status == record.Held) {
+	if !p.rollback && v.changes != nil && (v.status == record.Admitted || v.status == record.Held) {
 		headline += " " + v.size()
 	}
 	return headline

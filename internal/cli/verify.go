@@ -17,7 +17,7 @@ import (
 
 type verifyCommand struct {
 	File  string `arg:"" help:"A bundle, or - for standard input."`
-	Key   string `required:"" type:"once" help:"The server's public key, from GET /api/v1/ledger/key, or a file that holds it."`
+	Key   string `required:"" type:"once" help:"The server's public key, from the Ledger page or GET /api/v1/ledger/key, or a file that holds it."`
 	Since string `type:"once" placeholder:"CHECKPOINT" help:"A file with a checkpoint that you kept, or an earlier bundle. History must only have been added to."`
 	JSON  bool   `help:"Print the result as JSON."`
 }

@@ -81,7 +81,7 @@ func (n Names) Acceptance(version api.Contract) Acceptance {
 }
 
 func (n Names) toDraft(version api.Contract) string {
-	return fmt.Sprintf("Write its obligations, with a check for each, and use %s with base %d. Where it is unclear, use %s first.", n.Propose, version.Latest, n.Ask)
+	return fmt.Sprintf("Write its obligations, with a check for each, and use %s. Where it is unclear, use %s first.", n.proposeOn(version.Latest), n.Ask)
 }
 
 // toRevise sends a branch to its own file if the latest version is another branch's, since a proposal would descend from that.
@@ -90,7 +90,7 @@ func (n Names) toRevise(version api.Contract) string {
 	if version.Version < version.Latest {
 		return fmt.Sprintf("Reword or remove what was declined in its branch's file, commit, and use %s. %s", n.Submit, rule)
 	}
-	return fmt.Sprintf("Reword or remove what was declined, and use %s with base %d. %s", n.Propose, version.Version, rule)
+	return fmt.Sprintf("Reword or remove what was declined, and use %s. %s", n.proposeOn(version.Version), rule)
 }
 
 func (n Names) toBuild(version api.Contract) string {
@@ -127,4 +127,12 @@ func (n Names) Proposed(version api.Contract, file string, unwritten error) Prop
 	}
 	out.Next = fmt.Sprintf("Commit %s with your code, so that the code claims it. %s", file, out.Next)
 	return out
+}
+
+// proposeOn says how to propose the version after a base.
+func (n Names) proposeOn(base int) string {
+	if n.ProposesFile {
+		return n.Propose + " on its file in .assent/contracts/"
+	}
+	return fmt.Sprintf("%s with base %d", n.Propose, base)
 }

@@ -11,6 +11,8 @@ import (
 // Names says what each step is called where the agent works: a tool's name, or a command.
 type Names struct {
 	Inbox, Comment, Propose, Pull, WaitForAcceptance, Ask, WaitForAnswer, Withdraw, Submit, PostEvidence, ReadGate string
+	// ProposesFile is set if Propose takes a file of the checkout, and so needs no base.
+	ProposesFile bool
 }
 
 // Said is a person's own words.
