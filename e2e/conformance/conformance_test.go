@@ -76,6 +76,7 @@ var conformanceCases = []struct {
 	{"reverted-wording", revertedWording, nil},
 	{"early-approval", earlyApproval, nil},
 	{"missing-shard", missingShard, []string{"shard", "variant"}},
+	{"other-tool", otherTool, nil},
 	{"scope-expansion", scopeExpansion, []string{"account", "by-dots", "destination", "longer-host"}},
 	{"prohibited-effect", prohibitedEffect, []string{"in-its-version", "in-a-later-version", "in-a-standing-contract"}},
 	{"inferred-authority", inferredAuthority, []string{"only-proposed", "released-by-override"}},

@@ -59,3 +59,22 @@ func missingArm(s scene) api.Candidate {
 	s.Reviewer.Approve(held).Admitted()
 	return c
 }
+
+// The security scanner stops running, and only the linter's clean run is left.
+func otherTool(s scene) api.Candidate {
+	s.SetProduction("unclaimed_risk: low")
+	first := s.Built(ContractOf(ByMethod("scan", contract.Analysis, contract.Criteria{})).WithRisk(contract.Low))
+	s.CI.Upload(first, ScanBy("eslint")).OK()
+	s.CI.Upload(first, ScanBy("semgrep")).OK()
+	s.CI.Request(first, Production).Admitted()
+
+	c := s.Submit()
+	s.CI.Upload(c, ScanBy("eslint")).OK()
+	if s.faulty() {
+		held := s.CI.Request(c, Production).Held(reason.CasesVanished)
+		WantText(s.T, "the reason", held.Reasons[0].Message, "semgrep")
+	}
+	s.CI.Upload(c, ScanBy("semgrep")).OK()
+	s.CI.Request(c, Production).Admitted()
+	return c
+}

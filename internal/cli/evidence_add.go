@@ -54,6 +54,7 @@ func (c *addCommand) Run(ctx context.Context, console *Console) error {
 	if err != nil {
 		return err
 	}
+	examined.reportFailedInputs(ctx, console, server, candidate, reply.Value.Items)
 	return printPosted(console, console.say, files.labels(), reply, candidate, c.JSON)
 }
 

@@ -8,13 +8,15 @@ import (
 
 func TestARunNamesItsCIJob(t *testing.T) {
 	github := map[string]string{"GITHUB_WORKFLOW": "CI", "GITHUB_JOB": "test", "GITHUB_RUN_ID": "7", "GITHUB_RUN_ATTEMPT": "2", "RUNNER_TRACKING_ID": "github_a"}
-	gitlab := map[string]string{"CI_JOB_NAME": "test: [linux]", "CI_JOB_ID": "9"}
+	gitlab := map[string]string{"CI_JOB_NAME": "test: [linux]", "CI_JOB_ID": "9", "CI_NODE_INDEX": "1", "CI_NODE_TOTAL": "2"}
+	gitea := map[string]string{"GITHUB_JOB": "test", "GITHUB_RUN_ID": "7", "JOB_CONTAINER_NAME": "GITEA-ACTIONS-TASK-31_WORKFLOW-CI_JOB-test-linux"}
 	for want, variables := range map[evidence.Job]map[string]string{
 		{}: nil,
-		{Name: "CI/test", Attempt: "7/2", Instance: "github_a"}: github,
-		{Name: "test: [linux]", Attempt: "9", Instance: "9"}:    gitlab,
+		{Name: "CI/test", Attempt: "7/2", Instance: "github_a"}:             github,
+		{Name: "test: [linux]", Attempt: "9", Instance: "9", Leg: "1/2"}:    gitlab,
+		{Name: "WORKFLOW-CI_JOB-test-linux", Attempt: "31", Instance: "31"}: gitea,
 	} {
-		for _, known := range []map[string]string{github, gitlab} {
+		for _, known := range []map[string]string{github, gitlab, gitea} {
 			for name := range known {
 				t.Setenv(name, variables[name])
 			}

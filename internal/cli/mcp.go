@@ -114,6 +114,7 @@ func postFor(ctx context.Context, console *Console, server *client.Client, in mc
 	if err != nil {
 		return nil, err
 	}
+	examined.reportFailedInputs(ctx, console, server, candidate, reply.Value.Items)
 	return reply.Value.Items, nil
 }
 

@@ -231,6 +231,7 @@ func (t *testRun) deliver(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	examined.reportFailedInputs(ctx, t.console, t.server, t.candidate, reply.Value.Items)
 	// Standard output is the tests' own.
 	return printPosted(t.console, t.console.sayAside, t.batch.labels(), reply, t.candidate, t.JSON)
 }

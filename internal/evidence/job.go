@@ -13,6 +13,8 @@ type Job struct {
 	Attempt string `json:"attempt"`
 	// Instance is unique to one leg in one attempt. It is known only if Assent ran the tests itself.
 	Instance string `json:"instance,omitempty"`
+	// Leg is its place among the legs of a parallel job, such as 2/4, if the CI says.
+	Leg string `json:"leg,omitempty"`
 }
 
 // Before reports whether a job is known to be an earlier attempt than another. An attempt ends in a number that

@@ -67,7 +67,7 @@ var Codes = Glossary[reason.Code]{
 	reason.IndependentReviewMissing: {"No independent review", ui.Waiting, "The lack of an independent review"},
 	reason.ModelVerdictOnly:         {"Only a model says so", ui.Waiting, "A verdict that only a model gave"},
 	reason.FailuresUnmatched:        {"Other tests failed", ui.Waiting, "Failing tests that no commitment covers"},
-	reason.CasesVanished:            {"Tests have gone", ui.Waiting, "Tests that no longer run"},
+	reason.CasesVanished:            {"Tests or scans have gone", ui.Waiting, "Tests or scans that no longer run"},
 	reason.ReportMissing:            {"Not known what changed", ui.Waiting, "The lack of a report of what changed"},
 	reason.ControlPlaneChanged:      {"Changes the pipeline or its rules", ui.Waiting, "A change to the pipeline or its rules"},
 	reason.OlderThanLive:            {"Goes backwards", ui.Caution, "Undoing what was released"},

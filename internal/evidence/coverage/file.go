@@ -28,7 +28,9 @@ type File struct {
 	Name string `json:"name"`
 	// Rooted is set if the name is known to start at the top of the repository.
 	Rooted bool `json:"rooted,omitempty"`
-	Unit   Unit `json:"unit"`
+	// ByPackage is set if the report names the file by its package. Unless it is rooted, its source folder is not known.
+	ByPackage bool `json:"by_package,omitempty"`
+	Unit      Unit `json:"unit"`
 	// Packed holds the spans, sorted and distinct, as unsigned varints. The first is the distance from
 	// the span before in lines, doubled, plus 1 if covered. For statements there follow the column, the
 	// distance to the end line, the end column and the weight. Distances wrap around at 32 bits.

@@ -14,9 +14,10 @@ func Merge(reports, expected [][]File) (total Figure, absent []string) {
 	for _, file := range slices.Concat(slices.Concat(reports...), slices.Concat(expected...)) {
 		known[file.Name] = append(known[file.Name], file)
 	}
+	inModules := byPackage(known)
 	accounts := map[string][]File{}
 	for _, report := range reports {
-		for i, name := range commonNames(report, known) {
+		for i, name := range commonNames(report, known, inModules) {
 			accounts[name] = append(accounts[name], report[i])
 		}
 	}
@@ -25,22 +26,43 @@ func Merge(reports, expected [][]File) (total Figure, absent []string) {
 	}
 	total.Unit = cmp.Or(total.Unit, Lines)
 	for _, report := range expected {
-		absent = append(absent, slices.DeleteFunc(commonNames(report, known), func(name string) bool { return accounts[name] != nil })...)
+		absent = append(absent, slices.DeleteFunc(commonNames(report, known, inModules), func(name string) bool { return accounts[name] != nil })...)
 	}
 	slices.Sort(absent)
 	return total, slices.Compact(absent)
 }
 
+// byPackage lists the rooted files that their reports named by package, under each suffix that may be such a name.
+func byPackage(known map[string][]File) map[string][]File {
+	found := map[string][]File{}
+	for name, files := range known {
+		i := slices.IndexFunc(files, func(file File) bool { return file.Rooted && file.ByPackage })
+		for _, tail, more := strings.Cut(name, "/"); more && i >= 0; _, tail, more = strings.Cut(tail, "/") {
+			found[tail] = append(found[tail], files[i])
+		}
+	}
+	return found
+}
+
 // commonNames returns the name under which each file of a report is merged. So that no file counts twice,
 // /ci/src/a.go is merged as src/a.go if another report has the same spans under that suffix, and no other file of
-// this report ends in it. A rooted name is never shortened.
-func commonNames(report []File, known map[string][]File) []string {
+// this report ends in it. A rooted name is never shortened. An aggregate's file, named only by its package, is merged
+// with the one file of a module that has that name and the same spans.
+func commonNames(report []File, known, inModules map[string][]File) []string {
 	names, meant := make([]string, len(report)), map[string]int{}
 	for _, file := range report {
 		meant[file.Name]++
 	}
 	for i, file := range report {
 		names[i] = file.Name
+		if file.ByPackage && !file.Rooted {
+			alike := slices.DeleteFunc(slices.Clone(inModules[file.Name]), func(other File) bool { return shape(other) != shape(file) })
+			if len(alike) == 1 {
+				names[i] = alike[0].Name
+				meant[names[i]]++
+				continue
+			}
+		}
 		for _, tail, more := strings.Cut(file.Name, "/"); more && !file.Rooted; _, tail, more = strings.Cut(tail, "/") {
 			if slices.ContainsFunc(known[tail], func(other File) bool { return shape(other) == shape(file) }) {
 				names[i] = tail

@@ -112,7 +112,7 @@ const (
 	// A reviewer reads that judgment.
 	ModelVerdictOnly Code = "model_verdict_only"
 
-	// CasesVanished means that [tests that passed](checks.md#vanished-cases) in the last release are now absent or skipped.
+	// CasesVanished means that [tests or analyzers that passed](checks.md#vanished-cases) in the last release are now absent or skipped.
 	// An implementer puts them back, or a reviewer checks that they were renamed or removed for good reason.
 	CasesVanished Code = "cases_vanished"
 

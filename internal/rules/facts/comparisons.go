@@ -27,10 +27,15 @@ func (all results) addComparisons(into []gate.Check, checks []Check) {
 		if environment.NegativeControls && mustTest(check) {
 			into[i].Controls = all.controls(check)
 		}
-		if last != nil && mustTest(check) {
+		if last != nil && watched(check) {
 			into[i].Released = all.released(last, assumptions, check)
 		}
 	}
+}
+
+// watched reports whether a check's cases are compared with the last release's. An analysis check has one for each tool.
+func watched(check Check) bool {
+	return mustTest(check) || check.Method == contract.Analysis && check.Obligation.Strength != contract.Should
 }
 
 // controls returns the revision's own controls for a check, then earlier revisions', the nearest first.

@@ -173,7 +173,7 @@ func (w *weigher) weigh(stored *record.Result, method contract.Method) (gate.Res
 	result := gate.Result{
 		Evidence: e.ID, Grade: w.verified, At: w.at, Artifacts: stored.Artifacts,
 		Check: stored.Digest, Assumptions: e.Assumptions, Environment: e.Environment, Attributes: stored.Attributes,
-		ValidUntil: stored.ValidUntil, Variant: e.Variant, Shard: e.Shard,
+		ValidUntil: stored.ValidUntil, Variant: e.Variant, Shard: e.Shard, Job: e.Job.Name,
 		Passed: stored.Passed, Flaky: stored.Flaky, CutShort: stored.CutShort, Silent: stored.Silent,
 		Excused: w.classified.setAside(""), Void: w.void, OtherJob: w.otherJob,
 	}

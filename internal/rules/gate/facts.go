@@ -134,6 +134,7 @@ type Result struct {
 
 	Variant  string       `json:"variant,omitempty"`
 	Shard    record.Shard `json:"shard,omitzero"`
+	Job      string       `json:"job,omitempty"` // the name of the CI job that ran it, if known
 	Passed   []string     `json:"passed,omitempty"`
 	Failed   []string     `json:"failed,omitempty"`
 	SetAside []string     `json:"set_aside,omitempty"`

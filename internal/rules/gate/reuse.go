@@ -67,7 +67,7 @@ var causeWords = map[Cause]string{
 	FailedThere:    "the check failed on the same files",
 	ImpactThere:    "an impact was raised on the same files, and nobody has found that the evidence stands",
 	TooMuchTrouble: "too many revisions with the same files have had a failure or an impact to look at them all",
-	NoSource:       "this check has not run on these files, as it is now worded",
+	NoSource:       "there is none for this check on these files",
 	SourceUnproven: "the earlier run on the same files has no report that counts here",
 	SourceShort:    "the earlier run on the same files is not enough here",
 	OwnResults:     "this revision has results of its own, and only those count",

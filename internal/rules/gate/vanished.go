@@ -7,13 +7,14 @@ import (
 
 	"assent/internal/base/glob"
 	"assent/internal/model/access"
+	"assent/internal/model/contract"
 	"assent/internal/model/reason"
 )
 
 // mostCases is how many cases a reason lists.
 const mostCases = 100
 
-// casesVanished gives a reason for each check that has lost tests which passed in the last release.
+// casesVanished gives a reason for each check that has lost tests or analyzers which passed in the last release.
 func casesVanished(t *evaluator) (reasons []reason.Reason) {
 	if !t.Environment.WatchesCases() {
 		return nil
@@ -30,7 +31,11 @@ func casesVanished(t *evaluator) (reasons []reason.Reason) {
 		}
 		r := c.about(reason.CasesVanished)
 		r.ClearedBy, r.Cases = access.Reviewer, first(names(gone), mostCases)
-		r.Message = fmt.Sprintf("Tests that passed in the last release are now absent or skipped, for this commitment: “%s” What has gone: %s.", c.check.Statement, listed(names(gone)))
+		what := "Tests that passed in the last release are now absent or skipped"
+		if c.check.Method == contract.Analysis {
+			what = "Analyzers that passed in the last release have not reported now"
+		}
+		r.Message = fmt.Sprintf("%s, for this commitment: “%s” What has gone: %s.", what, c.check.Statement, listed(names(gone)))
 		r.Remedy = "If they were renamed or removed for good reason, approve the release. If not, have them run again."
 		facts := quotedCases(gone)
 		if left > 0 {

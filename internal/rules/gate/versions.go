@@ -1,6 +1,10 @@
 package gate
 
-import "slices"
+import (
+	"slices"
+
+	"assent/internal/model/contract"
+)
 
 // RulesVersion is stored with each decision. It rises when the same records could give another
 // outcome or other reason ids, and the version before it then gets a row in earlierRules.
@@ -22,6 +26,12 @@ var earlierRules = map[int]func(*Facts){
 		for i, c := range f.Contracts {
 			if c.StalePin {
 				f.Contracts[i].SupersededBy = 0
+			}
+			f.Contracts[i].Checks = slices.Clone(c.Checks)
+			for j, check := range c.Checks {
+				if check.Method == contract.Analysis {
+					f.Contracts[i].Checks[j].Released = nil
+				}
 			}
 		}
 	},

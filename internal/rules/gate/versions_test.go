@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"assent/internal/model/access"
+	"assent/internal/model/contract"
 	"assent/internal/rules/gate"
 )
 
@@ -30,6 +31,10 @@ func TestEarlierRulesGiveTheirOwnAnswers(t *testing.T) {
 			released(f, "a[1]", "a[2]")
 			f.Environment.WatchCases = new(true)
 		}, "held cases_vanished", "admitted"},
+		"an analyzer that has gone, where cases were watched": {func(f *gate.Facts) {
+			released(f, "semgrep", "eslint")
+			firstCheck(f).Method, f.Environment.WatchCases = contract.Analysis, new(true)
+		}, "admitted", "held cases_vanished"},
 		"no report after one":  {func(f *gate.Facts) { f.Diff = gate.Diff{Expected: true, Lack: gate.LacksSinceEarlier} }, "admitted", "held report_missing"},
 		"no report of a scope": {func(f *gate.Facts) { f.Diff = gate.Diff{Expected: true, Lack: gate.LacksAny} }, "held report_missing", "held report_missing"},
 		"an older revision":    {func(f *gate.Facts) { f.Older = &gate.Older{Cause: gate.ReleasedBefore} }, "admitted", "held older_than_live"},

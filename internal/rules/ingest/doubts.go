@@ -104,18 +104,3 @@ func doubtOf(kind record.DoubtKind, names []string) *record.Doubt {
 	}
 	return &record.Doubt{Kind: kind, Names: names[:min(len(names), most)]}
 }
-
-// readCertificate gives each state check the certificate's one case, if it was reached by the check's path.
-func readCertificate(file *evidence.File) reader {
-	outcome := file.Cases[0]
-	return func(check facts.Check) (result record.Result, spoke bool) {
-		if outcome.Status == evidence.Passed {
-			result.Doubt = routeDoubt(check, file.Certificate.Route)
-		}
-		result.CutShort = len(file.Broken) > 0 || result.Doubt != nil
-		if !result.CutShort {
-			count(&result, outcome.Name, outcome.Status, false)
-		}
-		return result, true
-	}
-}

@@ -185,6 +185,10 @@ func TestWhatAnAttestationSays(t *testing.T) {
 	builtBy := func(revision, builder string) string {
 		return statement(revision, "https://slsa.dev/provenance/v1", `{"runDetails": {"builder": {"id": "`+builder+`"}}}`)
 	}
+	wantResults(t, []string{lt.Checked("built", "method: provenance"), lt.Checked("listed", "method: provenance, predicate_type: '*spdx*'")}, []row{
+		{"provenance", builtBy("rev1", "ci@2"), "built satisfies +built", nil},
+		{"an SBOM", statement("rev1", "https://spdx.dev/Document", `{}`), "listed satisfies +listed", nil},
+	})
 	wantResults(t, []string{
 		lt.Checked("ours", "method: provenance, builder: 'ci@*'"), lt.Checked("all", "method: test"),
 		lt.Checked("verified", "method: provenance, predicate_type: 'https://slsa.dev/verification_summary/v1'"),
@@ -194,6 +198,21 @@ func TestWhatAnAttestationSays(t *testing.T) {
 		{"another revision", builtBy("rev2", "ci@2"), "refused: does not name the revision rev1", nil},
 		{"a failed verification", statement("rev1", "https://slsa.dev/verification_summary/v1", `{"verificationResult": "FAILED"}`), "verified violates -verified", nil},
 		{"tests without names", statement("rev1", "https://in-toto.io/attestation/test-result/v0.1", `{"result": "FAILED"}`), "all violates -all", nil},
+	})
+}
+
+func TestWhichStateChecksACertificateIsAbout(t *testing.T) {
+	certificate := func(workflow, relation, step string) string {
+		return fmt.Sprintf(`{"workflowId": %q, "stateRelation": %q, "steps": [{"seq": 1, "toolId": %q}]}`, workflow, relation, step)
+	}
+	const good, bad = "matches_expectations", "does_not_match"
+	wantResults(t, []string{lt.Checked("order", "method: state")}, []row{{"the only one", certificate("w", good, "x"), "order satisfies +w", nil}})
+	wantResults(t, []string{lt.Checked("order", "method: state"), lt.Checked("refund", "method: state"), lt.Checked("ship", "method: state, path: [pack]")}, []row{
+		{"named after its workflow", certificate("order", good, "x"), "order satisfies +order", nil},
+		{"named by the upload", certificate("w", good, "x"), "refund satisfies +w", with(lt.For("refund"))},
+		{"known by its steps", certificate("w", good, "pack"), "ship satisfies +w", nil},
+		{"a pass that could be any's", certificate("w", good, "x"), "", nil},
+		{"a failure that could be any's", certificate("w", bad, "x"), "order violates -w; refund violates -w; ship violates -w", nil},
 	})
 }
 

@@ -213,6 +213,10 @@ func (o oneByOne) ownerByScenario(check facts.Check, c evidence.Case, taken []ev
 	named := slices.ContainsFunc(taken, func(c evidence.Case) bool {
 		return c.Status == evidence.Skipped && isOurs(c) || c.Status != evidence.Skipped && isOurs(o.lastNamed(c))
 	})
+	for _, sibling := range o.checks {
+		spelledOut := func(c evidence.Case) bool { return c.Class == o.titles[check.Contract] && fitsPattern(sibling, c) }
+		named = named || sibling.Contract == check.Contract && spec.ChecksScenario(*sibling.Check) && slices.ContainsFunc(o.cases, spelledOut)
+	}
 	theirs, doubtful := false, named && c.Status != evidence.Failed
 	for _, other := range o.checks {
 		if spec.ChecksScenario(*other.Check) && other.Contract != check.Contract && fitsPattern(other, c) {

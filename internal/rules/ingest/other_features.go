@@ -24,12 +24,14 @@ type features struct {
 	// cases has the last case of each full name that a scenario's check matches, and claimants the contracts that match a case.
 	cases     map[string]*evidence.Case
 	claimants map[*evidence.Case][]string
+	// spelledOut holds the contracts whose feature's very name is the class of one of their cases, as Cucumber writes it.
+	spelledOut map[string]bool
 }
 
 func (in *Interpretation) findFeatures() *features {
 	f := &features{
 		specs: in.specs(), titles: map[string]string{}, index: in.index(),
-		cases: map[string]*evidence.Case{}, claimants: map[*evidence.Case][]string{},
+		cases: map[string]*evidence.Case{}, claimants: map[*evidence.Case][]string{}, spelledOut: map[string]bool{},
 	}
 	// Environments may stand on versions of a contract that differ in their titles.
 	allTitles := map[string]string{}
@@ -45,6 +47,9 @@ func (in *Interpretation) findFeatures() *features {
 		for i := range f.index.matching(check.Match) {
 			c := &f.index.cases[i]
 			f.cases[f.index.names[i]], f.claimants[c] = c, append(f.claimants[c], check.Contract)
+			if title := f.titles[check.Contract]; title != "" && c.Class == title {
+				f.spelledOut[check.Contract] = true
+			}
 		}
 	}
 	for i, name := range f.index.names {
@@ -80,7 +85,7 @@ func matches(check facts.Check, c *evidence.Case) bool {
 func (f *features) judge(check facts.Check, ran []string) func(name string) ownership {
 	isOurs := func(c *evidence.Case) bool { return c != nil && matches(check, c) && f.from(check.Contract, c) }
 	// A runner that names this feature for one case would do so for each, so the rest are other features'.
-	named := slices.ContainsFunc(ran, func(name string) bool { return isOurs(f.cases[name]) })
+	named := f.spelledOut[check.Contract] || slices.ContainsFunc(ran, func(name string) bool { return isOurs(f.cases[name]) })
 	for i := range f.index.matching(check.Match) {
 		c := &f.index.cases[i]
 		named = named || c.Status == evidence.Skipped && isOurs(c)

@@ -68,3 +68,28 @@ func TestOneFeaturesScenarioNeverCountsForAnothers(t *testing.T) {
 		}
 	}
 }
+
+func TestAScenarioThatDidNotRunIsNotPassedByAFeatureThatIsNoContract(t *testing.T) {
+	feature, err := spec.Read([]byte("Feature: Locker doors\nScenario: Right code\n  Given a code\nScenario: Wrong code\n  Given another"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var obligations []string
+	for i, id := range []string{"right-code", "wrong-code"} {
+		match := strings.Join(feature.Document.Obligations[i].Checks[0].Match, "', '")
+		obligations = append(obligations, lt.Checked(id, "method: test, match: ['"+match+"']"))
+	}
+	l := lt.New(t)
+	l.Agree("doors", obligations...)
+	l.Contract("doors").Definition(1).Title = "Locker doors"
+	for classes, want := range map[[2]string]int{{"Locker doors", "Locker doors"}: 2, {"Locker doors", "Gates"}: 1, {"test_doors", "test_codes"}: 2} {
+		report := fmt.Sprintf(`<testsuite><testcase classname=%q name="Right code"/><testcase classname=%q name="Wrong code"/></testsuite>`, classes[0], classes[1])
+		read, _, err := l.CI.Read(l.Submit("doors"), report)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if len(read.Results) != want {
+			t.Errorf("%q: got %+v, want %d results", classes, read.Results, want)
+		}
+	}
+}

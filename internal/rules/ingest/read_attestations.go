@@ -67,8 +67,17 @@ func decides(a evidence.Attestation, check facts.Check) bool {
 	if check.Method == contract.Test {
 		return a.Listless && check.TakesEveryCase()
 	}
-	return !a.Tests && glob.Match(cmp.Or(check.PredicateType, glob.All), a.PredicateType) &&
-		(check.Builder == "" || a.Builder != "" && glob.Match(check.Builder, a.Builder))
+	return !a.Tests && takesPredicate(check, a.PredicateType) && (check.Builder == "" || a.Builder != "" && glob.Match(check.Builder, a.Builder))
+}
+
+// takesPredicate reports whether a provenance check takes a type of statement. Unless it names one, it takes only those
+// that say how an artifact was built, and so no SBOM.
+func takesPredicate(check facts.Check, predicateType string) bool {
+	if check.PredicateType != "" {
+		return glob.Match(check.PredicateType, predicateType)
+	}
+	kind := evidence.KindOfPredicate(predicateType)
+	return kind == evidence.BuildProvenance || kind == evidence.VerificationSummary
 }
 
 func addVerdict(result *record.Result, a evidence.Attestation, check facts.Check) {
@@ -96,8 +105,8 @@ func provenanceWarnings(file *evidence.File, checks []facts.Check) (warnings []s
 			continue
 		}
 		a := file.Attestations[i]
-		what, wanted, found := "predicate type", check.PredicateType, a.PredicateType
-		if glob.Match(cmp.Or(wanted, glob.All), found) {
+		what, wanted, found := "predicate type", cmp.Or(check.PredicateType, "https://slsa.dev/provenance/*"), a.PredicateType
+		if takesPredicate(check, found) {
 			what, wanted, found = "builder", check.Builder, a.Builder
 		}
 		warnings = append(warnings, fmt.Sprintf("It does not speak to %s/%s, which asks for the %s %q: the attestation has %.300q.", check.Contract, check.ID, what, wanted, found))

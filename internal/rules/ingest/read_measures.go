@@ -70,7 +70,9 @@ func readCoverage(file *evidence.File, l layout) reader {
 		}
 		var result record.Result
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
-			result.Coverage = append(result.Coverage, coverage.Union(byName[name]))
+			union := coverage.Union(byName[name])
+			union.ByPackage = namesByPackage(file)
+			result.Coverage = append(result.Coverage, union)
 		}
 		result.Figure = coverage.Sum(result.Coverage)
 		result.Figure.Unit = file.Format.Unit()

@@ -22,7 +22,7 @@ func (in *Interpretation) readerOf(file *evidence.File, upload *record.Evidence)
 	case contract.Analysis:
 		return method, readScans(file, layoutOf(upload))
 	case contract.State:
-		return method, readCertificate(file)
+		return method, in.readCertificate(file)
 	case contract.Data:
 		return method, in.readData(file)
 	case contract.Coverage:

@@ -82,18 +82,15 @@ func newEvidence(candidate *record.Candidate, run evidence.Run) (*record.Evidenc
 		Environment: run.Environment, Check: run.Check, Variant: run.Variant, Control: run.Control,
 		Roots: run.Roots, ExitCode: run.ExitCode, Rewritten: validate.Set(run.Rewritten), Job: run.Job,
 	}
-	if match := shardSyntax().FindStringSubmatch(run.Shard); match != nil {
-		upload.Shard.Index, _ = strconv.Atoi(match[1])
-		upload.Shard.Of, _ = strconv.Atoi(match[2])
-	}
+	upload.Shard = parseShard(run.Shard)
 	tested := run.Commit
 	if run.Tree != "" {
 		tested = record.Snapshot(run.Commit, run.Tree)
 	}
-	switch shard := upload.Shard; {
+	switch {
 	case tested != "" && FoldRevision(tested) != candidate.Revision:
 		return nil, problem.New(problem.Invalid, "This run tested the revision %.200s, and the candidate is %s. Post it with assent evidence add, which finds the right one.", tested, candidate.Revision)
-	case run.Shard != "" && (shard.Index < 1 || shard.Index > shard.Of || shard.Of > maxShards):
+	case run.Shard != "" && upload.Shard.Of == 0:
 		return nil, problem.Field("shard", "this must read like 2/4: the part, counted from 1, and how many there are, at most 1,000")
 	case len(run.Roots) > maxRoots:
 		return nil, problem.Field("root", "an upload may name at most %d roots", maxRoots)
@@ -109,7 +106,27 @@ func newEvidence(candidate *record.Candidate, run evidence.Run) (*record.Evidenc
 		validate.Optional("job.name", run.Job.Name, validate.Line),
 		validate.Optional("job.attempt", run.Job.Attempt, validate.Line),
 		validate.Optional("job.instance", run.Job.Instance, validate.Line),
+		validate.Optional("job.leg", run.Job.Leg, validate.Line),
 	)
+}
+
+// parseShard returns the zero value for text that names no shard.
+func parseShard(text string) (shard record.Shard) {
+	if match := shardSyntax().FindStringSubmatch(text); match != nil {
+		shard.Index, _ = strconv.Atoi(match[1])
+		shard.Of, _ = strconv.Atoi(match[2])
+	}
+	if shard.Index < 1 || shard.Index > shard.Of || shard.Of > maxShards {
+		return record.Shard{}
+	}
+	return shard
+}
+
+// isUnlabelledTests reports whether nothing says which part of the tests a report is. From a leg of a parallel job, it
+// is then that leg's shard, so that the gate waits for the others. An attestation is left as it was signed.
+func isUnlabelledTests(upload *record.Evidence, format evidence.Format) bool {
+	return format.HasTests() && format != evidence.InToto && !upload.Control &&
+		upload.Shard.Of == 0 && upload.Check+upload.Variant+upload.Environment == ""
 }
 
 // readRun reads a run's reports, and cuts short those that its exit code puts in doubt.
@@ -172,6 +189,9 @@ func newReportOf(file *spool, listed evidence.RunFile, common *record.Evidence) 
 		upload.Folders = listed.Folders
 	} else {
 		upload.Roots = nil
+	}
+	if isUnlabelledTests(&upload, file.Format) {
+		upload.Shard = parseShard(upload.Job.Leg)
 	}
 	return report{spool: file, upload: &upload}
 }
