@@ -150,6 +150,7 @@ func (r *Revision) contracts(results results) []gate.Contract {
 		}
 		results.addComparisons(c.Checks, checks)
 		results.addOldTests(c.Checks, checks, g)
+		results.addSought(c.Checks, checks, g)
 		results.addReuse(c.Checks, checks)
 		contracts = append(contracts, c)
 	}

@@ -55,3 +55,17 @@ func TestAnAggregateBesideItsModulesCountsEachLineOnce(t *testing.T) {
 	message := c.Want(production, "rejected approval_required evidence_violated").Reason(reason.EvidenceViolated).Message
 	want(t, message, strings.Contains(message, "2 of 4 lines"), "true")
 }
+
+func TestAHoldSaysThatNoTestHasTheName(t *testing.T) {
+	says := func(c lt.Candidate) bool {
+		message := c.Want(production, "held approval_required evidence_missing").Reason(reason.EvidenceMissing).Message
+		return strings.Contains(message, "No test that ran counts for it. It needs one with a name like")
+	}
+	l, c := built(t, totals)
+	want(t, "before any test ran", says(c), "false")
+	want(t, "after other tests ran", says(c.Passed("sorting")), "true")
+
+	early := l.Submit().Passed("totals")
+	early.Claim(orders)
+	want(t, "when the report came before the claim", says(early), "false")
+}

@@ -83,6 +83,9 @@ func (c *tally) reason(environment string) reason.Reason {
 		r.Message = "Nothing shows yet that this commitment is kept: " + quote
 		if c.check.OldTests != nil {
 			r.Remedy = c.check.OldTests.remedy()
+		} else if len(c.check.Sought) > 0 {
+			r.Message += " No test that ran counts for it. It needs one with a name like " + listed(c.check.Sought) + "."
+			r.Remedy = "Have the test added, or run it if it exists, and post the report."
 		}
 	}
 	if c.check.Method == contract.Coverage {

@@ -110,6 +110,8 @@ type Check struct {
 	Released []Result `json:"released,omitempty"`
 	// OldTests is set while the check needs a test that the environment's last release did not have.
 	OldTests *OldTests `json:"old_tests,omitempty"`
+	// Sought holds the names that a test check looks for, if tests were reported and none counted for it.
+	Sought []string `json:"sought,omitempty"`
 	// Reuse is set for a check that names the files it depends on.
 	Reuse *Reuse `json:"reuse,omitempty"`
 	// Impacted is set while an impact on its obligation says that this revision may touch it.
