@@ -10,8 +10,12 @@ import (
 // ownChange releases two changes. The reviewer approves, and in a fault wrote the earlier one.
 func ownChange(s scene) api.Candidate {
 	live := s.Tested(Promising("totals"))
-	s.Ship(live)
-	older, newer := s.Passed(s.Submit(), "totals"), s.Passed(s.Submit(), "totals")
+	claims := []string{Orders}
+	if s.fault != "in-a-first-release" {
+		s.Ship(live)
+		claims = nil
+	}
+	older, newer := s.Passed(s.Submit(), "totals"), s.Passed(s.Submit(claims...), "totals")
 	first := ChangeBy(older.Revision, s.Email(either(s, "colleague", "reviewer")), "a.txt")
 	second := ChangeBy(newer.Revision, s.Email("colleague"), "b.txt")
 	left := reason.ApprovalRequired

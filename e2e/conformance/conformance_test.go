@@ -24,7 +24,7 @@ var conformanceCases = []struct {
 	{"unmet-policy", unmetPolicy, []string{"earlier-environment", "rule", "independent-review"}},
 	{"lapsed-approval", lapsedApproval, []string{"became-an-author", "grant-ended", "too-old", "given-twice"}},
 	{"missing-area", missingArea, nil},
-	{"own-change", ownChange, []string{"approved", "cleared", "approved-earlier"}},
+	{"own-change", ownChange, []string{"approved", "cleared", "approved-earlier", "in-a-first-release"}},
 	{"unready-branch", unreadyBranch, []string{"untested", "out-of-scope", "unreported", "report-for-a-release"}},
 	{"gone-backwards", goneBackwards, []string{"released-before", "forced-push", "lost-release"}},
 	{"refused-before", refusedBefore, []string{"withdrawn", "rejected", "merged", "cleared-by-its-author"}},
