@@ -31,7 +31,9 @@ func (r *Revision) Lookups() (lookups []revindex.Lookup, compared []string) {
 	controls := slices.ContainsFunc(policy.Names, func(name string) bool { return policy.Environment(name).NegativeControls })
 	newTests := false
 	for _, g := range r.Governing(policy.Names...) {
-		lookups = append(lookups, r.problemLookups(g.History)...)
+		broken := r.problemLookups(g.History)
+		lookups = append(lookups, broken...)
+		newTests = newTests || len(broken) > 0
 		for _, check := range g.Checks() {
 			newTests = newTests || check.NewTest && g.Claimed
 			lookups = append(lookups, r.reuseLookups(check)...)

@@ -121,6 +121,10 @@ func (all results) addProblems(f *gate.Facts) {
 			if r.comparesTests(s) {
 				p.Broken = all.brokenTests(c, s.Broken, s.ownBefore())
 			}
+			if last := r.lastRelease(all.environment); p.Broken != nil && !s.NewTest && last != nil {
+				// Other work brings tests while a problem is open, and they passed without the fix.
+				p.Broken.Passed = validate.Set(slices.Concat(p.Broken.Passed, all.testsOn(TestedOn(last), math.MaxInt64).Passed))
+			}
 			for _, fix := range s.Fixes {
 				p.Fixes = append(p.Fixes, fix.Cases)
 			}

@@ -88,6 +88,15 @@ func TestAFixTakesAClaimAndANewCaseAtTheGrade(t *testing.T) {
 	wantFix(t, broken.Fixing(problem).Passed("totals of page three").Gate("production"), "")
 }
 
+func TestATestThatOtherWorkReleasedSinceTheReportShowsNoFix(t *testing.T) {
+	t.Parallel()
+	l, _, problem := withBrokenRelease(t)
+	cases := []string{"totals", "totals[seed 1]", "dates", "totals of another thing"}
+	l.Submit().Passed(cases...).Ship()
+	wantFix(t, l.Submit().Fixing(problem).Passed(cases...).Gate("production"), "")
+	wantFix(t, l.Submit().Fixing(problem).Passed(append(cases, "totals of page two")...).Gate("production"), "totals of page two")
+}
+
 func TestLaterReleasesHaveAFixWhileItsTestPasses(t *testing.T) {
 	t.Parallel()
 	l, _, problem := withBrokenRelease(t)
