@@ -16,6 +16,7 @@ import (
 	"assent/internal/base/validate"
 	"assent/internal/cli/client"
 	"assent/internal/cli/git"
+	"assent/internal/cli/testrun"
 	"assent/internal/evidence"
 )
 
@@ -87,11 +88,17 @@ func (c *testCommand) Run(ctx context.Context, console *Console) error {
 	if c.JSON {
 		stdout = console.Err
 	}
-	if reports.printed != nil {
+	log := testrun.NewGoLog(stdout)
+	switch {
+	case reports.printed == nil:
+	case isOrdinaryFile(stdout): // someone keeps the report
 		stdout = io.MultiWriter(reports.printed, stdout)
+	default:
+		stdout = io.MultiWriter(reports.printed, log)
 	}
 	t.started = time.Now()
 	code, err := runTests(path, c.Command, console, stdout)
+	_ = log.Close() // the run is posted even if its last lines cannot be shown
 	if err != nil {
 		return err
 	}
@@ -103,6 +110,15 @@ func (c *testCommand) Run(ctx context.Context, console *Console) error {
 		console.explain(err)
 	}
 	return exitError(code)
+}
+
+func isOrdinaryFile(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	if !ok {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode().IsRegular()
 }
 
 // prepare settles all that can go wrong before the tests take their time.
