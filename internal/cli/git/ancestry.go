@@ -21,7 +21,7 @@ func (c *Checkout) Precedes(ctx context.Context, older, newer Commit) (bool, err
 func (c *Checkout) Lacking(ctx context.Context, release, commit Commit) (lacking []record.Commit, _ error) {
 	entries, err := c.log(ctx, "--cherry-pick", "--left-only", "--no-merges", string(release)+"..."+string(commit))
 	for _, entry := range entries {
-		lacking = append(lacking, record.Commit{ID: entry.hash, Subject: shortLine(entry.subject)})
+		lacking = append(lacking, record.Commit{ID: entry.hash, Subject: entry.title()})
 	}
 	return lacking, err
 }

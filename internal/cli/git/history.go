@@ -104,11 +104,11 @@ func (c *Checkout) log(ctx context.Context, span ...string) ([]logEntry, error) 
 func summarize(entries []logEntry) History {
 	var history History
 	if len(entries) > 0 {
-		history.Subject = shortLine(entries[0].subject)
+		history.Subject = entries[0].title()
 	}
 	for _, entry := range entries {
 		if entry.hash != entries[0].hash {
-			history.Commits = append(history.Commits, record.Commit{ID: entry.hash, Subject: shortLine(entry.subject)})
+			history.Commits = append(history.Commits, record.Commit{ID: entry.hash, Subject: entry.title()})
 		}
 		for _, name := range namesOn(claimLine, entry.message) {
 			key, _, _ := strings.Cut(name, "@")
