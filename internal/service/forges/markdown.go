@@ -76,15 +76,22 @@ func (v verdict) counts() string {
 
 func isKept(c gate.Commitment) bool { return c.Accepted && c.Status == gate.Satisfied }
 
-// reasons leaves out what the table of commitments says as well.
+// reasons leaves out what the table of commitments says as well, and gives each way out once.
 func (v verdict) reasons() string {
 	var items []string
+	advised := map[string]bool{"": true}
 	for _, r := range v.Reasons {
 		inTable := r.Obligation != "" && (r.Code == reason.EvidenceMissing && !r.FileDeleted || r.Code == reason.ClauseUnaccepted && r.ClearedBy == v.Next[0]) &&
 			slices.ContainsFunc(v.Commitments, func(c gate.Commitment) bool { return c.Contract == r.Contract && c.Obligation == r.Obligation })
-		if !inTable {
-			items = append(items, "- "+inert(r.Message))
+		if inTable {
+			continue
 		}
+		item := "- " + inert(r.Message)
+		if !advised[r.Remedy] {
+			item += fmt.Sprintf("\n  - For the %s: %s", r.ClearedBy, inert(r.Remedy))
+		}
+		advised[r.Remedy] = true
+		items = append(items, item)
 	}
 	list, _ := fitting("", items, reasonsBytes)
 	return list

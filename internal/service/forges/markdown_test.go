@@ -79,6 +79,17 @@ func TestEvidenceThatAnAnswerOutdatedAsksForARerun(t *testing.T) {
 	}
 }
 
+func TestAHoldSaysHowAndWhereItIsCleared(t *testing.T) {
+	t.Parallel()
+	conflict := reason.Reason{Code: reason.EvidenceConflict, ClearedBy: access.Reviewer, Message: "It failed and passed.", Remedy: "Classify the failure."}
+	v := held(conflict, conflict)
+	v.Next = []access.Role{access.Reviewer}
+	body, _ := v.comment(true)
+	if strings.Count(body, "For the reviewer: Classify the failure.") != 1 || v.status().Description != "Waiting for a reviewer to act in Assent." {
+		t.Errorf("the status is %q, and the comment:\n%s", v.status().Description, body)
+	}
+}
+
 func TestALongCommentFitsAndCountsAsShownOnlyWhatIsInIt(t *testing.T) {
 	t.Parallel()
 	v, long := held(), strings.Repeat("@#é", 400)

@@ -138,6 +138,8 @@ func (v verdict) waitsFor(requesters string) string {
 			all = append(all, v.verifiersTask())
 		case access.Implementer:
 			all = append(all, "its author")
+		case access.Reviewer: // a review of the pull request would not clear it
+			all = append(all, "a reviewer to act in Assent")
 		case access.Admin:
 			all = append(all, "an admin")
 		default:
