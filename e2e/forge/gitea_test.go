@@ -46,7 +46,7 @@ func thePageConnectsGitea(t *testing.T, g *giteaServer) {
 	page := form.Set("token", c.Token).Submit().Follow().Says("is connected", "ASSENT_RELEASE_TOKEN", "ASSENT_CHECK_TOKEN")
 	WantText(t, "the members", page.HTML, `<option value="`+rosa+`">`)
 	page.Form("/forge-account").Set("forge_account", strings.ToUpper(rosa)).Submit().Follow().Says("Reviews as " + rosa)
-	page.Form("/tokens").Submit().Says("Copy this now", "deployer and verifier", "Trusted automated run")
+	page.Form("/tokens").Submit().Says("Copy this now", "secret ASSENT_RELEASE_TOKEN", "deployer and verifier", "Trusted automated run")
 	page.Form("/test").Submit().Follow().Says("The test passed")
 	p.Admin.Delete("/forge").OK()
 }
