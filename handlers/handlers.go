@@ -128,9 +128,10 @@ func New(ctx context.Context, config Config) (http.Handler, error) {
 	if config.Local != nil {
 		root.Use(s.loopbackOnly)
 	}
-	root.Get("/healthz", alive)
-	root.Get("/readyz", s.ready)
-	root.Get(static.Prefix+"*", static.Serve)
+	getAndHead(root, "/healthz", alive)
+	getAndHead(root, "/readyz", s.ready)
+	getAndHead(root, static.Prefix+"*", static.Serve)
+	s.offerOwnArchive(root)
 	if config.Builtin != nil {
 		root.Handle(builtin.Path+"/*", config.Builtin)
 	}
@@ -138,6 +139,12 @@ func New(ctx context.Context, config Config) (http.Handler, error) {
 	root.Mount(api.LoginPath, forms.Handler(s.loginRouter()))
 	root.Mount("/", forms.Handler(s.pageRouter(routes)))
 	return root, nil
+}
+
+// getAndHead routes both methods. Beside the pages, which are mounted at the root, GetHead would not.
+func getAndHead(router chi.Router, path string, handler http.HandlerFunc) {
+	router.Get(path, handler)
+	router.Head(path, handler)
 }
 
 func (s *server) apiRouter(routes []Route, description []byte) http.Handler {
@@ -181,11 +188,9 @@ func (s *server) pageRouter(routes []Route) http.Handler {
 		}
 		page := withTimeout(route.timeLimit(), s.asPage(route))
 		s.pages.Get(route.Path, s.asPage(route))
-		router.Get(route.Path, page)
-		router.Head(route.Path, page)
+		getAndHead(router, route.Path, page)
 		if route.Path == inboxPath {
-			router.Get("/", page)
-			router.Head("/", page)
+			getAndHead(router, "/", page)
 		}
 	}
 	return router

@@ -34,7 +34,7 @@ jobs:
         run: |
           cd "$(mktemp -d "$RUNNER_TEMP/assent.XXXXXX")"
           curl --fail --silent --show-error --location --output assent.tar.gz "$DOWNLOAD"
-          echo "$DOWNLOAD_SHA256  assent.tar.gz" | sha256sum --check
+          test -z "$DOWNLOAD_SHA256" || echo "$DOWNLOAD_SHA256  assent.tar.gz" | sha256sum --check
           tar -xzf assent.tar.gz --strip-components=1
           pwd >> "$GITHUB_PATH"
       - run: assent test --output run.zip -- make test

@@ -16,7 +16,7 @@ default:
   before_script:
     - unpacked=$(mktemp -d)
     - curl --fail --silent --show-error --location --output "$unpacked/assent.tar.gz" "$DOWNLOAD"
-    - echo "$DOWNLOAD_SHA256  $unpacked/assent.tar.gz" | sha256sum --check
+    - test -z "$DOWNLOAD_SHA256" || echo "$DOWNLOAD_SHA256  $unpacked/assent.tar.gz" | sha256sum --check
     - tar -xzf "$unpacked/assent.tar.gz" --strip-components=1 -C "$unpacked"
     - export PATH="$unpacked:$PATH"
     # The status goes on the merge request's head, so check that, and not GitLab's trial merge.

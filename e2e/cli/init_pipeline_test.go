@@ -1,10 +1,14 @@
 package cli_test
 
 import (
+	"fmt"
 	"net/url"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
+
+	"go.yaml.in/yaml/v3"
 
 	. "assent/e2e/harness"
 	"assent/internal/api"
@@ -29,12 +33,32 @@ func TestInitWritesAPipelineOnlyWhenAskedAndReplacesNothing(t *testing.T) {
 	WantList(t, "the form", []string{form.Get("kind"), form.Get("url"), form.Get("repository")}, "gitea", "https://code.example.test", "acme/shop")
 
 	wrote := term.Run(0, init+" --forge gitea --pipeline")
-	WantText(t, "what is left to do", wrote, "DOWNLOAD", "ASSENT_RELEASE_TOKEN")
+	WantText(t, "what is left to do", wrote, "ASSENT_RELEASE_TOKEN")
 	written := term.Run(0, "echo '# Mine.' >>.gitea/workflows/assent.yml; cat .gitea/workflows/assent.yml")
 	WantText(t, "the pipeline", written, "pytest --junitxml=junit.xml", "branches: [trunk]", p.Server.URL, p.Key)
+	if runtime.GOOS == "linux" && runtime.GOARCH == "amd64" {
+		installsWithNoToken(t, term, written, p.Server.URL)
+	}
 	WantText(t, "a second run", term.Run(0, init+" --pipeline"), "left alone")
 	WantEqual(t, "the pipeline after it", term.Run(0, "cat .gitea/workflows/assent.yml"), written)
 	WantTrue(t, "the remote's password is nowhere", !strings.Contains(offered+wrote+written+term.Run(0, "cat .assent/config.yaml"), "hunter2"))
+}
+
+// installsWithNoToken runs a workflow's step that installs Assent, as it was written.
+func installsWithNoToken(t *testing.T, term *Terminal, written, server string) {
+	t.Helper()
+	var workflow struct {
+		Env  map[string]string
+		Jobs map[string]struct{ Steps []struct{ Name, Run string } }
+	}
+	NoError(t, yaml.Unmarshal([]byte(written), &workflow))
+	if !strings.HasPrefix(workflow.Env["DOWNLOAD"], server+"/") {
+		t.Fatalf("the jobs would download %s", workflow.Env["DOWNLOAD"])
+	}
+	step := workflow.Jobs["test"].Steps[1]
+	WantEqual(t, "the step", step.Name, "Install assent")
+	job := fmt.Sprintf("set -e; DOWNLOAD=%s DOWNLOAD_SHA256=%s RUNNER_TEMP=%s GITHUB_PATH=path\n", workflow.Env["DOWNLOAD"], workflow.Env["DOWNLOAD_SHA256"], t.TempDir())
+	term.Run(0, job+step.Run+`test -x assent; cmp assent "$(command -v assent)"`)
 }
 
 func TestAHoldFailsTheJobOnlyWhereNoStatusHoldsTheMerge(t *testing.T) {

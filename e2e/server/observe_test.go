@@ -52,6 +52,16 @@ func TestWithoutATrustedProxyNoHeaderIsBelieved(t *testing.T) {
 	WantEqual(t, "HSTS over plain HTTP", reply.Get("Strict-Transport-Security"), "")
 }
 
+func TestAMonitorMayAskWithHead(t *testing.T) {
+	t.Parallel()
+	for _, path := range []string{"/healthz", "/readyz"} {
+		reply, err := APIClient.Head(Shared.URL + path)
+		NoError(t, err)
+		NoError(t, reply.Body.Close())
+		WantEqual(t, path, reply.StatusCode, http.StatusOK)
+	}
+}
+
 func TestAProxyOnLoopbackIsBelievedIfItMustBeThere(t *testing.T) {
 	t.Parallel()
 	s := StartServer(t, "--base-url", "https://assent.example.test")

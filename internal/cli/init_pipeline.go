@@ -86,8 +86,13 @@ func (s *setup) writePipeline(ctx context.Context, project api.Project, wanted b
 	if err != nil {
 		return err
 	}
+	archive, err := s.server.ArchiveForJobs(ctx)
+	if err != nil {
+		return err
+	}
 	text, err := pipeline.Pipeline{
 		Forge: s.origin.Kind, URL: s.url, Project: s.project, Branch: branch, Environment: project.Environments[len(project.Environments)-1], Tool: tool,
+		Archive: archive,
 	}.Text()
 	if err != nil {
 		return err
@@ -96,8 +101,10 @@ func (s *setup) writePipeline(ctx context.Context, project api.Project, wanted b
 		return inFile(name, err)
 	}
 	s.hasPipeline = true
-	s.console.say("Wrote %s, which tests with %q. Its jobs must be able to reach %s. Before you commit it:", name, tool.Command, s.url)
-	s.console.say("  Set DOWNLOAD and DOWNLOAD_SHA256 in it, to where you keep Assent's archive for Linux, and its checksum.")
+	s.console.say("Wrote %s, which tests with %q. Its jobs must be able to reach %s.", name, tool.Command, s.url)
+	if archive == "" {
+		s.console.say("  Set DOWNLOAD and DOWNLOAD_SHA256 in it, to where you keep Assent's archive for Linux, and its checksum.")
+	}
 	if tool.ToDo != "" {
 		s.console.say("  %s", tool.ToDo)
 	}

@@ -23,6 +23,8 @@ type Pipeline struct {
 	// URL and Project are Assent's. Branch is released to Environment.
 	URL, Project, Branch, Environment string
 	Tool                              Tool
+	// Archive is where the server offers its own program. Without it, the owner must name a release's archive.
+	Archive string
 	// Example adds a build and a deploy, for which only their owner knows the commands.
 	Example bool
 }

@@ -112,7 +112,7 @@ func TestEachToolGetsTheFlagsThatWriteAReport(t *testing.T) {
 			t.Errorf("%v: got %+v", c.files, tool)
 		}
 		for _, forge := range record.ForgeKinds() {
-			text := wellFormed(t, pipeline.Pipeline{Forge: forge, URL: "http://[::1]:8080", Project: "1.10", Branch: "a,b", Environment: "live", Tool: tool})
+			text := wellFormed(t, pipeline.Pipeline{Forge: forge, URL: "http://[::1]:8080", Project: "1.10", Branch: "a,b", Environment: "live", Tool: tool, Archive: "http://[::1]:8080/a.tar.gz"})
 			if !strings.Contains(text, " -- "+c.command+"\n") || !strings.Contains(text, "--environment live") || strings.Contains(text, "shop") {
 				t.Errorf("%v on %s:\n%s", c.files, forge, text)
 			}
