@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
 	"assent/internal/api"
 	"assent/internal/base/lists"
 	"assent/internal/base/validate"
@@ -36,7 +38,7 @@ func ofTransition(reply *client.Reply[api.TransitionSummary]) verdict {
 		Untouched []record.Claim        `json:"untouched"`
 		Problems  []api.ReportedProblem `json:"problems"`
 	}
-	_ = json.Unmarshal(reply.Raw, &detail) // it is only shown, and the verdict stands without it
+	_ = jsonv1.Unmarshal(reply.Raw, &detail) // it is only shown, and the verdict stands without it
 	var untouched []string
 	for _, claim := range detail.Untouched {
 		untouched = append(untouched, claim.Contract)

@@ -29,7 +29,7 @@ type Source struct {
 	Extras map[string]json.RawMessage // the `x-` fields, by path
 	text   string
 	isJSON bool
-	lines  map[string]int
+	want   reflect.Type
 }
 
 // TooLarge is the refusal of input past MaxBytes.
@@ -96,9 +96,10 @@ func decodeJSON[T any](text string, into *T) (*Source, error) {
 }
 
 func decode[T any](root *yaml.Node, source *Source, into *T) (*Source, error) {
-	source.lines, source.Extras = map[string]int{}, map[string]json.RawMessage{}
-	w := walker{source: source, typed: source.isJSON}
-	if err := w.value(root, reflect.TypeFor[T](), place{}); err != nil {
+	source.want, source.Extras = reflect.TypeFor[T](), map[string]json.RawMessage{}
+	w := walker{extras: source.Extras, typed: source.isJSON}
+	w.out.Grow(len(source.text))
+	if err := w.value(root, source.want, place{}); err != nil {
 		return nil, source.Locate(err)
 	}
 	source.JSON = w.out.Bytes()
@@ -114,14 +115,30 @@ func (s *Source) Locate(err error) error {
 	if !ok {
 		return err
 	}
+	lines := s.lines()
 	for path := refusal.Field; refusal.Line == 0; {
-		refusal.Line = s.lines[path]
+		refusal.Line = lines[path]
 		if path == "" {
 			break
 		}
 		path = path[:max(strings.LastIndexAny(path, ".["), 0)]
 	}
 	return refusal
+}
+
+// lines reads the document again, and returns the line of each field up to its first fault. Only a refusal needs them.
+func (s *Source) lines() map[string]int {
+	parse := parseYAML
+	if s.isJSON {
+		parse = parseJSON
+	}
+	root, err := parse(s.text)
+	if err != nil {
+		return nil
+	}
+	w := walker{extras: map[string]json.RawMessage{}, lines: map[string]int{}, typed: s.isJSON}
+	_ = w.value(root, s.want, place{}) // the first reading has reported any fault
+	return w.lines
 }
 
 // maxRewritten bounds the JSON that is rewritten, as the YAML encoder takes a kilobyte for each value.

@@ -30,7 +30,7 @@ func FuzzContract(f *testing.F) {
 		} else if err != nil {
 			t.Fatalf("an internal fault: %v", err)
 		}
-		for _, text := range []string{first.YAML, string(first.JSON)} {
+		for _, text := range []string{first.YAML(), string(first.JSON)} {
 			if again, err := contract.Parse([]byte(text)); err != nil || again.Digest != first.Digest {
 				t.Fatalf("%q reads back as another contract: %v", text, err)
 			}

@@ -150,7 +150,11 @@ func (p *jsonParser) node() (*yaml.Node, error) {
 		}
 		return nil, problem.Line(p.lineAt(offset), "%s", notJSON(err))
 	}
-	node := &yaml.Node{Kind: yaml.ScalarNode, Line: p.lineAt(int(p.InputOffset())), Value: token.String()}
+	line := p.lineAt(int(p.InputOffset()))
+	if kind := token.Kind(); kind == ']' || kind == '}' {
+		return nil, nil
+	}
+	node := &yaml.Node{Kind: yaml.ScalarNode, Line: line, Value: token.String()}
 	switch token.Kind() {
 	case '"':
 		node.Tag = tagString
@@ -167,9 +171,11 @@ func (p *jsonParser) node() (*yaml.Node, error) {
 	case 'n':
 		node.Tag = tagNull
 	case '[':
-		return p.children(&yaml.Node{Kind: yaml.SequenceNode, Line: node.Line})
+		*node = yaml.Node{Kind: yaml.SequenceNode, Line: line}
+		return p.children(node)
 	case '{':
-		return p.children(&yaml.Node{Kind: yaml.MappingNode, Line: node.Line})
+		*node = yaml.Node{Kind: yaml.MappingNode, Line: line}
+		return p.children(node)
 	default:
 		return nil, nil
 	}

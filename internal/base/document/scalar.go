@@ -90,9 +90,18 @@ func (w *walker) text(text string, at place) error {
 	if strings.ContainsRune(text, 0) {
 		return problem.Field(at.path, "text may not hold a NUL character")
 	}
+	if !strings.ContainsFunc(text, mayBeEscaped) {
+		w.out.WriteByte('"')
+		w.out.WriteString(text)
+		return w.out.WriteByte('"')
+	}
 	quoted, err := json.Marshal(text)
 	w.out.Write(quoted)
 	return err
+}
+
+func mayBeEscaped(r rune) bool {
+	return r < ' ' || r > '~' || r == '"' || r == '\\' || r == '<' || r == '>' || r == '&'
 }
 
 func wrongKind(want reflect.Type, at place) error {

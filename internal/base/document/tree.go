@@ -29,7 +29,7 @@ func Tree(text string) (Node, error) {
 	if _, err := decode(root, source, new(json.RawMessage)); err != nil {
 		return Node{}, err
 	}
-	return (&walker{source: source}).tree(root)
+	return new(walker).tree(root)
 }
 
 func (w *walker) tree(from *yaml.Node) (node Node, err error) {

@@ -30,8 +30,9 @@ var (
 
 // walker checks a tree against a Go type, and writes it out as JSON.
 type walker struct {
-	source *Source
-	typed  bool // JSON says of each value what kind it is; in YAML, 2024 may well be a title
+	extras map[string]json.RawMessage
+	lines  map[string]int // by path, or nil if they are not wanted
+	typed  bool           // JSON says of each value what kind it is; in YAML, 2024 may well be a title
 	out    bytes.Buffer
 	work   int
 }
@@ -62,9 +63,9 @@ func (p place) index(i int) place {
 func (w *walker) value(node *yaml.Node, want reflect.Type, at place) error {
 	err := w.write(node, want, at)
 	// A free value is not validated later, so its line numbers are kept only if it is refused.
-	if want != freeForm || err != nil {
-		if _, seen := w.source.lines[at.path]; !seen {
-			w.source.lines[at.path] = node.Line
+	if w.lines != nil && (want != freeForm || err != nil) {
+		if _, seen := w.lines[at.path]; !seen {
+			w.lines[at.path] = node.Line
 		}
 	}
 	return err
@@ -126,8 +127,8 @@ func (w *walker) mapping(node *yaml.Node, want reflect.Type, at place) error {
 		}
 		inner := at.key(pair.key.Value)
 		inner.loose = want.Kind() == reflect.Map
-		if want != freeForm {
-			w.source.lines[inner.path] = pair.key.Line
+		if w.lines != nil && want != freeForm {
+			w.lines[inner.path] = pair.key.Line
 		}
 		if err := w.text(pair.key.Value, at); err != nil {
 			return err
@@ -150,7 +151,7 @@ func (w *walker) field(pair pair, owner reflect.Type, at place) error {
 	case strings.HasPrefix(pair.key.Value, "x-"):
 		start := w.out.Len()
 		err := w.value(pair.value, freeForm, at)
-		w.source.Extras[at.path] = bytes.Clone(w.out.Bytes()[start:])
+		w.extras[at.path] = bytes.Clone(w.out.Bytes()[start:])
 		return err
 	}
 	fields := fieldsOf(owner)
@@ -174,7 +175,7 @@ func (w *walker) pairs(node *yaml.Node, at place) ([]pair, error) {
 	if node.Kind != yaml.MappingNode || at.depth >= MaxDepth {
 		return nil, problem.Line(node.Line, "<< can only merge other fields in, and not its own")
 	}
-	var pairs []pair
+	pairs := make([]pair, 0, len(node.Content)/2)
 	var merges []*yaml.Node
 	seen := map[string]bool{}
 	for entry := range slices.Chunk(node.Content, 2) {

@@ -13,6 +13,8 @@ import (
 	"net/url"
 	"time"
 
+	jsonv1 "github.com/go-json-experiment/json/v1" // reads as encoding/json does, in a fraction of the time
+
 	"assent/internal/api"
 	"assent/internal/base/problem"
 	"assent/internal/base/retryafter"
@@ -84,7 +86,7 @@ func call[T any](ctx context.Context, c *Client, req request, answers func(T) bo
 		return nil, c.refusal(res)
 	}
 	reply := &Reply[T]{Raw: res.body, Created: res.status == http.StatusCreated}
-	if json.Unmarshal(res.body, &reply.Value) != nil || !answers(reply.Value) {
+	if jsonv1.Unmarshal(res.body, &reply.Value) != nil || !answers(reply.Value) {
 		return nil, problem.New(problem.Unavailable, "The reply from %s is not the answer that Assent gives. "+
 			"Check the address, that no sign-in page stands before it, and that this program is as new as the server.", c.config.URL)
 	}

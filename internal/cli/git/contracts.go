@@ -78,6 +78,9 @@ func (c *Checkout) WorkingContracts(ctx context.Context, head Commit) (files []F
 	}
 	var committed []File
 	if head != "" {
+		for _, file := range files {
+			c.memo.addBlob(file.Data, head)
+		}
 		if committed, err = c.Contracts(ctx, head); err != nil {
 			return nil, nil, err
 		}
@@ -138,7 +141,7 @@ func Existing(root, key string) (File, error) {
 // SameText reports whether two files differ in nothing but the line ends that git may convert.
 func SameText(a, b []byte) bool {
 	plain := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
-	return bytes.Equal(plain(a), plain(b))
+	return bytes.Equal(a, b) || bytes.Equal(plain(a), plain(b))
 }
 
 func contracts(entries []entry) ([]File, error) {

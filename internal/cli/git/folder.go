@@ -99,14 +99,18 @@ func (c *Checkout) committed(ctx context.Context, commit Commit) ([]entry, error
 			continue
 		}
 		if e.kind == plainFile {
-			blobs.WriteString(meta[strings.LastIndexByte(meta, ' ')+1:] + "\n")
+			hash := meta[strings.LastIndexByte(meta, ' ')+1:]
+			e.Data = c.memo.blob(hash)
+			if e.Data == nil {
+				blobs.WriteString(hash + "\n")
+			}
 		}
 		entries = append(entries, e)
 	}
 	return entries, c.fill(ctx, entries, blobs.String())
 }
 
-// fill gives each plain file its data, from a list of their hashes in the same order.
+// fill gives each plain file that lacks it its data, from a list of their hashes in the same order.
 func (c *Checkout) fill(ctx context.Context, entries []entry, blobs string) error {
 	if blobs == "" {
 		return nil
@@ -116,7 +120,7 @@ func (c *Checkout) fill(ctx context.Context, entries []entry, blobs string) erro
 		return err
 	}
 	for i := range entries {
-		if entries[i].kind != plainFile {
+		if entries[i].kind != plainFile || entries[i].Data != nil {
 			continue
 		}
 		header, rest, _ := bytes.Cut(out, []byte("\n"))

@@ -3,6 +3,10 @@ package git
 import (
 	"bytes"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"strings"
 	"sync"
 )
@@ -11,6 +15,7 @@ import (
 type memo struct {
 	commits sync.Map // full hashes that git has
 	outputs sync.Map // by a command's input and arguments
+	blobs   sync.Map // the working tree's contracts, by the hash that git would give each
 }
 
 func (m *memo) hasCommit(hash string) bool {
@@ -25,6 +30,31 @@ func (m *memo) addCommit(hash string) {
 	if m != nil {
 		m.commits.Store(hash, true)
 	}
+}
+
+// addBlob notes a file's content, so that git need not unpack it for a commit that has the same.
+// The commit's hash tells which kind of hash the repository uses.
+func (m *memo) addBlob(data []byte, commit Commit) {
+	if m == nil {
+		return
+	}
+	sum := sha1.New()
+	if len(commit) == hex.EncodedLen(sha256.Size) {
+		sum = sha256.New()
+	}
+	sum.Write(fmt.Appendf(nil, "blob %d\x00", len(data)))
+	sum.Write(data)
+	m.blobs.Store(hex.EncodeToString(sum.Sum(nil)), data)
+}
+
+// blob returns nil for a hash that is not known.
+func (m *memo) blob(hash string) []byte {
+	if m == nil {
+		return nil
+	}
+	kept, _ := m.blobs.Load(hash)
+	data, _ := kept.([]byte)
+	return data
 }
 
 func (m *memo) clear() {

@@ -53,15 +53,16 @@ func (h *History) Clauses(version int) []Clause {
 		return clauses
 	}
 	definition, last := h.Definition(version), h.lastAccepted(version)
-	clauses := make([]Clause, 0, len(definition.Obligations)+1)
-	for _, o := range definition.Obligations {
-		p := definition.parts[o.ID]
+	clauses, parts := make([]Clause, 0, len(definition.Obligations)+1), definition.digests().parts
+	for i := range definition.Obligations {
+		o := &definition.Obligations[i]
+		p := parts[o.ID]
 		clauses = append(clauses, Clause{ID: o.ID, Kind: ObligationClause, Obligation: p.obligation,
 			Digest: p.content, Wording: p.wording, Checks: p.checks, Last: last[o.ID]})
 	}
 	var removed []string
 	for id := range last {
-		if id != TermsID && definition.Obligation(id) == nil {
+		if id != TermsID && parts[id].obligation == nil {
 			removed = append(removed, id)
 		}
 	}
@@ -71,7 +72,7 @@ func (h *History) Clauses(version int) []Clause {
 			Obligation: h.Definition(last[id].Commitment.Version).Obligation(id),
 			Digest:     digest.Of(map[string]string{"removed": last[id].Digest})})
 	}
-	clauses = append(clauses, Clause{ID: TermsID, Kind: TermsClause, Digest: definition.terms, Last: last[TermsID]})
+	clauses = append(clauses, Clause{ID: TermsID, Kind: TermsClause, Digest: definition.digests().terms, Last: last[TermsID]})
 
 	questions, answers := h.consequential(version), map[string]string{}
 	for i := range clauses {
@@ -118,11 +119,13 @@ func (h *History) lastAccepted(version int) map[string]*Acceptance {
 		if version != anyVersion && !h.Descends(version, commitment.Version) {
 			continue
 		}
-		for _, accepted := range commitment.Clauses {
+		acceptances := make([]Acceptance, len(commitment.Clauses))
+		for i, accepted := range commitment.Clauses {
 			if id, removed := strings.CutPrefix(accepted.ID, removedPrefix); removed {
 				delete(last, id)
 			} else {
-				last[id] = &Acceptance{accepted, commitment}
+				acceptances[i] = Acceptance{accepted, commitment}
+				last[id] = &acceptances[i]
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func (h *History) wording(version int, id string) string {
 // the origin and answers, so that changing those does not lift a decline.
 func (h *History) substance(version int, id string) string {
 	if id == TermsID {
-		return h.Definition(version).terms
+		return h.Definition(version).digests().terms
 	}
 	if strings.HasPrefix(id, removedPrefix) {
 		return id
@@ -171,9 +171,9 @@ func (h *History) AsAgreed(version int) (doc Document, same int) {
 			doc.Obligations = append(doc.Obligations, *h.Definition(c.Last.Commitment.Version).Obligation(c.Obligation.ID))
 		}
 	}
-	whole := define(doc).whole
+	whole := define(doc).digests().whole
 	for same = version; same > 0; same-- {
-		if h.Descends(version, same) && h.Definition(same).whole == whole {
+		if h.Descends(version, same) && h.Definition(same).digests().whole == whole {
 			break
 		}
 	}
@@ -183,7 +183,7 @@ func (h *History) AsAgreed(version int) (doc Document, same int) {
 // Restates reports whether a version is an earlier one over again: both are accepted, with the same clauses
 // and answers, and nothing had to be accepted in between. What was built for one needs no more work for the other.
 func (h *History) Restates(version, earlier int) bool {
-	if earlier == 0 || !h.Descends(version, earlier) || h.Definition(version).whole != h.Definition(earlier).whole {
+	if earlier == 0 || !h.Descends(version, earlier) || h.Definition(version).digests().whole != h.Definition(earlier).digests().whole {
 		return false
 	}
 	between := func(c *record.Commitment) bool {

@@ -10,10 +10,15 @@ import (
 // Definition is a document with the digests of its parts. It is immutable, and shared.
 type Definition struct {
 	Document
+	// These are worked out at first need. Reading a checkout's files needs neither.
+	hash func() *partDigests
+	ids  func() []glob.Words // of the obligations
+}
+
+type partDigests struct {
 	terms string
 	whole string // of the terms and every obligation
 	parts map[string]part
-	ids   func() []glob.Words // of the obligations, worked out at first need
 }
 
 // part holds an obligation's digests, before any answer bears on them.
@@ -25,11 +30,25 @@ type part struct {
 }
 
 func define(doc Document) *Definition {
-	d := &Definition{Document: doc, terms: digest.Of(doc.Terms), parts: make(map[string]part, len(doc.Obligations))}
+	d := &Definition{Document: doc}
+	d.hash = sync.OnceValue(func() *partDigests { return digestParts(doc) })
 	d.ids = sync.OnceValue(d.wordsOfIDs)
+	return d
+}
+
+// digests returns the digests of the parts. The zero Definition has none.
+func (d *Definition) digests() *partDigests {
+	if d.hash == nil {
+		return &partDigests{}
+	}
+	return d.hash()
+}
+
+func digestParts(doc Document) *partDigests {
+	d := &partDigests{terms: digest.Of(doc.Terms), parts: make(map[string]part, len(doc.Obligations))}
 	contents := map[string]string{TermsID: d.terms}
-	for i := range d.Obligations {
-		o := &d.Obligations[i]
+	for i := range doc.Obligations {
+		o := &doc.Obligations[i]
 		words := *o
 		words.Checks = nil
 		p := part{obligation: o, content: digest.Of(o), wording: digest.Of(words)}
@@ -48,7 +67,7 @@ func define(doc Document) *Definition {
 }
 
 // Obligation returns the obligation with the given id, or nil.
-func (d *Definition) Obligation(id string) *Obligation { return d.parts[id].obligation }
+func (d *Definition) Obligation(id string) *Obligation { return d.digests().parts[id].obligation }
 
 // Draft reports whether the document promises nothing yet.
 func (d *Definition) Draft() bool { return len(d.Obligations) == 0 }

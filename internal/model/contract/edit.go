@@ -124,9 +124,9 @@ func differences(was, is *Definition) (changes []string) {
 			say("%s was added.", quoted(o.Statement))
 		case before.Statement != o.Statement:
 			say("%s now reads %s.", quoted(before.Statement), quoted(o.Statement))
-		case was.parts[o.ID].wording != is.parts[o.ID].wording:
+		case was.digests().parts[o.ID].wording != is.digests().parts[o.ID].wording:
 			say("The details of %s changed.", quoted(o.Statement))
-		case was.parts[o.ID].content != is.parts[o.ID].content:
+		case was.digests().parts[o.ID].content != is.digests().parts[o.ID].content:
 			say("How %s is checked changed.", quoted(o.Statement))
 		}
 	}
@@ -135,7 +135,7 @@ func differences(was, is *Definition) (changes []string) {
 			say("%s was removed.", quoted(o.Statement))
 		}
 	}
-	if was.terms != is.terms {
+	if was.digests().terms != is.digests().terms {
 		say("The general terms changed.")
 	}
 	if was.Title != is.Title {

@@ -33,7 +33,7 @@ func TestAnEditReachesOnlyWhatWasMeant(t *testing.T) {
 	} {
 		h, before := historyOf(t, text)
 		after, err := h.Reword(before.Obligation("a"), "no", "").Apply(before.YAML())
-		if err != nil || after.Obligation("a").Statement != "no" || after.parts["b"].content != before.parts["b"].content || after.Title != before.Title {
+		if err != nil || after.Obligation("a").Statement != "no" || after.digests().parts["b"].content != before.digests().parts["b"].content || after.Title != before.Title {
 			t.Errorf("%s: got %+v, %v", name, after, err)
 		}
 	}
@@ -53,7 +53,7 @@ func TestAnyWordsSurviveAsARequestAndAsACommitment(t *testing.T) {
 		}
 		h, draft := historyOf(t, request.YAML())
 		added, err := h.Add(words, "", Requested).Apply(draft.YAML())
-		if err != nil || added.Obligations[0].Statement != tidy(words) || added.terms != request.terms {
+		if err != nil || added.Obligations[0].Statement != tidy(words) || added.digests().terms != request.digests().terms {
 			t.Fatalf("the commitment: got %+v, %v", added, err)
 		}
 	}

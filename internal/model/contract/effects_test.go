@@ -34,18 +34,18 @@ func TestBadEffectsAreNamed(t *testing.T) {
 func TestEffectsAreOfTheTermsAndSurviveStoringAndEditing(t *testing.T) {
 	t.Parallel()
 	_, silent := historyOf(t, withEffects("null"))
-	if _, empty := historyOf(t, withEffects("{allow: [], budget: {}}")); empty.terms != silent.terms {
+	if _, empty := historyOf(t, withEffects("{allow: [], budget: {}}")); empty.digests().terms != silent.digests().terms {
 		t.Error("an empty section changed the terms")
 	}
 	h, p := historyOf(t, withEffects("{verify: [Rows match., Rows match., {id: up, statement: It is up.}], budget: {effects: 0}}"))
 	want := []Condition{{"rows-match", "Rows match."}, {"rows-match-2", "Rows match."}, {"up", "It is up."}}
-	if !reflect.DeepEqual(p.Effects.Verify, want) || p.Effects.Budget.Effects == nil || p.terms == silent.terms {
+	if !reflect.DeepEqual(p.Effects.Verify, want) || p.Effects.Budget.Effects == nil || p.digests().terms == silent.digests().terms {
 		t.Errorf("got %+v", p.Effects)
 	}
-	if loaded, err := Load(p.JSON); err != nil || loaded.terms != p.terms {
+	if loaded, err := Load(p.JSON); err != nil || loaded.digests().terms != p.digests().terms {
 		t.Errorf("the stored terms differ: %v", err)
 	}
-	if edited, err := h.Add("More.", "", Requested).Apply(p.YAML()); err != nil || edited.terms != p.terms {
+	if edited, err := h.Add("More.", "", Requested).Apply(p.YAML()); err != nil || edited.digests().terms != p.digests().terms {
 		t.Errorf("the edited terms differ: %v", err)
 	}
 }

@@ -62,6 +62,11 @@ func (h *History) Version(number int) *record.Version { return h.Versions[number
 // Definition returns a version's document.
 func (h *History) Definition(version int) *Definition { return h.definitions[version-1] }
 
+// Composed reports whether any version includes another contract.
+func (h *History) Composed() bool {
+	return slices.ContainsFunc(h.definitions, func(d *Definition) bool { return d != nil && len(d.Includes) > 0 })
+}
+
 // Retired reports whether the contract has stopped governing.
 func (h *History) Retired() bool { return h.Retirement != nil }
 

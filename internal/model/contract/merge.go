@@ -96,7 +96,7 @@ func (m *merge) takes(other int) bool {
 	changed := was.changedIn(theirs)
 	needed := withoutTerms(changed)
 	if len(needed) == 0 {
-		if m.next.terms != theirs.terms && len(withoutTerms(m.base.changedIn(m.next))) > 0 {
+		if m.next.digests().terms != theirs.digests().terms && len(withoutTerms(m.base.changedIn(m.next))) > 0 {
 			return false
 		}
 		needed = changed
@@ -130,9 +130,9 @@ func withoutTerms(ids []string) []string {
 // content returns the digest of the terms or of an obligation, or "" if there is no such obligation.
 func (d *Definition) content(id string) string {
 	if id == TermsID {
-		return d.terms
+		return d.digests().terms
 	}
-	return d.parts[id].content
+	return d.digests().parts[id].content
 }
 
 // changedIn returns the ids of the clauses that another definition adds, drops or changes.
@@ -147,7 +147,7 @@ func (d *Definition) changedIn(other *Definition) (ids []string) {
 			ids = append(ids, o.ID)
 		}
 	}
-	if d.terms != other.terms {
+	if d.digests().terms != other.digests().terms {
 		ids = append(ids, TermsID)
 	}
 	return ids

@@ -82,10 +82,10 @@ func (h *History) ReadAt(question *record.Question, seen string) int {
 func questionDigest(question *record.Question, definition *Definition) string {
 	affected := map[string]string{}
 	for _, id := range question.Affects {
-		affected[id] = definition.parts[id].content
+		affected[id] = definition.digests().parts[id].content
 	}
 	if len(question.Affects) == 0 {
-		affected[glob.All] = definition.whole
+		affected[glob.All] = definition.digests().whole
 	}
 	return digest.Of(struct {
 		Text     string            `json:"text"`

@@ -61,9 +61,9 @@ func (h *History) Inherited(edited *Definition) *record.Via {
 	}
 	file := *from
 	file.Edited, file.Lines = true, map[string]int{}
-	same := before.terms == edited.terms && len(before.parts) == len(edited.parts)
-	for id, part := range before.parts {
-		if part.wording != edited.parts[id].wording {
+	same := before.digests().terms == edited.digests().terms && len(before.digests().parts) == len(edited.digests().parts)
+	for id, part := range before.digests().parts {
+		if part.wording != edited.digests().parts[id].wording {
 			same = false
 		} else if line := from.Lines[id]; line > 0 {
 			file.Lines[id] = line

@@ -37,4 +37,6 @@ func (h *History) OnlyRenames(later, earlier int) bool {
 }
 
 // PromisesTheSame reports whether another definition has the same terms and obligations.
-func (d *Definition) PromisesTheSame(other *Definition) bool { return d.whole == other.whole }
+func (d *Definition) PromisesTheSame(other *Definition) bool {
+	return d.digests().whole == other.digests().whole
+}

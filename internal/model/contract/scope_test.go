@@ -32,7 +32,7 @@ func TestScopeIsOfTheTermsAndDependsOnOfItsCheck(t *testing.T) {
 	t.Parallel()
 	digests := func(text string) [3]string {
 		_, p := historyOf(t, text)
-		return [3]string{p.terms, p.parts["o"].wording, p.parts["o"].checks[0]}
+		return [3]string{p.digests().terms, p.digests().parts["o"].wording, p.digests().parts["o"].checks[0]}
 	}
 	plain := digests("{title: T, obligations: [{id: o, statement: S., checks: [{id: c, method: test}]}]}")
 	for text, want := range map[string][3]bool{
