@@ -1,10 +1,12 @@
 package handlers
 
 import (
+	"bytes"
 	"encoding/json"
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 
 	"assent/internal/base/problem"
 	"assent/internal/base/redact"
@@ -88,12 +90,20 @@ func writeJSON[T any](w http.ResponseWriter, status int, value T) {
 	writeAs(w, status, "application/json", value)
 }
 
+// replyBuffers spares the collector a copy of each reply.
+var replyBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 func writeAs[T any](w http.ResponseWriter, status int, contentType string, value T) {
-	body, err := json.Marshal(value)
-	if err != nil {
+	const mostKept = 256 << 10
+	body := replyBuffers.Get().(*bytes.Buffer)
+	body.Reset()
+	if err := json.NewEncoder(body).Encode(value); err != nil {
 		panic(err) // a bug in the reply's type, which the caller sees as a 500
 	}
-	write(w, status, contentType, append(body, '\n'))
+	write(w, status, contentType, body.Bytes())
+	if body.Cap() <= mostKept {
+		replyBuffers.Put(body)
+	}
 }
 
 func write(w http.ResponseWriter, status int, contentType string, body []byte) {

@@ -115,7 +115,7 @@ func decodeValues[In any](decoder *form.Decoder, values url.Values, in *In) erro
 			if !isText(name) || !isText(text) {
 				return problem.Field(shownName(name), "this must be UTF-8 text, with no NUL character")
 			}
-			if !fieldName().MatchString(name) {
+			if strings.ContainsAny(name, "[]") && !fieldName().MatchString(name) {
 				return problem.Field(shownName(name), "this is no field's name")
 			}
 			if text != "" {

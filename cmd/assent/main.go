@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -14,6 +15,7 @@ import (
 )
 
 func main() {
+	runtime.MemProfileRate = 0 // a library links that profile in, but nothing reads it, and sampling takes 2% of the gate's time
 	console := &cli.Console{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
 	serve := kong.DynamicCommand("serve", "Run the server.", "", &serveCommand{})
 	doctor := kong.DynamicCommand("doctor", "Check what the server depends on.", "", &doctorCommand{})

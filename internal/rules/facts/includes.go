@@ -23,8 +23,12 @@ type inclusion struct {
 
 // inclusions returns what is included, by key, given the version of each contract that governs in its own right.
 func (r *Revision) inclusions(own func(*contract.History) int) map[string]inclusion {
+	histories := r.project.Contracts()
+	if !slices.ContainsFunc(histories, (*contract.History).Composed) {
+		return nil
+	}
 	var roots, claimed []contract.Part
-	for _, history := range r.project.Contracts() {
+	for _, history := range histories {
 		if version := own(history); version > 0 {
 			roots = append(roots, contract.Part{History: history, Number: version})
 			if r.claims[history.Key] > 0 {

@@ -27,6 +27,8 @@ type Project struct {
 	PathCache PathCache
 
 	histories map[string]*contract.History
+	// keys has those of the contracts in order, as they were when last asked for.
+	keys []string
 	// afterRelease is set while risks are worked out. Nothing is ever admitted on such facts.
 	afterRelease bool
 	pathWork     map[string]PathWork
@@ -34,7 +36,7 @@ type Project struct {
 
 // With returns the project with another set of its records. What was worked out of a contract is carried over, if its records are the same.
 func (p *Project) With(records *record.Set) *Project {
-	next := &Project{Records: records, Policy: p.Policy, Definitions: p.Definitions, PathCache: p.PathCache, histories: map[string]*contract.History{}}
+	next := &Project{Records: records, Policy: p.Policy, Definitions: p.Definitions, PathCache: p.PathCache, histories: make(map[string]*contract.History, len(p.histories)), keys: p.keys}
 	for key, history := range p.histories {
 		if its := records.Contracts[key]; its != nil && slices.Equal(its.Entries, history.Entries) {
 			carried := *history
@@ -65,7 +67,11 @@ func (p *Project) Contract(key string) *contract.History {
 
 // Contracts returns the history of every contract in the set, by key.
 func (p *Project) Contracts() []*contract.History {
-	return lists.Map(slices.Sorted(maps.Keys(p.Records.Contracts)), p.Contract)
+	all := p.Records.Contracts
+	if len(p.keys) != len(all) || slices.ContainsFunc(p.keys, func(key string) bool { return all[key] == nil }) {
+		p.keys = slices.Sorted(maps.Keys(all))
+	}
+	return lists.Map(p.keys, p.Contract)
 }
 
 // names lists what an actor may be known by as an author. It takes in aliases that grants for

@@ -54,10 +54,16 @@ func (all results) on(revision string) resultsByCheck {
 		if reading.Control {
 			into = x.controls
 		}
+		each := make([]found, len(reading.Results))
 		for i := range reading.Results {
 			result := &reading.Results[i]
 			key := checkKey{result.Contract, result.Check}
-			into[key] = append(into[key], found{result, &weigher, reading})
+			each[i] = found{result, &weigher, reading}
+			if earlier := into[key]; earlier != nil {
+				into[key] = append(earlier, each[i])
+			} else {
+				into[key] = each[i : i+1 : i+1] // most checks have one, which then takes no list of its own
+			}
 		}
 	}
 	all.byRevision[revision] = x

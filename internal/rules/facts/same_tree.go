@@ -13,8 +13,11 @@ import (
 
 // treeLookups asks for the other commits with the revision's tree on which a person attested a check.
 func (r *Revision) treeLookups(check Check) []revindex.Lookup {
+	if check.Method != contract.Review {
+		return nil
+	}
 	tree := r.Tree()
-	if tree == "" || check.Method != contract.Review {
+	if tree == "" {
 		return nil
 	}
 	return []revindex.Lookup{revindex.TreeRefutations(tree, check.Contract, check.Digest), revindex.TreeAttestations(tree, check.Contract, check.Digest)}

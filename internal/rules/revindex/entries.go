@@ -173,6 +173,9 @@ func forReuse(revision *record.Revision, readings []*record.Reading, impacts []*
 		}
 	}
 	for _, report := range revision.Reports {
+		if len(report.Inputs) == 0 {
+			continue
+		}
 		for _, reading := range readings {
 			if reading.Control {
 				continue
@@ -180,6 +183,9 @@ func forReuse(revision *record.Revision, readings []*record.Reading, impacts []*
 			for i := range reading.Results {
 				result := &reading.Results[i]
 				inputs := report.Inputs[result.Contract+"/"+result.Check]
+				if inputs == "" {
+					continue
+				}
 				if len(result.Passed)+len(result.Coverage) > 0 {
 					add(key(passed, result.Contract, result.Digest), inputs)
 				}
