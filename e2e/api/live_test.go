@@ -25,12 +25,18 @@ func TestAFailureAfterReleaseIsShownEverywhereUntilItIsCleared(t *testing.T) {
 	failure := p.CI.Upload(c, Failing("totals")).OK()
 	WantRisks(t, p.Release(id), reason.EvidenceConflict)
 	WantRisks(t, TheOnly(t, p.Releases(Production)), reason.EvidenceConflict)
+	brief := TheOnly(t, ListOf[api.Release](p.CI, "/releases?brief=true"))
+	WantList(t, "a brief list", []string{brief.Revision, string(brief.Status)}, c.Revision, string(api.ReleaseActive))
+	WantRisks(t, brief)
+	whole, project := Get[api.Overview](p.CI, "").OK(), Get[api.Overview](p.CI, "?brief=true").OK()
+	WantList(t, "a brief project's environments", project.Environments, whole.Environments...)
+	WantEqual(t, "what it says of them", len(project.Standing), 0)
 	WantEqual(t, "the contract's release", TheOnly(t, p.Requester.Contract(Orders).OK().AtRisk).Release, id)
 	WantItems(t, "the reviewer's inbox", p.Reviewer.Inbox(), api.AtRisk)
 	WantItems(t, "its author's inbox", p.Agent.Inbox(), api.AtRisk)
 	WantItems(t, "another environment's deployer's inbox", p.MemberWith("other", api.NewGrant{Role: access.Deployer, Environments: []string{Staging}}).Inbox())
 	browser := p.Requester.SignIn()
-	for _, page := range []string{p.Path(), p.Path("releases"), p.Path("releases", id), p.Path("contracts", Orders), "/inbox"} {
+	for _, page := range []string{p.Path(), p.Path() + "?brief=true", p.Path("releases"), p.Path("releases") + "?brief=true", p.Path("releases", id), p.Path("contracts", Orders), "/inbox"} {
 		WantText(t, page, browser.Open(page).Answers(http.StatusOK).Text(), "t risk", "The evidence disagrees about this commitment")
 	}
 

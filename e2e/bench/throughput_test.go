@@ -82,7 +82,8 @@ func casesOf(obligations, each int) (ids, cases []string) {
 }
 
 // BenchmarkGateOverHTTP asks about 40 candidates in turn, each of which lacks only an approval: first
-// before their releases were asked for, and then while all 40 are held.
+// before their releases were asked for, and then while all 40 are held. A held one also has its transition
+// and its last decision read, which OPA has no part in, so its goal is lower.
 func BenchmarkGateOverHTTP(b *testing.B) {
 	s := StartPrivateServer(b, "--rate-limit", "1000000")
 	p := s.NewProject(b)
@@ -93,19 +94,19 @@ func BenchmarkGateOverHTTP(b *testing.B) {
 		candidates[i] = p.Passed(p.Submit(Orders), cases...)
 	}
 	opa := startOPA(b, agreed, cases, candidates)
-	measure := func(b *testing.B) {
+	measure := func(b *testing.B, goal float64) {
 		calls := Pluck(candidates, func(c api.Candidate) LoadCall {
 			WantEqual(b, "the checks", len(p.CI.Gate(c, Production).Held(reason.ApprovalRequired).Checks), len(ids))
 			return sameEachTime(p.CI.LoadCall(http.MethodGet, "/candidates/"+c.ID+"/gate?environment="+Production, nil), b)
 		})
-		compareRates(b, "OPA", 5, func() float64 { return rate(b, inTurn(opa)) }, func() float64 { return rate(b, inTurn(calls)) })
+		compareRates(b, "OPA", goal, func() float64 { return rate(b, inTurn(opa)) }, func() float64 { return rate(b, inTurn(calls)) })
 		wantUnder(s, b, 150)
 	}
-	b.Run("unasked", measure)
+	b.Run("unasked", func(b *testing.B) { measure(b, 5) })
 	for _, c := range candidates {
 		p.CI.Request(c, Production).Held(reason.ApprovalRequired)
 	}
-	b.Run("held", measure)
+	b.Run("held", func(b *testing.B) { measure(b, 2.5) })
 }
 
 // BenchmarkUploads posts reports of 20 cases, each the first of its revision and like no other file.

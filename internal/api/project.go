@@ -34,6 +34,12 @@ type Project struct {
 	URL          string           `json:"url"`
 }
 
+// ReadProject asks for a project's overview.
+type ReadProject struct {
+	InProject
+	Brief bool `query:"brief" json:"-" doc:"Give only the project's own fields. What is live, held and open is then left empty."`
+}
+
 // ListProjects asks for the caller's projects.
 type ListProjects struct {
 	Paging

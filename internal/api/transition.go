@@ -183,6 +183,7 @@ type ListReleases struct {
 	SearchIn
 	Environment string        `query:"environment" json:"-"`
 	Status      ReleaseStatus `query:"status" json:"-"`
+	Brief       bool          `query:"brief" json:"-" doc:"Do not work out live, at_risk and risks, which then say nothing."`
 }
 
 // ReleaseStatus is the state of a release.

@@ -41,7 +41,7 @@ func (c *Client) ProjectKey() string { return c.config.Project }
 
 // Project returns the client's project.
 func (c *Client) Project(ctx context.Context) (*Reply[api.Project], error) {
-	return call(ctx, c, get(nil), func(got api.Project) bool { return c.isProject(got) && len(got.Environments) > 0 })
+	return call(ctx, c, get(url.Values{"brief": {"true"}}), func(got api.Project) bool { return c.isProject(got) && len(got.Environments) > 0 })
 }
 
 // CreateProject founds the client's project.

@@ -43,8 +43,9 @@ func (c *Client) DryRun(ctx context.Context, in api.NewTransition) (*Reply[api.E
 }
 
 // Releases returns a part of an environment's releases, newest first. The first part's cursor is empty.
+// They do not say whether they are live or at risk.
 func (c *Client) Releases(ctx context.Context, environment, cursor string) (*Reply[api.List[api.Release]], error) {
-	query := url.Values{"environment": {environment}}
+	query := url.Values{"environment": {environment}, "brief": {"true"}}
 	if cursor != "" {
 		query.Set("cursor", cursor)
 	}

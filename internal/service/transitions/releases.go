@@ -85,7 +85,11 @@ func (o Ops) Releases(ctx context.Context, caller service.Caller, in api.ListRel
 		if err != nil {
 			return api.List[api.Release]{}, err
 		}
-		items, err := releaseViews(ctx, tx, service.Map(rows, func(row db.ListReleasesRow) released {
+		views := releaseViews
+		if in.Brief && !tx.ForPage() {
+			views = briefReleaseViews
+		}
+		items, err := views(ctx, tx, service.Map(rows, func(row db.ListReleasesRow) released {
 			return released{row.Record, api.ReleaseStatus(row.Status), row.Last}
 		})...)
 		return api.List[api.Release]{Items: items, Next: next}, err

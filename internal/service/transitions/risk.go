@@ -19,6 +19,14 @@ func releaseViews(ctx context.Context, tx *service.Tx, releases ...released) ([]
 	return releaseViewsIn(ctx, tx, servings, releases)
 }
 
+// briefReleaseViews leaves out what is live and at risk, which takes every standing contract to tell.
+func briefReleaseViews(ctx context.Context, tx *service.Tx, releases ...released) ([]api.Release, error) {
+	if err := tx.LoadOutlines(ctx, service.Map(releases, func(r released) string { return r.Revision })...); err != nil {
+		return nil, err
+	}
+	return service.Map(releases, func(r released) api.Release { return r.view(tx) }), nil
+}
+
 func releaseViewsIn(ctx context.Context, tx *service.Tx, servings service.Servings, releases []released) ([]api.Release, error) {
 	current := lists.Filter(releases, func(r released) bool { return r.status == api.ReleaseActive })
 	active := lists.Map(current, func(r released) string { return r.Environment })

@@ -17,7 +17,11 @@ import (
 )
 
 // Overview returns a project with what is live, held and open in it.
-func (o Ops) Overview(ctx context.Context, caller service.Caller, in api.InProject) (api.Overview, error) {
+func (o Ops) Overview(ctx context.Context, caller service.Caller, in api.ReadProject) (api.Overview, error) {
+	if in.Brief && caller.Showing == 0 {
+		project, err := admin.Ops{Service: o.Service}.Project(ctx, caller, in.InProject)
+		return briefOverview(project), err
+	}
 	return transitions.ReadQueue(ctx, o.Service, caller, in.Project, func(tx *service.Tx, queue []api.TransitionSummary) (api.Overview, error) {
 		project, err := admin.ProjectIn(ctx, o.Service, tx)
 		if err != nil {
@@ -56,6 +60,13 @@ func (o Ops) Overview(ctx context.Context, caller service.Caller, in api.InProje
 		out.Questions = openQuestions(tx, histories, out.Held)
 		return out, err
 	})
+}
+
+func briefOverview(project api.Project) api.Overview {
+	return api.Overview{
+		Project: project, Standing: []api.Standing{}, Held: []api.TransitionSummary{}, HeldEffects: []api.TransitionSummary{},
+		Residuals: []api.Residual{}, Questions: []api.OpenQuestion{}, Gaps: []string{},
+	}
 }
 
 func gaps(access api.Access) []string {
