@@ -20,6 +20,7 @@ import (
 func playScenarios(t *testing.T, start forgetest.Start) {
 	for name, scenario := range map[string]func(*testing.T, forgetest.Start){
 		"verdict":  theVerdictIsInThePullRequest,
+		"flaky":    aFlakyTestsMarkTurnsTheStatus,
 		"merges":   eachWayOfMergingShipsWithNoClick,
 		"flaws":    reviewsThatDoNotCount,
 		"stack":    aStackedPullRequest,
@@ -69,6 +70,18 @@ func theVerdictIsInThePullRequest(t *testing.T, start forgetest.Start) {
 	tm.shipped(tm.release())
 	WantList(t, "where the contract stands", tm.p.Agent.Contract("exports").OK().StandingIn, Production)
 	tm.p.VerifyExits(0, tm.p.ExportedBundle(""))
+}
+
+func aFlakyTestsMarkTurnsTheStatus(t *testing.T, start forgetest.Start) {
+	tm := newTeam(t, NewProject(t), start(t, forgetest.Options{}))
+	pr := tm.propose("typo", "echo 1 >typo")
+	tm.checkWith(rejected, Failing("totals"))
+	tm.check(held)
+	tm.awaitStatus(pr.head, forge.Pending, "Waiting for a reviewer to act in Assent")
+	mark := tm.rosa.MarkFlaky("totals").OK()
+	tm.awaitStatus(pr.head, forge.Success, "Ready")
+	tm.rosa.Delete("/flaky-tests/" + mark.ID).OK()
+	tm.awaitStatus(pr.head, forge.Pending, "Waiting for a reviewer to act in Assent")
 }
 
 func eachWayOfMergingShipsWithNoClick(t *testing.T, start forgetest.Start) {

@@ -46,11 +46,20 @@ func (j ForgeJob) InsertOpts() river.InsertOpts {
 func (tx *Tx) WakeForge() { tx.forgeWoken = true }
 
 func (tx *Tx) wakeForge(ctx context.Context, due time.Time) error {
-	inStream := func(rec record.Record) bool { return record.StreamOf(rec) != "" }
-	if tx.Records.Connected() == nil || !tx.forgeWoken && !slices.ContainsFunc(tx.Stored(), inStream) {
+	if tx.Records.Connected() == nil || !tx.forgeWoken && !slices.ContainsFunc(tx.Stored(), bearsOnVerdicts) {
 		return nil
 	}
 	return tx.InsertJob(ctx, ForgeJob{Project: tx.Key, Due: due, Changed: true}, nil)
+}
+
+// bearsOnVerdicts reports whether a branch's verdict can rest on a record. A flaky test's marks are in no stream.
+func bearsOnVerdicts(rec record.Record) bool {
+	switch rec.(type) {
+	case *record.Mark, *record.Unmark:
+		return true
+	default:
+		return record.StreamOf(rec) != ""
+	}
 }
 
 // A WakeRule says when a shared write queues a SettleJob.
