@@ -35,12 +35,23 @@ func TestKeepRelease(t *testing.T) {
 	s := StartServerWith(t, nil, "--demo", "--no-jobs")
 	export := DemosExport(t, s)
 	files[KeptBundle], files[KeptKey], files[KeptStore] = export.Data, []byte(export.Trust.Key+"\n"), dumpOf(t, s)
+	files[keptBackup] = backupOf(t, s)
 
 	NoError(t, os.RemoveAll(folder))
 	NoError(t, os.MkdirAll(folder, 0o755))
 	for name, content := range files {
 		NoError(t, os.WriteFile(filepath.Join(folder, name), content, 0o644))
 	}
+}
+
+func backupOf(t *testing.T, s *Server) []byte {
+	t.Helper()
+	folder := t.TempDir()
+	said, err := AssentCommand("backup", filepath.Join(folder, keptBackup), "--database-url", s.DatabaseURL()).CombinedOutput()
+	if err != nil {
+		t.Fatalf("assent backup: %v\n%s", err, said)
+	}
+	return ContentOf(t, folder, keptBackup)
 }
 
 // dumpOf returns plain SQL, compressed, without the lines that only psql or a newer PostgreSQL takes.
