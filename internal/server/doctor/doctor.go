@@ -82,7 +82,7 @@ func Examine(ctx context.Context, s Setup) (r Report) {
 
 func (r *Report) provider(ctx context.Context, s Setup) {
 	if s.Provider == nil {
-		r.add("provider", Skipped, "There is none, so anyone on this computer gets in. For a team, set --oidc-issuer")
+		r.add("provider", Skipped, "There is none, so the server needs --local, or --builtin-sign-in for a trial. For a team, set --oidc-issuer")
 		return
 	}
 	found, err := s.Provider.Examine(ctx)
