@@ -16,8 +16,33 @@ var (
 
 // WithoutParameters returns a case's name without its parameters, so that all runs of a parameterized test have the same one.
 func WithoutParameters(name string) string {
-	name = parameterTail().ReplaceAllString(name, "$1")
-	return inlineValue().ReplaceAllString(withoutBrackets(name), "_")
+	// The gate asks this of every new case, and the expressions are slow, so each runs only where it can match.
+	if strings.Contains(name, "/") || strings.Contains(name, "] ") || strings.Contains(name, " with data set ") {
+		name = parameterTail().ReplaceAllString(name, "$1")
+	}
+	name = withoutBrackets(name)
+	if !mayHaveInlineValue(name) {
+		return name
+	}
+	return inlineValue().ReplaceAllString(name, "_")
+}
+
+// mayHaveInlineValue reports whether a name has a quote, or a word that starts with a digit or with eight hex digits.
+func mayHaveInlineValue(name string) bool {
+	inWord := false
+	for i := range len(name) {
+		c := name[i]
+		digit := '0' <= c && c <= '9'
+		if c == '"' || c == '\'' || !inWord && (digit || startsWithHash(name[i:])) {
+			return true
+		}
+		inWord = digit || c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	}
+	return false
+}
+
+func startsWithHash(text string) bool {
+	return len(text) >= 8 && strings.TrimLeft(text[:8], "0123456789abcdefABCDEF") == ""
 }
 
 // withoutBrackets empties each outermost pair of brackets. After one that never closes, the name stays as it is.
