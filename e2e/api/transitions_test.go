@@ -148,7 +148,7 @@ func TestActsOnAHoldThatHasEndedUnnoticedAreRefused(t *testing.T) {
 
 func TestDecisionIsStoredForEachChangeOnly(t *testing.T) {
 	p := ParallelProject(t)
-	c := p.Built(Promising("totals"))
+	c := p.Passed(p.Built(Promising("totals")), "other")
 	asked := p.CI.Request(c, Production).OK()
 	p.CI.Request(p.Passed(c, "unrelated"), Production).Held(reason.EvidenceMissing, reason.ApprovalRequired)
 	p.Reviewer.Approve(p.CI.Request(p.Passed(c, "totals"), Production).OK()).Admitted()
