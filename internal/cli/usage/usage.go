@@ -45,6 +45,7 @@ func Describe(node *kong.Node) Command {
 	for _, flag := range node.Flags {
 		value := valueOf(flag.Value)
 		value.Names, value.Hidden, value.Variables = []string{"--" + flag.Name}, flag.Hidden, flag.Envs
+		value.Required = value.Required && len(flag.Xor) == 0 // another flag of its group will do
 		for _, alias := range flag.Aliases {
 			value.Names = append(value.Names, "--"+alias)
 		}

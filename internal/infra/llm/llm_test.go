@@ -56,10 +56,11 @@ func TestRepliesThatAreRefused(t *testing.T) {
 	}
 }
 
-func askModel(t *testing.T, answer http.HandlerFunc) (*Draft, error) {
+func askModel(t *testing.T, answer http.HandlerFunc) error {
 	model := httptest.NewServer(answer)
 	defer model.Close()
-	return Config{URL: model.URL, Model: "m", Timeout: duration.Duration(time.Minute)}.Ask(t.Context(), "Show the totals.")
+	_, err := Config{URL: model.URL, Model: "m", Timeout: duration.Duration(time.Minute)}.Ask(t.Context(), "Show the totals.")
+	return err
 }
 
 func completionOf(content string) string {
@@ -76,7 +77,7 @@ func TestContentIsAStringOrAListOfParts(t *testing.T) {
 		"null":               false,
 		"7":                  false,
 	} {
-		_, err := askModel(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, completionOf(content)) })
+		err := askModel(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, completionOf(content)) })
 		if (err == nil) != sound {
 			t.Errorf("%s: got %v", content, err)
 		}
@@ -86,7 +87,7 @@ func TestContentIsAStringOrAListOfParts(t *testing.T) {
 func TestABusyModelIsAskedAgainOnlyIfItSaysWhen(t *testing.T) {
 	for after, wantCalls := range map[string]int32{"1": 2, "": 1, "3600": 1} {
 		var calls atomic.Int32
-		_, err := askModel(t, func(w http.ResponseWriter, _ *http.Request) {
+		err := askModel(t, func(w http.ResponseWriter, _ *http.Request) {
 			if calls.Add(1) == 1 {
 				w.Header().Set("Retry-After", after)
 				w.WriteHeader(http.StatusTooManyRequests)

@@ -19,8 +19,10 @@ import (
 // Overview returns a project with what is live, held and open in it.
 func (o Ops) Overview(ctx context.Context, caller service.Caller, in api.ReadProject) (api.Overview, error) {
 	if in.Brief && caller.Showing == 0 {
-		project, err := admin.Ops{Service: o.Service}.Project(ctx, caller, in.InProject)
-		return briefOverview(project), err
+		return service.Read(ctx, o.Service, caller, in.Project, func(tx *service.Tx) (api.Overview, error) {
+			project, err := admin.ProjectIn(ctx, o.Service, tx)
+			return briefOverview(project), err
+		})
 	}
 	return transitions.ReadQueue(ctx, o.Service, caller, in.Project, func(tx *service.Tx, queue []api.TransitionSummary) (api.Overview, error) {
 		project, err := admin.ProjectIn(ctx, o.Service, tx)
