@@ -264,19 +264,21 @@ func FuzzDocuments(f *testing.F) {
 }
 
 func BenchmarkReadingDocuments(b *testing.B) {
-	const words = "The locker keeps parcel %d until the customer who ordered it has typed the right code"
+	const words = "The locker keeps parcel %[1]d until the customer who ordered it has typed the right code%[2]s"
+	// With this much more in each, 1,000 items come close to the largest text that is taken.
+	more := strings.Repeat(" and has shut the door", 38)
 	for name, shape := range map[string][2]string{
 		"markdown": {"# Lockers\n\n", "- " + words + "\n"},
 		"csv":      {"Requirement,Priority\n", words + ",Must\n"},
-		"gherkin":  {"Feature: Lockers\n", "Scenario: Parcel %[1]d\n  Given " + strings.Replace(words, "%d", "%[1]d", 1) + "\n"},
+		"gherkin":  {"Feature: Lockers\n", "Scenario: Parcel %[1]d\n  Given " + words + "\n"},
 		"word":     {"", wordItem(0, words)},
 	} {
 		b.Run(name, func(b *testing.B) {
-			read := func(n int) (seconds, held float64) {
+			read := func(n int, more string) (seconds, held float64) {
 				var text strings.Builder
 				text.WriteString(shape[0])
 				for i := range n {
-					fmt.Fprintf(&text, shape[1], i)
+					fmt.Fprintf(&text, shape[1], i, more)
 				}
 				data := []byte(text.String())
 				if name == "word" {
@@ -299,14 +301,19 @@ func BenchmarkReadingDocuments(b *testing.B) {
 			}
 			var small, large, sizes []float64
 			for b.Loop() {
-				few, _ := read(100)
-				many, held := read(1000)
+				few, _ := read(100, "")
+				many, held := read(1000, "")
 				small, large, sizes = append(small, few), append(large, many), append(sizes, held)
 			}
 			growth := 10 * slices.Min(large) / slices.Min(small)
 			b.ReportMetric(growth, "1000/100")
 			b.ReportMetric(slices.Min(large)*1000, "ms/1000")
-			b.ReportMetric(slices.Min(sizes), "held/size")
+			b.ReportMetric(slices.Min(sizes), "held/size-of-short-items")
+			_, held := read(1000, more)
+			b.ReportMetric(held, "held/size")
+			if held > 3 {
+				b.Errorf("the largest text takes %.1f times its size", held)
+			}
 			if growth > 20 {
 				b.Errorf("ten times the items took %.1f times as long", growth)
 			}
