@@ -114,17 +114,25 @@ func (tx *Tx) QueryRow(ctx context.Context, sql string, args ...any) pgx.Row {
 
 // sendWith sends a query after what is waiting, and reads up to its result.
 func (tx *Tx) sendWith(ctx context.Context, sql string, args []any) (pgx.BatchResults, error) {
-	batch, before := tx.waiting, tx.waiting.Len()
+	batch, before := tx.waiting, tx.waiting.QueuedQueries
 	tx.waiting = &pgx.Batch{}
 	batch.Queue(sql, args...)
 	results := tx.conn.SendBatch(ctx, batch)
-	for range before {
-		if _, err := results.Exec(); err != nil {
+	for _, statement := range before {
+		if err := readResult(results, statement); err != nil {
 			_ = results.Close() // it has no more to say
 			return nil, err
 		}
 	}
 	return results, nil
+}
+
+func readResult(results pgx.BatchResults, statement *pgx.QueuedQuery) error {
+	if statement.Fn != nil {
+		return statement.Fn(results)
+	}
+	_, err := results.Exec()
+	return err
 }
 
 // lastRows ends its batch when it ends.

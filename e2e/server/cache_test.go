@@ -32,7 +32,9 @@ func TestNoServerAnswersFromWhatItRemembers(t *testing.T) {
 		p := writer.NewProject(t)
 		c := p.Tested(Promising("totals"))
 		ask := func() GateReply { return atReader(p.CI).Gate(c, Staging) }
-		ask().Admitted()
+		for range 3 { // by then it sends its queries ahead
+			ask().Admitted()
+		}
 		return p, c, ask
 	}
 
@@ -68,6 +70,20 @@ func TestNoServerAnswersFromWhatItRemembers(t *testing.T) {
 		atReader(p.CI).Gate(c, Staging).Admitted()
 		p.Passed(source, "totals")
 		atReader(p.CI).Gate(c, Staging).Held(reason.EvidenceMissing, reason.ReportMissing)
+	})
+	t.Run("evidence on another revision, which a query that was sent ahead finds", func(t *testing.T) {
+		p := writer.NewProject(t)
+		source := p.Having(p.Built(InFolders("totals")), "totals=1")
+		c := p.Having(p.Submit(Orders), "totals=1")
+		for range 3 {
+			atReader(p.CI).Gate(c, Staging).Held(reason.EvidenceMissing)
+		}
+		p.Passed(source, "totals")
+		for range 3 {
+			atReader(p.CI).Gate(c, Staging).Admitted()
+		}
+		p.CI.Upload(source, Failing("totals")).OK()
+		atReader(p.CI).Gate(c, Staging).Held(reason.EvidenceMissing)
 	})
 	t.Run("a question about the revision", func(t *testing.T) {
 		p, c, ask := warm(t)

@@ -37,13 +37,18 @@ func OnRevision(revision string) Options {
 
 // Read runs an operation on one snapshot, with no lock, for a caller who has a role in the project.
 func Read[T any](ctx context.Context, s *Service, caller Caller, project string, op func(*Tx) (T, error)) (T, error) {
-	return read(ctx, s, db.Snapshot, caller, project, op)
+	return ReadAbout(ctx, s, caller, project, "", op)
+}
+
+// ReadAbout is Read for an operation that will open a candidate, which then takes fewer round trips. The id may be empty.
+func ReadAbout[T any](ctx context.Context, s *Service, caller Caller, project, candidate string, op func(*Tx) (T, error)) (T, error) {
+	return read(ctx, s, db.Snapshot, caller, project, candidate, op)
 }
 
 // Precheck returns the candidate that a write is about, and refuses a caller by their roles before they
 // send or cost any more. The write must check both again.
 func (s *Service) Precheck(ctx context.Context, caller Caller, project, candidate string, may func(*Tx) error) (*record.Candidate, error) {
-	return read(ctx, s, db.NoTx, caller, project, func(tx *Tx) (*record.Candidate, error) {
+	return read(ctx, s, db.NoTx, caller, project, "", func(tx *Tx) (*record.Candidate, error) {
 		if err := may(tx); err != nil {
 			return nil, err
 		}
@@ -52,9 +57,13 @@ func (s *Service) Precheck(ctx context.Context, caller Caller, project, candidat
 	})
 }
 
-func read[T any](ctx context.Context, s *Service, mode db.Mode, caller Caller, project string, op func(*Tx) (T, error)) (out T, err error) {
+func read[T any](ctx context.Context, s *Service, mode db.Mode, caller Caller, project, candidate string, op func(*Tx) (T, error)) (out T, err error) {
 	err = db.In(ctx, s.pool, mode, func(conn *db.Tx) error {
-		tx, err := s.begin(ctx, conn, caller, project, false)
+		opened, err := s.store.OpenFor(ctx, conn, project, candidate)
+		if err != nil {
+			return err
+		}
+		tx, err := s.enter(ctx, conn, opened, caller, false)
 		if err == nil {
 			out, err = op(tx)
 		}

@@ -102,7 +102,7 @@ func (g Group) gather(ctx context.Context, selected selection) (byProject[record
 			if _, found := slices.BinarySearch(selected.revisions, name); found {
 				part = whole
 			}
-			revisions = append(revisions, tx.store.startLoad(revisionKey{tx.Key, name, part}))
+			revisions = append(revisions, tx.startLoad(revisionKey{tx.Key, name, part}))
 		}
 	}
 	records, keys := byProject[record.Record]{}, byProject[string]{}

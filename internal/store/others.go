@@ -78,11 +78,8 @@ func (g Group) gatherOthers(ctx context.Context) (byProject[record.Record], erro
 			in.Compared = append(in.Compared, c.revision)
 		}
 	}
-	if len(in.Keys)+len(in.Compared) == 0 {
-		return nil, nil
-	}
-	rows, err := g[0].Q.FindOthers(ctx, in)
-	if err != nil {
+	rows, err := g[0].findOthers(ctx, in)
+	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
 	records, moved := byProject[record.Record]{}, []*revisionLoad{}

@@ -67,6 +67,8 @@ type revisionPart struct {
 	batch
 	// upTo is a position of the whole stream at which the part had just these records, if one is known.
 	upTo position
+	// lastAsked is the query about other revisions that the last load led to. It is only a guess at the next one.
+	lastAsked *db.FindOthersParams
 }
 
 // A revisionLoad brings what is cached of a revision up to what this transaction sees.
@@ -77,6 +79,7 @@ type revisionLoad struct {
 	upTo position
 	// confirmed is set once the database has shown that it has the last cached record.
 	confirmed bool
+	fetched   bool
 	newer     batch
 	asked     []string // the contracts that have a question about the revision
 }
@@ -117,12 +120,20 @@ func (g Group) gatherRevisions(ctx context.Context, loads []*revisionLoad, recor
 	return nil
 }
 
-// catchUp fetches what follows the cached records of each revision, in one query.
+// catchUp fetches what follows the cached records of each revision, in one query, unless that was sent ahead.
 func catchUp(ctx context.Context, q *db.Queries, loads []*revisionLoad) error {
+	loads = slices.DeleteFunc(slices.Clone(loads), func(l *revisionLoad) bool { return l.fetched })
 	if len(loads) == 0 {
 		return nil
 	}
-	var in db.LoadRevisionsParams
+	rows, err := q.LoadRevisions(ctx, catchUpParams(loads))
+	if err != nil {
+		return err
+	}
+	return takeRows(loads, rows)
+}
+
+func catchUpParams(loads []*revisionLoad) (in db.LoadRevisionsParams) {
 	for _, l := range loads {
 		in.Projects = append(in.Projects, l.project)
 		in.Revisions = append(in.Revisions, l.name)
@@ -130,9 +141,12 @@ func catchUp(ctx context.Context, q *db.Queries, loads []*revisionLoad) error {
 		in.Kinds = append(in.Kinds, kindsIn[l.part])
 		in.AllReadings = append(in.AllReadings, l.part != asWitness)
 	}
-	rows, err := q.LoadRevisions(ctx, in)
-	if err != nil {
-		return err
+	return in
+}
+
+func takeRows(loads []*revisionLoad, rows []db.LoadRevisionsRow) error {
+	for _, l := range loads {
+		l.fetched = true
 	}
 	for _, row := range rows {
 		l := loads[row.Ordinal-1]

@@ -33,6 +33,7 @@ type Tx struct {
 	only   *record.Stream
 	loaded selection
 	others others
+	ahead  *ahead
 	stored []record.Record
 }
 
@@ -63,7 +64,7 @@ func (s *Store) Open(ctx context.Context, conn *db.Tx, projects ...string) (Grou
 // Fork returns the same transaction with only the terms loaded. What either loads stays its own.
 func (tx *Tx) Fork() *Tx {
 	fork := *tx
-	fork.loaded, fork.others = selection{}, others{}
+	fork.loaded, fork.others, fork.ahead = selection{}, others{}, nil
 	fork.reset(nil)
 	return &fork
 }

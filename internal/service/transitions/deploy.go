@@ -100,7 +100,7 @@ func DeploymentView(d *record.Deployment) api.Deployment {
 // Admitted says whether a revision, or some artifacts, may be deployed to an environment now.
 func (o Ops) Admitted(ctx context.Context, caller service.Caller, in api.AskAdmitted) (api.Admission, error) {
 	in.Revision = candidates.FoldRevision(in.Revision)
-	return readIf(ctx, o.Service, caller, in.Project, noneLapsed, func(tx *service.Tx) (api.Admission, error) {
+	return readIf(ctx, o.Service, caller, in.Project, "", noneLapsed, func(tx *service.Tx) (api.Admission, error) {
 		err := validate.First(
 			tx.Environment("environment", in.Environment), validate.Optional("revision", in.Revision, validate.Line), validate.Each("artifact", in.Artifacts, validate.Line),
 		)

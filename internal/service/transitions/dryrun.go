@@ -20,7 +20,7 @@ import (
 // first, and the others too, since another's admission can change the answer. Only if it waits for nothing but
 // approval are those left to the job, which spares a pipeline that polls the cost of judging every held release.
 func (o Ops) Gate(ctx context.Context, caller service.Caller, in api.DryRun) (api.Evaluation, error) {
-	return readIf(ctx, o.Service, caller, in.Project, noneLapsed, func(tx *service.Tx) (api.Evaluation, error) {
+	return readIf(ctx, o.Service, caller, in.Project, in.ID, noneLapsed, func(tx *service.Tx) (api.Evaluation, error) {
 		candidate, _, err := tx.OpenCandidate(ctx, in.ID)
 		artifacts, invalid := parseArtifacts(in.Artifacts)
 		if err = validate.First(err, tx.Environment("environment", in.Environment), invalid); err != nil {

@@ -21,7 +21,7 @@ func Hold(ctx context.Context, tx *service.Tx, e *record.Effect) error {
 
 // ReadEffects is Read for an answer that depends only on where effects stand.
 func ReadEffects[T any](ctx context.Context, s *service.Service, caller service.Caller, project string, op func(*service.Tx) (T, error)) (T, error) {
-	return readIf(ctx, s, caller, project, func(ctx context.Context, tx *service.Tx) error {
+	return readIf(ctx, s, caller, project, "", func(ctx context.Context, tx *service.Tx) error {
 		held, err := HeldEffects(ctx, tx)
 		if err == nil && slices.ContainsFunc(held, func(s State) bool { return s.OutOfDate(tx) }) {
 			return errUnsettled

@@ -37,7 +37,7 @@ func (s State) Judge(tx *service.Tx) (Queued, bool) {
 func ReadQueue[T any](
 	ctx context.Context, s *service.Service, caller service.Caller, project string, op func(*service.Tx, []api.TransitionSummary) (T, error),
 ) (T, error) {
-	return readIf(ctx, s, caller, project, noneLapsed, func(tx *service.Tx) (none T, _ error) {
+	return readIf(ctx, s, caller, project, "", noneLapsed, func(tx *service.Tx) (none T, _ error) {
 		held, err := allHeld(ctx, tx)
 		if err != nil {
 			return none, err

@@ -112,13 +112,13 @@ func noneOutOfDate(ctx context.Context, tx *service.Tx) error {
 // Read is service.Read for an answer that depends on where transitions stand. It takes the lock
 // only if a held one is out of date or a release is due to be withdrawn, to do what the job has not yet done.
 func Read[T any](ctx context.Context, s *service.Service, caller service.Caller, project string, op func(*service.Tx) (T, error)) (T, error) {
-	return readIf(ctx, s, caller, project, settled, op)
+	return readIf(ctx, s, caller, project, "", settled, op)
 }
 
 func readIf[T any](
-	ctx context.Context, s *service.Service, caller service.Caller, project string, settled func(context.Context, *service.Tx) error, op func(*service.Tx) (T, error),
+	ctx context.Context, s *service.Service, caller service.Caller, project, candidate string, settled func(context.Context, *service.Tx) error, op func(*service.Tx) (T, error),
 ) (T, error) {
-	out, err := service.Read(ctx, s, caller, project, func(tx *service.Tx) (none T, err error) {
+	out, err := service.ReadAbout(ctx, s, caller, project, candidate, func(tx *service.Tx) (none T, err error) {
 		if err := settled(ctx, tx); err != nil {
 			return none, err
 		}
