@@ -8,6 +8,8 @@ import (
 	"assent/web/account"
 )
 
+const signOutsPath = "/sign-outs"
+
 func accountRoutes(s *service.Service) []Route {
 	const me = "/me"
 	return []Route{
@@ -25,7 +27,7 @@ func accountRoutes(s *service.Service) []Route {
 		remove("/me/sessions", "Sign out all of the caller's other browsers and command lines", s.EndOtherSignIns, func(api.None) pageResult {
 			return goTo(me, "You are signed out everywhere else.")
 		}),
-		post("/sign-outs", "Sign a person out everywhere, or everyone", s.SignOut, func(_ api.SignOut, out api.SignedOut) pageResult {
+		post(signOutsPath, "Sign a person out everywhere, or everyone", s.SignOut, func(_ api.SignOut, out api.SignedOut) pageResult {
 			if out == (api.SignedOut{}) {
 				return goTo(me, "No browser or command line matched, so nobody was signed out.")
 			}

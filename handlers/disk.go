@@ -14,9 +14,10 @@ func diskFull(cause error) *problem.Error {
 func (s *server) outOfSpace() bool { return s.DiskFull != nil && s.DiskFull() }
 
 // checkSpace refuses a write before PostgreSQL runs out of space, which would stop reads too. A DELETE
-// goes through, so that access can still be revoked.
+// goes through, and so does signing in or out, so that access can still be revoked.
 func (s *server) checkSpace(route Route) error {
-	if route.Method != http.MethodGet && route.Method != http.MethodDelete && s.outOfSpace() {
+	signsInOrOut := route.Path == ownLoginsPath || route.Path == signOutsPath
+	if route.Method != http.MethodGet && route.Method != http.MethodDelete && !signsInOrOut && s.outOfSpace() {
 		return diskFull(nil)
 	}
 	return nil

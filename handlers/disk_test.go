@@ -12,16 +12,18 @@ import (
 
 func TestAFullDiskStopsOnlyWhatWouldAddToIt(t *testing.T) {
 	for _, row := range []struct {
-		method     string
-		full, runs bool
+		method, path string
+		full, runs   bool
 	}{
-		{http.MethodPost, false, true},
-		{http.MethodPost, true, false},
-		{http.MethodGet, true, true},
-		{http.MethodDelete, true, true},
+		{http.MethodPost, "/projects", false, true},
+		{http.MethodPost, "/projects", true, false},
+		{http.MethodPost, signOutsPath, true, true},
+		{http.MethodPost, ownLoginsPath, true, true},
+		{http.MethodGet, "/projects", true, true},
+		{http.MethodDelete, "/me/sessions", true, true},
 	} {
 		s, ran := &server{Config: Config{DiskFull: func() bool { return row.full }}}, false
-		route := Route{Method: row.method, run: func(context.Context, service.Caller, input) (outcome, error) {
+		route := Route{Method: row.method, Path: row.path, run: func(context.Context, service.Caller, input) (outcome, error) {
 			ran = true
 			return outcome{}, nil
 		}}
