@@ -148,7 +148,8 @@ func TestAnImpactIsAssessedOnTheHeldPage(t *testing.T) {
 }
 
 func TestAnImpactIsToldWithNothingHeld(t *testing.T) {
-	p := ParallelProject(t)
+	t.Parallel()
+	p := StartServer(t, AllowLoopback).NewProject(t)
 	c, hooks := p.Tested(Promising("totals")), StartReceiver(t, http.StatusOK)
 	p.AddChannel(record.Slack, hooks)
 	p.CI.Raise(c, TraceOn("totals")).OK()

@@ -46,7 +46,8 @@ func TestAFailureAfterReleaseIsShownEverywhereUntilItIsCleared(t *testing.T) {
 }
 
 func TestPeopleAreToldOnceOfEachRisk(t *testing.T) {
-	p := ParallelProject(t)
+	t.Parallel()
+	p := StartServer(t, AllowLoopback).NewProject(t)
 	c := p.Tested(Promising("totals", "dates"))
 	id := p.Ship(c).Release
 	r := StartReceiver(t, http.StatusNoContent)

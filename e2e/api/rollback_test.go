@@ -24,7 +24,8 @@ func shipExports(p *Project) (first api.Candidate, release string) {
 }
 
 func TestARollbackIsToldToAllAndLeavesOneFollowUp(t *testing.T) {
-	p := ParallelProject(t)
+	t.Parallel()
+	p := StartServer(t, AllowLoopback).NewProject(t)
 	p.SetProduction("at_risk: withdraw")
 	first, bad := shipExports(p)
 	waiting := p.CI.Request(p.Submit(), Production).HasStatus(record.Held)

@@ -59,6 +59,11 @@ func (o Ops) Plan(ctx context.Context, project string) error {
 	if err != nil || len(events)+len(waiting) == 0 {
 		return err
 	}
+	eventsNow, err := o.Queries().ListAnnouncements(ctx, project)
+	if err != nil {
+		return err
+	}
+	waiting = leaveToNewEvents(waiting, events, eventsNow)
 	_, err = service.WriteWith(ctx, o.Service, service.System(), project, service.Options{Shared: true, Subject: "notifications"}, func(tx *service.Tx) (api.None, error) {
 		if err := queue(ctx, tx, mostAttempts, append(announced(events, listeners), waiting...)...); err != nil {
 			return api.None{}, err
@@ -145,6 +150,17 @@ func (it item) message(kind string, now time.Time) notify.Message {
 	return notify.Message{Type: kind, At: now, Data: notify.Data{
 		Kind: string(it.Kind), ID: it.ID, Title: it.Title, Detail: it.Detail, URL: it.URL, Blocking: it.Blocking, Effect: it.Effect, For: it.actors,
 	}}
+}
+
+// leaveToNewEvents drops the messages about items whose event came while the inboxes were read. An item is told
+// only once, so its plain message would take the place of the event's. The event has queued another Plan, which tells both.
+func leaveToNewEvents(waiting []delivery, before, after []db.ListAnnouncementsRow) []delivery {
+	for _, row := range after {
+		if !slices.ContainsFunc(before, func(seen db.ListAnnouncementsRow) bool { return seen.ID == row.ID }) {
+			waiting = slices.DeleteFunc(waiting, func(d delivery) bool { return d.Message.Data.ID == row.Event.Message.Data.ID })
+		}
+	}
+	return waiting
 }
 
 // announced addresses events. One that is about a listener's item takes that item's key, so that they are told once.
