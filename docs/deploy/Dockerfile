@@ -1,5 +1,5 @@
 # From the top of a checkout:
-#   docker build --file docs/deploy/Dockerfile --build-arg VERSION=1.0.0 --tag assent .
+#   docker build --file docs/deploy/Dockerfile --build-arg VERSION=1.1.0 --tag assent .
 # From the top of an unpacked archive for Linux, add --build-arg SOURCE=archive.
 ARG SOURCE=checkout
 

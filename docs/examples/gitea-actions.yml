@@ -14,7 +14,7 @@ env:
   ASSENT_URL: https://assent.example.com
   ASSENT_PROJECT: shop
   # Where you keep the archive that Assent's "make dist" made, and its checksum from SHA256SUMS.
-  DOWNLOAD: https://downloads.example.com/assent-1.0.0-linux-amd64.tar.gz
+  DOWNLOAD: https://downloads.example.com/assent-1.1.0-linux-amd64.tar.gz
   DOWNLOAD_SHA256: replace-with-its-checksum
 
 jobs:

@@ -27,7 +27,7 @@ func TestInstallingFromAGitURLAndFromTheArchive(t *testing.T) {
 	WantEqual(t, "what building left for git to see", builder.Run(0, "git status --porcelain"), "")
 
 	downloader, name := newUsersTerminal(t), "assent-1.2.3-"+runtime.GOOS+"-"+runtime.GOARCH
-	steps := strings.ReplaceAll(strings.Join(commandsIn(t, "../../docs/operate/install.md", "## From an archive"), "\n"), "assent-1.0.0-linux-amd64", name)
+	steps := strings.ReplaceAll(strings.Join(commandsIn(t, "../../docs/operate/install.md", "## From an archive"), "\n"), "assent-1.1.0-linux-amd64", name)
 	if runtime.GOOS == "darwin" {
 		steps = strings.ReplaceAll(steps, "sha256sum", "shasum -a 256")
 	}
