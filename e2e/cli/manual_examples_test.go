@@ -78,7 +78,7 @@ func manualExamples() map[string][]example {
 			{starts: "assent serve", given: aProvider},
 			{starts: "make conformance", notRun: "It runs every conformance case a second time."},
 		},
-		"docs/reference/notifications.md": {{starts: "ASSENT_SMTP_PASSWORD=", given: func(r *reader) { r.fill("smtp.example.com:587", r.quietAddress()+" --builtin-sign-in") }}},
+		"docs/reference/notifications.md": {{starts: "ASSENT_SMTP_PASSWORD=", given: aMailServerAndAProvider}},
 		"docs/reference/pipelines.md": {
 			{starts: "assent test --output", given: aShardedSuite, leaves: "assent gate --environment production --dry-run"},
 			{starts: "assent report", given: anAttestedBuild},
@@ -180,6 +180,11 @@ func anAttestedBuild(r *reader) {
 
 func aProvider(r *reader) {
 	r.fill("https://login.example.com", Shared.Provider.Issuer, "http://127.0.0.1:9096", Shared.Provider.Issuer)
+}
+
+func aMailServerAndAProvider(r *reader) {
+	r.fill("smtp.example.com:587", r.quietAddress())
+	aProvider(r)
 }
 
 func aDatabaseAndAProvider(r *reader) {
